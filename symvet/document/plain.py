@@ -1,0 +1,81 @@
+"""Prints expressions in the plain syntax of `symvet prove`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symvet.document.errata import FormulaErratum, TermErratum
+from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
+from symvet.document.formulas import ForAll, Logic, Relation
+from symvet.document.terms import Add, Big, Bracket, Call, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.tree import Node
+
+IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
+
+
+def plain(node: Node, level: int = IMPLIES) -> str:
+    """`node` as text, in brackets if it binds less tightly than `level`."""
+    text, binding = _printed(node)
+    return text if binding >= level else f"({text})"
+
+
+def _joined(separator: str, nodes: Iterable[Node], level: int = IMPLIES) -> str:
+    return separator.join(plain(node, level) for node in nodes)
+
+
+def _printed(node: Node) -> tuple[str, int]:
+    match node:
+        case Number(name) | Var(name):
+            return name, ATOM
+        case Element(family, indices):
+            return f"{family}[{_joined(', ', indices)}]", ATOM
+        case Add(terms):
+            rest = (
+                f" - {plain(t.operand, PRODUCT)}" if isinstance(t, Neg) else f" + {plain(t, PRODUCT)}"
+                for t in terms[1:]
+            )
+            return plain(terms[0], SUM) + "".join(rest), SUM
+        case Neg(operand):
+            return f"-{plain(operand, PRODUCT)}", SUM
+        case Mul(factors):
+            return _joined("*", factors, POWER), PRODUCT
+        case Div(numerator, denominator):
+            return f"{plain(numerator, PRODUCT)}/{plain(denominator, POWER)}", PRODUCT
+        case Pow(base, exponent):
+            return f"{plain(base, ATOM)}^{plain(exponent, ATOM)}", POWER
+        case Bracket(inner):
+            return f"({plain(inner)})", ATOM
+        case Call(function, arguments):
+            return f"{function}({_joined(', ', arguments)})", ATOM
+        case Big(operation, indices, first, last, body, where):
+            condition = "" if where is None else f" if {where}"
+            return f"{operation}({body} for {_joined(', ', indices)} = {first}..{last}{condition})", ATOM
+        case Use(Definition(name), arguments) | Definition(name, arguments):
+            return (f"{name}[{_joined(', ', arguments)}]" if arguments else name), ATOM
+        case TermErratum(_, corrected) | FormulaErratum(_, corrected):
+            return _printed(corrected)
+        case Probability(event, given):
+            return f"P({event})" if given is None else f"P({event}|{given})", ATOM
+        case Outcome(name, index, value):
+            site = name if index is None else f"{name}[{index}]"
+            return (site, ATOM) if value is None else (f"{site}^{plain(value, ATOM)}", POWER)
+        case Run(name, first, last):
+            return f"{name}[{first}..{last}]", ATOM
+        case Complement(operand):
+            return f"~{plain(operand, ATOM)}", NOT
+        case Both(parts):
+            return _joined(",", parts, AND), AND
+        case Either(parts):
+            return _joined(" or ", parts, NOT), OR
+        case Relation(left, operator, right):
+            return f"{left} {operator} {right}", RELATION
+        case Logic("not", (part,)):
+            return f"not {plain(part, ATOM)}", NOT
+        case Logic(connective, ()):
+            return "0 = 0" if connective == "and" else "0 = 1", RELATION
+        case Logic(connective, parts):
+            binding = {"and": AND, "or": OR}.get(connective, IMPLIES)
+            return _joined(f" {connective} ", parts, binding + 1), binding
+        case ForAll(index, first, last, body):
+            return f"{plain(body, OR)} for {index} = {first}..{last}", IMPLIES
+    raise TypeError(f"cannot print a {type(node).__name__}")

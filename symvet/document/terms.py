@@ -1,0 +1,250 @@
+"""Real-valued expressions, in the author's order and with the author's brackets and denominators."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
+
+import sympy
+
+from symvet.document.errors import InputError
+from symvet.document.tree import Node
+
+if TYPE_CHECKING:
+    from symvet.document.formulas import Formula, Relation
+
+Operand: TypeAlias = "Term | int | Fraction"
+Function = Literal["sign", "abs", "min", "max", "sqrt", "log", "exp"]
+
+
+class Term(Node):
+    """A real number, wherever it is defined."""
+
+    def __add__(self, other: Operand) -> Term:
+        return Add((*(self.terms if isinstance(self, Add) else (self,)), term(other)))
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + Neg(term(other))
+
+    def __mul__(self, other: Operand) -> Term:
+        return self._times(term(other), " ")
+
+    def __matmul__(self, other: Operand) -> Term:
+        """A product that is printed with a dot."""
+        return self._times(term(other), ".")
+
+    def _times(self, other: Term, joint: str) -> Term:
+        if isinstance(self, Mul):
+            return Mul((*self.factors, other), self.joints.ljust(len(self.factors) - 1) + joint)
+        return Mul((self, other), joint)
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Div(self, term(other))
+
+    def __pow__(self, other: Operand) -> Term:
+        return Pow(self, term(other))
+
+    def __radd__(self, other: Operand) -> Term:
+        return term(other) + self
+
+    def __rsub__(self, other: Operand) -> Term:
+        return term(other) - self
+
+    def __rmul__(self, other: Operand) -> Term:
+        return term(other) * self
+
+    def __rmatmul__(self, other: Operand) -> Term:
+        return term(other) @ self
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return term(other) / self
+
+    def __rpow__(self, other: Operand) -> Term:
+        return term(other) ** self
+
+    def __neg__(self) -> Term:
+        return Neg(self)
+
+    def __pos__(self) -> Term:
+        return self
+
+    def __abs__(self) -> Term:
+        return Call("abs", (self,))
+
+    def __xor__(self, other: object) -> Term:
+        raise InputError("in Python a power is written x**2, not x^2")
+
+    __rxor__ = __xor__
+
+    def __float__(self) -> float:
+        raise InputError(f"{self} has no floating-point value: use symvet's log, exp and sqrt, not those of math")
+
+    def _compared(self, operator: str, other: Operand) -> Relation:
+        from symvet.document.formulas import Relation
+
+        return Relation(self, cast(Any, operator), term(other))
+
+    def __lt__(self, other: Operand) -> Relation:
+        return self._compared("<", other)
+
+    def __le__(self, other: Operand) -> Relation:
+        return self._compared("<=", other)
+
+    def __gt__(self, other: Operand) -> Relation:
+        return self._compared(">", other)
+
+    def __ge__(self, other: Operand) -> Relation:
+        return self._compared(">=", other)
+
+
+class Number(Term):
+    """A whole number or an exact decimal, never negative, kept as its digits: `12`, `0.250`."""
+
+    digits: str
+
+    @property
+    def value(self) -> Fraction:
+        return Fraction(self.digits)
+
+
+class Var(Term, sympy.Symbol):  # type: ignore[misc]
+    """A real unknown, a size (any integer from `least` up), or an index bound by a sum, product or definition.
+
+    An index with `over` is printed as ranging over that set, such as `C \\in \\mathcal{C}`.
+    """
+
+    name: str = ""
+    kind: Literal["real", "size", "index"] = "real"
+    least: int = 0
+    latex: str = ""
+    over: str = ""
+
+    _assumptions0 = ()
+
+
+class Element(Term):
+    """A member `x[i]` of a family of real unknowns. In `latex`, `#1`, `#2` stand for the indices."""
+
+    family: str
+    indices: tuple[Term, ...]
+    latex: str = ""
+
+
+class Add(Term):
+    """A sum. A term that is a `Neg` is subtracted."""
+
+    terms: tuple[Term, ...]
+
+
+class Neg(Term):
+    operand: Term
+
+
+class Mul(Term):
+    """A product. `joints` has a character for each gap: "." for a dot, "x" for a cross, else side by side."""
+
+    factors: tuple[Term, ...]
+    joints: str = ""
+
+
+class Div(Term):
+    numerator: Term
+    denominator: Term
+
+
+class Pow(Term):
+    """`0^0` is 1, and an exponent that is not an integer needs a positive base."""
+
+    base: Term
+    exponent: Term
+
+
+class Bracket(Term):
+    """Brackets that the author wrote. Printers add any others that are needed."""
+
+    inner: Term
+    shape: Literal["(", "[", "{"] = "("
+
+
+class Call(Term):
+    function: Function
+    arguments: tuple[Term, ...]
+
+
+class Big(Term):
+    """A sum or product as each of `indices` runs from `first` to `last`, over the values that satisfy `where`.
+
+    `where` compares indices and sizes only. An empty sum is 0 and an empty product is 1.
+    """
+
+    operation: Literal["sum", "product"]
+    indices: tuple[Var, ...]
+    first: Term
+    last: Term
+    body: Term
+    where: Formula | None = None
+
+
+class Definition(Node):
+    """A macro. It asserts nothing. In `latex`, `#1`, `#2` stand for the arguments."""
+
+    name: str
+    parameters: tuple[Var, ...]
+    body: Term
+    latex: str = ""
+
+    def __call__(self, *arguments: Operand) -> Use:
+        if len(arguments) != len(self.parameters):
+            raise InputError(f"{self.name} takes {len(self.parameters)} arguments, not {len(arguments)}")
+        return Use(self, tuple(map(term, arguments)))
+
+
+class Use(Term):
+    """A definition by its name. The body sees its own parameters, and no index of the place of use."""
+
+    definition: Definition
+    arguments: tuple[Term, ...] = ()
+
+
+def term(value: object) -> Term:
+    """`value` as a term, or an error that gives the right spelling."""
+    match value:
+        case Term():
+            return value
+        case bool():
+            raise InputError("found True or False where a number belongs: write Eq(x, 1), not x == 1")
+        case float():
+            raise InputError(f'{value!r} is a float, which is not exact: write frac(1, 2) or number("0.5")')
+        case int():
+            return Number(str(value)) if value >= 0 else Neg(Number(str(-value)))
+        case Fraction():
+            size = term(abs(value.numerator))
+            size = size if value.denominator == 1 else Div(size, term(value.denominator))
+            return size if value >= 0 else Neg(size)
+        case Definition():
+            raise InputError(f"{value.name} needs its arguments, as in {value.name}(1)")
+        case Node():
+            raise InputError(f"{value} is not a number")
+        case sympy.Basic():
+            from symvet.document.convert import from_sympy
+
+            return term(from_sympy(value))
+    raise InputError(f"expected a number or an expression, but found {value!r}")
+
+
+def total(terms: Iterable[Term]) -> Term:
+    parts = tuple(terms)
+    return Add(parts) if len(parts) > 1 else parts[0] if parts else Number("0")
+
+
+def product(factors: Iterable[Term]) -> Term:
+    parts = tuple(factors)
+    return Mul(parts) if len(parts) > 1 else parts[0] if parts else Number("1")
+
+
+def bare(node: Term) -> Term:
+    """`node` without the brackets around it."""
+    while isinstance(node, Bracket):
+        node = node.inner
+    return node

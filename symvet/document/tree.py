@@ -1,0 +1,121 @@
+"""The base of every expression: a SymPy node that never simplifies.
+
+`x/x` stays a quotient under `subs`, `xreplace` and pickling, because nodes are built with `Expr.__new__` and
+SymPy's own `Add` and `Mul` never hold them. Subclasses declare their fields as annotations, like dataclasses,
+and are taken apart with `match`.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
+
+import sympy
+
+N = TypeVar("N", bound="Node")
+
+
+@dataclass_transform(eq_default=False)
+class Node(sympy.Expr):  # type: ignore[misc]
+    """An immutable tree node. Equality is sameness of the written form, not of value."""
+
+    __match_args__: ClassVar[tuple[str, ...]]
+    _op_priority: ClassVar[float] = 100.0
+    is_commutative: ClassVar[bool] = True
+    is_number: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        cls.__match_args__ = tuple(inspect.get_annotations(cls))  # type: ignore[misc]
+        super().__init_subclass__()
+
+    def __new__(cls, *fields: Any, **named: Any) -> Self:
+        names = cls.__match_args__
+        fields += tuple(named.pop(n) if n in named else getattr(cls, n) for n in names[len(fields) :])
+        if named or len(fields) != len(names):
+            raise TypeError(f"{cls.__name__} takes {', '.join(names)}")
+        children: list[Node] = []
+        for field in fields:
+            if isinstance(field, Node):
+                children.append(field)
+            elif isinstance(field, tuple):
+                children += field
+        node = sympy.Expr.__new__(cls, *children)
+        node.__dict__.update(zip(names, fields, strict=True), _fields=fields, _hash=hash((cls.__name__, fields)))
+        return cast(Self, node)
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return cast(tuple[Node, ...], self._args)
+
+    def rebuilt(self, *children: Node) -> Self:
+        """This node over other children, given in the order of `children`."""
+        supply = iter(children)
+
+        def refill(field: object) -> object:
+            if isinstance(field, tuple):
+                return tuple(next(supply) for _ in field)
+            return next(supply) if isinstance(field, Node) else field
+
+        return type(self)(*map(refill, self._fields))
+
+    @property
+    def func(self) -> Callable[..., Node]:
+        from symvet.document.terms import term
+
+        return lambda *children: self.rebuilt(*(c if isinstance(c, Node) else term(c) for c in children))
+
+    def __hash__(self) -> int:
+        return cast(int, self._hash)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Node)
+            and self._hash == other._hash
+            and type(self) is type(other)
+            and self._fields == other._fields
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return cast(tuple[object, ...], self._fields)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), self._fields
+
+    def __str__(self) -> str:
+        from symvet.document.plain import plain
+
+        return plain(self)
+
+    __repr__ = __str__
+
+    def _sympystr(self, printer: object) -> str:
+        return str(self)
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Each distinct node under `roots` once, in reading order, the bodies of definitions included."""
+    seen: set[Node] = set()
+    pending = list(reversed(roots))
+    while pending:
+        node = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            pending += reversed(node.children)
+
+
+def rewrite(root: N, rule: Callable[[Node], Node], done: dict[Node, Node] | None = None) -> N:
+    """Apply `rule` at every node, leaves first. Calls with one rule may share `done`."""
+    results = {} if done is None else done
+
+    def visit(node: Node) -> Node:
+        if node not in results:
+            children = tuple(map(visit, node.children))
+            results[node] = rule(node if children == node.children else node.rebuilt(*children))
+        return results[node]
+
+    return cast(N, visit(root))

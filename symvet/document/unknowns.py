@@ -1,0 +1,39 @@
+"""The numbers that a counterexample must give, once every size is fixed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Site: TypeAlias = tuple[str, int | None]
+"""A node by its name, or an item by its family and index."""
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A real symbol, or with `indices` a member of a family."""
+
+    name: str
+    indices: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """P(site = value | parents), the parents' values in the network's order.
+
+    Values count from 1. The last value has no entry: its probability is what the others leave.
+    """
+
+    site: Site
+    value: int
+    parents: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """With no network: the probability that each event, sorted by site, has the truth value beside it."""
+
+    outcomes: tuple[tuple[Site, bool], ...]
+
+
+Unknown: TypeAlias = Quantity | Entry | Cell

@@ -1,0 +1,5 @@
+"""Obligations and certificates, and the exact check of one against the other.
+
+`graph` and `obligation` say what is claimed, `certificate` what a proof is. `signs`, `expansion` and `verify` check
+it. Nothing else, apart from FLINT's polynomial arithmetic, is trusted for a step about real numbers.
+"""

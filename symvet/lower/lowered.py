@@ -1,0 +1,51 @@
+"""A step as obligations, with the way back from their variables to the author's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from symvet.document.formulas import Formula
+from symvet.document.terms import Term
+from symvet.document.unknowns import Unknown
+from symvet.kernel.obligation import Obligation
+
+
+class OutOfScope(Exception):
+    """The step is well formed, but the rules do not reach it, or time ran out. It is undecided."""
+
+
+@dataclass(frozen=True)
+class Application:
+    """The variable at node `variable` is `function` of node `argument`.
+
+    `function` is "log" (of the absolute value), "exp" or "root" (the non-negative one of that `degree`).
+    """
+
+    variable: int
+    function: str
+    argument: int
+    degree: int = 2
+
+
+@dataclass(frozen=True)
+class Lowered:
+    """One case of a step. The step is defined and true if the obligations of all its cases hold.
+
+    case          the sizes that it covers, in words, or "" if it is the only case
+    terms         the meaning of each variable, and of each other node that stands for a probability, by node
+    unknowns      the variables that a counterexample gives values to, by node. Cells are weights, to be normalised
+    applications  the variables that stand for a log, an exponential or a root, each after those in its argument
+    needs         each of the obligation's conditions, as the author would write it
+    implied       what the assumptions assert by being defined
+    rules         the names of the trusted rules that were used
+    """
+
+    obligation: Obligation
+    case: str
+    terms: Mapping[int, Term]
+    unknowns: Mapping[int, Unknown]
+    applications: tuple[Application, ...]
+    needs: tuple[Formula, ...]
+    implied: tuple[Formula, ...]
+    rules: tuple[str, ...]

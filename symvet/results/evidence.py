@@ -1,0 +1,90 @@
+"""What comes with a verdict: points, factorisations and certificates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from symvet.document.formulas import Formula
+from symvet.document.terms import Term
+from symvet.document.unknowns import Unknown
+from symvet.kernel.certificate import Certificate
+from symvet.kernel.numbers import Real
+from symvet.kernel.obligation import Obligation
+
+
+@dataclass(frozen=True)
+class Point:
+    """Concrete sizes and a value for every unknown. `terms` has each unknown as the author would write it."""
+
+    sizes: Mapping[str, int]
+    values: Mapping[Unknown, Real]
+    terms: Mapping[Unknown, Term]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """The values of the two sides of `relation`: exact, or text such as "1.3086..." or "undefined".
+
+    Where a side is `sign(x)`, `inside` has the value of x.
+    """
+
+    relation: Formula
+    left: Real | str
+    right: Real | str
+    inside: tuple[Real | str | None, Real | str | None] = (None, None)
+
+
+@dataclass(frozen=True)
+class Factor:
+    """`term` to the `power`. `sign` is a relation to 0, such as ">", or "" if the assumptions leave it open.
+
+    `because` names the assumptions that fix the sign. `reason`, if given, equals `term` and shows its sign plainly.
+    """
+
+    term: Term
+    power: int
+    sign: str
+    because: tuple[str, ...] = ()
+    reason: Term | None = None
+
+    @property
+    def dropped(self) -> bool:
+        return self.sign in ("<", ">")
+
+
+@dataclass(frozen=True)
+class Factorisation:
+    """Under the assumptions, `subject` is `constant` times the factors."""
+
+    subject: Term
+    constant: Term
+    factors: tuple[Factor, ...]
+
+
+@dataclass(frozen=True)
+class Argument:
+    """One move of a proof, for telling it. `depth` counts the cases that are open.
+
+    `kind` is "suppose" (a case opens with `formula`), "identity" (`formula` is an equation, and `sign` is the relation
+    of both sides to 0 if that is known), "absurd" (the case closes at `formula`) or "hence" (`formula` follows).
+    """
+
+    kind: str
+    formula: Formula
+    depth: int = 0
+    sign: str = ""
+    because: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Discharge:
+    """An obligation that was proved: by the kernel, or with no `certificate` by Z3.
+
+    `case` says which sizes it covers or which side fact it gives. `terms` has the meaning of each variable, by name.
+    """
+
+    obligation: Obligation
+    certificate: Certificate | None
+    terms: Mapping[str, Term]
+    case: str = ""

@@ -1,0 +1,114 @@
+"""The result of checking a step, an erratum, a theorem and a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from symvet.document.errata import Erratum
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula
+from symvet.document.steps import Step
+from symvet.document.structure import Document, Line, Theorem
+from symvet.results.evidence import Discharge, Factorisation, Point, Sides
+from symvet.results.verdict import Verdict
+
+
+class _NoTruthValue:
+    def __bool__(self) -> bool:
+        raise TypeError('a result is neither true nor false: compare its verdict, as in result.verdict == "proved"')
+
+
+@dataclass(frozen=True)
+class Result(_NoTruthValue):
+    """The verdict on `step`, which holds the claim as it was checked, with its errata resolved.
+
+    counterexample  refuted: where the claim is false. conditional: where it is undefined
+    witness         proved: a point where the assumptions hold
+    needs           conditional: the hypotheses to add
+    uses            the names of the assumptions that the proof used, or for `vacuous` those that clash
+    implied         what the assumptions add by asserting that their own terms are defined
+    rules           the trusted rules and lemmas by which the step became obligations
+    reason          undecided, unread, assumed: why, and what is left to show
+    erratum         the step rests on a correction
+    blamed          refuted: the false line, where the step is a link next to one
+    """
+
+    step: Step
+    verdict: Verdict
+    checked_by: Literal["kernel", "z3"] | None = None
+    counterexample: Point | None = None
+    sides: Sides | None = None
+    witness: Point | None = None
+    needs: tuple[Formula, ...] = ()
+    uses: tuple[str, ...] = ()
+    implied: tuple[Formula, ...] = ()
+    rules: tuple[str, ...] = ()
+    factorisations: tuple[Factorisation, ...] = ()
+    discharges: tuple[Discharge, ...] = ()
+    reason: str = ""
+    rounded: bool = False
+    erratum: bool = False
+    blamed: Place | None = None
+    suggestions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class FalseLine:
+    """A line that differs from the last line proved equal to its chain's start. It is one finding.
+
+    `comparison` refutes that the two agree. `steps` are the ids of the refuted links that this line accounts for.
+    """
+
+    theorem: str
+    line: Line
+    comparison: Result
+    steps: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ErratumResult(_NoTruthValue):
+    """`printed` and `corrected` are the steps that use the erratum, with it alone restored, and with it corrected."""
+
+    erratum: Erratum
+    theorem: str
+    printed: tuple[Result, ...]
+    corrected: tuple[Result, ...]
+
+    @property
+    def passed(self) -> bool:
+        return any(r.verdict == Verdict.REFUTED for r in self.printed) and all(
+            r.verdict == Verdict.PROVED for r in self.corrected
+        )
+
+
+@dataclass(frozen=True)
+class TheoremResult(_NoTruthValue):
+    """`verdict` is that of the statement alone. `corrected` says that the statement rests on an erratum."""
+
+    theorem: Theorem
+    verdict: Verdict
+    results: tuple[Result, ...]
+    false_lines: tuple[FalseLine, ...] = ()
+    corrected: bool = False
+
+
+@dataclass(frozen=True)
+class Report(_NoTruthValue):
+    document: Document
+    theorems: tuple[TheoremResult, ...]
+    errata: tuple[ErratumResult, ...] = ()
+    as_printed: bool = False
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(result for theorem in self.theorems for result in theorem.results)
+
+
+def exit_status(results: Iterable[Result], errata: Iterable[ErratumResult] = ()) -> int:
+    """1 for a fault or a failed erratum; else 3 if a step is open or none is proved; else 0."""
+    verdicts = {result.verdict for result in results}
+    if any(verdict.is_fault for verdict in verdicts) or not all(erratum.passed for erratum in errata):
+        return 1
+    return 3 if any(verdict.is_open for verdict in verdicts) or Verdict.PROVED not in verdicts else 0

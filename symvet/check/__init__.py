@@ -1,0 +1,1 @@
+"""Runs steps under budgets, rechecks counterexamples, and relates steps to theorems."""

@@ -1,0 +1,1 @@
+"""Reads proof files, plain claims and LaTeX into a document."""

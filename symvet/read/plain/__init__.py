@@ -1,0 +1,95 @@
+"""Reads the plain syntax of `symvet prove`, which docs/claims.md describes. No text is ever run as code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symvet.document.errors import InputError, Place
+from symvet.document.events import Outcome
+from symvet.document.formulas import Formula, Relation, conjuncts, formula
+from symvet.document.network import Network
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption, Context
+from symvet.document.terms import Element, Number, Term, Use, Var
+from symvet.document.tree import walk
+from symvet.read.plain.reading import Meaning, Names, Reader
+from symvet.read.plain.source import Source
+
+__all__ = ["Names", "read_formula", "read_step", "read_term"]
+
+
+def read_formula(text: str, names: Names | None = None, place: Place | None = None) -> Formula:
+    """
+    >>> read_formula("0 ≤ 2p(1−p) < 1")
+    0 <= 2*p*(1 - p) and 2*p*(1 - p) < 1
+    """
+    reader = Reader(names or {})
+    found = reader.formula(reader.parse(Source(text, place)))
+    reader.finish()
+    return found
+
+
+def read_term(text: str, names: Names | None = None, place: Place | None = None) -> Term:
+    reader = Reader(names or {})
+    found = reader.term(reader.parse(Source(text, place)))
+    reader.finish()
+    return found
+
+
+def read_step(claim: object, assume: object = (), network: str | Network | None = None, regular: bool = False) -> Step:
+    """One claim in its context. The claim and each assumption is a text, a `Formula` or a SymPy relation."""
+    from symvet.document.validate import validate
+
+    if isinstance(network, str):
+        network = Network(network, regular=regular)
+    elif network is not None and not isinstance(network, Network):
+        raise InputError(f"expected a network such as 'h -> c, f; c -> e', but found {network!r}")
+    listed = assume if isinstance(assume, Iterable) and not isinstance(assume, str | bytes) else (assume,)
+    given = [item if isinstance(item, str) else formula(item) for item in (claim, *(() if assume is None else listed))]
+
+    reader = Reader(_declared([item for item in given if isinstance(item, Formula)], network), network)
+    parsed = [reader.parse(Source(item)) if isinstance(item, str) else item for item in given]
+    goal, *hypotheses = (item if isinstance(item, Formula) else reader.formula(item) for item in parsed)
+    reader.finish(_bounded(hypotheses))
+
+    named: dict[str, Formula] = {}
+    for item, hypothesis in zip(given[1:], hypotheses, strict=True):
+        name = " ".join(str(item).split())
+        if named.setdefault(name, hypothesis) != hypothesis:
+            raise InputError(f"two different assumptions are both written {name}")
+    assumptions = tuple(Assumption(name, hypothesis) for name, hypothesis in named.items())
+    step = Step("claim", "", goal, Context(network, regular, assumptions), Place(), is_statement=True)
+    validate(step)
+    return step
+
+
+def _declared(ready: list[Formula], network: Network | None) -> Names:
+    """What the network and the ready-made formulas have named, so that texts beside them mean the same."""
+    names: dict[str, Meaning] = {}
+    counts: list[Term] = []
+    if network:
+        names |= {name: network.event(name) for name in network.parents}
+        names |= {block.name: network.family(block.name) for block in network.items}
+        counts = [*network.values.values(), *(end for block in network.items for end in (block.first, block.last))]
+    for node in walk(*counts, *ready):
+        match node:
+            case Var(name, "real" | "size"):
+                names[name] = node
+            case Element(family, _, latex):
+                names[family] = Element(family, (), latex)
+            case Use(definition):
+                names[definition.name] = definition
+            case Outcome(name, None, _, latex):
+                names.setdefault(name, Outcome(name, latex=latex))
+    return names
+
+
+def _bounded(hypotheses: list[Formula]) -> set[str]:
+    """The symbols that an assumption compares with an expression in numbers alone."""
+    found = set()
+    for relation in (part for hypothesis in hypotheses for part in conjuncts(hypothesis)):
+        if isinstance(relation, Relation):
+            for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
+                if isinstance(side, Var) and all(isinstance(n, Number) or n.children for n in walk(other)):
+                    found.add(side.name)
+    return found

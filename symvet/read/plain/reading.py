@@ -1,0 +1,388 @@
+"""Builds terms, events and formulas from a parse, leaves first and without recursion.
+
+A phrase that has two natural readings is refused, with the spelling of each.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, TypeAlias, cast
+
+from symvet.document.events import Both, Complement, Either, Event, EventFamily, Outcome, Probability, Run
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
+from symvet.document.network import Network
+from symvet.document.terms import (
+    Add,
+    Big,
+    Bracket,
+    Call,
+    Definition,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Pow,
+    Term,
+    Use,
+    Var,
+    bare,
+)
+from symvet.document.tree import N, Node, walk
+from symvet.read.plain.grammar import Phrase, parse
+from symvet.read.plain.growth import Growth
+from symvet.read.plain.names import Usage, looks_like_function
+from symvet.read.plain.source import Source, Word
+from symvet.read.plain.words import split
+
+Meaning: TypeAlias = Term | Definition | Outcome | EventFamily
+Names: TypeAlias = Mapping[str, Meaning]
+Scope: TypeAlias = Mapping[str, Var]
+
+
+class Reader:
+    """Reads the texts of one step. `parse` them all, then take each `formula` or `term`, then `finish`."""
+
+    def __init__(self, names: Names, network: Network | None = None) -> None:
+        self.names = names
+        self.network = network
+        self.usage = Usage()
+        self.growth = Growth()
+        self.scopes: dict[Phrase, Scope] = {}
+        self.nodes: dict[Phrase, Node] = {}
+
+    def parse(self, source: Source) -> list[Phrase]:
+        """The phrases of `source`, each after its parts. An undeclared name in a range is noted as a size."""
+        phrases = []
+        pending: list[tuple[Phrase, Scope, bool]] = [(parse(split(source, self.names)), {}, False)]
+        while pending:
+            phrase, scope, in_range = pending.pop()
+            phrases.append(phrase)
+            self.scopes[phrase] = scope
+            if in_range and phrase.rule == "symbol" and phrase.words[0].text not in scope:
+                self.usage.sizes.add(phrase.words[0].text)
+            inner = {**scope, **self._bound(phrase)} if phrase.rule in ("big", "forall") else scope
+            pending += [(p, scope, True) if p.rule == "range" else (p, inner, in_range) for p in phrase.parts]
+        return phrases[::-1]
+
+    def formula(self, phrases: list[Phrase]) -> Formula:
+        return self._formula(self._built(phrases))
+
+    def term(self, phrases: list[Phrase]) -> Term:
+        return self._term(self._built(phrases))
+
+    def finish(self, bounded: Collection[str] = ()) -> None:
+        """Judges the undeclared names. `bounded` are those that an assumption compares with a number."""
+        self.usage.bounded.update(bounded)
+        self.usage.judge([name for name, meaning in self.names.items() if isinstance(meaning, Var | Use)])
+
+    def _built(self, phrases: list[Phrase]) -> Phrase:
+        for phrase in phrases:
+            if phrase.rule not in ("range", "indices"):
+                node = getattr(self, f"_read_{phrase.rule}")(phrase)
+                self.nodes[phrase] = self.growth.admit(node, phrase.words[0] if phrase.words else _first(phrase))
+        return phrases[-1]
+
+    def _bound(self, binder: Phrase) -> dict[str, Var]:
+        bound = {}
+        for word in (binder.parts[1] if binder.rule == "big" else binder).words:
+            if word.kind == "NAME":
+                if word.text in bound:
+                    raise word.error(f"the index {word.text} is listed twice")
+                known = self.names.get(word.text)
+                bound[word.text] = (
+                    known if isinstance(known, Var) and known.kind == "index" else Var(word.text, "index")
+                )
+        self.usage.indices.update(bound)
+        return bound
+
+    def _as(self, kind: type[N], phrase: Phrase, complaint: str) -> N:
+        node = self.nodes[phrase]
+        if not isinstance(node, kind):
+            raise _first(phrase).error(complaint)
+        return node
+
+    def _term(self, phrase: Phrase) -> Term:
+        return self._as(Term, phrase, "expected a number here, but this is a formula")
+
+    def _formula(self, phrase: Phrase) -> Formula:
+        return self._as(Formula, phrase, "expected a formula here, such as x < 1, but this is only a number")
+
+    def _events(self, phrase: Phrase) -> tuple[Event, ...]:
+        return tuple(cast(Event, self.nodes[part]) for part in phrase.parts)
+
+    def _whole(self, phrase: Phrase, hint: str) -> Term:
+        node = self._term(phrase)
+        for part in walk(node):
+            if isinstance(part, Var) and part.kind == "real" and not isinstance(bare(node), Use):
+                raise _first(phrase).error(f"{part} is not an index or a size: {hint}")
+        return node
+
+    def _range(self, phrase: Phrase) -> tuple[Term, Term]:
+        first, last = (self._whole(part, "a range runs between whole numbers") for part in phrase.parts)
+        return first, last
+
+    # Formulas
+
+    def _read_start(self, phrase: Phrase) -> Node:
+        """Commas join relations, unless they could list symbols, as in `0 < x, y < 1`."""
+        parts = phrase.parts
+        for left, comma, right in zip(parts, phrase.words, parts[1:], strict=False):
+            if left.rule != "chain" or right.rule != "chain":
+                raise comma.error("a comma is ambiguous here: write each relation in full, and join them with 'and'")
+            if not (_is_constant(self.nodes[left.parts[-1]]) or _is_constant(self.nodes[right.parts[0]])):
+                raise comma.error("this comma could join two relations or list two terms: join relations with 'and'")
+        return self.nodes[parts[0]] if len(parts) == 1 else conjunction(map(self._formula, parts))
+
+    def _read_forall(self, phrase: Phrase) -> Node:
+        (index,) = self._bound(phrase).values()
+        return ForAll(index, *self._range(phrase.parts[1]), self._formula(phrase.parts[0]))
+
+    def _read_implication(self, phrase: Phrase) -> Node:
+        word, *more = phrase.words
+        if more:
+            raise more[0].error(f"'{word.text}' followed by '{more[0].text}' can be grouped in two ways: add brackets")
+        if word.written == "=>" and any(isinstance(self.nodes[part], Term) for part in phrase.parts):
+            raise word.error("=> means 'implies': write >= for 'at least'")
+        return self._connected(phrase)
+
+    def _connected(self, phrase: Phrase) -> Node:
+        return Logic(cast(Any, phrase.words[0].kind), tuple(map(self._formula, phrase.parts)))
+
+    _read_disjunction = _read_conjunction = _read_denial = _connected
+
+    def _read_chain(self, phrase: Phrase) -> Node:
+        sides, signs = [self._term(part) for part in phrase.parts], phrase.words
+        for at, sign in enumerate(signs):
+            pairwise = at and sign.text == signs[at - 1].text == "!="
+            if pairwise and not (_is_constant(sides[at - 1]) and _is_constant(sides[at + 1])):
+                raise sign.error("a != b != c may or may not mean that a != c: join the relations with 'and'")
+            for word in (_last(phrase.parts[at]), _last(phrase.parts[at + 1])) if sign.text == "~=" else ():
+                if word in self.usage.scientific and "." not in word.text:
+                    raise word.error("~= compares decimal places, and this number has none: divide both sides first")
+        return conjunction(Relation(sides[at], cast(Any, sign.text), sides[at + 1]) for at, sign in enumerate(signs))
+
+    # Terms
+
+    def _read_sum(self, phrase: Phrase) -> Node:
+        first, *rest = map(self._term, phrase.parts)
+        return Add((first, *(Neg(t) if sign.kind == "-" else t for sign, t in zip(phrase.words, rest, strict=True))))
+
+    def _read_unary(self, phrase: Phrase) -> Node:
+        operand = self._term(phrase.parts[0])
+        return Neg(operand) if phrase.words[0].kind == "-" else operand
+
+    def _read_product(self, phrase: Phrase) -> Node:
+        """`a*b/c` is one fraction, and `a/b*c/d` a product of two."""
+        factors: list[Term] = []
+        joints: list[str] = []
+        numerator = 0
+        for before, sign, part in _joined(phrase):
+            factor = self._term(part)
+            if sign and sign.kind == "/":
+                numerator = min(numerator, len(factors) - 1)
+                factors[numerator:] = [Div(_multiplied(factors[numerator:], joints[numerator:]), factor)]
+                del joints[numerator:]
+                numerator += 1
+                continue
+            if before and not sign:
+                if numerator == len(factors):
+                    raise _first(part).error("this could be above or below the line: write a/(b*c) or (a/b)*c")
+                self._side_by_side(before, part)
+            factors.append(factor)
+            joints.append(" " if not sign else "x" if sign.written == "×" else ".")
+        return _multiplied(factors, joints)
+
+    def _side_by_side(self, left: Phrase, right: Phrase) -> None:
+        last, first = _last(left), _first(right)
+        if first.kind == "NUMBER":
+            raise first.error("a sign is missing before this number: write * for a product, ^ for a power")
+        while left.rule == "unary":
+            left = left.parts[0]
+        if left.rule == "power" and last.kind == "NUMBER" and first.kind == "NAME" and first.touches_previous:
+            raise first.error("this could be in the exponent or after it: write a^(2*b) or a^2*b")
+        bracket = right.parts[0] if right.rule == "power" else right
+        if last.kind == "NAME" and bracket.rule == "bracket":
+            inner = self._term(bracket.parts[0])
+            if bracket.parts[0].rule in ("symbol", "number", "element"):
+                raise last.error(looks_like_function(last))
+            if left.rule == "symbol" and last.text not in self.names and last.text not in self.scopes[left]:
+                self.usage.applied[last] = inner
+
+    def _read_power(self, phrase: Phrase) -> Node:
+        base, sign = self._term(phrase.parts[0]), phrase.words[0]
+        if sign.kind == "SUPERSCRIPT":
+            size = Number(sign.text.lstrip("-"))
+            return Pow(base, Neg(size) if sign.text.startswith("-") else size)
+        exponent = self._term(phrase.parts[1])
+        if not (isinstance(exponent, Number) and exponent.digits.isdigit()):
+            self._not_euler(phrase.parts[0])
+        return Pow(base, exponent)
+
+    def _not_euler(self, phrase: Phrase) -> None:
+        if bare(self._term(phrase)) == Var("e") and "e" not in self.names:
+            raise _first(phrase).error("e could be a symbol or Euler's number: write exp(x), or choose another name")
+
+    def _read_bracket(self, phrase: Phrase) -> Node:
+        inner = self.nodes[phrase.parts[0]]
+        return Bracket(inner, cast(Any, phrase.words[0].text)) if isinstance(inner, Term) else inner
+
+    def _read_call(self, phrase: Phrase) -> Node:
+        name, arguments = phrase.words[0], tuple(map(self._term, phrase.parts))
+        if name.text in ("min", "max"):
+            if len(arguments) < 2:
+                raise name.error(f"{name.text} takes two or more arguments, as in {name.text}(a, b)")
+        elif len(arguments) > 1:
+            hint = ": write log(x)/log(b) for another base" if name.text == "log" else ""
+            raise name.error(f"{name.text} takes one argument{hint}")
+        if name.text == "log":
+            self._not_euler(phrase.parts[0])
+        return Call(cast(Any, name.text), arguments)
+
+    def _read_bare_call(self, phrase: Phrase) -> Node:
+        """`log x` is read where nothing that follows could belong to the argument."""
+        after = _last(phrase).following
+        if after and (after.starts_operand or after.kind in ("+", "-", "*", "/", "^", "SUPERSCRIPT")):
+            beyond = after.following if after.kind in ("+", "-") else after
+            if not (beyond and beyond.kind == "FUNCTION" and _last(phrase).kind != "NUMBER"):
+                name = phrase.words[0].text
+                raise after.error(f"it is not clear where the argument of {name} ends: write {name}(...)")
+        return self._read_call(phrase)
+
+    def _read_absolute(self, phrase: Phrase) -> Node:
+        return Call("abs", (self._term(phrase.parts[0]),))
+
+    def _read_big(self, phrase: Phrase) -> Node:
+        body, _, bounds, *where = phrase.parts
+        indices = tuple(self._bound(phrase).values())
+        condition = self._formula(where[0]) if where else None
+        return Big(cast(Any, phrase.words[0].text), indices, *self._range(bounds), self._term(body), condition)
+
+    def _read_number(self, phrase: Phrase) -> Node:
+        (word,) = phrase.words
+        if "e" in word.written.lower():
+            self.usage.scientific.append(word)
+        return Number(word.text)
+
+    def _read_symbol(self, phrase: Phrase) -> Node:
+        (word,) = phrase.words
+        name = word.text
+        match self.scopes[phrase].get(name, self.names.get(name)):
+            case None:
+                self.usage.numbers.setdefault(name, []).append(word)
+                return Var(name, "size") if name in self.usage.sizes else Var(name)
+            case Definition(_, ()) as definition:
+                return Use(definition)
+            case Definition() | Element(_, ()):
+                raise word.error(f"{name} needs an index, as in {name}[1]")
+            case Term() as known:
+                return known
+        raise word.error(f"{name} is an event, not a number: write P({name}) for its probability")
+
+    def _read_element(self, phrase: Phrase) -> Node:
+        word = phrase.words[0]
+        name = word.text
+        match self.names.get(name):
+            case Definition() as definition:
+                if len(definition.parameters) != len(phrase.parts):
+                    raise word.error(f"{name} takes {len(definition.parameters)} arguments, not {len(phrase.parts)}")
+                return Use(definition, tuple(map(self._term, phrase.parts)))
+            case None:
+                self.usage.families.setdefault(name, word)
+                family, latex = name, ""
+            case Element(family, (), latex):
+                pass
+            case _:
+                raise word.error(f"{name} is not a family of numbers, so it takes no index")
+        indices = tuple(self._whole(part, f"write {name}*(...) for a product") for part in phrase.parts)
+        return Element(family, indices, latex)
+
+    # Events
+
+    def _read_probability(self, phrase: Phrase) -> Node:
+        event, *given = self._events(phrase)
+        return Probability(event, given[0] if given else None)
+
+    def _read_events(self, phrase: Phrase) -> Node:
+        for part in phrase.parts:
+            if part.rule == "either":
+                raise part.words[0].error("a comma beside 'or' can be grouped in two ways: add brackets")
+        return Both(self._events(phrase))
+
+    def _read_either(self, phrase: Phrase) -> Node:
+        return Either(self._events(phrase))
+
+    def _read_both(self, phrase: Phrase) -> Node:
+        return Both(self._events(phrase))
+
+    def _read_complement(self, phrase: Phrase) -> Node:
+        return Complement(*self._events(phrase))
+
+    def _read_grouped(self, phrase: Phrase) -> Node:
+        return self.nodes[phrase.parts[0]]
+
+    def _read_valued(self, phrase: Phrase) -> Node:
+        site, value = phrase.parts
+        return cast(Outcome, self.nodes[site]) ** self._whole(value, "write ~a for the complement of a")
+
+    def _read_run(self, phrase: Phrase) -> Node:
+        family = self._family(phrase.words[0])
+        return Run(family.name, *self._range(phrase.parts[0]), family.latex)
+
+    def _read_site(self, phrase: Phrase) -> Node:
+        word = phrase.words[0]
+        if phrase.parts:
+            return self._family(word)[self._whole(phrase.parts[0], "an item's index is a whole number")]
+        known = self.names.get(word.text)
+        if isinstance(known, Outcome):
+            return known
+        if self.network:
+            if word.text not in self.network.parents:
+                raise word.error(self.network.unknown(word.text))
+            return self.network.event(word.text)
+        if isinstance(known, EventFamily):
+            raise word.error(f"{word.text} is a family of items, so it needs an index")
+        self.usage.events.setdefault(word.text, word)
+        return Outcome(word.text)
+
+    def _family(self, word: Word) -> EventFamily:
+        known = self.names.get(word.text)
+        if isinstance(known, EventFamily):
+            return known
+        if self.network or isinstance(known, Outcome):
+            raise word.error(f"{word.text} is not a family of items, so it takes no index")
+        return EventFamily(word.text)
+
+
+def _joined(product: Phrase) -> Iterator[tuple[Phrase | None, Word | None, Phrase]]:
+    """Each factor, after the one before it and the sign between them."""
+    before, sign = None, None
+    for child in product.children:
+        if isinstance(child, Phrase):
+            yield before, sign, child
+            before, sign = child, None
+        else:
+            sign = child.value
+
+
+def _multiplied(factors: list[Term], joints: list[str]) -> Term:
+    """`joints` has the joint before each factor."""
+    return Mul(tuple(factors), "".join(joints[1:])) if len(factors) > 1 else factors[0]
+
+
+def _is_constant(node: Node) -> bool:
+    return not any(isinstance(part, Var | Element | Probability) for part in walk(node))
+
+
+def _edge(phrase: Phrase, side: int) -> Word:
+    while isinstance(phrase.children[side], Phrase):
+        phrase = phrase.children[side]
+    return cast(Word, phrase.children[side].value)
+
+
+def _first(phrase: Phrase) -> Word:
+    return _edge(phrase, 0)
+
+
+def _last(phrase: Phrase) -> Word:
+    return _edge(phrase, -1)

@@ -1,0 +1,240 @@
+"""Splits a text into words, and gives each of the ways in which people type a sign its one meaning.
+
+What a bar, a square bracket or the letter P means depends on its neighbours, so that is settled here too.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Container
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+
+from symvet.read.plain.source import Source, Word
+
+MAX_LENGTH = 100_000
+MAX_BRACKETS = 100
+MAX_DIGITS = 1_000
+MAX_NAME = 100
+
+SPELLINGS = {
+    "+": "+",
+    "-": "- − –",
+    "*": "* × · ⋅ ∙ ∗",
+    "/": "/ ÷ ∕ ⁄",
+    "^": "^ **",
+    "=": "= ==",
+    "!=": "!= ≠ <> =/=",
+    "<": "<",
+    "<=": "<= ≤ ⩽ ≦",
+    ">": ">",
+    ">=": ">= ≥ ⩾ ≧",
+    "~=": "~= ≈",
+    "not": "~ ! ¬ ∼",
+    "and": "& && ∧ ∩ /\\",
+    "or": "∨ ∪ \\/",
+    "implies": "-> --> => ==> → ⇒ ⟹ ⟶",
+    "iff": "<-> <=> <==> ↔ ⇔ ⟺ ⟷",
+    "|": "| ∣",
+    ",": ",",
+    "..": ".. ... …",
+    "sqrt": "√",
+}
+SIGNS = {written: usual for usual, spellings in SPELLINGS.items() for written in spellings.split()}
+KINDS = dict.fromkeys(("!=", "<", "<=", ">", ">=", "~="), "RELATION") | {"sqrt": "FUNCTION"}
+CONNECTIVES = ("and", "or", "not", "implies", "iff")
+FUNCTIONS = {name: name for name in ("sign", "abs", "min", "max", "sqrt", "log", "exp")} | {"ln": "log", "sgn": "sign"}
+BIG = {"sum": "sum", "product": "product", "prod": "product"}
+CLOSING = {"(": ")", "[": "]", "{": "}"}
+STRAYS = {
+    "\\": "this is the plain syntax, not LaTeX: write a/b, x <= y, sqrt(x), P(a|~b)",
+    "$": "this is the plain syntax, not LaTeX: leave out the dollar signs",
+    "%": "write a percentage as a decimal, such as 0.05",
+    "∞": "every number is finite, so there is no infinity",
+    ".": "a point belongs between digits: write 0.5 for a half and a*b for a product",
+    ";": "join formulas with 'and', and events with a comma",
+    "'": "a prime belongs to a name: write ~(a) for a complement",
+}
+
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+LETTER = rf"[^\W_{RAISED}]"
+PRIMES = str.maketrans({"′": "'", "’": "'", "{": None, "}": None})
+WORD = re.compile(
+    r"(?P<space>[\s\u200b\u2060-\u2062\ufeff]+)"
+    r"|(?P<NUMBER>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
+    rf"|(?P<SUPERSCRIPT>⁻?[{RAISED}]+)"
+    rf"|(?P<NAME>(?:_\{{{LETTER}+\}}|_|{LETTER})+(?:['′’″]+(?:_{LETTER}+)?)?)"
+    r"|(?P<bracket>[][(){}])"
+    rf"|(?P<sign>{'|'.join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))})"
+    r"|(?P<stray>.)"
+)
+
+
+def split(source: Source, declared: Container[str]) -> list[Word]:
+    """The words of `source`. The last is of kind "end"."""
+    if len(source.text) > MAX_LENGTH:
+        raise source.error(f"the text is longer than the limit of {MAX_LENGTH:,} characters", MAX_LENGTH)
+    words = [
+        Word(found.lastgroup or "", found.group(), source, *found.span())
+        for found in WORD.finditer(source.text)
+        if found.lastgroup != "space"
+    ]
+    end = words[-1].end if words else 0
+    words.append(Word("end", "", source, end, end))
+    for word, following in pairwise(words):
+        word.following, following.previous = following, word
+        _spell(word, declared)
+    _Nesting(declared).settle(words)
+    return [word for word in words if word.kind != "merged"]
+
+
+def _spell(word: Word, declared: Container[str]) -> None:
+    match word.kind:
+        case "sign":
+            word.text = SIGNS[word.text]
+            word.kind = KINDS.get(word.text, word.text)
+        case "bracket":
+            word.kind = "(" if word.text in CLOSING else ")"
+        case "NUMBER":
+            word.text = _digits(word)
+        case "SUPERSCRIPT":
+            word.text = unicodedata.normalize("NFKC", word.text).replace("−", "-")
+        case "NAME" if word.text not in declared:
+            word.text = _name(word)
+        case "stray":
+            shown = repr(word.text) if word.text.isascii() else f"U+{ord(word.text):04X}"
+            name = "" if word.text.isascii() else f" {unicodedata.name(word.text, '').lower()}".rstrip()
+            raise word.error(STRAYS.get(word.text, f"the character {shown}{name} is not in the plain syntax"))
+
+
+def _digits(word: Word) -> str:
+    mantissa, _, exponent = word.text.lower().replace("−", "-").partition("e")
+    if len(word.text) > MAX_DIGITS or len(mantissa) + abs(int(exponent or 0)) > MAX_DIGITS:
+        raise word.error(f"this number has more digits than the limit of {MAX_DIGITS:,}")
+    if exponent:
+        return f"{Decimal(f'{mantissa}e{exponent}'):f}"
+    return "0" + mantissa if mantissa.startswith(".") else mantissa
+
+
+def _name(word: Word) -> str:
+    if len(word.text) > MAX_NAME:
+        raise word.error(f"this name is longer than the limit of {MAX_NAME} characters")
+    for at, c in enumerate("" if word.text.isascii() else word.text):
+        if not (c.isascii() or c in "₀₁₂₃₄₅₆₇₈₉′’″" or unicodedata.category(c) in ("Ll", "Lu", "Lo")):
+            raise word.source.error(f"cannot read {c}: write it in plain letters, digits and signs", word.start + at)
+    name = unicodedata.normalize("NFKC", word.text).translate(PRIMES)
+    if not name[0].isalpha() or name.endswith("_"):
+        raise word.error("a name starts with a letter and does not end in _, and a number has no _ in it")
+    return name
+
+
+@dataclass
+class _Group:
+    """An open bracket. `bars` are the absolute values that are open directly inside it."""
+
+    opener: Word | None
+    holds_events: bool
+    bars: list[Word]
+    factor_after_bar: bool = False
+
+
+class _Nesting:
+    """Matches brackets and bars, and tells names from keywords."""
+
+    def __init__(self, declared: Container[str]) -> None:
+        self.declared = declared
+        self.groups = [_Group(None, False, [])]
+
+    def settle(self, words: list[Word]) -> None:
+        for word, following in pairwise(words):
+            match word.kind:
+                case "NAME":
+                    self._keyword(word, following)
+                case "(":
+                    self._open(word)
+                case ")":
+                    self._close(word)
+                case "|":
+                    self._bar(word, following)
+                case ",":
+                    self._comma(word, following)
+        if opener := self.groups[-1].opener:
+            raise opener.error("this bracket is never closed")
+        self._no_open_bar()
+
+    def _keyword(self, word: Word, following: Word) -> None:
+        name, lower = word.text, word.text.lower()
+        called = following.text == "("
+        if name in (*CONNECTIVES, "for"):
+            word.kind = name
+        elif name in ("P", "Pr", "Prob") and following.kind == "(":
+            is_factor = following.following is not None and following.following.kind == "NUMBER"
+            if not is_factor and (called or name not in self.declared):
+                word.kind = "PROBABILITY"
+        elif called and lower in FUNCTIONS:
+            word.kind, word.text = "FUNCTION", FUNCTIONS[lower]
+        elif called and lower in BIG:
+            word.kind, word.text = "BIG", BIG[lower]
+        elif name in self.declared:
+            return
+        elif name == "if":
+            word.kind = name
+        elif name in FUNCTIONS and not self.groups[-1].holds_events:
+            word.kind, word.text = "FUNCTION", FUNCTIONS[name]
+        elif lower in CONNECTIVES:
+            # OR is also the odds ratio.
+            between = word.previous and word.previous.ends_operand and not word.touches_previous
+            if lower != "or" or (between and (following.starts_operand or following.kind in ("not", "|"))):
+                word.kind = word.text = lower
+
+    def _open(self, word: Word) -> None:
+        after = word.previous.kind if word.previous else ""
+        if word.text == "[" and after == "NAME" and word.touches_previous:
+            word.kind = "INDEX"
+        holds_events = after == "PROBABILITY" or (self.groups[-1].holds_events and word.kind == "(" and after != "^")
+        self.groups.append(_Group(word, holds_events, []))
+        if len(self.groups) - 1 > MAX_BRACKETS:
+            raise word.error(f"brackets are nested deeper than the limit of {MAX_BRACKETS}")
+
+    def _close(self, word: Word) -> None:
+        opener = self.groups[-1].opener
+        if opener is None:
+            raise word.error("this bracket closes nothing")
+        if CLOSING[opener.text] != word.text:
+            raise word.error(f"expected {CLOSING[opener.text]} to close the {opener.text}")
+        self._no_open_bar()
+        self.groups.pop()
+
+    def _no_open_bar(self) -> None:
+        if bars := self.groups[-1].bars:
+            raise bars[0].error(
+                "this bar is never closed: write abs(x) or |x|, P(h|e) with a capital P, and 'or' between formulas"
+            )
+
+    def _bar(self, word: Word, following: Word) -> None:
+        group = self.groups[-1]
+        after_operand = word.previous is not None and word.previous.ends_operand
+        doubled = following.kind == "|" and following.touches_previous
+        if doubled and after_operand and not group.bars:
+            word.kind, word.text, word.end, following.kind = "or", "or", following.end, "merged"
+        elif group.holds_events:
+            return
+        elif after_operand and group.bars:
+            word.kind = "CLOSE_BAR"
+            group.bars.pop()
+            group.factor_after_bar |= following.starts_operand and following.text not in (*CONNECTIVES, "for", "if")
+        elif after_operand and group.factor_after_bar:
+            raise word.error("these bars can be paired in two ways: write abs(...)")
+        else:
+            word.kind = "OPEN_BAR"
+            group.bars.append(word)
+
+    def _comma(self, word: Word, following: Word) -> None:
+        if not (word.previous and word.previous.kind == following.kind == "NUMBER"):
+            return
+        opener = self.groups[-1].opener
+        lists = opener and (opener.kind == "INDEX" or (opener.previous and opener.previous.text in ("min", "max")))
+        if word.touches_previous and following.touches_previous and not lists:
+            raise word.error("a number has no comma in it: write 0.5 for a half and 1000 for a thousand")

@@ -106,6 +106,8 @@ REFUSED = {
     "x @=> 0": ">=",
     "x =@< 0": "<=",
     "x = 0@,5": "comma",
+    "min(x, 0@,5) > 0": "comma",
+    "p = @\u0440": "unrelated",
     "x < 1 @000": "missing",
     "x < 1.2@.3": "missing",
     "0 < x@, y < 1": "and",
@@ -196,6 +198,7 @@ def test_an_error_keeps_its_place_and_shows_no_control_character():
         "x" + "^x" * 5000,
         "P(" + "~" * 5000 + "a)",
         "x" * 500,
+        "x+" * 20_000 + "x",
         "x+" * 60_000 + "x",
     ],
     ids=lambda text: text[:16],
@@ -223,6 +226,7 @@ def test_every_shared_case_is_read(shared):
 def test_assumptions_are_named_by_their_text():
     assert [a.name for a in read_step("x > 0", ["x  ≥ 1", "x ≥ 1", "x < 2"]).context.assumptions] == ["x ≥ 1", "x < 2"]
     assert [a.name for a in read_step("x > 0", "x > 1").context.assumptions] == ["x > 1"]
+    assert [a.name for a in read_step("x > 0", {"(4)": "x > 1"}).context.assumptions] == ["(4)"]
 
 
 def test_ready_objects_mix_with_text():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from symvet.document.errors import InputError, Place
 from symvet.document.events import Outcome
@@ -19,7 +19,8 @@ __all__ = ["Names", "read_formula", "read_step", "read_term"]
 
 
 def read_formula(text: str, names: Names | None = None, place: Place | None = None) -> Formula:
-    """
+    """`names` gives the meaning of each declared name. Any other is a real, an event, or in a range a size.
+
     >>> read_formula("0 ≤ 2p(1−p) < 1")
     0 <= 2*p*(1 - p) and 2*p*(1 - p) < 1
     """
@@ -37,15 +38,18 @@ def read_term(text: str, names: Names | None = None, place: Place | None = None)
 
 
 def read_step(claim: object, assume: object = (), network: str | Network | None = None, regular: bool = False) -> Step:
-    """One claim in its context. The claim and each assumption is a text, a `Formula` or a SymPy relation."""
+    """One claim in its context. The claim and each assumption is a text, a `Formula` or a SymPy relation.
+
+    `assume` is one assumption, several, or a mapping from their names.
+    """
     from symvet.document.validate import validate
 
     if isinstance(network, str):
         network = Network(network, regular=regular)
     elif network is not None and not isinstance(network, Network):
         raise InputError(f"expected a network such as 'h -> c, f; c -> e', but found {network!r}")
-    listed = assume if isinstance(assume, Iterable) and not isinstance(assume, str | bytes) else (assume,)
-    given = [item if isinstance(item, str) else formula(item) for item in (claim, *(() if assume is None else listed))]
+    labelled = _labelled(assume)
+    given = [item if isinstance(item, str) else formula(item) for item in (claim, *(item for _, item in labelled))]
 
     reader = Reader(_declared([item for item in given if isinstance(item, Formula)], network), network)
     parsed = [reader.parse(Source(item)) if isinstance(item, str) else item for item in given]
@@ -53,14 +57,23 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
     reader.finish(_bounded(hypotheses))
 
     named: dict[str, Formula] = {}
-    for item, hypothesis in zip(given[1:], hypotheses, strict=True):
-        name = " ".join(str(item).split())
+    for (label, _), item, hypothesis in zip(labelled, given[1:], hypotheses, strict=True):
+        name = label or " ".join(str(item).split())
         if named.setdefault(name, hypothesis) != hypothesis:
             raise InputError(f"two different assumptions are both written {name}")
     assumptions = tuple(Assumption(name, hypothesis) for name, hypothesis in named.items())
     step = Step("claim", "", goal, Context(network, regular, assumptions), Place(), is_statement=True)
     validate(step)
     return step
+
+
+def _labelled(assume: object) -> list[tuple[str, object]]:
+    """Each assumption, after its name if it was given one."""
+    if isinstance(assume, Mapping):
+        return [(str(name), item) for name, item in assume.items()]
+    if isinstance(assume, Iterable) and not isinstance(assume, str | bytes):
+        return [("", item) for item in assume]
+    return [] if assume is None else [("", assume)]
 
 
 def _declared(ready: list[Formula], network: Network | None) -> Names:

@@ -20,6 +20,11 @@ GREEK = {
     for letter in "αβγδεζηθικλμνξοπρστυφχψω"
 }
 GREEK_NAMES = frozenset(GREEK.values())
+LOOK_ALIKES = (
+    str.maketrans(GREEK)
+    | str.maketrans({letter.upper(): name.title() for letter, name in GREEK.items()})
+    | {ord(a): b for a, b in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧАВЕКМНОРСТХаеорсух", "ABEZHIKMNOPTYXABEKMHOPCTXaeopcyx", strict=True)}
+)
 OTHER_FUNCTIONS = re.compile(
     r"(a|arc)?(sin|cos|tan|cot|sec|csc)h?|(log|ln|sqrt|exp)_?\d+|log_\w+|lg|floor|ceil|round|erf|logit|expit|cbrt|pow"
 )
@@ -149,7 +154,7 @@ def _distinct(uses: dict[str, Word]) -> None:
     """Refuses two spellings of what looks like one name: x_1 and x1, α and alpha, e with a bar and without."""
     seen: dict[str, str] = {}
     for name, word in uses.items():
-        letters = (GREEK.get(c, c) for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
-        key = re.sub(r"(?<!\d)_", "", "".join(letters))
+        letters = (c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
+        key = re.sub(r"(?<!\d)_", "", "".join(letters).translate(LOOK_ALIKES))
         if seen.setdefault(key, name) != name:
             raise word.error(f"{name} and {seen[key]} would be unrelated: spell them alike, or rename one")

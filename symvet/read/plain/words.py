@@ -15,6 +15,7 @@ from itertools import pairwise
 from symvet.read.plain.source import Source, Word
 
 MAX_LENGTH = 100_000
+MAX_WORDS = 20_000
 MAX_BRACKETS = 100
 MAX_DIGITS = 1_000
 MAX_NAME = 100
@@ -81,6 +82,8 @@ def split(source: Source, declared: Container[str]) -> list[Word]:
         for found in WORD.finditer(source.text)
         if found.lastgroup != "space"
     ]
+    if len(words) > MAX_WORDS:
+        raise words[MAX_WORDS].error(f"the text has more names, numbers and signs than the limit of {MAX_WORDS:,}")
     end = words[-1].end if words else 0
     words.append(Word("end", "", source, end, end))
     for word, following in pairwise(words):
@@ -138,6 +141,8 @@ class _Group:
     holds_events: bool
     bars: list[Word]
     factor_after_bar: bool = False
+    spaced_comma: bool = False
+    comma_in_digits: Word | None = None
 
 
 class _Nesting:
@@ -232,9 +237,13 @@ class _Nesting:
             group.bars.append(word)
 
     def _comma(self, word: Word, following: Word) -> None:
-        if not (word.previous and word.previous.kind == following.kind == "NUMBER"):
-            return
-        opener = self.groups[-1].opener
+        """`max(0,5)` has two arguments, but `x = 0,5` and `max(x, 0,5)` may have a decimal comma."""
+        group = self.groups[-1]
+        if not following.touches_previous:
+            group.spaced_comma = True
+        elif word.previous and word.touches_previous and word.previous.kind == following.kind == "NUMBER":
+            group.comma_in_digits = word
+        opener = group.opener
         lists = opener and (opener.kind == "INDEX" or (opener.previous and opener.previous.text in ("min", "max")))
-        if word.touches_previous and following.touches_previous and not lists:
-            raise word.error("a number has no comma in it: write 0.5 for a half and 1000 for a thousand")
+        if group.comma_in_digits and (group.spaced_comma or not lists):
+            raise group.comma_in_digits.error("a number has no comma in it: write 0.5 for a half, 1000 for a thousand")

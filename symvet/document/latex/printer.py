@@ -1,0 +1,301 @@
+"""Turns an expression into boxes of LaTeX, with the brackets that its meaning needs.
+
+A big sum or product reaches to the end of the product in which it stands, so it is bracketed if a factor follows.
+A function always has brackets, and a product that could be read as a number, a name or a function has a dot.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symvet.document.errata import FormulaErratum, TermErratum
+from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
+from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.latex.layout import FLAT, TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
+from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
+from symvet.document.terms import (
+    Add,
+    Big,
+    Bracket,
+    Call,
+    Definition,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Pow,
+    Term,
+    Use,
+    Var,
+)
+from symvet.document.tree import Node, walk
+
+# OPEN is a product that ends in a big sum or product, and so would swallow a further factor.
+IMPLIES, OR, AND, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(9)
+
+OPERATORS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~=": r"\approx"}
+CONNECTIVES = {"and": r"\land", "or": r"\lor", "implies": r"\implies", "iff": r"\iff"}
+_SHAPES = {"(": "(", "[": "[", "{": r"\{"}
+_DOT = Joint(r" \cdot ", r"\cdot ", bound=True)
+_CROSS = Joint(r" \times ", r"\times ", bound=True)
+_COMMA = Joint(", ", ", ")
+_GLUE = Joint("")
+
+
+def typeset(node: Node, level: int = IMPLIES) -> Box:
+    """`node`, in brackets if it binds less tightly than `level`."""
+    box, binding = _boxed(node)
+    return box if binding >= level else Fence(box)
+
+
+def _series(joint: Joint, parts: Sequence[Box]) -> Box:
+    return Series(parts[0], tuple((joint, part) for part in parts[1:])) if len(parts) > 1 else parts[0]
+
+
+def _operator(sign: str) -> Joint:
+    return Joint(f" {sign} ", f"{sign} ")
+
+
+def _script(node: Node, level: int = IMPLIES) -> str:
+    """`node` for a small size, in which fixed-size brackets would be too large."""
+    return _small(typeset(node, level).text)
+
+
+def _small(text: str) -> str:
+    return re.sub(r"\\big[lr](?![A-Za-z])", "", text)
+
+
+def _corrected(node: Node) -> Node:
+    while isinstance(node, TermErratum | FormulaErratum):
+        node = node.corrected
+    return node
+
+
+def _boxed(node: Node) -> tuple[Box, int]:
+    match node := _corrected(node):
+        case Number(digits):
+            return Atom(digits), ATOM
+        case Var(name, _, _, form):
+            return _named(form or natural(name))
+        case Element(family, indices, form):
+            return _named(_indexed(form or natural(family), indices))
+        case Use(definition, arguments):
+            return _use(definition, arguments)
+        case Definition(_, parameters):
+            return _use(node, parameters)
+        case Add(terms):
+            return _sum(terms)
+        case Neg(operand):
+            return Series(Atom("-"), ((_GLUE, typeset(operand, OPEN)),)), SUM
+        case Mul():
+            return _product(node)
+        case Div(numerator, denominator):
+            return _fraction(numerator, denominator), POWER
+        case Pow(base, exponent):
+            return _power(base, _script(exponent)), POWER
+        case Bracket(inner, shape):
+            return Fence(typeset(inner), _SHAPES[shape]), ATOM
+        case Call(function, arguments):
+            return _call(function, arguments)
+        case Big():
+            return _big(node), OPEN
+        case Probability(event, given, letter):
+            inside = _event(event) if given is None else f"{_event(event)}|{_event(given)}"
+            return Atom(f"{letter or 'P'}({inside})"), ATOM
+        case Event():
+            return Atom(_event(node)), ATOM
+        case Formula():
+            return _formula(node)
+    raise TypeError(f"cannot print a {type(node).__name__}")
+
+
+def _named(text: str) -> tuple[Box, int]:
+    """A name. An author's own form for it may be a sum or a product, such as `n+1`."""
+    outer = set(outer_tokens(re.sub(r"[_^]\s*[-+*]", "_0", text)))
+    if outer & {"+", "-", r"\pm", "/"}:
+        return Atom(text), SUM
+    if outer & {r"\sum", r"\prod", r"\log", r"\ln", r"\exp"}:
+        return Atom(text), OPEN
+    if outer & {r"\cdot", r"\times"} or text[:1].isdigit():
+        return Atom(text), PRODUCT
+    return Atom(text), POWER if has_superscript(text) or r"\frac" in outer else ATOM
+
+
+def _filled(form: str, arguments: Sequence[Term]) -> tuple[str, list[str]]:
+    return filled(form, [(_script(argument), _boxed(argument)[1] >= POWER) for argument in arguments])
+
+
+def _indexed(form: str, indices: Sequence[Term]) -> str:
+    text, unplaced = _filled(form, indices)
+    return subscripted(text, unplaced) if unplaced else text
+
+
+def _use(definition: Definition, arguments: Sequence[Term]) -> tuple[Box, int]:
+    form = definition.latex or natural(definition.name)
+    if all(parameter.kind != "real" for parameter in definition.parameters):
+        return _named(_indexed(form, arguments))
+    text, unplaced = _filled(form, arguments)
+    return _named(f"{text}({', '.join(unplaced)})" if unplaced else text)
+
+
+def _sum(terms: Sequence[Term]) -> tuple[Box, int]:
+    if len(terms) < 2:
+        return _boxed(terms[0]) if terms else (Atom("0"), ATOM)
+    rest = tuple(
+        (_operator("-"), typeset(term.operand, OPEN))
+        if isinstance(term, Neg)
+        else (_operator("+"), typeset(term, OPEN))
+        for term in map(_corrected, terms[1:])
+    )
+    return Series(typeset(terms[0], SUM), rest), SUM
+
+
+def _factors(product: Mul, joint: str = " ") -> Iterator[tuple[str, Node]]:
+    """The factors, each with the joint before it. A product within a product needs no brackets."""
+    for before, factor in zip(joint + product.joints.ljust(len(product.factors)), product.factors, strict=False):
+        inner = _corrected(factor)
+        if isinstance(inner, Mul) and inner.factors and not isinstance(_corrected(inner.factors[0]), Neg):
+            yield from _factors(inner, before)
+        else:
+            yield before, inner
+
+
+def _product(product: Mul) -> tuple[Box, int]:
+    if not product.factors:
+        return Atom("1"), ATOM
+    lead = _corrected(product.factors[0])
+    if isinstance(lead, Neg):
+        return _boxed(Neg(Mul((lead.operand, *product.factors[1:]), product.joints)))
+    joints, factors = zip(*_factors(product), strict=True)
+    last, binding = _boxed(factors[-1])
+    boxes = [*(typeset(factor, PRODUCT) for factor in factors[:-1]), last if binding >= OPEN else Fence(last)]
+    if len(boxes) == 1:
+        return last, binding
+    # Written with a solidus, a fraction among other factors would take in its neighbours.
+    boxes = [replace(box, spread=Fence(box.spread, "[")) if isinstance(box, Stack) else box for box in boxes]
+    rest = tuple((_joint(joints[at], boxes[at - 1], boxes[at]), boxes[at]) for at in range(1, len(boxes)))
+    return Series(boxes[0], rest), OPEN if binding == OPEN else PRODUCT
+
+
+def _joint(written: str, left: Box, right: Box) -> Joint:
+    if written in ".x":
+        return _DOT if written == "." else _CROSS
+    before, after = left.text, right.text
+    mixed_number = re.fullmatch(r"[\d.]+", before) and after.startswith(r"\frac")
+    applied = isinstance(right, Fence) and not right.before and before in ("P", r"\mathit{Pr}")
+    barred_twice = before.endswith(("|", r"\rvert")) and after.startswith(("|", r"\lvert"))
+    if after[0] in "0123456789." or mixed_number or applied or barred_twice:
+        return _DOT
+    words = any(isinstance(box, Atom) and box.text.startswith(r"\mathit") for box in (left, right))
+    return Joint(r"\," if words else " ", r"\cdot ", bound=True)
+
+
+def _fraction(numerator: Term, denominator: Term) -> Box:
+    (above, top), (below, bottom) = _boxed(numerator), _boxed(denominator)
+    height = TOWERING if max(above.height, below.height) >= TALL else TALL
+    solidus = (r"\big/", r"\Big/", r"\bigg/", r"\bigg/")[max(above.height, below.height)]
+    spread = Series(
+        above if top == ATOM else Fence(above),
+        ((Joint(f" {solidus} ", f"{solidus} ", bound=True), below if bottom == ATOM else Fence(below)),),
+    )
+    text = rf"\frac{{{above.text}}}{{{below.text}}}"
+    return Stack(_small(text) if height == TOWERING else text, height, spread)
+
+
+def _power(base: Term, exponent: str) -> Box:
+    box = typeset(base, ATOM)
+    raised = f"^{{{exponent}}}"
+    return replace(box, after=raised) if isinstance(box, Fence) else Atom(box.text + raised, box.height)
+
+
+def _call(function: str, arguments: Sequence[Term]) -> tuple[Box, int]:
+    only = _corrected(arguments[0]) if len(arguments) == 1 else None
+    opening, inner = "(", _series(_COMMA, [typeset(argument) for argument in arguments])
+    if function == "abs":
+        return Fence(inner, r"\lvert"), ATOM
+    if function == "sqrt":
+        return Stack(rf"\sqrt{{{inner.text}}}", inner.height, Fence(inner, after="^{1/2}")), POWER
+    if isinstance(only, Bracket):
+        opening, inner = _SHAPES[only.shape], typeset(only.inner)
+    return Fence(inner, opening, r"\operatorname{sign}" if function == "sign" else "\\" + function), POWER
+
+
+def _range(indices: Sequence[Var]) -> str | None:
+    """`C \\in S`, if every index is printed as ranging over the one set S."""
+    sets = {index.over for index in indices}
+    if len(sets) != 1 or "" in sets:
+        return None
+    (over,) = sets
+    return (
+        over if len(indices) == 1 and r"\in" in outer_tokens(over) else rf"{','.join(map(_script, indices))}\in {over}"
+    )
+
+
+def _big(big: Big) -> Box:
+    over = _range(big.indices)
+    below = over or f"{','.join(map(_script, big.indices))}={_script(big.first)}"
+    if big.where is not None:
+        below = rf"\substack{{{below}\\ {_script(big.where)}}}"
+    above = "" if over else f"^{{{_script(big.last)}}}"
+    sign = r"\sum" if big.operation == "sum" else r"\prod"
+    return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), typeset(big.body, OPEN)),))
+
+
+def _event(event: Event) -> str:
+    match event:
+        case Outcome(name, index, value, form):
+            text = _indexed(form or natural(name), () if index is None else (index,))
+            if value is None:
+                return text
+            return (f"{{{text}}}" if has_superscript(text) else text) + f"^{{{_script(value)}}}"
+        case Run(name, first, last, form):
+            return r"\ldots ".join(_indexed(form or natural(name), (end,)) for end in (first, last))
+        case Complement(Outcome() as outcome):
+            return barred(_event(outcome))
+        case Complement(operand):
+            return rf"\neg({_event(operand)})"
+        case Both(parts):
+            texts = [f"({_event(part)})" if isinstance(part, Either) else _event(part) for part in parts]
+            styled = any(isinstance(n, Run) or (isinstance(n, Outcome) and n.latex) for n in walk(event))
+            return (" " if styled and all(map(is_letter, texts)) else ", ").join(texts)
+        case Either(parts):
+            return r" \lor ".join(f"({_event(p)})" if isinstance(p, Both | Run) else _event(p) for p in parts)
+    raise TypeError(f"cannot print a {type(event).__name__}")
+
+
+def _chained(parts: Sequence[Formula]) -> list[Relation]:
+    """`parts`, if they can be written as one chain that runs one way, like 0 < x <= 1."""
+    links = [part for part in map(_corrected, parts) if isinstance(part, Relation)]
+    operators = {link.operator for link in links}
+    one_way = operators <= {"=", "<", "<="} or operators <= {"=", ">", ">="}
+    joined = all(links[at].right == links[at + 1].left for at in range(len(links) - 1))
+    return links if len(links) == len(parts) and one_way and joined else []
+
+
+def _relations(links: Sequence[Relation]) -> Box:
+    return Series(typeset(links[0].left), tuple((_operator(OPERATORS[r.operator]), typeset(r.right)) for r in links))
+
+
+def _formula(formula: Formula) -> tuple[Box, int]:
+    match formula:
+        case Relation():
+            return _relations([formula]), RELATION
+        case Logic("not", (part,)):
+            return Fence(typeset(part), before=r"\neg"), POWER
+        case Logic(connective, ()):
+            return Atom("0 = 0" if connective == "and" else "0 = 1"), RELATION
+        case Logic("and", parts) if _chained(parts):
+            return _relations(_chained(parts)), RELATION
+        case Logic(connective, parts):
+            binding = {"and": AND, "or": OR}.get(connective, IMPLIES)
+            sign = CONNECTIVES[connective]
+            joint = _operator(sign) if binding == IMPLIES else Joint(rf" \;{sign}\; ", rf"{sign}\; ")
+            return _series(joint, [typeset(part, OR if binding == IMPLIES else RELATION) for part in parts]), binding
+        case ForAll(index, first, last, body):
+            span = _range([index]) or rf"{_script(index)} = {_script(first)},\ldots,{_script(last)}"
+            scope = Atom(rf"\text{{for }} {span}", FLAT)
+            return Series(typeset(body, OR), ((Joint(r" \quad ", r"\quad "), scope),)), IMPLIES
+    raise TypeError(f"cannot print a {type(formula).__name__}")

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Operator
 from symvet.document.network import Network
+from symvet.document.reading import Reading
 from symvet.document.terms import Definition, Term
 
 Connective: TypeAlias = Operator | Literal["has the sign of", "iff", "implies"]
@@ -51,19 +52,23 @@ class Unread:
 
 @dataclass(frozen=True)
 class Claim:
-    """One formula to check. If `assumed` gives a reason, it is taken on trust."""
+    """One formula to check. If `assumed` gives a reason, it is taken on trust. `alternatives` are other readings."""
 
     formula: Formula | Unread
     context: Context
     place: Place
     number: str = ""
     assumed: str = ""
+    alternatives: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True)
 class Line:
+    """`alternatives` are the other ways to read the author's text, as for `a / b c`."""
+
     content: Term | Formula | Unread
     place: Place
+    alternatives: tuple[Term | Formula, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -131,10 +136,11 @@ class Theorem:
 
 @dataclass(frozen=True)
 class Document:
-    """`preface` opens the appendix, and `remarks` open the audit."""
+    """`preface` opens the appendix, and `remarks` open the audit. A paper in LaTeX or Markdown has a `reading`."""
 
     title: str | Latex
     theorems: tuple[Theorem, ...]
     source: str | Latex = ""
     preface: tuple[Block, ...] = ()
     remarks: tuple[Prose, ...] = ()
+    reading: Reading | None = None

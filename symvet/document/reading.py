@@ -1,0 +1,122 @@
+"""How an author's LaTeX or Markdown was read: what was checked, what was not, and where each term stands."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from symvet.document.errors import Place
+from symvet.document.terms import Definition
+from symvet.document.tree import Node
+
+Status: TypeAlias = Literal["checked", "assumed", "skipped", "unread", "no relation"]
+STATUSES: tuple[Status, ...] = ("checked", "assumed", "skipped", "unread", "no relation")
+
+
+@dataclass(frozen=True)
+class Span:
+    """The characters `start` to `end` of a file's text, counted from 0 with line ends as saved."""
+
+    file: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Expression:
+    """One line of a chain, one formula, or the body of `definition`, as written and as understood.
+
+    `place` is that of the `Line`, `Claim` or `Assumption`. If `content` is None, `cause` says why it was not read.
+    `parts` has the span of each subterm. `reread` reads another text in its stead, and gives None if it cannot.
+    """
+
+    place: Place
+    span: Span
+    source: str
+    content: Node | None
+    cause: str = ""
+    alternatives: tuple[Node, ...] = ()
+    definition: Definition | None = None
+    parts: tuple[tuple[Node, Span], ...] = field(default=(), repr=False)
+    reread: Callable[[str], Node | None] | None = field(default=None, compare=False, repr=False)
+
+    def span_at(self, path: Sequence[int]) -> Span | None:
+        """Where the subterm stands that `path` leads to, each number being a position in `Node.children`."""
+        node, span = self.content, self.span
+        for position in path:
+            if node is None:
+                return None
+            inside = [(part, at) for part, at in self.parts if span.start <= at.start and at.end <= span.end]
+            found, reached = None, span.start
+            for child in node.children[: position + 1]:
+                spans = sorted((at for part, at in inside if part == child), key=lambda at: (at.start, -at.end))
+                found = next((at for at in spans if at.start >= reached), spans[0] if spans else None)
+                reached = found.end if found else reached
+            if found is None:
+                return None
+            node, span = node.children[position], found
+        return span
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A display, an inline formula or a directive, and what became of it.
+
+    A passage is `unread` if any step in it is, and `assumed` if it only defines or assumes. `note` is a reason.
+    """
+
+    place: Place
+    source: str
+    status: Status
+    expressions: tuple[Expression, ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`others` are the inline formulas and directives that were read, and `unchecked` the inline relations left."""
+
+    displays: tuple[Passage, ...] = ()
+    others: tuple[Passage, ...] = ()
+    unchecked: tuple[Passage, ...] = ()
+    texts: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        """How many displays have each status."""
+        found = Counter(display.status for display in self.displays)
+        return {status: found[status] for status in STATUSES}
+
+    @property
+    def expressions(self) -> tuple[Expression, ...]:
+        return tuple(found for passage in (*self.displays, *self.others) for found in passage.expressions)
+
+    def at(self, place: Place) -> Expression | None:
+        """The expression of the `Line` or `Claim` with this place."""
+        return next((found for found in self.expressions if found.place == place), None)
+
+    def defining(self, definition: Definition) -> Expression | None:
+        """The expression whose content is the body of `definition`."""
+        return next((found for found in self.expressions if found.definition == definition), None)
+
+
+@dataclass(frozen=True)
+class Edit:
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Patch:
+    """Edits to one expression, in order and apart. `source` is the expression's text once they are made."""
+
+    edits: tuple[Edit, ...]
+    source: str
+
+    def applied(self, text: str) -> str:
+        """`text`, the whole file as `Reading.texts` has it, with the edits made."""
+        for edit in reversed(self.edits):
+            text = text[: edit.span.start] + edit.text + text[edit.span.end :]
+        return text

@@ -1,0 +1,134 @@
+"""symvet referees the algebra of a paper: a proof or an exact counterexample for every step.
+
+Names are imported on first use, so that a process that needs only the kernel never loads SymPy.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from symvet.check.prove import prove
+    from symvet.document.builder import (
+        Eq,
+        ForAll,
+        Items,
+        Latex,
+        Max,
+        Min,
+        Ne,
+        Network,
+        P,
+        Paper,
+        Product,
+        Sum,
+        assumed,
+        curly,
+        define,
+        either,
+        erratum,
+        events,
+        exp,
+        family,
+        frac,
+        iff,
+        implies,
+        index,
+        indices,
+        log,
+        number,
+        paren,
+        sign,
+        size,
+        sqrt,
+        square,
+        symbol,
+        symbols,
+    )
+    from symvet.document.convert import from_sympy, to_sympy
+    from symvet.document.errors import InputError
+    from symvet.results.result import Report
+    from symvet.results.verdict import Verdict
+
+__all__ = [
+    "Eq",
+    "ForAll",
+    "InputError",
+    "Items",
+    "Latex",
+    "Max",
+    "Min",
+    "Ne",
+    "Network",
+    "P",
+    "Paper",
+    "Product",
+    "Sum",
+    "Verdict",
+    "assumed",
+    "check_paper",
+    "curly",
+    "define",
+    "either",
+    "erratum",
+    "events",
+    "exp",
+    "family",
+    "frac",
+    "from_sympy",
+    "iff",
+    "implies",
+    "index",
+    "indices",
+    "log",
+    "number",
+    "paren",
+    "prove",
+    "sign",
+    "size",
+    "sqrt",
+    "square",
+    "symbol",
+    "symbols",
+    "to_sympy",
+]
+
+_HOMES = {
+    "InputError": "symvet.document.errors",
+    "Verdict": "symvet.results.verdict",
+    "from_sympy": "symvet.document.convert",
+    "prove": "symvet.check.prove",
+    "to_sympy": "symvet.document.convert",
+}
+
+
+def check_paper(
+    paper: Paper | Path | str,
+    *,
+    model: Path | str | None = None,
+    as_printed: bool = False,
+    timeout: float = 10.0,
+    jobs: int | None = None,
+) -> Report:
+    """Checks a `Paper`, the file or folder at a path, or a shipped paper. `timeout` is for each step."""
+    from pathlib import Path
+
+    from symvet.check.document import check_document
+    from symvet.document.builder import Paper
+    from symvet.read.source import read_document
+
+    document = paper.document() if isinstance(paper, Paper) else read_document(paper, Path(model) if model else None)
+    return check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'symvet' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES.get(name, "symvet.document.builder")), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

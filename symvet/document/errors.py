@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
+from types import FrameType
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,9 @@ class InputError(ValueError):
         return f"{self.place}: {self.message}" if self.place and self.place.file else self.message
 
 
-def caller() -> Place:
-    """The innermost running line of Python that is outside the document package."""
+def calling_frame() -> FrameType:
+    """The innermost running frame that is outside the document package."""
     frame = sys._getframe(1)
     while frame.f_back and str(frame.f_globals.get("__name__")).startswith("symvet.document"):
         frame = frame.f_back
-    return Place(frame.f_code.co_filename, frame.f_lineno, 1)
+    return frame

@@ -38,6 +38,10 @@ class Outcome(Event):
     def __pow__(self, value: Operand) -> Outcome:
         return Outcome(self.name, self.index, term(value), self.latex)
 
+    def printed_as(self, latex: str) -> Outcome:
+        """The same event under another printed name, as when a paper drops a subscript."""
+        return Outcome(self.name, self.index, self.value, latex)
+
 
 class Run(Event):
     """Every item of a family from `first` to `last` occurs: e_1 ... e_n. An empty run is certain."""

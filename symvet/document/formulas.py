@@ -69,6 +69,11 @@ def formula(value: object) -> Formula:
     raise InputError(f"expected a formula such as x < 1, but found {value!r}")
 
 
+def is_formula(value: object) -> bool:
+    """Whether `value` is meant as a formula. So is a `bool`, which is what `x == 1` leaves."""
+    return isinstance(value, Formula | bool | sympy.logic.boolalg.Boolean) and not isinstance(value, sympy.Symbol)
+
+
 def conjunction(parts: Iterable[Formula]) -> Formula:
     found = tuple(parts)
     return found[0] if len(found) == 1 else Logic("and", found)

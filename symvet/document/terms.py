@@ -194,6 +194,8 @@ class Definition(Node):
     body: Term
     latex: str = ""
 
+    is_named = True
+
     def __call__(self, *arguments: Operand) -> Use:
         if len(arguments) != len(self.parameters):
             raise InputError(f"{self.name} takes {len(self.parameters)} arguments, not {len(arguments)}")

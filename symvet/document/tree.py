@@ -24,6 +24,7 @@ class Node(sympy.Expr):  # type: ignore[misc]
     _op_priority: ClassVar[float] = 100.0
     is_commutative: ClassVar[bool] = True
     is_number: ClassVar[bool] = False
+    is_named: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         cls.__match_args__ = tuple(inspect.get_annotations(cls))  # type: ignore[misc]
@@ -47,6 +48,22 @@ class Node(sympy.Expr):  # type: ignore[misc]
     @property
     def children(self) -> tuple[Node, ...]:
         return cast(tuple[Node, ...], self._args)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """The depth of this tree, and how many nodes it has when written out with its definitions left as names."""
+        pending: list[Node] = [self]
+        while pending:
+            node = pending.pop()
+            if "_extent" in node.__dict__:
+                continue
+            if fresh := [child for child in node._args if "_extent" not in child.__dict__]:
+                pending += (node, *fresh)
+            else:
+                below = [child._extent for child in node._args]
+                depth = 1 + max((depth for depth, _ in below), default=0)
+                node.__dict__["_extent"] = depth, 1 if node.is_named else 1 + sum(count for _, count in below)
+        return cast(tuple[int, int], self._extent)
 
     def rebuilt(self, *children: Node) -> Self:
         """This node over other children, given in the order of `children`."""

@@ -1,0 +1,278 @@
+"""Between the written form and ordinary SymPy, which reorders and cancels.
+
+Two meanings differ. A SymPy sum whose range runs backwards is not 0 (`Sum(k, (k, 3, 1))` is -2), so `to_sympy`
+clamps a range that might, and `from_sympy` refuses one. And a SymPy symbol may carry assumptions: those of a size
+are kept, and any other is refused, since dropping it would change the claim.
+"""
+
+from __future__ import annotations
+
+import functools
+from fractions import Fraction
+from typing import Any, cast
+
+import sympy
+
+from symvet.document.errata import FormulaErratum, TermErratum
+from symvet.document.errors import InputError
+from symvet.document.events import Probability
+from symvet.document.formulas import Formula, Logic, Relation, formula
+from symvet.document.terms import (
+    Add,
+    Big,
+    Bracket,
+    Call,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Pow,
+    Term,
+    Use,
+    Var,
+    product,
+    term,
+    total,
+)
+from symvet.document.tree import Node, rewrite
+
+FUNCTIONS = {
+    "sign": sympy.sign,
+    "abs": sympy.Abs,
+    "min": sympy.Min,
+    "max": sympy.Max,
+    "log": sympy.log,
+    "exp": sympy.exp,
+}
+RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
+CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies, "iff": sympy.Equivalent}
+
+
+class StandIn(sympy.Symbol):  # type: ignore[misc]
+    """An ordinary SymPy symbol that remembers the unknown or probability that it stands for."""
+
+    written: Term
+
+    def __new__(cls, written: Term) -> StandIn:
+        facts = {"real": True}
+        if isinstance(written, Var) and written.kind != "real":
+            facts = {"integer": True}
+            if written.kind == "size":
+                facts["positive" if written.least else "nonnegative"] = True
+        symbol: StandIn = sympy.Symbol.__xnew__(cls, str(written), **facts)
+        symbol.written = written
+        return symbol
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return (self.name, getattr(self.written, "kind", "") == "index", getattr(self.written, "least", 0))
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type[StandIn], tuple[Term]]:
+        return StandIn, (self.written,)
+
+
+def to_sympy(node: Term | Formula) -> Any:
+    """`node` as ordinary SymPy, with definitions unfolded and errata corrected. Undefined points may cancel away."""
+    return _Exporter({}).visit(node)
+
+
+class _Exporter:
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        self.arguments = arguments
+        self.visit = functools.cache(self._visit)
+
+    def _visit(self, node: Node) -> Any:
+        match node:
+            case Number():
+                return sympy.Rational(node.value.numerator, node.value.denominator)
+            case Var(name):
+                return self.arguments[name] if name in self.arguments else StandIn(node)
+            case Element(family, indices):
+                return sympy.IndexedBase(family, real=True)[tuple(map(self.visit, indices))]
+            case Probability():
+                return self._probability(node)
+            case Add(terms):
+                return sympy.Add(*map(self.visit, terms))
+            case Neg(operand):
+                return -self.visit(operand)
+            case Mul(factors):
+                return sympy.Mul(*map(self.visit, factors))
+            case Div(numerator, denominator):
+                return self.visit(numerator) / self.visit(denominator)
+            case Pow(base, exponent):
+                return self.visit(base) ** self.visit(exponent)
+            case Bracket(inner) | TermErratum(_, inner) | FormulaErratum(_, inner):
+                return self.visit(inner)
+            case Call(function, arguments):
+                return FUNCTIONS.get(function, sympy.sqrt)(*map(self.visit, arguments))
+            case Big():
+                return self._big(node)
+            case Use(definition, arguments):
+                given = {p.name: self.visit(a) for p, a in zip(definition.parameters, arguments, strict=True)}
+                return (_Exporter(given) if given or self.arguments else self).visit(definition.body)
+            case Relation(left, operator, right) if operator in RELATIONS:
+                return RELATIONS[operator](self.visit(left), self.visit(right), evaluate=False)
+            case Logic(connective, parts):
+                return CONNECTIVES[connective](*map(self.visit, parts))
+        raise InputError(f"SymPy has no counterpart of {node}")
+
+    def _probability(self, node: Probability) -> Any:
+        """A symbol, or a function of the indices and sizes in it, so that SymPy sees what it depends on."""
+        if not (names := tuple(sorted(node.free_symbols, key=str))):
+            return StandIn(node)
+        return sympy.Function(str(node), real=True, written=node, parameters=names)(*map(self.visit, names))
+
+    def _big(self, node: Big) -> Any:
+        # An argument may mention an outer index of the same name.
+        taken = {symbol.name for argument in self.arguments.values() for symbol in argument.free_symbols}
+        bound = {}
+        for index in node.indices:
+            fresh = index
+            while fresh.name in taken:
+                fresh = Var(fresh.name + "'", "index")
+            taken.add(fresh.name)
+            bound[index.name] = StandIn(fresh)
+        inside = _Exporter(self.arguments | bound)
+        body = inside.visit(node.body)
+        if node.where is not None:
+            body = sympy.Piecewise((body, inside.visit(node.where)), (int(node.operation == "product"), True))
+        first, last = self.visit(node.first), self.visit(node.last)
+        if not _runs_forwards(first, last, {}):
+            last = sympy.Max(last, first - 1)
+        operation = sympy.Sum if node.operation == "sum" else sympy.Product
+        return operation(body, *((index, first, last) for index in bound.values()))
+
+
+def _runs_forwards(first: Any, last: Any, ranges: dict[Any, tuple[Any, Any]]) -> bool:
+    """Whether last >= first - 1 is evident, with each outer index in `ranges` at its worse end."""
+    length = sympy.expand(last - first + 1)
+    for index, (low, high) in reversed(ranges.items()):
+        if not (slope := length.diff(index)).is_number:
+            return False
+        length = sympy.expand(length.subs(index, low if slope > 0 else high))
+    sizes = [s for s in length.free_symbols if isinstance(s, StandIn | Var) and _is_size(s)]
+    shifted = {s: sympy.Dummy(integer=True, nonnegative=True) + getattr(s, "written", s).least for s in sizes}
+    return bool(sympy.expand(length.xreplace(shifted)).is_nonnegative)
+
+
+def _is_size(symbol: StandIn | Var) -> bool:
+    written = symbol.written if isinstance(symbol, StandIn) else symbol
+    return isinstance(written, Var) and written.kind == "size"
+
+
+def from_sympy(value: Any) -> Term | Formula:
+    """The written form of a SymPy expression or relation, in the order in which SymPy prints it."""
+    return _Importer({}).visit(value)
+
+
+class _Importer:
+    """`ranges` holds the ends of each index that is bound here, the outermost first."""
+
+    def __init__(self, ranges: dict[Any, tuple[Any, Any]]) -> None:
+        self.ranges = ranges
+
+    def term(self, value: Any) -> Term:
+        return term(self.visit(value))
+
+    def visit(self, value: Any) -> Term | Formula:
+        match value:
+            case Formula():
+                return value
+            case Node():
+                return term(value)
+            case sympy.Float():
+                raise InputError(f"{value} is a float, which is not exact: write Rational(1, 2)")
+            case sympy.Rational():
+                return term(Fraction(int(value.p), int(value.q)))
+            case sympy.Symbol():
+                return self._symbol(value)
+            case sympy.Indexed():
+                _require_only(value.base, {"real": True})
+                return Element(value.base.name, tuple(map(self.term, value.indices)))
+            case sympy.Add():
+                return total(map(self.term, value.as_ordered_terms(order="none" if value.has(Node) else None)))
+            case sympy.Mul() | sympy.Pow():
+                return self._product(value)
+            case sympy.Sum() | sympy.Product():
+                return self._big("sum" if isinstance(value, sympy.Sum) else "product", value.function, value.limits)
+            case sympy.Equivalent() if len(value.args) > 2:
+                return self.visit(sympy.And(*(sympy.Equivalent(value.args[0], part) for part in value.args[1:])))
+            case sympy.core.function.AppliedUndef() if hasattr(value, "written"):
+                given = dict(zip(value.parameters, map(self.term, value.args), strict=True))
+                return cast(Term, rewrite(value.written, lambda node: node, cast(dict[Node, Node], given)))
+        if value is sympy.E:
+            return Call("exp", (Number("1"),))
+        if value is sympy.true or value is sympy.false:
+            raise InputError(f"SymPy has already turned this relation into {value}: build it from symvet's symbols")
+        for name, kind in (FUNCTIONS | RELATIONS | CONNECTIVES).items():
+            if type(value) is kind:
+                if name in FUNCTIONS:
+                    return Call(cast(Any, name), tuple(map(self.term, value.args)))
+                if name in RELATIONS:
+                    return Relation(self.term(value.lhs), cast(Any, name), self.term(value.rhs))
+                return Logic(cast(Any, name), tuple(formula(self.visit(part)) for part in value.args))
+        raise InputError(f"symvet has no counterpart of SymPy's {value}")
+
+    def _symbol(self, symbol: Any) -> Term:
+        if isinstance(symbol, sympy.Dummy) or ("(" in symbol.name and not isinstance(symbol, StandIn)):
+            raise InputError(f"the symbol {symbol} needs a plain name of its own")
+        if symbol in self.ranges:
+            kept = isinstance(symbol, StandIn) and getattr(symbol.written, "kind", "") == "index"
+            return cast(Term, symbol.written) if kept else Var(symbol.name, "index")
+        if isinstance(symbol, StandIn):
+            return symbol.written
+        if symbol.is_integer and symbol.is_nonnegative:
+            _require_only(symbol, {"integer": True, "positive" if symbol.is_positive else "nonnegative": True})
+            return Var(symbol.name, "size", 1 if symbol.is_positive else 0)
+        _require_only(symbol, {"real": True})
+        return Var(symbol.name)
+
+    def _product(self, value: Any) -> Term:
+        coefficient, factors = value.as_coeff_mul(rational=True)
+        above = [term(abs(int(coefficient.p)))] if abs(coefficient.p) != 1 else []
+        below = [term(int(coefficient.q))] if coefficient.q != 1 else []
+        for factor in factors:
+            base, exponent = factor.args if isinstance(factor, sympy.Pow) else (factor, sympy.S.One)
+            if exponent.is_Rational and exponent < 0:
+                below.append(self._power(base, -exponent))
+            else:
+                above.append(self._power(base, exponent))
+        whole = Div(product(above), product(below)) if below else product(above)
+        return Neg(whole) if coefficient < 0 else whole
+
+    def _power(self, base: Any, exponent: Any) -> Term:
+        written = self.term(base)
+        if exponent.is_Rational and exponent.q == 2:
+            written, exponent = Call("sqrt", (written,)), exponent * 2
+        return written if exponent == 1 else Pow(written, self.term(exponent))
+
+    def _big(self, operation: Any, body: Any, limits: tuple[Any, ...]) -> Term:
+        if not limits:
+            return self.term(body)
+        index, first, last = limits[-1]
+        if isinstance(last, sympy.Max) and first - 1 in last.args:
+            last = sympy.Max(*(end for end in last.args if end != first - 1))
+        elif last.is_infinite or first.is_infinite:
+            raise InputError(f"an infinite {operation} is out of scope")
+        elif not _runs_forwards(first, last, self.ranges):
+            raise InputError(
+                f"the range from {first} to {last} may run backwards, where SymPy's {operation} differs from an empty "
+                "one: declare its symbols with integer=True, nonnegative=True, or use symvet's Sum and Product"
+            )
+        inside = _Importer({**self.ranges, index: (first, last)})
+        name = inside.term(index)
+        if not isinstance(name, Var) or name.kind != "index":
+            raise InputError(f"{index} is not an index, so it cannot run over a range")
+        return Big(operation, (name,), self.term(first), self.term(last), inside._big(operation, body, limits[:-1]))
+
+
+def _require_only(symbol: Any, facts: dict[str, bool]) -> None:
+    """Refuses a symbol that is assumed to be more than `facts` say."""
+    implied = sympy.Symbol("x", **facts).assumptions0
+    if extra := [fact for fact, truth in symbol.assumptions0.items() if implied.get(fact) != truth]:
+        stated = getattr(symbol, "_assumptions_orig", None) or symbol.assumptions0
+        fact = next((fact for fact in stated if fact in extra), extra[0])
+        raise InputError(
+            f"SymPy's symbol {symbol} is declared {fact}={symbol.assumptions0[fact]}, which would be lost: "
+            f"use a plain symbol and state the assumption, as in assume=[{symbol} > 0]"
+        )

@@ -1,0 +1,233 @@
+"""The names with which a proof file writes its mathematics. docs/proof-files.md describes them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias, overload
+
+from symvet.document import formulas
+from symvet.document.errata import Erratum, FormulaErratum, TermErratum
+from symvet.document.errors import InputError
+from symvet.document.events import Either, Event, EventFamily, Given, Outcome, Probability, event
+from symvet.document.formulas import Formula, Logic, Relation, formula, is_formula
+from symvet.document.network import NAME
+from symvet.document.places import running_call
+from symvet.document.terms import Big, Bracket, Call, Definition, Div, Element, Number, Operand, Term, Use, Var, term
+
+Range: TypeAlias = "tuple[Var | tuple[Var, ...], Operand, Operand]"
+
+
+def _name(name: object) -> str:
+    if not isinstance(name, str) or not NAME.fullmatch(name):
+        raise InputError(f"{name!r} is not a name: use letters, digits and _, and give the printed form as latex=...")
+    return name
+
+
+def _names(names: str) -> list[str]:
+    return [_name(name) for name in (names.replace(",", " ").split() or [names] if isinstance(names, str) else [names])]
+
+
+def symbol(name: str, latex: str = "") -> Var:
+    """A real unknown."""
+    return Var(_name(name), latex=latex)
+
+
+def symbols(names: str) -> tuple[Var, ...]:
+    return tuple(map(symbol, _names(names)))
+
+
+def size(name: str, least: int = 0, latex: str = "") -> Var:
+    """Any whole number from `least` up."""
+    if type(least) is not int or least < 0:
+        raise InputError(f"the least value of {name} must be a whole number, not {least!r}")
+    return Var(_name(name), "size", least, latex)
+
+
+def index(name: str, latex: str = "", over: str = "") -> Var:
+    """A name for a sum, product, `ForAll` or definition to bind. With `over` it is printed as ranging over that set."""
+    return Var(_name(name), "index", 0, latex, over)
+
+
+def indices(names: str) -> tuple[Var, ...]:
+    return tuple(map(index, _names(names)))
+
+
+@dataclass(frozen=True)
+class Family:
+    """Real unknowns that share a name: `x[i]`, `a[i, j]`."""
+
+    name: str
+    latex: str = ""
+
+    __iter__ = None
+
+    def __getitem__(self, at: Operand | tuple[Operand, ...]) -> Element:
+        return Element(self.name, tuple(map(term, at if isinstance(at, tuple) else (at,))), self.latex)
+
+
+def family(name: str, latex: str = "") -> Family:
+    return Family(_name(name), latex)
+
+
+def events(names: str) -> tuple[Outcome, ...]:
+    """Events with no network: the unknown is any joint distribution over them."""
+    return tuple(map(Outcome, _names(names)))
+
+
+def P(*written: Event | Given, latex: str = "P") -> Probability:
+    """`P(a & b | c)`."""
+    match written:
+        case (Given(happening, given),):
+            return Probability(happening, given, latex)
+        case (EventFamily(name),):
+            raise InputError(f"{name} is a family of items, so it needs an index")
+        case (happening,):
+            return Probability(event(happening), None, latex)
+    raise InputError("in Python, events are joined with &, as in P(a & b | c & d)")
+
+
+def either(*parts: Event) -> Event:
+    if not parts:
+        raise InputError("either needs at least one event")
+    return Either(tuple(map(event, parts))) if len(parts) > 1 else event(parts[0])
+
+
+@overload
+def define(name: str, body: Operand, *, latex: str = "") -> Use: ...
+@overload
+def define(name: str, body: Operand, *, of: Var | Iterable[Var], latex: str = "") -> Definition: ...
+def define(name: str, body: Operand, *, of: Var | Iterable[Var] = (), latex: str = "") -> Use | Definition:
+    """A name for `body`. With parameters `of`, call the result to use it: `alpha(0, 1)`."""
+    parameters = (of,) if isinstance(of, Term) else tuple(of)
+    if not all(isinstance(parameter, Var) for parameter in parameters):
+        raise InputError(f"the parameters of {name} must be symbols or indices")
+    definition = Definition(_name(name), parameters, term(body), latex)
+    return definition if parameters else Use(definition)
+
+
+def _range(ranges: tuple[Range, ...]) -> tuple[tuple[Var, ...], Term, Term]:
+    match ranges:
+        case ((bound, first, last),):
+            listed = bound if isinstance(bound, tuple) else (bound,)
+            for name in listed:
+                if not isinstance(name, Var) or name.kind != "index":
+                    raise InputError(f'{name} is not an index: declare it with index("{name}")')
+            if listed:
+                return listed, term(first), term(last)
+    raise InputError("give one range, as (i, 1, n) or ((j, k), 0, 1), and nest for more")
+
+
+def _big(operation: Literal["sum", "product"], body: Operand, ranges: tuple[Range, ...], where: Formula | None) -> Big:
+    return Big(operation, *_range(ranges), term(body), None if where is None else formula(where))
+
+
+def Sum(body: Operand, *over: Range, where: Formula | None = None) -> Big:
+    """`Sum(x[i], (i, 1, n))`. An empty sum is 0."""
+    return _big("sum", body, over, where)
+
+
+def Product(body: Operand, *over: Range, where: Formula | None = None) -> Big:
+    """`Product(x[i], (i, 1, n))`. An empty product is 1."""
+    return _big("product", body, over, where)
+
+
+def ForAll(body: Formula, *over: Range) -> Formula:
+    """`ForAll(x[i] > 0, (i, 1, n))`. It is true over an empty range."""
+    bound, first, last = _range(over)
+    whole = formula(body)
+    for name in reversed(bound):
+        whole = formulas.ForAll(name, first, last, whole)
+    return whole
+
+
+def Eq(left: Operand, right: Operand) -> Relation:
+    return Relation(term(left), "=", term(right))
+
+
+def Ne(left: Operand, right: Operand) -> Relation:
+    return Relation(term(left), "!=", term(right))
+
+
+def implies(condition: Formula, consequence: Formula) -> Logic:
+    return Logic("implies", (formula(condition), formula(consequence)))
+
+
+def iff(left: Formula, right: Formula) -> Logic:
+    return Logic("iff", (formula(left), formula(right)))
+
+
+def sign(argument: Operand) -> Call:
+    return Call("sign", (term(argument),))
+
+
+def log(argument: Operand) -> Call:
+    """The natural logarithm."""
+    return Call("log", (term(argument),))
+
+
+def exp(argument: Operand) -> Call:
+    return Call("exp", (term(argument),))
+
+
+def sqrt(argument: Operand) -> Call:
+    return Call("sqrt", (term(argument),))
+
+
+def Min(first: Operand, second: Operand, *others: Operand) -> Call:
+    return Call("min", tuple(map(term, (first, second, *others))))
+
+
+def Max(first: Operand, second: Operand, *others: Operand) -> Call:
+    return Call("max", tuple(map(term, (first, second, *others))))
+
+
+def frac(numerator: Operand, denominator: Operand) -> Div:
+    """A quotient, as written: `frac(2, 4)` is not reduced."""
+    return Div(term(numerator), term(denominator))
+
+
+def number(written: str | int | Fraction) -> Term:
+    """An exact decimal that keeps its digits: `number("0.250")`."""
+    if not isinstance(written, str):
+        return term(written)
+    if not (found := re.fullmatch(r"\s*([-−+]?)([0-9]+(?:\.[0-9]+)?|\.[0-9]+)\s*", written)):
+        raise InputError(f'{written!r} is not a decimal such as "0.25": write a fraction as frac(1, 4)')
+    value = Number("0" * found[2].startswith(".") + found[2])
+    return -value if found[1] in ("-", "−") else value
+
+
+def paren(inner: Operand) -> Bracket:
+    """Round brackets that are printed even where none are needed."""
+    return Bracket(term(inner), "(")
+
+
+def square(inner: Operand) -> Bracket:
+    """Square brackets."""
+    return Bracket(term(inner), "[")
+
+
+def curly(inner: Operand) -> Bracket:
+    """Curly brackets."""
+    return Bracket(term(inner), "{")
+
+
+@overload
+def erratum(printed: Formula, corrected: Formula, note: str) -> FormulaErratum: ...
+@overload
+def erratum(printed: Operand, corrected: Operand, note: str) -> TermErratum: ...
+def erratum(printed: Formula | Operand, corrected: Formula | Operand, note: str) -> Erratum:
+    """A term or formula that is wrong as `printed`. Both forms are checked."""
+    if not isinstance(note, str):
+        raise InputError(f"an erratum's note is plain text, not {note!r}")
+    place = running_call().place
+    found: Erratum
+    if is_formula(printed) or is_formula(corrected):
+        found = FormulaErratum(formula(printed), formula(corrected), note, place)
+    else:
+        found = TermErratum(term(printed), term(corrected), note, place)
+    if found.printed == found.corrected:
+        raise InputError("the printed and the corrected form of this erratum are the same")
+    return found

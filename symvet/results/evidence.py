@@ -81,10 +81,10 @@ class Argument:
 class Discharge:
     """An obligation that was proved: by the kernel, or with no `certificate` by Z3.
 
-    `case` says which sizes it covers or which side fact it gives. `terms` has the meaning of each variable, by name.
+    `case` says which sizes it covers or which side fact it gives. `terms` has the meaning of each variable, by node.
     """
 
     obligation: Obligation
     certificate: Certificate | None
-    terms: Mapping[str, Term]
+    terms: Mapping[int, Term]
     case: str = ""

@@ -1,0 +1,131 @@
+"""Checks every step of a document, and relates the verdicts to its theorems and errata."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from symvet.check import workers
+from symvet.check.lines import false_lines
+from symvet.check.step import check_step
+from symvet.document.errata import Erratum, errata
+from symvet.document.formulas import Formula
+from symvet.document.steps import Step, theorem_steps
+from symvet.document.structure import Assumption, Context, Definitions, Document, Theorem, Unread
+from symvet.document.validate import validate
+from symvet.results.result import ErratumResult, Report, Result, TheoremResult
+from symvet.results.verdict import Verdict
+
+_STEPS_FOR_A_WORKER = 8  # with fewer, starting another does not pay
+_WORST_FIRST = (
+    Verdict.VACUOUS,
+    Verdict.REFUTED,
+    Verdict.CONDITIONAL,
+    Verdict.UNREAD,
+    Verdict.UNDECIDED,
+    Verdict.PROVED,
+)
+
+Memory = dict[tuple[Formula | Unread, Context, str], Result]
+"""Results by what was checked. Pass the same one again to recheck only the steps that have changed."""
+
+
+def check_steps(steps: Sequence[Step], timeout: float, jobs: int | None, memory: Memory) -> list[Result]:
+    """Check steps whose errata are resolved, in parallel where that pays."""
+    new = {key: step for step in steps if (key := (step.claim, step.context, step.assumed)) not in memory}
+    count = min(jobs or workers.cores(), len(new) if jobs else -(-len(new) // _STEPS_FOR_A_WORKER))
+    if count <= 1:
+        memory.update((key, check_step(step, timeout)) for key, step in new.items())
+    else:
+        batch = workers.Batch()
+        with ThreadPoolExecutor(count, initializer=batch.join) as pool:
+            try:
+                memory.update(zip(new, pool.map(lambda step: check_step(step, timeout), new.values()), strict=True))
+            except BaseException:
+                batch.cancel()
+                pool.shutdown(cancel_futures=True)
+                raise
+    return [replace(memory[step.claim, step.context, step.assumed], step=step) for step in steps]
+
+
+def check_document(
+    document: Document,
+    *,
+    as_printed: bool = False,
+    timeout: float = 10.0,
+    jobs: int | None = None,
+    memory: Memory | None = None,
+) -> Report:
+    """`timeout` is for each step. `as_printed` ignores the corrections that errata give."""
+    known: Memory = {} if memory is None else memory
+    by_theorem = [theorem_steps(theorem) for theorem in document.theorems]
+    steps = [step for own in by_theorem for step in own]
+    for step in steps:
+        validate(step)
+    users = _errata(document, by_theorem)
+    restored: Collection[Erratum] = users if as_printed else ()
+    trials = [] if as_printed else [(erratum, step) for erratum, (_, using) in users.items() for step in using]
+    resolved = [step.resolved(restored) for step in steps] + [step.resolved([erratum]) for erratum, step in trials]
+    found = iter(check_steps(resolved, timeout, jobs, known))
+
+    def compare(step: Step) -> Result:
+        return check_steps([step.resolved(restored)], timeout, 1, known)[0]
+
+    theorems = []
+    for theorem, own in zip(document.theorems, by_theorem, strict=True):
+        results = [replace(next(found), erratum=bool(step.errata) and not as_printed) for step in own]
+        theorems.append(_theorem(theorem, results, compare, timeout))
+    final = dict(zip(map(id, steps), (result for theorem in theorems for result in theorem.results), strict=True))
+    checked = (
+        ErratumResult(erratum, name, tuple(next(found) for _ in using), tuple(final[id(step)] for step in using))
+        for erratum, (name, using) in users.items()
+    )
+    return Report(document, tuple(theorems), () if as_printed else tuple(checked), as_printed)
+
+
+def _errata(document: Document, by_theorem: Iterable[Sequence[Step]]) -> dict[Erratum, tuple[str, list[Step]]]:
+    """Each erratum, with the theorem in which it first stands and the steps that use it."""
+    users: dict[Erratum, tuple[str, list[Step]]] = {}
+    for theorem, steps in zip(document.theorems, by_theorem, strict=True):
+        for step in steps:
+            for erratum in step.errata:
+                users.setdefault(erratum, (theorem.name, []))[1].append(step)
+        for block in (*theorem.statement, *theorem.proof):
+            for erratum in errata(*block.definitions) if isinstance(block, Definitions) else ():
+                users.setdefault(erratum, (theorem.name, []))
+    return users
+
+
+def _theorem(
+    theorem: Theorem, results: list[Result], compare: Callable[[Step], Result], timeout: float
+) -> TheoremResult:
+    results = [_composed(result, results, timeout) for result in results]
+    findings = false_lines(results, compare)
+    blamed = {step: finding.line.place for finding in findings for step in finding.steps}
+    results = [replace(result, blamed=blamed.get(result.step.id)) for result in results]
+    stated = [result for result in results if result.step.is_statement]
+    verdicts = {result.verdict for result in stated}
+    verdict = next((v for v in _WORST_FIRST if v in verdicts), Verdict.ASSUMED if stated else Verdict.UNDECIDED)
+    return TheoremResult(theorem, verdict, tuple(results), findings, any(result.erratum for result in stated))
+
+
+def _composed(result: Result, results: Sequence[Result], timeout: float) -> Result:
+    """Try an undecided statement again, with the steps of its proof that were proved from no more than it assumes."""
+    if not (result.step.is_statement and result.verdict == Verdict.UNDECIDED):
+        return result
+    context = result.step.context
+    links = [
+        r for r in results if r.verdict == Verdict.PROVED and not r.step.is_statement and r.step.context == context
+    ]
+    lemmas = [Assumption(r.step.id, r.step.claim) for r in links if isinstance(r.step.claim, Formula)]
+    again = check_step(result.step, timeout, lemmas=lemmas) if lemmas else result
+    if again.verdict != Verdict.PROVED:
+        return result
+    return replace(
+        again,
+        erratum=result.erratum,
+        checked_by="z3" if any(r.checked_by == "z3" for r in (again, *links)) else "kernel",
+        uses=tuple(dict.fromkeys(name for r in (again, *links) for name in r.uses)),
+        rules=tuple(dict.fromkeys(rule for r in (again, *links) for rule in r.rules)),
+    )

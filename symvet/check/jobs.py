@@ -1,0 +1,60 @@
+"""What the checker and its worker processes say to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from symvet.kernel.certificate import Certificate
+    from symvet.kernel.graph import Node
+    from symvet.kernel.numbers import Real
+    from symvet.kernel.obligation import Obligation
+    from symvet.search.tables import Table
+
+Stage = Literal["quick", "deep", "splitting", "z3", "z3 with named quotients", "thorough", "z3 to the end"]
+CHEAP: tuple[Stage, ...] = ("quick",)
+MODERATE: tuple[Stage, ...] = ("quick", "deep", "splitting")
+EVERYTHING: tuple[Stage, ...] = (*MODERATE, "z3", "z3 with named quotients", "thorough", "z3 to the end")
+
+
+@dataclass(frozen=True)
+class Job:
+    """Try `stages` in turn. Once the obligation is proved, or with no stages at once, factor the nodes `subjects`."""
+
+    obligation: Obligation
+    stages: tuple[Stage, ...]
+    functions: Mapping[int, tuple[str, int, int]] = field(default_factory=dict)
+    wants_points: bool = False
+    subjects: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A point that may refute the obligation. The worker waits to hear whether it does."""
+
+    values: Mapping[int, Real]
+
+
+@dataclass(frozen=True)
+class Proved:
+    """The kernel accepted `certificate`, or if there is none, Z3 found the obligation true."""
+
+    certificate: Certificate | None
+    uses: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    """Factor tables that the kernel has checked, over these nodes."""
+
+    nodes: tuple[Node, ...]
+    tables: tuple[Table, ...]
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`fault` is the traceback of an internal error."""
+
+    fault: str = ""

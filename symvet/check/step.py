@@ -1,0 +1,156 @@
+"""Gives one step its verdict."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from symvet.check import workers
+from symvet.check.evaluate import Truth
+from symvet.check.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
+from symvet.check.trial import Met, Question, Shown, Trial
+from symvet.document.errors import InputError
+from symvet.document.formulas import Formula, Logic, Relation, formula
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption, Context, Unread
+from symvet.document.tree import walk
+from symvet.document.validate import validate
+from symvet.kernel.obligation import Hypothesis, Obligation
+from symvet.results.evidence import Point
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+
+_RECURSION_LIMIT = 20_000
+_MOST_TO_TRIM = 12  # assumptions in a clash
+
+
+def check_step(
+    step: Step, timeout: float = 10.0, *, lemmas: Sequence[Assumption] = (), stages: tuple[Stage, ...] = EVERYTHING
+) -> Result:
+    """`lemmas` must follow from the step's assumptions. Fewer `stages` give up sooner."""
+    if not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    deadline = time.monotonic() + timeout
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    if isinstance(step.claim, Unread):
+        return Result(step, Verdict.UNREAD, reason=step.claim.cause)
+    if step.assumed:
+        return Result(step.resolved(), Verdict.ASSUMED, reason=step.assumed)
+    validate(step)
+    step = step.resolved()
+    claim = formula(step.claim)
+    try:
+        result = _decide(step, Trial(claim, step.context, deadline, lemmas), stages)
+    except InputError as error:
+        raise InputError(error.message, error.place or step.place) from None
+    return replace(result, rounded=any(isinstance(node, Relation) and node.operator == "~=" for node in walk(claim)))
+
+
+def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
+    found = trial.answer(Question.WHOLE, stages)
+    if isinstance(found, Met) and found.truth is Truth.UNDEFINED:
+        undefined, found = found, trial.answer(Question.WHERE_DEFINED, stages)
+        if isinstance(found, Shown):
+            result = _shown(step, Verdict.CONDITIONAL, found)
+            return replace(result, counterexample=undefined.point, needs=_needs(trial))
+        if found is None:
+            return _undecided(step, trial, "it is undefined at some points, and was not shown to hold at the others")
+    if isinstance(found, Met):
+        sides = found.evaluation.sides(trial.claim)
+        return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
+    if found is None:
+        return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
+    witness = _witness(trial)
+    if isinstance(witness, Point):
+        return replace(_shown(step, Verdict.PROVED, found), witness=witness)
+    if isinstance(witness, Shown):
+        return replace(_shown(step, Verdict.VACUOUS, witness), uses=_clashing(trial, witness))
+    return _undecided(step, trial, "the claim follows, but no point was found at which the assumptions hold")
+
+
+def _short(claim: Formula) -> str:
+    text = str(claim)
+    return text if len(text) <= 200 else "the step as it stands"
+
+
+def _undecided(step: Step, trial: Trial, left: str) -> Result:
+    cause = "out of time" if time.monotonic() >= trial.deadline else trial.obstacle
+    return Result(step, Verdict.UNDECIDED, reason=f"{cause}: {left}" if cause else left)
+
+
+def _shown(step: Step, verdict: Verdict, shown: Shown) -> Result:
+    return Result(
+        step,
+        verdict,
+        "kernel" if shown.by_kernel else "z3",
+        uses=_authors(step.context, shown.uses),
+        implied=tuple(dict.fromkeys(added for case in shown.cases for added in case.implied)),
+        rules=tuple(dict.fromkeys(rule for case in shown.cases for rule in case.rules)),
+        factorisations=shown.factorisations,
+        discharges=shown.discharges,
+    )
+
+
+def _authors(context: Context, names: Sequence[str]) -> tuple[str, ...]:
+    """Those of `names` that the author chose, in the author's order."""
+    return tuple(name for name in (*(a.name for a in context.assumptions), "regular") if name in names)
+
+
+@lru_cache(maxsize=256)
+def _witnesses(context: Context) -> list[Point]:
+    return []
+
+
+def _witness(trial: Trial) -> Point | Shown | None:
+    """A point where the assumptions hold, or a proof that there is none.
+
+    With a network, the steps of a theorem share one. It is found from the context alone, so that it does not depend on
+    which of them comes first.
+    """
+    context = trial.context
+    if context.network is not None:
+        shared = _witnesses(context)
+        if not shared:
+            found = _consistent(Trial(Logic("and", ()), context, trial.deadline))
+            if not isinstance(found, Met):
+                return found
+            shared.append(found.point)
+        point = shared[0]
+        if all(size.name in point.sizes for size in trial.sizes):
+            return point
+    found = _consistent(trial)
+    return found.point if isinstance(found, Met) else found
+
+
+def _consistent(trial: Trial) -> Met | Shown | None:
+    return (trial.sizes and trial.find(Question.CLASH, CHEAP)) or trial.answer(Question.CLASH, EVERYTHING)
+
+
+def _clashing(trial: Trial, shown: Shown) -> tuple[str, ...]:
+    """The assumptions in the contradiction, less any that it turns out not to need."""
+    names = _authors(trial.context, shown.uses)
+    for name in names if len(names) <= _MOST_TO_TRIM and not trial.sizes else ():
+        rest = tuple(a for a in trial.context.assumptions if a.name in names and a.name != name)
+        if name != "regular":
+            smaller = Trial(trial.claim, replace(trial.context, assumptions=rest), trial.deadline)
+            if isinstance(smaller.answer(Question.CLASH, MODERATE if shown.by_kernel else EVERYTHING[:4]), Shown):
+                names = tuple(other for other in names if other != name)
+    return names
+
+
+def _needs(trial: Trial) -> tuple[Formula, ...]:
+    """The conditions for the claim to be defined, less those that follow from the assumptions and the ones before."""
+    needs = []
+    for case in trial.cases:
+        obligation = case.obligation
+        for count, (condition, need) in enumerate(zip(obligation.conditions, case.needs, strict=True)):
+            before = tuple(Hypothesis("defined", earlier) for earlier in obligation.conditions[:count])
+            job = Job(
+                Obligation(obligation.nodes, obligation.hypotheses + before, condition), MODERATE, wants_points=True
+            )
+            if not any(isinstance(message, Proved) for message in workers.run(job, trial.deadline, lambda _: True)):
+                needs.append(need)
+    return tuple(dict.fromkeys(needs))

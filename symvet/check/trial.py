@@ -1,0 +1,220 @@
+"""Puts one question about a step to the workers, and rechecks the points that they bring back."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property
+
+from symvet.check import workers
+from symvet.check.evaluate import Evaluation, Truth, size_variables, unknowns
+from symvet.check.factors import factorisations, subjects
+from symvet.check.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Stage, Tabulated
+from symvet.document.errors import InputError
+from symvet.document.formulas import Formula
+from symvet.document.structure import Assumption, Context
+from symvet.document.terms import Term
+from symvet.document.unknowns import Cell, Entry, Unknown
+from symvet.kernel.graph import Graph
+from symvet.kernel.numbers import Real
+from symvet.kernel.obligation import Hypothesis, Obligation
+from symvet.lower.lowered import Lowered, OutOfScope
+from symvet.lower.step import lower
+from symvet.results.evidence import Discharge, Factorisation, Point
+
+_MOST_SIZES = 24  # combinations of sizes to search for a point
+
+
+class Question(Enum):
+    WHOLE = "is the claim defined and true?"
+    WHERE_DEFINED = "is it true wherever it is defined?"
+    CLASH = "do the assumptions contradict each other?"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The answer is yes, for every size."""
+
+    cases: tuple[Lowered, ...]
+    discharges: tuple[Discharge, ...]
+    uses: tuple[str, ...]
+    factorisations: tuple[Factorisation, ...]
+
+    @property
+    def by_kernel(self) -> bool:
+        return all(discharge.certificate for discharge in self.discharges)
+
+
+@dataclass(frozen=True)
+class Met:
+    """The answer is no: the assumptions hold at `point`, and `truth` is the claim's there."""
+
+    point: Point
+    evaluation: Evaluation
+    truth: Truth
+
+
+def posed(obligation: Obligation, question: Question) -> Obligation:
+    if question == Question.WHERE_DEFINED:
+        granted = tuple(Hypothesis("defined", condition) for condition in obligation.conditions)
+        return Obligation(obligation.nodes, obligation.hypotheses + granted, obligation.goal)
+    if question == Question.CLASH:
+        graph = Graph(obligation.nodes)
+        falsehood = graph.node("or")
+        return Obligation(tuple(graph.nodes), obligation.hypotheses, falsehood)
+    return obligation
+
+
+class Trial:
+    """A claim in its context. `lemmas` are known to follow from the assumptions, and serve only in proofs."""
+
+    def __init__(self, claim: Formula, context: Context, deadline: float, lemmas: Sequence[Assumption] = ()) -> None:
+        self.claim, self.context, self.deadline, self.lemmas = claim, context, deadline, tuple(lemmas)
+        self.sizes = size_variables(claim, context)
+        self.obstacle = ""
+        self._side: list[Discharge] = []
+        self._side_uses: set[str] = set()
+        self._concrete: dict[tuple[int, ...], Lowered | None] = {}
+
+    @cached_property
+    def cases(self) -> tuple[Lowered, ...]:
+        """The obligations for every size, or none if the rules do not reach that far."""
+        context = replace(self.context, assumptions=self.context.assumptions + self.lemmas)
+        try:
+            return lower(self.claim, context, holds=self._holds, deadline=self.deadline)
+        except OutOfScope as limit:
+            self.obstacle = str(limit)
+            return ()
+
+    def _holds(self, side: Lowered) -> bool:
+        for message in workers.run(Job(side.obligation, MODERATE), self.deadline):
+            if isinstance(message, Proved):
+                self._side.append(
+                    Discharge(side.obligation, message.certificate, side.terms, side.case or "a side fact")
+                )
+                self._side_uses |= message.uses
+                return True
+        return False
+
+    def answer(self, question: Question, stages: tuple[Stage, ...]) -> Shown | Met | None:
+        if not self.sizes:
+            return self._prove(question, stages, {})
+        found = self._prove(question, CHEAP, None) or self.find(question, CHEAP)
+        if found or stages == CHEAP:
+            return found
+        found = self._prove(question, MODERATE, None) or self.find(question, MODERATE)
+        if found or stages == MODERATE:
+            return found
+        rest = stages[len(MODERATE) :]
+        return (
+            self._prove(question, rest[:-1], None)
+            or self.find(question, rest[:1])
+            or self._prove(question, rest[-1:], None)
+        )
+
+    def _prove(
+        self, question: Question, stages: tuple[Stage, ...], sizes: Mapping[str, int] | None
+    ) -> Shown | Met | None:
+        """With `sizes`, which must then be all there are, a point may be found instead."""
+        discharges: list[Discharge] = []
+        uses: set[str] = set()
+        tables: tuple[Factorisation, ...] = ()
+        for case in self.cases:
+            named = subjects(self.claim, case) if question == Question.WHOLE and case is self.cases[-1] else {}
+            obligation = posed(case.obligation, question)
+            met, messages = self._run(case, obligation, question, stages, sizes, tuple(named))
+            if met:
+                return met
+            proved = next((message for message in messages if isinstance(message, Proved)), None)
+            if proved is None:
+                return None
+            discharges.append(Discharge(obligation, proved.certificate, case.terms, case.case))
+            uses |= proved.uses
+            tables = next((factorisations(m, named, case) for m in messages if isinstance(m, Tabulated)), ())
+        if not discharges:
+            return None
+        uses |= self._side_uses
+        names = dict.fromkeys(h.name for d in (*discharges, *self._side) for h in d.obligation.hypotheses)
+        return Shown(self.cases, (*discharges, *self._side), tuple(name for name in names if name in uses), tables)
+
+    def find(self, question: Question, stages: tuple[Stage, ...]) -> Met | None:
+        """A point at small sizes."""
+        for values in itertools.islice(self._small_sizes(), _MOST_SIZES):
+            sizes = {size.name: value for size, value in zip(self.sizes, values, strict=True)}
+            if values not in self._concrete:
+                try:
+                    (self._concrete[values],) = lower(self.claim, self.context, sizes=sizes, deadline=self.deadline)
+                except (OutOfScope, InputError):
+                    self._concrete[values] = None
+            if case := self._concrete[values]:
+                met, _ = self._run(case, posed(case.obligation, question), question, stages, sizes, ())
+                if met:
+                    return met
+            if time.monotonic() > self.deadline:
+                break
+        return None
+
+    def _small_sizes(self) -> Iterator[tuple[int, ...]]:
+        for extra in range(13):
+            for raised in itertools.combinations_with_replacement(range(len(self.sizes)), extra):
+                yield tuple(size.least + raised.count(at) for at, size in enumerate(self.sizes))
+
+    def _run(
+        self,
+        case: Lowered,
+        obligation: Obligation,
+        question: Question,
+        stages: tuple[Stage, ...],
+        sizes: Mapping[str, int] | None,
+        tabulated: tuple[int, ...],
+    ) -> tuple[Met | None, list[object]]:
+        confirmed: list[Met] = []
+
+        def confirm(candidate: Candidate) -> bool:
+            found = {unknown: candidate.values[at] for at, unknown in case.unknowns.items() if at in candidate.values}
+            confirmed.extend(filter(None, [self.recheck(question, sizes or {}, found)]))
+            return bool(confirmed)
+
+        functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
+        messages = workers.run(Job(obligation, stages, functions, sizes is not None, tabulated), self.deadline, confirm)
+        return next(iter(confirmed), None), messages
+
+    def recheck(self, question: Question, sizes: Mapping[str, int], found: Mapping[Unknown, Real]) -> Met | None:
+        """Fill the point out, and evaluate the step there as it was written."""
+        terms = unknowns(self.claim, self.context, sizes)
+        values = _completed(terms, found)
+        evaluation = Evaluation(self.context, sizes, values, self.deadline + 0.3)
+        if not evaluation.admissible():
+            return None
+        truth = Truth.UNKNOWN if question == Question.CLASH else evaluation.truth(self.claim)
+        if (
+            question == Question.CLASH
+            or truth is Truth.FALSE
+            or (truth is Truth.UNDEFINED and question == Question.WHOLE)
+        ):
+            return Met(Point(sizes, values, terms), evaluation, truth)
+        return None
+
+
+def _completed(terms: Mapping[Unknown, Term], found: Mapping[Unknown, Real]) -> dict[Unknown, Real]:
+    """Weights become probabilities, and what the obligation does not mention gets a plain value."""
+    weights = [value for unknown, value in found.items() if isinstance(unknown, Cell)]
+    rational = [weight for weight in weights if isinstance(weight, Fraction)]
+    total = sum(rational) if len(rational) == len(weights) else 1
+    cells = sum(isinstance(unknown, Cell) for unknown in terms)
+    arity = {unknown.site: unknown.value + 1 for unknown in terms if isinstance(unknown, Entry) and unknown.value > 1}
+    values: dict[Unknown, Real] = {}
+    for unknown in terms:
+        value = found.get(unknown)
+        if isinstance(unknown, Cell):
+            value = Fraction(0 if weights else 1, cells) if value is None else value
+            values[unknown] = value / (total or 1) if isinstance(value, Fraction) else value
+        elif value is None:
+            values[unknown] = Fraction(1, arity.get(unknown.site, 2)) if isinstance(unknown, Entry) else Fraction(1)
+        else:
+            values[unknown] = value
+    return values

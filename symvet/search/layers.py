@@ -1,0 +1,75 @@
+"""Names the nested sums of a large graph, so that they can be unfolded one layer at a time.
+
+The messages along a chain of n nodes expand to 2^n terms. Kept as unknowns, each with the sign that its form shows,
+they unfold into a few terms at each step, and a factor of known sign can be dropped before the next.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symvet.kernel.certificate import View
+from symvet.kernel.graph import ANY, FORMULAS, PIECEWISE, Graph, operands
+from symvet.search.algebra import Algebra
+from symvet.search.facts import Fact, compose
+from symvet.search.frame import Frame
+
+_WIDE = 6  # sums in one product, from which even the linear ones get a name
+
+
+def nested_sums(graph: Graph, roots: Iterable[int]) -> tuple[int, ...]:
+    """The polynomial sums that are multiplied or divided."""
+    degree: dict[int, int] = {}  # capped at 2, and absent where the term is not a polynomial
+    named: set[int] = set()
+    for at in graph.below(*roots):
+        node = graph.nodes[at]
+        kind, parts = node[0], operands(node)
+        if kind in ("mul", "div", "pow"):
+            sums = [part for part in parts if graph.nodes[part][0] in ("add", "sub") and degree.get(part)]
+            named.update(part for part in sums if degree[part] > 1 or len(sums) >= _WIDE)
+        if kind not in FORMULAS | PIECEWISE | {"div"} and all(part in degree for part in parts):
+            below = [degree[part] for part in parts] or [int(kind == "var")]
+            degree[at] = min(2, sum(below) if kind == "mul" else below[0] * node[2] if kind == "pow" else max(below))
+    return tuple(sorted(named))
+
+
+def _opened(algebra: Algebra, atoms: Iterable[int]) -> Algebra:
+    return algebra.viewed(View(tuple(sorted(algebra.atoms.difference(atoms))), algebra.view.rewrites))
+
+
+def _own_variables(algebra: Algebra, atom: int) -> set[int]:
+    below = algebra.reached(operands(algebra.graph.nodes[atom]))
+    return {at for at in below if algebra.graph.nodes[at][0] == "var"}
+
+
+def unfolded(algebra: Algebra, polynomial: int) -> Algebra | None:
+    """The view in which the outermost named sum of `polynomial` is spelt out, with the others of its layer."""
+    ring = algebra.shared
+    atoms = [ring.unknowns[v] for v in ring.degrees[polynomial] if ring.unknowns[v] in algebra.atoms]
+    if not atoms:
+        return None
+    inner = set(ring.graph.below(*(part for atom in atoms for part in operands(ring.graph.nodes[atom]))))
+    outer = [atom for atom in atoms if atom not in inner]
+    own = _own_variables(algebra, max(outer))
+    return _opened(algebra, [max(outer), *(atom for atom in outer if own & _own_variables(algebra, atom))])
+
+
+def name_layers(frame: Frame) -> None:
+    """Learn the sign of each named sum. Where two add up to something simpler, write one as that less the other."""
+    ring, graph = frame.ring, frame.graph
+    seen: dict[frozenset[int], list[int]] = {}
+    for atom in frame.algebra.view.atoms:
+        own = frozenset(_own_variables(frame.algebra, atom))
+        for partner in seen.get(own, [])[-4:] if own else ():
+            opened = _opened(frame.algebra, (atom, partner))
+            total = opened.expand(graph.add(atom, partner))[0]
+            if len(total) <= 2 and own.isdisjoint(opened.reached([ring.term(total)])):
+                rest = graph.sub(ring.term(total), partner)
+                frame.reasons[atom] = frame.equate(atom, Fact(rest, ANY), opened)
+                view = _opened(frame.algebra, (atom,)).view
+                frame.algebra = frame.algebra.viewed(View(view.atoms, (*view.rewrites, (atom, rest))))
+                break
+        else:
+            seen.setdefault(own, []).append(atom)
+        leading, at = ring.number(frame.algebra.expand(atom)[0])
+        frame.learn(at, compose(graph, ring.scaled(1 / leading, atom), frame.structural(atom)))

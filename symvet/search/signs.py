@@ -1,0 +1,211 @@
+"""Finds the sign of a polynomial, as a form of it in which the sign can be seen.
+
+It factors, and for each factor tries, cheapest first: a known fact, the signs of the monomials, transitivity,
+collecting on the variables of which only a sign is known, eliminating a variable between bounds, completing a
+square, dividing by a fact, and unfolding named subterms.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from flint import fmpq
+
+from symvet.kernel.expansion import Polynomial
+from symvet.kernel.graph import ANY, NEGATIVE, NONZERO, POSITIVE, ZERO
+from symvet.kernel.signs import PLUS, TIMES, power, sign_of
+from symvet.search.bounds import Bounds
+from symvet.search.effort import TooBig
+from symvet.search.facts import Fact, compose
+from symvet.search.frame import Frame, Unproved, definite
+from symvet.search.layers import unfolded
+from symvet.search.order import Order
+from symvet.search.ring import Monomial, Rational, Terms
+
+_NONE: frozenset[int] = frozenset()
+
+
+class Signs:
+    """Each method returns a fact whose node expands to the polynomial, or None if it found no sign.
+
+    The fact about polynomial `without` is left aside. `samples` satisfy the other facts, so a polynomial that takes
+    both signs on them is not worth trying. `width` is how many ways to try on each polynomial.
+    """
+
+    def __init__(
+        self, frame: Frame, without: int | None = None, width: int = 1, samples: Sequence[Sequence[Rational]] = ()
+    ) -> None:
+        self.frame, self.ring, self.graph = frame, frame.ring, frame.graph
+        self.without, self.width, self.samples = without, width, samples
+        self.facts = frame.facts if without is None else {at: f for at, f in frame.facts.items() if at != without}
+        self.version = frame.version
+        self.order = Order(frame, self.facts)
+        self.bounds = Bounds(self)
+        self._tried: dict[int, Fact | None] = {}
+        self._variables: dict[int, Fact] = {}
+
+    def constant(self, value: Rational) -> Fact:
+        return Fact(self.ring.constant(fmpq(value)), sign_of(value))
+
+    def of(self, polynomial: Polynomial, gone: frozenset[int] = _NONE) -> Fact | None:
+        return self.product(*self.ring.factor(polynomial), gone)
+
+    def product(self, constant: Rational, powers: dict[int, int], gone: frozenset[int] = _NONE) -> Fact | None:
+        parts, nodes, signs = [], [], sign_of(constant)
+        for at, exponent in sorted(powers.items(), key=lambda item: len(self.ring.terms[item[0]])):
+            part = self.irreducible(at, gone) or Fact(self.ring.node(at), ANY)
+            signs = TIMES[signs][power(part.signs, exponent)]
+            if signs == ANY:
+                return None
+            parts.append(part)
+            nodes.append(self.graph.pow(part.node, exponent))
+        return Fact(self.ring.scaled(constant, *nodes), signs, parts)
+
+    def plainly(self, polynomial: Polynomial) -> Fact | None:
+        """The sign, if it shows with no search."""
+        constant, powers = self.ring.factor(polynomial)
+        parts = [self.facts.get(at) or self.frame.derived.get(at) or self._monomials(at) for at in powers]
+        found = [part for part in parts if part]
+        if len(found) < len(parts):
+            return None
+        nodes = (self.graph.pow(part.node, e) for part, e in zip(found, powers.values(), strict=True))
+        return compose(self.graph, self.ring.scaled(constant, *nodes), *found)
+
+    def combination(self, parts: Iterable[tuple[Polynomial, Sequence[Fact]]], gone: frozenset[int]) -> Fact | None:
+        """The sign of a sum of polynomials, each times some factors of known sign."""
+        nodes, needs, signs = [], [], ZERO
+        for polynomial, factors in parts:
+            if polynomial.is_zero():
+                continue
+            weight = POSITIVE
+            for factor in factors:
+                weight = TIMES[weight][factor.signs]
+            found = Fact(self.ring.term(polynomial), ANY) if weight == ZERO else self.of(polynomial, gone)
+            if found is None or (signs := PLUS[signs][TIMES[weight][found.signs]]) == ANY:
+                return None
+            own = [] if polynomial.is_one() else [found.node]
+            nodes.append(self.graph.mul(*own, *(factor.node for factor in factors)))
+            needs += [found, *factors]
+        return Fact(self.graph.add(*nodes), signs, needs)
+
+    def irreducible(self, at: int, gone: frozenset[int] = _NONE) -> Fact | None:
+        best = self.facts.get(at) or (self.frame.derived.get(at) if at != self.without else None)
+        if best and definite(best.signs):
+            return best
+        if at in self._tried:
+            return self._tried[at]
+        self._tried[at] = best
+        self.frame.budget.spend(3)
+        seen = {sign_of(self.ring.polynomials[at](*sample)) for sample in self.samples}
+        self.frame.budget.spend(len(self.samples) * (1 + len(self.ring.terms[at]) // 20))
+        if {NEGATIVE, POSITIVE} <= seen:
+            return best
+        for method in self._methods(at, gone):
+            try:
+                found = method()
+            except (Unproved, TooBig):
+                continue
+            if found and best and best.signs & ~found.signs and found.signs & ~best.signs:
+                self.frame.named(at, best)
+                best = self.frame.named(at, found)
+            elif found and found.signs != ANY and not (best and not best.signs & ~found.signs):
+                best = found
+            if best and (definite(best.signs) or (best.signs != NONZERO and ZERO in seen)):
+                break
+        if best and definite(best.signs) and at != self.without:
+            self.frame.derived[at] = best
+        self._tried[at] = best
+        return best
+
+    def _methods(self, at: int, gone: frozenset[int]) -> Iterator[Callable[[], Fact | None]]:
+        yield partial(self.order.sign, at)
+        yield partial(self._monomials, at)
+        degrees = self.ring.degrees[at]
+        facts = dict.fromkeys(f for v in degrees for f in self.frame.mentions.get(v, ()) if f in self.facts and f != at)
+        inside = [f for f in facts if all(degrees.get(v, 0) >= e for v, e in self.ring.degrees[f].items())]
+        for other in inside:
+            if self.facts[other].signs == ZERO:
+                yield partial(self._divided, at, other, gone)
+        free = {variable for variable in degrees if self._only_signed(variable)}
+        if free and len(free) < len(degrees):
+            yield partial(self._collected, at, free, gone)
+        if not free or self.width > 1:
+            for variable, interval in islice(self.bounds.intervals(at, gone), self.width):
+                yield partial(self.bounds.eliminate, at, variable, interval, gone)
+        squared = [v for v, e in degrees.items() if e == 2 and (self.width > 1 or not self.bounds.of(v))]
+        for variable in squared[: self.width]:
+            yield partial(self._square, at, variable, gone)
+        for other in [f for f in inside if len(self.ring.terms[f]) > 1 and self.facts[f].signs != ZERO][
+            : self.width - 1
+        ]:
+            yield partial(self._divided, at, other, gone)
+        if self.frame.algebra.atoms:
+            yield partial(self._unfolded, at)
+
+    def variable(self, variable: int) -> Fact:
+        """The sign of one variable, from its own bounds."""
+        if variable not in self._variables:
+            at = self.ring.variable(variable)
+            found = self._variables[variable] = self.facts.get(at) or Fact(self.ring.unknowns[variable], ANY)
+            if not definite(found.signs):
+                for bound in self.bounds.of(variable):
+                    if not bound.others:
+                        end = self.ring.term(-bound.offset)
+                        shifted = compose(self.graph, self.graph.add(bound.gap.node, end), bound.gap)
+                        if shifted.signs != ANY:
+                            self.frame.named(at, found)
+                            found = self._variables[variable] = self.frame.named(at, shifted)
+        return self._variables[variable]
+
+    def _only_signed(self, variable: int) -> bool:
+        mentions = [at for at in self.frame.mentions.get(variable, ()) if at in self.facts]
+        return mentions == [self.ring.variable(variable)] and self.facts[mentions[0]].signs != NONZERO
+
+    def monomial(self, monomial: Monomial) -> list[Fact]:
+        parts = [(self.variable(variable), exponent) for variable, exponent in monomial]
+        return [f if e == 1 else Fact(self.graph.pow(f.node, e), power(f.signs, e), (f,)) for f, e in parts]
+
+    def _monomials(self, at: int) -> Fact | None:
+        signs = ZERO
+        for monomial, coefficient in self.ring.terms[at]:
+            part = sign_of(coefficient)
+            for variable, exponent in monomial:
+                part = TIMES[part][power(self.variable(variable).signs, exponent)]
+            if (signs := PLUS[signs][part]) == ANY:
+                return None
+        nodes = (self.ring.scaled(c, *(f.node for f in self.monomial(m))) for m, c in self.ring.terms[at])
+        return Fact(self.graph.add(*nodes), signs, [self.variable(variable) for variable in self.ring.degrees[at]])
+
+    def _collected(self, at: int, free: set[int], gone: frozenset[int]) -> Fact | None:
+        groups: dict[Monomial, Terms] = {}
+        for monomial, coefficient in self.ring.terms[at]:
+            rest = tuple(pair for pair in monomial if pair[0] not in free)
+            groups.setdefault(tuple(pair for pair in monomial if pair[0] in free), []).append((rest, coefficient))
+        return self.combination(
+            ((self.ring.build(terms), self.monomial(m)) for m, terms in groups.items()), gone | free
+        )
+
+    def _square(self, at: int, variable: int, gone: frozenset[int]) -> Fact | None:
+        """4 a (a x^2 + b x + c) = (2 a x + b)^2 + 4 a c - b^2."""
+        c, b, a = self.ring.collect(at, variable)
+        scale = self.of(4 * a, gone | {variable})
+        rest = scale and not scale.signs & ZERO and self.of(4 * a * c - b * b, gone | {variable})
+        if not scale or not rest:
+            return None
+        root = Fact(self.ring.term(2 * a * self.ring.gens[variable] + b), ANY)
+        node = self.graph.div(self.graph.add(self.graph.pow(root.node, 2), rest.node), scale.node)
+        found = compose(self.graph, node, root, rest, scale)
+        return None if found.signs == ANY else self.frame.named(at, found)
+
+    def _divided(self, at: int, other: int, gone: frozenset[int]) -> Fact | None:
+        quotient, remainder = divmod(self.ring.polynomials[at], self.ring.polynomials[other])
+        if quotient.is_zero():
+            return None
+        return self.combination([(remainder, []), (quotient, [self.facts[other]])], gone)
+
+    def _unfolded(self, at: int) -> Fact | None:
+        algebra = unfolded(self.frame.algebra, at)
+        found = algebra and self.product(*algebra.factored(self.ring.node(at)))
+        return self.frame.record(self.frame.equate(self.ring.node(at), found, algebra)) if found else None

@@ -1,0 +1,95 @@
+"""The value of a graph at a rational point. Logs, exponentials and irrational roots are approximated.
+
+This only screens points. The checker evaluates each one again, on the step as it was written.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from symvet.kernel.graph import Graph, operands
+from symvet.kernel.signs import sign_of
+from symvet.search.ring import Rational
+
+_BITS = 160
+_TOLERANCE = fmpq(1, 1 << 110)
+_LARGEST_EXPONENT = 2000
+
+Functions = Mapping[int, tuple[str, int, int]]
+"""For a variable that stands for a function's value: the function, the node of its argument, and a root's degree."""
+
+
+class Values:
+    """`rewrites` gives the variables that were solved for."""
+
+    def __init__(
+        self, graph: Graph, given: Mapping[int, Rational], rewrites: Mapping[int, int], functions: Functions
+    ) -> None:
+        self.graph, self.rewrites, self.functions = graph, rewrites, functions
+        self.done: dict[int, Any] = dict(given)
+        self.inexact = False
+
+    def __getitem__(self, at: int) -> Any:
+        if at not in self.done:
+            self.done[at] = self._compute(at)
+        return self.done[at]
+
+    def _compute(self, at: int) -> Any:
+        if at in self.rewrites:
+            return self[self.rewrites[at]]
+        if at in self.functions:
+            function, argument, degree = self.functions[at]
+            return self._apply(function, self[argument], degree)
+        node = self.graph.nodes[at]
+        parts = [self[operand] for operand in operands(node)]
+        match node[0]:
+            case "const":
+                return fmpq(node[1], node[2])
+            case "add":
+                return sum(parts, fmpq(0))
+            case "mul":
+                return math.prod(parts, start=fmpq(1))
+            case "sub":
+                return parts[0] - parts[1]
+            case "neg":
+                return -parts[0]
+            case "div":
+                return parts[0] / parts[1] if parts[1] else fmpq(0)
+            case "pow":
+                return parts[0] ** node[2]
+            case "abs":
+                return abs(parts[0])
+            case "min":
+                return min(parts)
+            case "max":
+                return max(parts)
+            case "sign":
+                return fmpq(self._sign(parts[0]))
+            case "rel":
+                return bool(sign_of(self._sign(parts[0])) & node[2])
+            case "and":
+                return all(parts)
+            case "or":
+                return any(parts)
+            case "not":
+                return not parts[0]
+        return fmpq(1)  # a variable that nothing constrains
+
+    def _sign(self, value: Rational) -> int:
+        return 0 if self.inexact and abs(value) < _TOLERANCE else int(value > 0) - int(value < 0)
+
+    def _apply(self, function: str, argument: Rational, degree: int) -> Rational:
+        if function == "exp":
+            argument = max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, argument))
+        elif not argument:
+            return fmpq(0)
+        self.inexact = True
+        with ctx.workprec(_BITS):
+            x = arb(argument)
+            ball = x.exp() if function == "exp" else abs(x).log() if function == "log" else abs(x).root(degree)
+            mantissa, exponent = ball.mid().man_exp()
+        return fmpq(mantissa) * fmpq(2) ** int(exponent)

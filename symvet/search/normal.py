@@ -115,7 +115,7 @@ class Normaliser:
                     frame.learn(at, frame.record(self._nonzero(at, fact, factoring)))
         product, rest = self.split(factoring)
         if not product or rest.signs == ZERO:
-            core = Fact(self.ring.product(1, dict(product)), ANY)
+            core = self._core(product)
             frame.record(factoring.equate(fact.node, compose(graph, graph.mul(rest.node, core.node), rest, core)))
             frame.record(fact)
             return

@@ -89,9 +89,10 @@ def test_a_branch_needs_its_sign(g, kind, branch, right, wrong):
 def test_every_case_must_be_closed(g):
     square = g.mul(g.x, g.x)
     cases = [Case(g.x, signs, Proof((), square)) for signs in (POSITIVE, NEGATIVE, ZERO)]
-    g.check(g.compare(square, ">=", g.zero), cases[:2], absurd=square)
-    with pytest.raises(Rejected):
-        g.check(g.compare(square, ">", g.zero), cases[:2], absurd=square)
+    given, falsehood = [g.compare(square, "<", g.zero)], g.node("or")
+    g.check(falsehood, cases, given, absurd=g.x)
+    with pytest.raises(Rejected, match="not absurd"):
+        g.check(falsehood, cases[:2], given, absurd=g.x)
 
 
 def test_what_a_case_shows_stays_inside_it(g):

@@ -55,10 +55,6 @@ def _opened(part: object) -> tuple[object, str]:
     return (part.what, part.reason) if isinstance(part, Assumed) else (part, "")
 
 
-def is_claim(part: object) -> bool:
-    return is_formula(part) or isinstance(part, Assumed)
-
-
 def equation_number(number: str | int) -> str:
     """`16`, `"16"` and `"(16)"` are one number."""
     return str(number).strip().removeprefix("(").removesuffix(")")
@@ -90,7 +86,8 @@ def chain(
     parts: Sequence[object], spot: Spot, context: Context, number: str | int = "", resumes: Chain | None = None
 ) -> Chain:
     """Lines and links by turns. A chain that `resumes` another starts with a link."""
-    lines, links = [resumes.lines[-1]] if resumes else [], []
+    lines = [resumes.lines[-1]] if resumes else []
+    links: list[Link] = []
     for part, at in zip(parts, spot.parts(len(parts)), strict=True):
         if len(lines) > len(links):
             links.append(_link(part, at))
@@ -98,6 +95,8 @@ def chain(
             lines.append(_line(part, at))
     if len(lines) == len(links) or not parts:
         raise InputError("a chain must end with a line", links[-1].place if links else spot.place)
+    if not links and isinstance(lines[0].content, Formula):
+        raise InputError('a chain of one formula checks nothing: make it a claim, or write a, "<", b', spot.place)
     for link, *ends in zip(links, lines, lines[1:], strict=False):
         if any(isinstance(end.content, Formula) != (link.connective in LOGICAL) for end in ends):
             joined = "formulas such as x < 1" if link.connective in LOGICAL else 'terms: formulas are joined by "iff"'
@@ -113,7 +112,7 @@ def text(parts: Sequence[object], spot: Spot, context: Context | None) -> Text:
             found.append(part)
         elif isinstance(part, Definition):
             found.append(part(*part.parameters))
-        elif not (is_claim(part) or isinstance(part, tuple)):
+        elif not (is_formula(part) or isinstance(part, tuple | Assumed)):
             found.append(_converted(term, part, at.place))
         elif context is None:
             raise InputError("a formula here would not be checked: put it in a theorem's prose", at.place)

@@ -105,8 +105,6 @@ class Argument(Passage):
     def chain(self, *parts: object, number: str | int = "", assume: object = ()) -> OpenChain:
         """Displays lines with links between them: `a, "=", b, "<", c`."""
         spot = running_call()
-        if len(parts) == 1 and blocks.is_claim(parts[0]):
-            raise InputError('a chain of one formula checks nothing: use claim, or write it as a, "<", b', spot.place)
         shown = blocks.chain(parts, spot, self._assuming(assume, spot), number)
         self.blocks.append(shown)
         return OpenChain(self, shown)

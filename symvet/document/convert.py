@@ -150,14 +150,11 @@ def _runs_forwards(first: Any, last: Any, ranges: dict[Any, tuple[Any, Any]]) ->
         if not (slope := length.diff(index)).is_number:
             return False
         length = sympy.expand(length.subs(index, low if slope > 0 else high))
-    sizes = [s for s in length.free_symbols if isinstance(s, StandIn | Var) and _is_size(s)]
-    shifted = {s: sympy.Dummy(integer=True, nonnegative=True) + getattr(s, "written", s).least for s in sizes}
+    shifted = {}
+    for symbol in length.free_symbols:
+        if isinstance(symbol, StandIn) and isinstance(symbol.written, Var) and symbol.written.kind == "size":
+            shifted[symbol] = sympy.Dummy(integer=True, nonnegative=True) + symbol.written.least
     return bool(sympy.expand(length.xreplace(shifted)).is_nonnegative)
-
-
-def _is_size(symbol: StandIn | Var) -> bool:
-    written = symbol.written if isinstance(symbol, StandIn) else symbol
-    return isinstance(written, Var) and written.kind == "size"
 
 
 def from_sympy(value: Any) -> Term | Formula:
@@ -202,6 +199,8 @@ class _Importer:
                 return cast(Term, rewrite(value.written, lambda node: node, cast(dict[Node, Node], given)))
         if value is sympy.E:
             return Call("exp", (Number("1"),))
+        if value is sympy.I:
+            raise InputError("numbers are real here: if SymPy's log or exp brought in I, use symvet's, or to_sympy")
         if value is sympy.true or value is sympy.false:
             raise InputError(f"SymPy has already turned this relation into {value}: build it from symvet's symbols")
         for name, kind in (FUNCTIONS | RELATIONS | CONNECTIVES).items():

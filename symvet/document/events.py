@@ -7,6 +7,7 @@ k, and `c**0`, like `~c`, is any value but 1.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NoReturn
 
 from symvet.document.errors import InputError
 from symvet.document.terms import Operand, Term, term
@@ -25,6 +26,11 @@ class Event(Node):
 
     def __bool__(self) -> bool:
         raise InputError("in Python, write a & b, either(a, b) and ~a for events, not and, or, not")
+
+    def _as_number(self, other: object = None) -> NoReturn:
+        raise InputError(f"{self} is an event: write P({self}) for its probability, a & b for 'and', ~a for 'not'")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __neg__ = _as_number
 
 
 class Outcome(Event):

@@ -17,7 +17,8 @@ Operator = Literal["=", "!=", "<", "<=", ">", ">=", "~="]
 class Formula(Node):
     def __bool__(self) -> bool:
         raise InputError(
-            f"{self} has no truth value in Python: write (0 < x) & (x < 1) for 0 < x < 1, and &, |, ~ for and, or, not"
+            f"{self} has no truth value in Python: write (0 < x) & (x < 1) for 0 < x < 1, &, |, ~ for and, or, not, "
+            "and Min, Max for min, max"
         )
 
     def __and__(self, other: Formula) -> Formula:
@@ -54,6 +55,10 @@ class ForAll(Formula):
     first: Term
     last: Term
     body: Formula
+
+    @property
+    def scope(self) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+        return (self.index,), (self.first, self.last)
 
 
 def formula(value: object) -> Formula:

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import functools
 from collections import Counter
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symvet.document.errata import TermErratum
 from symvet.document.terms import Add, Bracket, Call, Mul, Neg, Number, Pow, Term, Use, Var
@@ -17,8 +16,7 @@ Linear: TypeAlias = frozenset[tuple[Var | None, int]]
 """The coefficient of each size, with the constant under `None`. None of them is zero."""
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     low: Linear
     high: Linear
 
@@ -87,6 +85,7 @@ def span(node: Term, bound: Bindings) -> Span | None:
     return None
 
 
+@functools.lru_cache(maxsize=4096)
 def exceeds(left: Span | None, right: Span | None, *, at_least_sizes: bool = False) -> bool:
     """Whether `left` lies above `right` at every size, or if `at_least_sizes`, when each size is at its least."""
     if left is None or right is None:

@@ -185,6 +185,10 @@ class Big(Term):
     body: Term
     where: Formula | None = None
 
+    @property
+    def scope(self) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+        return self.indices, (self.first, self.last)
+
 
 class Definition(Node):
     """A macro. It asserts nothing. In `latex`, `#1`, `#2` stand for the arguments."""
@@ -195,6 +199,10 @@ class Definition(Node):
     latex: str = ""
 
     is_named = True
+
+    @property
+    def scope(self) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+        return self.parameters, ()
 
     def __call__(self, *arguments: Operand) -> Use:
         if len(arguments) != len(self.parameters):

@@ -13,6 +13,8 @@ from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 import sympy
 
+from symvet.document.errors import InputError
+
 N = TypeVar("N", bound="Node")
 
 
@@ -64,6 +66,40 @@ class Node(sympy.Expr):  # type: ignore[misc]
                 depth = 1 + max((depth for depth, _ in below), default=0)
                 node.__dict__["_extent"] = depth, 1 if node.is_named else 1 + sum(count for _, count in below)
         return cast(tuple[int, int], self._extent)
+
+    @property
+    def scope(self) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+        """The names that this node binds, which are its first children, and the next ones, where they are not bound."""
+        return (), self.children
+
+    @property
+    def free_symbols(self) -> set[Node]:
+        if not self.children:
+            return {self} if self.is_Symbol else set()
+        if "_free" not in self.__dict__:
+            bound, outside = self.scope
+            inside = set().union(*(child.free_symbols for child in self.children)) - set(bound)
+            self.__dict__["_free"] = inside.union(*(child.free_symbols for child in outside if bound))
+        return set(self._free)
+
+    def subs(self, *pairs: Any, simultaneous: bool = False) -> Node:
+        if simultaneous and len(pairs) == 1:
+            # SymPy would go by way of products of dummy symbols, which have no written form.
+            from symvet.document.terms import Var
+
+            steps = [(old, Var(f"#{at}"), new) for at, (old, new) in enumerate(dict(pairs[0]).items())]
+            return self.subs([step[:2] for step in steps]).subs([step[1:] for step in steps])
+        return cast(Node, super().subs(*pairs))
+
+    def _eval_subs(self, old: Any, new: Any) -> Node | None:
+        """SymPy's hook for `subs`, which must neither replace a bound name nor let one be captured."""
+        bound, outside = self.scope
+        if old.free_symbols.intersection(bound):
+            rest = self.children[len(bound) + len(outside) :]
+            return self.func(*bound, *(child._subs(old, new) for child in outside), *rest)
+        if (captured := new.free_symbols.intersection(bound)) and self.has(old):
+            raise InputError(f"{captured.pop()} is bound in {self}, so it cannot be substituted into it")
+        return None
 
     def rebuilt(self, *children: Node) -> Self:
         """This node over other children, given in the order of `children`."""

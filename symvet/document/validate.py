@@ -1,24 +1,23 @@
 """Refuses a step that has no meaning, or is past a limit, before any work is done on it.
 
-Each formula is surveyed once, however many steps share it. Both forms of an erratum are surveyed. An item or a value
+Each subterm is surveyed once, however many steps share it. Both forms of an erratum are surveyed. An item or a value
 is refused here if it is out of range whatever the sizes are.
 """
 
 from __future__ import annotations
 
 import functools
-import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError, Place
 from symvet.document.events import Outcome, Run
 from symvet.document.formulas import ForAll, Relation
-from symvet.document.network import Network
+from symvet.document.network import Items, Network
 from symvet.document.spans import Bindings, Span, exceeds, is_whole, span
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
@@ -28,44 +27,46 @@ from symvet.document.tree import Node, walk
 MAX_DEPTH = 300
 MAX_NODES = 1_000_000
 MAX_EXPONENT = 10_000
+MEMORY = 50_000
+"""How many surveyed subterms are remembered for one network."""
+ZERO, TWO = Number("0"), Number("2")
 
 
-@dataclass(frozen=True)
-class _Role:
+class _Role(NamedTuple):
     """What a name stands for, in words, and how it is printed."""
 
+    name: str
     meaning: str
     latex: str = ""
 
 
+_Names: TypeAlias = frozenset[_Role | Definition]
+
+
 def validate(step: Step) -> None:
     """Raises `InputError`, with the place of the line, assumption or step at fault."""
-    network = step.context.network
-    roles: dict[str, _Role] = {}
     with _blaming(step.place):
-        _merge(roles, _network_roles(network))
-    parts: list[tuple[Node | Unread, Place]] = [(a.formula, a.place) for a in step.context.assumptions]
-    parts.append((step.claim, step.place))
-    for part, place in parts:
-        if not isinstance(part, Unread):
-            try:
-                with _blaming(place if place.file else step.place):
-                    _check_limits(part)
-                    _merge(roles, _roles(part, network))
-            except InputError:
-                if part is step.claim:
-                    _validate_lines(step)
-                raise
+        survey, names = _survey_for(step.context.network)
+    roles: dict[str, _Role] = {}
+    for assumption in step.context.assumptions:
+        with _blaming(assumption.place if assumption.place.file else step.place):
+            _merge(roles, names | survey.of(assumption.formula))
+    if not isinstance(step.claim, Unread):
+        try:
+            with _blaming(step.place):
+                _merge(roles, names | survey.of(step.claim))
+        except InputError:
+            _validate_lines(step, survey)
+            raise
 
 
-def _validate_lines(step: Step) -> None:
+def _validate_lines(step: Step, survey: _Survey) -> None:
     """Finds which end of a faulty link is at fault, if it is one alone."""
     if isinstance(step.block, Chain):
         for line in step.block.lines[step.position : step.position + 2]:
             if not isinstance(line.content, Unread):
                 with _blaming(line.place if line.place.file else step.place):
-                    _check_limits(line.content)
-                    _roles(line.content, step.context.network)
+                    survey.of(line.content)
 
 
 @contextmanager
@@ -78,76 +79,76 @@ def _blaming(place: Place) -> Iterator[None]:
         raise InputError("operations are nested too deeply", place) from None
 
 
-def _check_limits(root: Node) -> None:
-    depth, count = root.extent
-    if depth > MAX_DEPTH:
-        raise InputError(f"operations are nested deeper than the limit of {MAX_DEPTH}")
-    if count > MAX_NODES:
-        raise InputError(f"written out, this has more than the limit of {MAX_NODES:,} parts: name some with define")
-
-
-def _merge(roles: dict[str, _Role], more: dict[str, _Role]) -> None:
-    for name, role in more.items():
-        known = roles.setdefault(name, role)
+def _merge(roles: dict[str, _Role], names: _Names) -> None:
+    """Adds the roles in one formula to those in the step so far."""
+    defined = Counter((found.name, len(found.parameters)) for found in names if isinstance(found, Definition))
+    if twice := sorted(name for (name, _), count in defined.items() if count > 1):
+        raise InputError(f"two different definitions are both called {twice[0]}: rename one of them")
+    for role in sorted(found for found in names if isinstance(found, _Role)):
+        known = roles.setdefault(role.name, role)
         if known.meaning != role.meaning:
-            raise InputError(f"{name} is both {known.meaning} and {role.meaning}: rename one of them")
+            raise InputError(f"{role.name} is both {known.meaning} and {role.meaning}: rename one of them")
         if not known.latex:
-            roles[name] = role
-        elif role.latex and re.sub(r"[{}\s]", "", known.latex) != re.sub(r"[{}\s]", "", role.latex):
-            raise InputError(f"{name} is printed both as {known.latex} and as {role.latex}: rename one of them")
+            roles[role.name] = role
+        elif role.latex and known != role and len({re.sub(r"[{}\s]", "", r.latex) for r in (known, role)}) > 1:
+            raise InputError(f"{role.name} is printed both as {known.latex} and as {role.latex}: rename one of them")
 
 
-@functools.lru_cache(maxsize=64)
-def _network_roles(network: Network | None) -> dict[str, _Role]:
-    if network is None:
-        return {}
-    survey = _Survey(network)
-    for name, count in network.values.items():
+@functools.lru_cache(maxsize=16)
+def _survey_for(network: Network | None) -> tuple[_Survey, _Names]:
+    """A survey that remembers what it has seen with this network, and the names in the network's own counts."""
+    survey = _Survey(network, {})
+    for name, count in network.values.items() if network else ():
         survey.whole(count, (), f"the number of values of {name}")
-        if exceeds(span(Number("2"), ()), span(count, ()), at_least_sizes=True):
+        if exceeds(span(TWO, ()), span(count, ()), at_least_sizes=True):
             raise InputError(f"{name} needs at least two values, and {count} may be fewer")
-    for block in network.items:
+    latest: dict[str, Items] = {}
+    for block in network.items if network else ():
         for end in (block.first, block.last):
             survey.whole(end, (), f"each end of the range of {block.name}")
-        for before, after in itertools.pairwise(b for b in network.items if b.name == block.name):
-            if span(before.last + 1, ()) != span(after.first, ()):
-                raise InputError(f"the items of {block.name} must follow on: {after.first} is not {before.last} + 1")
-    return survey.roles
-
-
-@functools.lru_cache(maxsize=4096)
-def _roles(root: Node, network: Network | None) -> dict[str, _Role]:
-    survey = _Survey(network)
-    survey.visit(root, ())
-    return survey.roles
+        if (before := latest.get(block.name)) and span(before.last + 1, ()) != span(block.first, ()):
+            raise InputError(f"the items of {block.name} must follow on: {block.first} is not {before.last} + 1")
+        latest[block.name] = block
+    return survey, frozenset(survey.names)
 
 
 class _Survey:
-    """One pass over a formula that checks each node where it stands, and notes what each name stands for."""
+    """Checks a node where it stands, and gathers in `names` what each name under it stands for."""
 
-    def __init__(self, network: Network | None) -> None:
+    def __init__(self, network: Network | None, memory: dict[tuple[Node, Bindings], _Names]) -> None:
         self.network = network
-        self.roles: dict[str, _Role] = {}
-        self.definitions: dict[tuple[str, int], Definition] = {}
-        self.seen: set[tuple[Node, Bindings]] = set()
+        self.memory = memory
+        self.names: set[_Role | Definition] = set()
+
+    def of(self, root: Node) -> _Names:
+        depth, count = root.extent
+        if depth > MAX_DEPTH:
+            raise InputError(f"operations are nested deeper than the limit of {MAX_DEPTH}")
+        if count > MAX_NODES:
+            raise InputError(f"written out, this is past the limit of {MAX_NODES:,} parts: name some with define")
+        if len(self.memory) > MEMORY:
+            self.memory = {}
+        return _Survey(self.network, self.memory).visit(root, ())
 
     def note(self, name: str, meaning: str, latex: str = "") -> None:
-        _merge(self.roles, {name: _Role(meaning, latex)})
+        self.names.add(_Role(name, meaning, latex))
 
     def whole(self, node: Term, bound: Bindings, what: str) -> None:
         self.visit(node, bound)
         if not is_whole(node):
             raise InputError(f"{what} must be built from whole numbers, sizes and indices by + - *, unlike {node}")
 
-    def visit(self, node: Node, bound: Bindings) -> None:
-        if (node, bound) in self.seen:
-            return
-        self.seen.add((node, bound))
-        if check := _CHECKS.get(type(node)):
-            check(self, node, bound)
-        else:
-            for child in node.children:
-                self.visit(child, bound)
+    def visit(self, node: Node, bound: Bindings) -> _Names:
+        if (names := self.memory.get((node, bound))) is None:
+            below = _Survey(self.network, self.memory)
+            if check := _CHECKS.get(type(node)):
+                check(below, node, bound)
+            else:
+                for child in node.children:
+                    below.visit(child, bound)
+            names = self.memory[node, bound] = frozenset(below.names)
+        self.names |= names
+        return names
 
     def var(self, node: Var, bound: Bindings) -> None:
         if binder := next((name for name, _ in bound if name.name == node.name), None):
@@ -198,8 +199,7 @@ class _Survey:
             raise InputError(f"{name} takes {len(parameters)} arguments, not {len(node.arguments)}")
         if len({parameter.name for parameter in parameters}) < len(parameters):
             raise InputError(f"two parameters of {name} have the same name")
-        if self.definitions.setdefault((name, len(parameters)), definition) != definition:
-            raise InputError(f"two different definitions are both called {name}: rename one of them")
+        self.names.add(definition)
         for parameter, argument in zip(parameters, node.arguments, strict=True):
             if parameter.kind == "real":
                 self.visit(argument, bound)
@@ -210,10 +210,8 @@ class _Survey:
 
     def erratum(self, node: TermErratum | FormulaErratum, bound: Bindings) -> None:
         # The two forms may use different definitions of one name.
-        outside = dict(self.definitions)
-        self.definitions = {}
-        self.visit(node.printed, bound)
-        self.definitions = outside
+        printed = _Survey(self.network, self.memory).visit(node.printed, bound)
+        self.names |= {found for found in printed if isinstance(found, _Role)}
         self.visit(node.corrected, bound)
 
     def relation(self, node: Relation, bound: Bindings) -> None:
@@ -232,8 +230,8 @@ class _Survey:
             self.note(node.name, "an event")
         if node.value is not None:
             self.whole(node.value, bound, f"the value of {node.name}")
-            arity = self.network.arity(node.name) if self.network else Number("2")
-            if _leaves(span(node.value, bound), Number("0"), arity):
+            arity = self.network.values.get(node.name, TWO) if self.network else TWO
+            if _leaves(span(node.value, bound), ZERO, arity):
                 raise InputError(f"{node} is out of range: the values of {node.name} run from 0 to {arity}")
 
     def run(self, node: Run, bound: Bindings) -> None:

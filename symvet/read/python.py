@@ -1,8 +1,8 @@
 """Runs a Python proof file, or a folder of them, and returns the paper that it builds. The files are run as code.
 
 The folder becomes a package under a private name, which is forgotten afterwards, so every load starts afresh.
-Bytecode is kept only under a hash of its source: Python's own cache goes by size and time to the second, and would
-miss `<` changed to `>`.
+Bytecode is kept in memory, under the source that it came from: Python's own cache goes by size and by time to the
+second, and would miss `<` changed to `>`.
 """
 
 from __future__ import annotations

@@ -1,0 +1,132 @@
+"""What is read off the conjuncts of the assumptions before anything else is lowered.
+
+They may bound the sizes, set a probability outright to 0 or 1, or give a member of a family at every index.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TypeAlias
+
+from symvet.document.events import Probability
+from symvet.document.formulas import Formula, Relation, conjuncts
+from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Var
+from symvet.kernel.graph import ZERO
+from symvet.lower.algebra import Aggregate, Member
+from symvet.lower.events import Proposition, identity, is_symbolic, leaves, name_of
+from symvet.lower.positions import Affine, Case
+from symvet.lower.ranges import Ranges, Rewrite
+from symvet.lower.scopes import Scope
+from symvet.lower.statements import Premise, Statements
+from symvet.lower.translation import Terms
+
+Side: TypeAlias = tuple[Proposition, Proposition] | int
+"""A bare probability, or the constant 0 or 1."""
+
+
+def narrowed(case: Case, terms: Terms, formulas: Sequence[Formula]) -> Case:
+    """`case` within the affine inequalities between sizes that `formulas` state."""
+    scope = Scope()
+    for part in (part for formula in formulas for part in conjuncts(formula)):
+        if isinstance(part, Relation) and all(
+            map(_is_arithmetic, (*scope.contents(part.left), *scope.contents(part.right)))
+        ):
+            gap = terms.algebra.exact(terms.value(Add((part.left, Neg(part.right))), scope))
+            if isinstance(gap, Affine):
+                forms = {"<": [-gap - 1], "<=": [-gap], ">": [gap - 1], ">=": [gap], "=": [gap, -gap]}
+                forms["!="] = [side - 1 for side in (gap, -gap) if case.holds(side)]
+                for form in forms.get(part.operator, ()):
+                    case = case.assuming(form)
+    return case
+
+
+def _is_arithmetic(node: object) -> bool:
+    return isinstance(node, Add | Mul | Neg | Number | Bracket) or (isinstance(node, Var) and node.kind == "size")
+
+
+def settings(statements: Statements, formulas: Sequence[Formula]) -> list[tuple[Proposition, Proposition, int]]:
+    """Each event and condition whose probability is set to 0 or 1. With symbolic sizes, each that may be so set."""
+    terms = statements.terms
+
+    def side(term: Term, scope: Scope) -> Side | None:
+        term, scope = scope.opened(term)
+        if isinstance(term, Probability):
+            return terms.propositions(term, scope)
+        value = terms.algebra.exact(terms.value(term, scope)) if terms.is_constant(term, scope) else None
+        return value if isinstance(value, int) and value in (0, 1) else None
+
+    def equation(formula: Formula, scope: Scope) -> tuple[Side | None, Side | None]:
+        if isinstance(formula, Relation) and formula.operator == "=":
+            return side(formula.left, scope), side(formula.right, scope)
+        return None, None
+
+    pairs = [pair for formula in formulas for pair in statements.conjuncts(formula, Scope(), equation)]
+    links = [(a, b) for pair in pairs for a, b in (pair, pair[::-1]) if a is not None and b is not None]
+    found = []
+    for constant in (0, 1):
+        pending: list[Side] = [constant]
+        seen: set[Hashable] = set()
+        while pending:
+            terms.algebra.budget.check()
+            reached = pending.pop()
+            for other in (b for a, b in links if _may_be_same(a, reached)):
+                if not isinstance(other, int) and (key := tuple(map(identity, other))) not in seen:
+                    seen.add(key)
+                    pending.append(other)
+                    found.append((*other, constant))
+    return found
+
+
+def _may_be_same(a: Side, b: Side) -> bool:
+    if isinstance(a, int) or isinstance(b, int):
+        return a == b
+    if any(map(is_symbolic, (*a, *b))):
+        return not set(map(name_of, leaves(a[0]))).isdisjoint(map(name_of, leaves(b[0])))
+    return tuple(map(identity, a)) == tuple(map(identity, b))
+
+
+def rewrites(ranges: Ranges, premises: Sequence[Premise]) -> list[Rewrite]:
+    """The equations at every index, each solved for a member.
+
+    Members that all equal one term with sums or with themselves in it are rewritten to the first of them.
+    """
+    algebra, found = ranges.algebra, []
+    first_equal: dict[Hashable, int] = {}
+    for premise in premises:
+        node, indices = algebra.graph.nodes[premise.formula], premise.indices
+        if not indices or node[0] != "rel" or node[2] != ZERO:
+            continue
+        for at, value in _solutions(ranges, node[1], algebra.zero):
+            member = algebra.records[at]
+            if not isinstance(member, Member) or algebra.free(at) != set(indices):
+                continue
+            inside = algebra.reach((value,))
+            last = indices[-1]
+            has_sums = any(isinstance(algebra.records.get(part), Aggregate) for part in inside)
+            if has_sums and last not in algebra.free(value) and ranges.is_inhabited(last):
+                value = ranges.substituted(at, {last: last.first})
+            elif at in inside:
+                value = first_equal.setdefault((value, indices), at)
+            if value != at:
+                found.append(Rewrite(member, indices, value))
+            break
+    return found
+
+
+def _solutions(ranges: Ranges, side: int, value: int) -> Iterator[tuple[int, int]]:
+    """Variables in `side`, each with what it equals if `side` is defined and equals `value`."""
+    algebra = ranges.algebra
+    node = algebra.graph.nodes[side]
+    if not algebra.free(side):
+        return
+    match node:
+        case ("var", _):
+            yield side, value
+        case ("sub", left, right):
+            yield from _solutions(ranges, left, algebra.plus(value, right))
+            yield from _solutions(ranges, right, algebra.minus(left, value))
+        case ("add", left, right):
+            yield from _solutions(ranges, left, algebra.minus(value, right))
+            yield from _solutions(ranges, right, algebra.minus(value, left))
+        case ("div", numerator, denominator) if side not in algebra.terms:
+            yield from _solutions(ranges, numerator, algebra.times(value, denominator))

@@ -1,0 +1,60 @@
+"""Where ranges are cut, so that sums and products which overlap are made of the same atoms.
+
+Each axis (a family's index, or a node's values) has its cuts: around each member that is singled out, and at the ends
+of each range. Any choice of cuts is sound. A pass is repeated while new cuts would change it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from symvet.lower.positions import Affine, Case, Position, Unsettled, generics, order
+
+Placing: TypeAlias = tuple[str, Position]
+"""An axis, and what is added to a range's index to give the position on it."""
+
+NEAR = 3
+"""Sizes are split so that a cut falls inside a range only if they are short by no more than this."""
+
+
+class Cuts:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.points: dict[str, set[Position]] = {}
+        self.is_open = True
+        self._answers: dict[tuple[tuple[Placing, ...], Position, Position], Position | None] = {}
+
+    def note(self, axis: str, *points: Position) -> None:
+        if self.is_open and not generics(*points):
+            self.points.setdefault(axis, set()).update(points)
+
+    def inside(self, placings: Iterable[Placing], first: Position, last: Position) -> Position | None:
+        """A point c such that the range is `first..c - 1` and `c..last`, neither of negative length."""
+        question = tuple(placings), first, last
+        for axis, offset in question[0]:
+            self.note(axis, first + offset, last + 1 + offset)
+        if question not in self._answers:
+            self._answers[question] = self._chosen(*question)
+        return self._answers[question]
+
+    def _chosen(self, placings: tuple[Placing, ...], first: Position, last: Position) -> Position | None:
+        case = self.case
+        points = {point - offset for axis, offset in placings for point in self.points.get(axis, ())}
+        for point in sorted(points, key=order):
+            if case.holds(first - point) or case.holds(point - last - 1):
+                continue
+            doubts = [form for form in (point - first, last + 1 - point) if not case.holds(form)]
+            if not doubts:
+                return point
+            floors = [case.floor(form) for form in doubts]
+            if self.is_open and isinstance(doubts[0], Affine) and all(f is not None and f >= -NEAR for f in floors):
+                raise Unsettled(doubts[0])
+        return None
+
+    def is_stable(self) -> bool:
+        """Whether the ranges that were left whole would be so again. If not, the next pass starts afresh."""
+        if all(answer is not None or self._chosen(*question) is None for question, answer in self._answers.items()):
+            return True
+        self._answers.clear()
+        return False

@@ -1,0 +1,110 @@
+"""What is known of a generic term: by the rules of signs from the premises, or by a side obligation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symvet.kernel.obligation import Hypothesis
+from symvet.kernel.signs import NEGATED, PLUS
+from symvet.lower import rules
+from symvet.lower.algebra import Aggregate, Signs, multiplied_signs, summed_signs
+from symvet.lower.assembly import assembled
+from symvet.lower.functions import Functions
+from symvet.lower.instances import Instances
+from symvet.lower.limits import MAX_SIDE_PROOFS
+from symvet.lower.logfacts import LogFacts
+from symvet.lower.lowered import Lowered
+from symvet.lower.positions import Generic
+from symvet.lower.statements import Premise
+
+
+class Knowledge:
+    """`ground` has the hypotheses so far that need no range to have a member. `signs` knows what they say outright."""
+
+    def __init__(
+        self, functions: Functions, premises: Sequence[Premise], holds: Callable[[Lowered], bool] | None
+    ) -> None:
+        self.functions = functions
+        self.ranges = functions.ranges
+        self.algebra = functions.algebra
+        self.graph = functions.graph
+        self.holds = holds
+        self.ground = [Hypothesis(p.name, p.formula, p.asserts) for p in premises if not p.indices]
+        self.instances = Instances(self.ranges, [premise for premise in premises if premise.indices])
+        self.logs = LogFacts(functions)
+        self.signs = Signs(self.algebra, self.algebra.signs)
+        self._tried: dict[tuple[Generic, int], bool] = {}
+
+    def learn(self, formula: int) -> None:
+        """Note the signs that a true formula gives outright."""
+        node, free = self.graph.nodes[formula], self.algebra.free
+        if node[0] != "rel":
+            return
+        _, at, signs = node
+        self.signs.learn(at, signs)
+        if self.graph.nodes[at][0] == "sub":
+            _, left, right = self.graph.nodes[at]
+            self.signs.learn(self.graph.sub(right, left), NEGATED[signs])
+            for side, other, gap in ((left, right, signs), (right, left, NEGATED[signs])):
+                if all(map(self.ranges.is_inhabited, free(at) - free(side))):
+                    self.signs.learn(side, PLUS[self.signs(other)][gap])
+
+    def around(self, index: Generic, *terms: int) -> list[Hypothesis]:
+        """The instances of the premises that bear on terms at a generic element."""
+        granted = index.inside.union((index,), *map(self.algebra.free, terms))
+        found = self.instances.at(terms, granted)
+        for hypothesis in found:
+            self.learn(hypothesis.formula)
+        return found
+
+    def atom_signs(self, atom: Aggregate) -> int:
+        signs = self.term_signs(atom.index, atom.body)
+        is_inhabited = self.ranges.is_inhabited(atom.index)
+        return summed_signs(signs, is_inhabited) if atom.operation == "sum" else multiplied_signs(signs)
+
+    def term_signs(self, index: Generic, term: int) -> int:
+        """The signs that `term` can have over the range of `index`."""
+        algebra, nodes = self.algebra, self.graph.nodes
+        instances = self.around(index, term)
+        for at in sorted(algebra.reach((term,))):
+            if isinstance(record := algebra.records.get(at), Aggregate) and algebra.free(at):
+                self.signs.learn(at, self.atom_signs(record))
+        signs = self.signs(term)
+        if signs == ANY and not self.signs.doubts(term):
+            scale, powers = self.ranges.polynomials.factored(term)
+            signs = self.signs(algebra.times(self.graph.const(scale), algebra.monomial(powers)))
+        if signs != ANY:
+            return signs
+        variables = {at for at in algebra.reach((term,)) if nodes[at][0] == "var"}
+        telling = [h.formula for h in instances if nodes[h.formula][0] != "rel" or not self._is_bound(h.formula)]
+        if variables and variables <= set(algebra.reach(telling)):
+            for weak, strict in ((NONNEGATIVE, POSITIVE), (NONPOSITIVE, NEGATIVE)):
+                if self.proves(index, self.graph.node("rel", term, weak)):
+                    return strict if self.proves(index, self.graph.node("rel", term, strict)) else weak
+        return ANY
+
+    def _is_bound(self, relation: int) -> bool:
+        """Whether a relation only compares a variable with 0 or 1."""
+        at = self.graph.nodes[relation][1]
+        node = self.graph.nodes[at]
+        sides = {*node[1:]} - {self.algebra.zero, self.algebra.one} if node[0] == "sub" else {at}
+        return len(sides) == 1 and self.graph.nodes[sides.pop()][0] == "var"
+
+    def proves(self, index: Generic, goal: int, lemmas: Iterable[tuple[str, int]] | None = None) -> bool:
+        """Whether `goal` is defined and true over the range of `index`. `lemmas` replace the usual facts on logs."""
+        algebra = self.algebra
+        if (index, goal) not in self._tried:
+            if self.holds is None or len(self._tried) >= MAX_SIDE_PROOFS:
+                return False
+            hypotheses = [*self.ground, *self.around(index, goal)]
+            if not self.ranges.is_inhabited(index) and index in algebra.free(goal):
+                has_member = self.graph.compare(algebra.position(index.length), ">=", algebra.one)
+                hypotheses.append(Hypothesis(rules.SIZE, has_member, False))
+            lemmas = self.logs.about(set(algebra.reach((goal,)))) if lemmas is None else lemmas
+            hypotheses += [Hypothesis(name, formula, False) for name, formula in lemmas]
+            side = assembled(algebra, hypotheses, goal)
+            self._tried[index, goal] = self.holds(side)
+            for rule in side.rules if self._tried[index, goal] else ():
+                algebra.use(rule)
+        return self._tried[index, goal]

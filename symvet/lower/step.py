@@ -1,0 +1,222 @@
+"""Lowers a step: one obligation for each case of the sizes. docs/rules.md states the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from symvet.document.errors import InputError
+from symvet.document.events import Event, Outcome, Run
+from symvet.document.formulas import ForAll, Formula
+from symvet.document.network import Network
+from symvet.document.structure import Context
+from symvet.document.terms import Big, Use, Var
+from symvet.document.tree import Node, walk
+from symvet.document.unknowns import Site
+from symvet.lower import assumptions, facts, rules
+from symvet.lower.algebra import Algebra, Member
+from symvet.lower.assembly import assembled
+from symvet.lower.cuts import Cuts
+from symvet.lower.events import Place
+from symvet.lower.functions import Functions
+from symvet.lower.inference import Block, Inference
+from symvet.lower.joint import Census, Joint, in_order
+from symvet.lower.knowledge import Knowledge
+from symvet.lower.limits import MAX_PASSES, MAX_SIZE_CASES, Budget
+from symvet.lower.lowered import Lowered, OutOfScope
+from symvet.lower.positions import Case, Generic, Unsettled
+from symvet.lower.ranges import Ranges
+from symvet.lower.scopes import Scope
+from symvet.lower.statements import Premise, Statements
+from symvet.lower.tables import Tables
+from symvet.lower.translation import Condition, Terms
+
+
+def lower(
+    claim: Formula,
+    context: Context,
+    *,
+    sizes: Mapping[str, int] | None = None,
+    holds: Callable[[Lowered], bool] | None = None,
+    deadline: float | None = None,
+    order: Sequence[Site] | None = None,
+) -> tuple[Lowered, ...]:
+    """The obligations of a step whose errata are resolved.
+
+    sizes     fixes sizes. With all of them fixed, there is one case, and its unknowns make a whole point
+    holds     says whether the kernel proves a side obligation. Without it, fewer facts about sums are supplied
+    deadline  on `time.monotonic`. After it, `OutOfScope` is raised
+    order     with no network, regular, and no cell set to 0: the coordinates are P(a), P(b|a), P(b|~a), ... in
+              this order of the events. They serve proofs only, and are not among the unknowns
+    """
+    try:
+        job = _Job(claim, context, holds, deadline, order)
+        pending, found = [job.whole_case(sizes or {})], []
+        for _ in range(2 * MAX_SIZE_CASES):
+            case = pending.pop()
+            try:
+                found.append(job.lowered(case))
+            except Unsettled as doubt:
+                pending += reversed(list(case.halves(doubt.form)))
+            except InputError as error:
+                if case.known:
+                    raise OutOfScope(f"at some sizes, {error.message}") from None
+                raise InputError(f"with {case}, {error.message}", error.place) if case.chosen else error from None
+            if not pending:
+                break
+    except RecursionError:
+        raise OutOfScope("the step is nested too deeply") from None
+    if pending or not found:
+        raise OutOfScope(f"the sizes do not fall into {MAX_SIZE_CASES} cases or fewer")
+    return tuple(found)
+
+
+@dataclass
+class _Job:
+    claim: Formula
+    context: Context
+    holds: Callable[[Lowered], bool] | None
+    deadline: float | None
+    order: Sequence[Site] | None
+
+    def __post_init__(self) -> None:
+        network = self.context.network
+        self.assumed = [assumption.formula for assumption in self.context.assumptions]
+        self.regular = self.context.regular or bool(network and network.regular)
+        counts: list[Node] = []
+        if network:
+            counts = [*network.values.values(), *(end for items in network.items for end in (items.first, items.last))]
+        self.nodes = list(walk(self.claim, *self.assumed, *counts))
+
+    def whole_case(self, sizes: Mapping[str, int]) -> Case:
+        variables: dict[str, Var] = {}
+        for node in self.nodes:
+            if type(node) is Var and node.kind == "size" and node.least >= variables.get(node.name, node).least:
+                variables[node.name] = node
+        fixed = {name: sizes[name] for name in variables if name in sizes}
+        for name, value in fixed.items():
+            if value < variables[name].least:
+                raise InputError(f"{name} is at least {variables[name].least}, so it cannot be {value}")
+        case = Case(variables, {name: size.least for name, size in variables.items()}, fixed)
+        if case.is_concrete:
+            return case
+        terms = self._terms(case, Cuts(case))
+        for count in self.context.network.values.values() if self.context.network else ():
+            case = case.assuming(terms.position(count, Scope()) - 1)
+        return assumptions.narrowed(case, terms, self.assumed)
+
+    def _terms(self, case: Case, cuts: Cuts) -> Terms:
+        ranges = Ranges(Algebra(case, Budget(self.deadline)), cuts)
+        return Terms(Functions(ranges), self.context.zero_log_zero)
+
+    def lowered(self, case: Case) -> Lowered:
+        cuts = Cuts(case)
+        sites = {} if self.context.network else self._sites(case)
+        for remaining in reversed(range(MAX_PASSES)):
+            statements = self._statements(case, cuts, sites)
+            algebra, ranges = statements.algebra, statements.ranges
+            premises, implied = self._premises(statements)
+            ranges.rewrites = assumptions.rewrites(ranges, premises)
+            if ranges.rewrites:
+                statements.terms.distribution.known.clear()
+                premises, implied = self._premises(statements)
+            goal, conditions = statements.claim(self.claim, Scope())
+            if case.is_concrete:
+                break
+            for record in algebra.records.values():
+                for axis, position in (
+                    zip(record.axes, record.positions, strict=True) if isinstance(record, Member) else ()
+                ):
+                    cuts.note(axis, position, position + 1)
+            if not remaining or cuts.is_stable():
+                break
+        cuts.is_open = False
+        for form in case.known:
+            premises.append(
+                Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero), (), False)
+            )
+        formulas = [condition.formula for condition in conditions]
+        knowledge = Knowledge(statements.terms.functions, [*premises, *statements.witnessed], self.holds)
+        hypotheses = facts.hypotheses(knowledge, goal, formulas)
+        return assembled(algebra, hypotheses, goal, formulas, _written(algebra, conditions), _written(algebra, implied))
+
+    def _premises(self, statements: Statements) -> tuple[list[Premise], list[Condition]]:
+        scope, algebra = Scope(), statements.algebra
+        premises: list[Premise] = []
+        implied: list[Condition] = []
+        for assumption in self.context.assumptions:
+            stated, conditions = statements.assumption(assumption.name, assumption.formula, scope)
+            premises += stated
+            premises += [Premise(assumption.name, c.formula, _indices(algebra, c)) for c in conditions]
+            implied += conditions
+        return premises, list(dict.fromkeys(implied))
+
+    def _statements(self, case: Case, cuts: Cuts, sites: Mapping[Site, str]) -> Statements:
+        """A fresh pass, with its distribution."""
+        terms = self._terms(case, cuts)
+        statements, network = Statements(terms), self.context.network
+        if network:
+            terms.distribution = self._inference(network, terms)
+        else:
+            terms.distribution = Joint(terms.algebra, sites, self.regular)
+        settings = assumptions.settings(statements, self.assumed) if sites or (network and self.regular) else []
+        for setting in settings:
+            terms.distribution.spare(*setting)
+        if self.order is not None and sites and self.regular and not settings:
+            places: list[Place] = [site for site in dict.fromkeys((*self.order, *in_order(sites))) if site in sites]
+            tables = Tables(terms.ranges, {}, {site[0]: latex for site, latex in sites.items()}, True, False)
+            terms.distribution = Inference(tables, {p: tuple(places[:at]) for at, p in enumerate(places)}, (), str)
+        return statements
+
+    def _inference(self, network: Network, terms: Terms) -> Inference:
+        scope = Scope()
+        arities = {name: terms.position(count, scope) for name, count in network.values.items()}
+        for name, arity in arities.items():
+            if not terms.case.decide(arity - 1):
+                raise InputError(f"{name} has no values")
+        blocks = [
+            Block(
+                items.name,
+                _places(items.parents),
+                terms.position(items.first, scope),
+                terms.position(items.last, scope),
+            )
+            for items in network.items
+        ]
+        parents: dict[Place, tuple[Place, ...]] = {(n, None): _places(above) for n, above in network.parents.items()}
+        return Inference(
+            Tables(terms.ranges, arities, network.latex, self.regular, True), parents, blocks, network.unknown
+        )
+
+    def _sites(self, case: Case) -> dict[Site, str]:
+        """The events of a step with no network, each with its printed name."""
+        events = [node for node in self.nodes if isinstance(node, Event)]
+        outcomes = [node for node in events if isinstance(node, Outcome)]
+        is_plain = not any(isinstance(node, Big | ForAll | Run | Use) for node in self.nodes)
+        if not events or (is_plain and all(node.index is None for node in outcomes)):
+            return {(node.name, None): node.latex for node in reversed(outcomes)}
+        terms = self._terms(case, Cuts(case))
+        census = terms.distribution = Census(terms.algebra)
+        for formula in (self.claim, *self.assumed):
+            Statements(terms).assumption("", formula, Scope())
+        return census.sites
+
+
+def _places(names: Iterable[str]) -> tuple[Place, ...]:
+    return tuple((name, None) for name in names)
+
+
+def _indices(algebra: Algebra, condition: Condition) -> tuple[Generic, ...]:
+    if algebra.case.is_concrete:
+        return ()
+    return tuple(sorted(algebra.free(condition.formula), key=lambda index: index.number))
+
+
+def _written(algebra: Algebra, conditions: list[Condition]) -> tuple[Formula, ...]:
+    spelled, found = algebra.case.spelled, []
+    for condition in conditions:
+        formula = condition.scope.written(condition.written, spelled)
+        for index in reversed(_indices(algebra, condition)):
+            formula = ForAll(Var(index.name, "index"), spelled(index.first), spelled(index.last), formula)
+        found.append(formula)
+    return tuple(found)

@@ -1,0 +1,170 @@
+"""The entries of a network's tables, as variables, with the ranges that they lie in.
+
+The last entry of a row is 1 less the others. With a symbolic number of values, so is any sum that ends at the last.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from symvet.document.errors import InputError
+from symvet.document.events import Complement, Event, Probability
+from symvet.document.unknowns import Entry
+from symvet.kernel.graph import NONNEGATIVE, POSITIVE
+from symvet.lower import rules
+from symvet.lower.algebra import Member
+from symvet.lower.events import Place, Values, outcome, together
+from symvet.lower.limits import MAX_TABLE
+from symvet.lower.positions import Position, lowest
+from symvet.lower.ranges import Ranges
+
+Row: TypeAlias = tuple[Place, tuple[Place, ...], tuple[Position, ...]]
+"""A place, its parents, and a value for each."""
+
+
+@dataclass(frozen=True)
+class Spared:
+    """Entries that may be 0 in a regular network: `values` in `row`, or with no row all those of the node `name`."""
+
+    name: str
+    row: Row | None = None
+    values: Values = ()
+
+
+class Tables:
+    """`gives_points` is false if the network is only a choice of coordinates."""
+
+    def __init__(
+        self,
+        ranges: Ranges,
+        arities: Mapping[str, Position],
+        latex: Mapping[str, str],
+        regular: bool,
+        gives_points: bool,
+    ) -> None:
+        self.ranges = ranges
+        self.algebra = ranges.algebra
+        self.case = ranges.case
+        self.arities = arities
+        self.latex = latex
+        self.regular = regular
+        self.gives_points = gives_points
+        self.spared: list[Spared] = []
+        self._entries: dict[tuple[Row, Position], int] = {}
+
+    def arity(self, place: Place) -> Position:
+        return self.arities.get(place[0], 2)
+
+    def entry(self, row: Row, value: Position) -> int:
+        found = self._entries.get((row, value))
+        if found is not None:
+            return found
+        arity = self.arity(row[0])
+        if len(self._entries) + (arity if isinstance(arity, int) else 1) > 2 * MAX_TABLE:
+            raise InputError(f"the step uses more table entries than the limit of {MAX_TABLE:,}")
+        if isinstance(arity, int) and isinstance(value, int):
+            self._fill(row, arity)
+        elif value == arity:
+            self._entries[row, value] = self._rest(row, value)
+        else:
+            at = self._entries[row, value] = self._variable(row, value)
+            self._bound(at, self._is_positive(row, value, value))
+            self._bound(self.algebra.graph.sub(self.algebra.one, at), self._leaves_some(row), at)
+            if isinstance(value, int) and value > 1:
+                rest = self._rest(row, value + 1)
+                self.algebra.facts[at] += self.algebra.facts.get(rest, ())
+        return self._entries[row, value]
+
+    def chance(self, row: Row, values: Values) -> int:
+        """The sum of the entries for `values`."""
+        arity = self.arity(row[0])
+        if values == ((2, arity),) and arity != 2:
+            return self._rest(row, 2)
+        sums = (
+            self.entry(row, a) if a == b else self.ranges.big("sum", a, b, lambda value: self.entry(row, value))
+            for a, b in values
+        )
+        return self.algebra.plus(*sums)
+
+    def _fill(self, row: Row, arity: int) -> None:
+        algebra = self.algebra
+        entries = [self._variable(row, value) for value in range(1, arity)]
+        last = algebra.minus(algebra.one, algebra.plus(*entries))
+        if entries:
+            algebra.terms[last] = self._meaning(row, arity)
+        for value, at in enumerate((*entries, last), 1):
+            self._entries[row, value] = at
+            self._bound(at, self._is_positive(row, value, value))
+        for at in entries:
+            algebra.facts[at] += algebra.facts[last]
+
+    def _rest(self, row: Row, first: Position) -> int:
+        """The sum of the entries from `first` to the last."""
+        algebra, arity = self.algebra, self.arity(row[0])
+        if not isinstance(arity, int):
+            algebra.use(rules.ROWS)
+        at = algebra.minus(algebra.one, self.ranges.big("sum", 1, first - 1, lambda value: self.entry(row, value)))
+        if at not in algebra.signs.known:
+            self._bound(at, self.case.holds(arity - first) and self._is_positive(row, first, arity))
+        if first == 2 and at != algebra.zero:
+            meaning = self._meaning(row, 1)
+            algebra.terms.setdefault(at, Probability(Complement(meaning.event), meaning.given))
+        return at
+
+    def _bound(self, at: int, is_positive: bool, *triggers: int) -> None:
+        signs, name = (POSITIVE, rules.REGULAR) if is_positive else (NONNEGATIVE, rules.PROBABILITY)
+        self.algebra.declare(at, signs, name, *triggers)
+
+    def _variable(self, row: Row, value: Position) -> int:
+        (name, index), parents, given = row
+        arity = self.arity(row[0])
+        record = None
+        if not self.case.is_concrete:
+
+            def make(positions: tuple[Position, ...]) -> int:
+                place = name, None if index is None else positions[-1]
+                return self.entry((place, parents, positions[1 : 1 + len(parents)]), positions[0])
+
+            axes = (f"{name}^", *(f"{parent}^" for parent, _ in parents), *(() if index is None else (f"{name}[]",)))
+            positions = (value, *given, *(() if index is None else (index,)))
+            rest = None if isinstance(arity, int) else lambda first: self._rest(row, first)
+            record = Member(("P", name, parents), axes, positions, make, arity, rest)
+        at = self.algebra.variable((row, value), self._meaning(row, value), record)
+        whole = tuple(position for position in given if isinstance(position, int))
+        if self.gives_points and whole == given and isinstance(value, int) and isinstance(index, int | None):
+            self.algebra.unknowns[at] = Entry((name, index), value, whole)
+        return at
+
+    def _meaning(self, row: Row, value: Position) -> Probability:
+        given = [self._event(*parent) for parent in zip(row[1], row[2], strict=True)]
+        return Probability(self._event(row[0], value), together(given) if given else None, "P")
+
+    def _event(self, place: Place, value: Position) -> Event:
+        name, index = place
+        is_plain = value == 1 or value == 2 == self.arity(place)
+        written = None if index is None else self.case.spelled(index)
+        return outcome(name, written, value == 1 if is_plain else self.case.spelled(value), self.latex.get(name, ""))
+
+    def _leaves_some(self, row: Row) -> bool:
+        arity = self.arity(row[0])
+        return self.case.holds(arity - 2) and self._is_positive(row, 1, arity)
+
+    def _is_positive(self, row: Row, first: Position, last: Position) -> bool:
+        """Whether regularity certainly covers each entry of `row` from `first` to `last`."""
+
+        def apart(a: Position, b: Position, c: Position, d: Position) -> bool:
+            return any(self.case.holds(lowest(high) + lowest(-low) - 1) for low, high in ((b, c), (d, a)))
+
+        def may_spare(spared: Spared) -> bool:
+            if spared.name != row[0][0] or spared.row is None:
+                return spared.name == row[0][0]
+            if spared.row[1] != row[1]:
+                return False
+            pairs = zip((row[0][1] or 0, *row[2]), (spared.row[0][1] or 0, *spared.row[2]), strict=True)
+            if any(apart(ours, ours, theirs, theirs) for ours, theirs in pairs):
+                return False
+            return not all(apart(first, last, *interval) for interval in spared.values)
+
+        return self.regular and not any(map(may_spare, self.spared))

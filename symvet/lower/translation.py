@@ -1,0 +1,317 @@
+"""Terms and formulas as nodes, in the author's structure, with the conditions under which they are defined.
+
+A condition under a range that may be empty is kept only once the sizes are split so that it is not, unless it holds
+by the rules of signs alone. So every condition that is kept holds wherever the formula is defined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import reduce
+from typing import TypeVar
+
+from symvet.document.errors import InputError
+from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
+from symvet.document.formulas import Formula, Logic, Operator, Relation
+from symvet.document.terms import Add, Big, Call, Div, Element, Mul, Neg, Number, Pow, Term, Var, product
+from symvet.kernel.graph import RELATIONS, TRUE
+from symvet.lower import rules
+from symvet.lower.algebra import Exact, refuse_above
+from symvet.lower.events import CERTAIN, Events, Proposition, Stretch, Takes
+from symvet.lower.functions import Functions
+from symvet.lower.inference import Inference
+from symvet.lower.joint import Census
+from symvet.lower.limits import MAX_EXPONENT
+from symvet.lower.lowered import OutOfScope
+from symvet.lower.positions import Affine, Generic, Position
+from symvet.lower.scopes import Scope
+
+T = TypeVar("T")
+NOUGHT = Number("0")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`formula` is the node for `written`. `open_log` is the argument of a log that a zero factor may yet excuse."""
+
+    formula: int
+    written: Formula = field(compare=False)
+    scope: Scope = field(compare=False)
+    open_log: int | None = None
+
+
+class Terms:
+    """Lowers terms. Each leaves its conditions at the end of `conditions`."""
+
+    def __init__(self, functions: Functions, zero_log_zero: bool) -> None:
+        self.functions = functions
+        self.ranges = functions.ranges
+        self.algebra = functions.algebra
+        self.graph = functions.graph
+        self.case = self.algebra.case
+        self.events = Events(self.case, self.algebra.budget)
+        self.zero_log_zero = zero_log_zero
+        self.distribution: Census | Inference = Census(self.algebra)
+        self.conditions: list[Condition] = []
+
+    def value(self, term: Term, scope: Scope) -> int:
+        if not self.zero_log_zero:
+            return self._value(term, scope)
+        mark = len(self.conditions)
+        found = self._value(term, scope)
+        self.conditions[mark:] = [
+            c if c.open_log is None else replace(c, open_log=None) for c in self.conditions[mark:]
+        ]
+        return found
+
+    def _value(self, term: Term, scope: Scope) -> int:
+        """As `value`, but a log of 0 may still be excused."""
+        term, scope = scope.opened(term)
+        conditions = self.conditions
+        known: tuple[int, list[Condition]] | None = scope.known.get(term)
+        if known:
+            conditions += known[1]
+            return known[0]
+        mark = len(conditions)
+        self.algebra.budget.check(len(self.graph.nodes))
+        found = self._computed(term, scope)
+        if len(conditions) > mark + 1:
+            conditions[mark:] = dict.fromkeys(conditions[mark:])
+        scope.known[term] = found, conditions[mark:]
+        return found
+
+    def _computed(self, term: Term, scope: Scope) -> int:
+        graph = self.graph
+        match term:
+            case Number(digits):
+                refuse_above(300 * len(digits))
+                return graph.const(int(digits) if digits.isdigit() else term.value)
+            case Var(name, kind):
+                meaning = scope.meaning(term)
+                if isinstance(meaning, int | Affine):
+                    return self.algebra.position(meaning)
+                if kind == "index":
+                    raise InputError(f"the index {name} is not bound by a sum, a product or a `for`")
+                return self.algebra.real(name, term) if kind == "real" else self.algebra.position(self.case.size(name))
+            case Probability():
+                return self._probability(term, scope)
+            case Add((left, Neg(right))):
+                return graph.sub(self._value(left, scope), self._value(right, scope))
+            case Add(terms):
+                return graph.add(*[self._value(part, scope) for part in terms])
+            case Mul(factors):
+                return self._product(factors, scope)
+            case Neg(operand):
+                return graph.node("neg", self._value(operand, scope))
+            case Div(numerator, denominator):
+                return graph.div(self._value(numerator, scope), self._needing(denominator, "!=", scope))
+            case Pow(base, exponent):
+                return self._power(base, exponent, scope)
+            case Call(function, arguments):
+                return self._called(function, arguments, scope)
+            case Element(family, indices, latex):
+                return self.algebra.element(family, tuple(self.position(index, scope) for index in indices), latex)
+            case Big():
+                return self._big(
+                    term, term.indices, self.position(term.first, scope), self.position(term.last, scope), scope
+                )
+        raise TypeError(f"cannot lower a {type(term).__name__}")
+
+    def _needing(self, term: Term, operator: Operator, scope: Scope, is_log: bool = False) -> int:
+        """The node for `term`, which must compare so with 0."""
+        at = self.value(term, scope)
+        self._require(at, operator, term, scope, at if is_log and self.zero_log_zero else None)
+        return at
+
+    def _require(self, at: int, operator: Operator, term: Term, scope: Scope, open_log: int | None = None) -> None:
+        node = self.graph.nodes[at]
+        if node[0] != "const" or node[1] <= 0:
+            formula = self.graph.node("rel", at, RELATIONS[operator])
+            self.conditions.append(Condition(formula, Relation(term, operator, NOUGHT), scope, open_log))
+
+    def _product(self, factors: tuple[Term, ...], scope: Scope) -> int:
+        graph, mark = self.graph, len(self.conditions)
+        nodes = [self._value(factor, scope) for factor in factors]
+        for place in range(mark, len(self.conditions)) if self.zero_log_zero else ():
+            condition = self.conditions[place]
+            if condition.open_log is None:
+                continue
+            plain = {f: at for f, at in zip(factors, nodes, strict=True) if not any(map(_is_log, scope.contents(f)))}
+            self.conditions[place] = self._excused(condition, condition.open_log, plain, scope)
+        return graph.mul(*nodes)
+
+    def _excused(self, condition: Condition, argument: int, factors: dict[Term, int], scope: Scope) -> Condition:
+        """A log may have the argument 0 where `factors` multiply to 0."""
+        if not factors:
+            return replace(condition, open_log=None)
+        self.algebra.use(rules.ZERO_LOG_ZERO)
+        graph, zero = self.graph, self.algebra.zero
+        positive = condition.scope.written(condition.written, self.case.spelled)
+        written = positive.children[0]
+        assert isinstance(written, Term)
+        if argument in factors.values():
+            return Condition(graph.compare(argument, ">=", zero), Relation(written, ">=", NOUGHT), scope.top)
+        weight = scope.written(product(factors), self.case.spelled)
+        vanish = graph.node("and", *(graph.compare(at, "=", zero) for at in (argument, graph.mul(*factors.values()))))
+        excuse = Logic("and", (Relation(written, "=", NOUGHT), Relation(weight, "=", NOUGHT)))
+        return Condition(graph.node("or", condition.formula, vanish), Logic("or", (positive, excuse)), scope.top)
+
+    def _called(self, function: str, arguments: tuple[Term, ...], scope: Scope) -> int:
+        match function, arguments:
+            case "min" | "max", (_, *_):
+                return reduce(lambda a, b: self.graph.node(function, a, b), [self.value(a, scope) for a in arguments])
+            case "sign" | "abs", (argument,):
+                return self.graph.node(function, self.value(argument, scope))
+            case "sqrt", (argument,):
+                return self.functions.root(self._needing(argument, ">=", scope), 2)
+            case "log", (argument,):
+                return self.functions.log(self._needing(argument, ">", scope, is_log=True))
+            case "exp", (argument,):
+                return self.functions.exp(self.value(argument, scope))
+        raise InputError(f"{function} does not take {len(arguments)} arguments")
+
+    def _power(self, base: Term, exponent: Term, scope: Scope) -> int:
+        if not self._is_integer(exponent, scope):
+            return self.functions.power(self._needing(base, ">", scope), self.value(exponent, scope))
+        count = self.position(exponent, scope)
+        if isinstance(count, int) and abs(count) > MAX_EXPONENT:
+            raise InputError(f"an exponent is larger than the limit of {MAX_EXPONENT:,}")
+        if self.case.decide(count):
+            at = self.value(base, scope)
+            return self.graph.pow(at, count) if isinstance(count, int) else self.ranges.power(at, count)
+        at, count = self._needing(base, "!=", scope), -count
+        whole = self.graph.pow(at, count) if isinstance(count, int) else self.ranges.power(at, count)
+        return self.graph.div(self.algebra.one, whole)
+
+    def _is_integer(self, exponent: Term, scope: Scope) -> bool:
+        exponent, scope = scope.opened(exponent)
+        if isinstance(exponent, Var):
+            return exponent.kind != "real" or scope.meaning(exponent) is not None
+        if not self.is_constant(exponent, scope):
+            self.algebra.budget.unroll(1)
+            parts = (part for part in exponent.children if isinstance(part, Term))
+            return isinstance(exponent, Add | Mul | Neg) and all(self._is_integer(part, scope) for part in parts)
+        at = self.value(exponent, scope)
+        value = self.algebra.exact(at)
+        if value is None and self.functions.may_be_integer(at):
+            raise OutOfScope(f"cannot tell whether the exponent {exponent} is an integer")
+        return isinstance(value, int)
+
+    def is_constant(self, term: Term, scope: Scope) -> bool:
+        return not any(isinstance(node, Var | Element | Probability) for node in scope.contents(term))
+
+    # Indices and ranges
+
+    def exact(self, term: Term, scope: Scope) -> Exact:
+        found = self.algebra.exact(self.value(term, scope))
+        if found is None:
+            raise OutOfScope(f"{term} is not a whole number plus whole multiples of sizes and indices")
+        return found
+
+    def position(self, term: Term, scope: Scope) -> Position:
+        if isinstance(term, Var) and isinstance(meaning := scope.meaning(term), int | Affine):
+            return meaning
+        found = self.exact(term, scope)
+        if isinstance(found, Fraction):
+            raise InputError(f"{term} is not a whole number")
+        return found
+
+    def each(
+        self, index: Var, first: Position, last: Position, scope: Scope, body: Callable[[Scope, Generic | None], T]
+    ) -> list[T]:
+        """`body` in the scopes that cover a range."""
+
+        def visit(position: Position, generic: Generic | None) -> T:
+            mark = len(self.conditions)
+            try:
+                found = body(scope.at(index, position), generic)
+                if generic and not self.ranges.is_inhabited(generic):
+                    if any(self.algebra.signs(condition.formula) != TRUE for condition in self.conditions[mark:]):
+                        self.inhabit(generic)
+                    del self.conditions[mark:]
+            except Exception:
+                del self.conditions[mark:]
+                raise
+            return found
+
+        return self.ranges.each(first, last, visit, index.name)
+
+    def inhabit(self, generic: Generic) -> None:
+        """Split the sizes, or an outer range, until this range is not empty."""
+        if not self.case.decide(generic.length - 1):
+            raise OutOfScope("cannot tell whether a range is empty")
+
+    def _big(self, big: Big, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope) -> int:
+        def part(inner: Scope, generic: Generic | None) -> int | None:
+            if indices[1:]:
+                at = self._big(big, indices[1:], first, last, inner)
+            elif big.where is not None and not self._is_included(big.where, inner):
+                return None
+            else:
+                at = self._value(big.body, inner) if big.operation == "sum" else self.value(big.body, inner)
+            return self.ranges.closed(big.operation, generic, at)
+
+        parts = [at for at in self.each(indices[0], first, last, scope, part) if at is not None]
+        return self.graph.add(*parts) if big.operation == "sum" else self.graph.mul(*parts)
+
+    def _is_included(self, where: Formula, scope: Scope) -> bool:
+        match where:
+            case Relation(left, operator, right) if operator in RELATIONS:
+                gap = self.exact(Add((left, Neg(right))), scope)
+                gap = gap.numerator if isinstance(gap, Fraction) else gap
+                forms = {"<": (-gap - 1,), "<=": (-gap,), ">": (gap - 1,), ">=": (gap,)}.get(operator, (gap, -gap))
+                return all(map(self.case.decide, forms)) != (operator == "!=")
+            case Logic(connective, parts):
+                truths = [self._is_included(part, scope) for part in parts]
+                if connective in ("implies", "iff"):
+                    return truths[0] <= truths[1] if connective == "implies" else truths[0] == truths[1]
+                return all(truths) if connective == "and" else any(truths) == (connective == "or")
+        raise OutOfScope(f"the condition {where} on a range must compare indices and sizes")
+
+    # Events
+
+    def _probability(self, probability: Probability, scope: Scope) -> int:
+        at, given = self.distribution.conditional(*self.propositions(probability, scope))
+        if at not in self.algebra.terms and self.graph.nodes[at][0] != "const":
+            self.algebra.terms[at] = scope.written(probability, self.case.spelled)
+        if given is not None and probability.given is not None:
+            needed = Probability(probability.given, None, probability.latex)
+            self._require(given, ">", needed, scope)
+            if isinstance(self.distribution, Inference) and self.graph.nodes[given][0] != "const":
+                self.algebra.terms.setdefault(given, scope.written(needed, self.case.spelled))
+        return at
+
+    def propositions(self, probability: Probability, scope: Scope) -> tuple[Proposition, Proposition]:
+        given = CERTAIN if probability.given is None else self._event(probability.given, scope)
+        return self._event(probability.event, scope), given
+
+    def _event(self, event: Event, scope: Scope) -> Proposition:
+        events, case = self.events, self.case
+        match event:
+            case Outcome(name, index, value, latex):
+                place = name, None if index is None else self.position(index, scope)
+                arity = self.distribution.arity(place, latex)
+                taken = 1 if value is None else self.position(value, scope)
+                if not (case.decide(taken) and case.decide(arity - taken)):
+                    raise InputError(f"{name} has the values 1 to {case.spelled(arity)}, and no {case.spelled(taken)}")
+                values = ((taken, taken),) if case.decide(taken - 1) else events.others(((1, 1),), arity)
+                return Takes(place, values, arity)
+            case Run(name, start, end, latex):
+                first, last = self.position(start, scope), self.position(end, scope)
+                length = last - first + 1
+                if isinstance(length, Affine):
+                    return CERTAIN if case.holds(-length) or not case.decide(length) else Stretch(name, first, last)
+                self.algebra.budget.unroll(length)
+                places = [(name, first + step) for step in range(length)]
+                return events.joined(True, (Takes(p, ((1, 1),), self.distribution.arity(p, latex)) for p in places))
+            case Complement(operand):
+                return events.negated(self._event(operand, scope))
+            case Both(parts) | Either(parts):
+                return events.joined(isinstance(event, Both), [self._event(part, scope) for part in parts])
+        raise TypeError(f"cannot lower a {type(event).__name__}")
+
+
+def _is_log(node: object) -> bool:
+    return isinstance(node, Call) and node.function == "log"

@@ -21,9 +21,7 @@ note.statement.prose(
 )
 note.states(V, ">", V_)
 
-note.prose("The scores are")
-note.defines(V, V_)
-note.prose("and, to four decimal places,")
+note.prose("To four decimal places,")
 note.chain(V, "~=", number("1.3086"), ">", number("1.2861"), "~=", V_)
 
 note.remark(

@@ -37,7 +37,7 @@ paper.prose(
         r"Two bodies of evidence are compared. Under Condition~A, $\mathcal{E}'$ adds to $\mathcal{E}$ one item $e_1$ "
         r"on a consequence that has no other evidence. Under Condition~B, $\mathcal{E}'$ arises from $\mathcal{E}$ "
         r"when the last item $e_{|C_1|}$ on $C_1$ is replaced by an item $e'_{|C_1|}$ on $C_2$; here $|C_1| \ge 1$ and "
-        r"$|C_2| \ge 0$. Equation numbers below (16) are those of the main text."
+        r"$|C_2| \ge 0$. Equations (4) and (10) are those of the main text."
     )
 )
 

@@ -34,8 +34,6 @@ proposition.statement.prose(
 )
 proposition.states(V >= V_, "iff", V1 >= V1_)
 
-proposition.prose("The two scores of a body of evidence are")
-proposition.defines(V, V1)
 proposition.prose("Since ", Eq(Sum(count[C], consequences), E), ", we have")
 proposition.chain(
     V,

@@ -77,14 +77,14 @@ proposition.misprint(Latex("The first posterior of the proof has $e_L$ for $e_{|
 
 proposition.prose(Latex("We collect the terms for each pair $j, l$, which the subscripts show, and put"))
 proposition.defines(alpha_00, beta_00, alpha_10, beta_10, alpha_01, beta_01, number=19)
-proposition.prose("The sign is then")
+proposition.prose("In these terms, the calculation goes on:")
 comparison.resume(
     "=", sign(alpha_00 @ beta_00 @ first(~c1) + alpha_01 @ beta_01 @ first(~c1) + alpha_10 @ beta_10 @ first(c1)),
     "=", sign(square(alpha_00 @ beta_00 + alpha_01 @ beta_01) @ first(~c1) + alpha_10 @ beta_10 @ first(c1)),
 )  # fmt: skip
 
 proposition.prose(
-    Latex("The parameters involve only the moved item and the items on $C_2$, so they stay fixed as $|C_1|$ varies. "),
+    Latex("No parameter involves the items that stay on $C_1$, so the parameters are constant as $|C_1|$ varies. "),
     "We have ", alpha_10 @ beta_10 < 0, " and ", first(~c1) > 0, ". Division by both reverses the sign:",
 )  # fmt: skip
 proposition.chain(

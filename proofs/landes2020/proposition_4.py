@@ -28,8 +28,6 @@ proposition.statement.prose(
 )
 proposition.states(H, "<", H_extended)
 
-proposition.prose("The two entropies are")
-proposition.defines(H, H_extended)
 proposition.prose(
     "We have ", Eq(Sum(x[i], outcomes), 1), ", and entropy is greatest for equal weights: ",
     (H, "<=", -log(1 / N), "=", log(N)), ". Therefore",

@@ -20,8 +20,6 @@ theorem.states(
     "=", sign(1 - Bf_1),
 )  # fmt: skip
 
-theorem.prose("The two posteriors, and the Bayes factor of the new item, are")
-theorem.defines(P_E, P_E_, Bf_1)
 theorem.prose("By Bayes' theorem and the independences of the network,")
 odds = frac(P(f | ~h) @ P(~h), P(f | h) @ P(h))
 theorem.chain(

@@ -16,8 +16,12 @@ theorem.states(sign(P_E - P_E_), "=", sign((1 - Bf_C1) * (Bf_rest - Bf_C2) * (Bf
 
 jl = ((j, l), 0, 1)
 on_c1, on_c2 = P(e[n] | c1**j), P(e_ | c2**l)
-products = Product(P(e[k] | c1**j), (k, 1, n - 1)) @ Product(P(e[n + g] | c2**l), (g, 1, m))
-alpha = define("alpha", products, of=(j, l), latex=r"\alpha_{#1#2}")
+alpha = define(
+    "alpha",
+    Product(P(e[k] | c1**j), (k, 1, n - 1)) @ Product(P(e[n + g] | c2**l), (g, 1, m)),
+    of=(j, l),
+    latex=r"\alpha_{#1#2}",
+)
 
 
 def likelihood(h, moved):
@@ -26,10 +30,8 @@ def likelihood(h, moved):
 
 theorem.prose(
     "The two consequences have the same probabilities, so we drop their subscript and write ", P(c | h), " and ",
-    P(c | ~h), ". The posteriors and the Bayes factors are",
+    P(c | ~h), ". The items that stay in place have the likelihoods",
 )  # fmt: skip
-theorem.defines(P_E, P_E_, Bf_C1, Bf_rest, Bf_C2, Bf_E)
-theorem.prose("and the items that stay in place have the likelihoods")
 theorem.defines(chi_1, chi_2, alpha)
 theorem.prose("so that ", ForAll(Eq(alpha(j, l), chi_1(j) @ chi_2(l)), jl), ". Summing over both consequences gives")
 
@@ -83,13 +85,13 @@ theorem.misprint(
 
 # Their difference, multiplied out.
 
-theorem.prose("The factors in front of the sums are positive and common to both, so")
+theorem.prose("The factors before the sums are positive and common to both, so the next two differences agree in sign:")
 difference = theorem.chain(
     P_E - P_E_,
     "has the sign of",
     likelihood(~h, on_c2) / likelihood(h, on_c2) - likelihood(~h, on_c1) / likelihood(h, on_c1),
 )
-theorem.prose("We multiply by the two denominators, which are positive. The difference")
+theorem.prose("We multiply by the two denominators, which are positive, and the sign stays the same:")
 difference.resume(
     "has the sign of",
     paren(likelihood(~h, on_c2)) @ paren(likelihood(h, on_c1))
@@ -101,9 +103,7 @@ def abridged(h, moved):
     return paren(Sum(P(c**j | h) * P(c**l | h) * moved @ alpha(j, l), jl))
 
 
-theorem.prose("Recall that")
-theorem.claim(ForAll(Eq(products, chi_1(j) @ chi_2(l)), jl))
-theorem.prose("With the name ", alpha, " for this product, the last expression is")
+theorem.prose("Recall that ", ForAll(Eq(alpha(j, l), chi_1(j) @ chi_2(l)), jl), ". This shortens the last expression:")
 difference.resume("=", abridged(~h, on_c2) @ abridged(h, on_c1) - abridged(~h, on_c1) @ abridged(h, on_c2))
 
 # Each sum has four terms: that with alpha_00, that with alpha_11, and two mixed ones. E is for the item on C1, and
@@ -137,7 +137,7 @@ def cross(first, second):
     return paren(first(~h, E_)) @ paren(second(h, E)) - paren(first(~h, E)) @ paren(second(h, E_))
 
 
-theorem.prose("and, with the sums written out,")
+theorem.prose("Next we write out the sums:")
 difference.resume("=", spelt_out(~h, E_) @ spelt_out(h, E) - spelt_out(~h, E) @ spelt_out(h, E_))
 
 theorem.prose(
@@ -155,18 +155,19 @@ theorem.claim(cross(neither, neither), "=", 0)
 theorem.prose("and those with ", a11**2, " give")
 theorem.claim(cross(both, both), "=", 0)
 
+extremes = a00 * a11 * paren(
+    P(~c | ~h) ** 2 * P(c | h) ** 2 * square(P(e_ | ~c2) * P(e[n] | c1) - P(e[n] | ~c1) * P(e_ | c2))
+    + P(c | ~h) ** 2 * P(~c | h) ** 2 * square(P(e_ | c2) * P(e[n] | ~c1) - P(e[n] | c1) * P(e_ | ~c2))
+)  # fmt: skip
 theorem.prose("The terms with both ", a00, " and ", a11, " are")
-extremes = theorem.chain(
+theorem.chain(
     cross(neither, both) + paren(both(~h, E_)) @ paren(neither(h, E)) - paren(both(~h, E)) @ paren(neither(h, E_)),
-    "=", a00 * a11 * paren(
-        P(~c | ~h) ** 2 * P(c | h) ** 2 * square(P(e_ | ~c2) * P(e[n] | c1) - P(e[n] | ~c1) * P(e_ | c2))
-        + P(c | ~h) ** 2 * P(~c | h) ** 2 * square(P(e_ | c2) * P(e[n] | ~c1) - P(e[n] | c1) * P(e_ | ~c2))
-    ),
+    "=", extremes,
 )  # fmt: skip
 theorem.prose("The moved item keeps its Bayes factor,")
 theorem.claim(Bf_C1, "=", P(e[n] | c1) / P(e[n] | ~c1), "=", P(e_ | c2) / P(e_ | ~c2))
-theorem.prose("so both square brackets vanish, and the sum of these terms is")
-extremes.resume("=", 0)
+theorem.prose("so both square brackets vanish, and these terms cancel too:")
+theorem.claim(extremes, "=", 0)
 
 # What remains.
 
@@ -182,7 +183,7 @@ def weight(h):
 first_factor = P(~c | h) * P(c | h) * weight(~h) - P(~c | ~h) * P(c | ~h) * weight(h)
 second_factor = P(e_ | ~c2) * mixed[E] - P(e[n] | ~c1) * mixed[E_]
 
-theorem.prose("Only the other terms are left, so the expansion is")
+theorem.prose("We return to the expansion, and keep only the terms that are left:")
 difference.resume(
     "=", pure(~h, E_) @ paren(one(h, E))
     - pure(~h, E) @ paren(one(h, E_))

@@ -125,7 +125,8 @@ class _Page:
         elif isinstance(box, Stack):
             self.place(box.spread, depth, reserved)
         elif isinstance(box, Fence):
-            size = _SPANNING[max(box.inner.height, NESTED)]
+            has_limits = r"\sum" in box.text or r"\prod" in box.text
+            size = _SPANNING[TOWERING if has_limits else box.height]
             opening, closing = box.ends(size + "l", size + "r")
             self.write(opening)
             self.place(box.inner, depth + 1, reserved + width(closing))
@@ -145,7 +146,8 @@ class _Page:
                 stays = joint.bound or not was_broken
             else:
                 must_break = indent + needed > self.room
-                stays = must_break and joint.bound and self.used + max(_LEAST_ROOM, _lead(part)) < self.room
+                has_room = self.used + width(joint.within) + max(_LEAST_ROOM, _lead(part)) < self.room
+                stays = must_break and joint.bound and has_room and not was_broken
             if joint.leading is None or stays:
                 self.write(joint.within)
             else:
@@ -159,6 +161,6 @@ def _lead(box: Box) -> float:
     match box:
         case Fence(inner, _, before):
             return width(before) + 1 + _lead(inner)
-        case Series(first):
-            return width(first.text)
+        case Series(first, ((joint, second), *_)):
+            return width(first.text) + (_lead(second) if joint.leading is None else 0)
     return width(box.text)

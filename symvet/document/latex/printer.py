@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
-from symvet.document.latex.layout import FLAT, TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
+from symvet.document.latex.layout import TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
 from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
 from symvet.document.terms import (
     Add,
@@ -125,7 +126,7 @@ def _named(text: str) -> tuple[Box, int]:
 
 
 def _filled(form: str, arguments: Sequence[Term]) -> tuple[str, list[str]]:
-    return filled(form, [(_script(argument), _boxed(argument)[1] >= POWER) for argument in arguments])
+    return filled(form, [(_small(box.text), binding >= POWER) for box, binding in map(_boxed, arguments)])
 
 
 def _indexed(form: str, indices: Sequence[Term]) -> str:
@@ -279,6 +280,13 @@ def _relations(links: Sequence[Relation]) -> Box:
     return Series(typeset(links[0].left), tuple((_operator(OPERATORS[r.operator]), typeset(r.right)) for r in links))
 
 
+def _span(whole: ForAll) -> str:
+    first, last = _script(whole.first), _script(whole.last)
+    is_pair = first.isdecimal() and last.isdecimal() and len(first) < 3 and last == str(int(first) + 1)
+    between = "," if is_pair else r",\ldots,"
+    return _range([whole.index]) or f"{_script(whole.index)} = {first}{between}{last}"
+
+
 def _formula(formula: Formula) -> tuple[Box, int]:
     match formula:
         case Relation():
@@ -294,8 +302,11 @@ def _formula(formula: Formula) -> tuple[Box, int]:
             sign = CONNECTIVES[connective]
             joint = _operator(sign) if binding == IMPLIES else Joint(rf" \;{sign}\; ", rf"{sign}\; ")
             return _series(joint, [typeset(part, OR if binding == IMPLIES else RELATION) for part in parts]), binding
-        case ForAll(index, first, last, body):
-            span = _range([index]) or rf"{_script(index)} = {_script(first)},\ldots,{_script(last)}"
-            scope = Atom(rf"\text{{for }} {span}", FLAT)
-            return Series(typeset(body, OR), ((Joint(r" \quad ", r"\quad "), scope),)), IMPLIES
+        case ForAll():
+            spans = []
+            while isinstance(formula, ForAll):
+                spans.append(_span(formula))
+                formula = cast(Formula, _corrected(formula.body))
+            scope = Atom(r"\text{for } " + r" \text{ and } ".join(spans))
+            return Series(typeset(formula, OR), ((Joint(r" \quad ", ""), scope),)), IMPLIES
     raise TypeError(f"cannot print a {type(formula).__name__}")

@@ -20,7 +20,7 @@ _GLYPHS |= {r"\,": 0.17, r"\;": 0.28, r"\ ": 0.33, r"\quad": 1.0, r"\qquad": 2.0
 _GLYPHS |= {r"\log": 1.45, r"\exp": 1.7, r"\min": 1.85, r"\max": 2.05, r"\sqrt": 1.0, r"\left": 0.45, r"\right": 0.45}
 _GLYPHS |= {rf"\{size}{side}": more for size, more in (("big", 0.1), ("Big", 0.25)) for side in ("l", "r", "")}
 _GLYPHS |= {rf"\{size}{side}": more for size, more in (("bigg", 0.4), ("Bigg", 0.5)) for side in ("l", "r", "")}
-_MARKS = "bar vec hat tilde dot overline mathit mathrm mathcal mathbb mathbf mathsf mathtt text operatorname limits"
+_MARKS = "bar vec hat tilde dot overline mathit mathrm mathcal mathbb mathbf mathsf mathtt operatorname limits"
 _GLYPHS |= {rf"\{mark}": 0.0 for mark in _MARKS.split()}
 _RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\approx", r"\in", r"\sim")
 _SPACED = dict.fromkeys(_RELATIONS, (0.78, 0.56)) | dict.fromkeys(["+", "-", r"\times"], (0.78, 0.45))
@@ -61,6 +61,8 @@ def _item(tokens: list[str], style: int) -> float:
         return 0.24 + max(_item(tokens, inner), _item(tokens, inner))
     if token in (r"\sum", r"\prod"):
         return 1.45 if style == DISPLAY else 1.06 * _SCALE[style]
+    if token == r"\text":
+        return 0.85 * _item(tokens, style) + 0.5
     if token in _SPACED:
         glyph, space = _SPACED[token]
         return glyph * _SCALE[style] + (space if style <= TEXT else 0.0)

@@ -1,0 +1,45 @@
+"""The list of subcommands."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from symvet.cli.check import check
+from symvet.cli.claims import ClaimCommand
+from symvet.cli.console import guarded, say
+from symvet.cli.prove import prove
+from symvet.cli.report import report
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit status: 0 proved; 1 refuted, conditional or vacuous, or an erratum fails; 2 bad input; "
+    "3 undecided or unread, or nothing proved; 4 an internal error.",
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say([f"symvet {version('symvet')}"])
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Referee the algebra of a paper: a proof or an exact counterexample for every step."""
+
+
+app.command()(guarded(check))
+app.command()(guarded(report))
+app.command(cls=ClaimCommand)(guarded(prove))

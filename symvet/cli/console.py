@@ -1,0 +1,91 @@
+"""Printing, and the way from a command's outcome to its exit status."""
+
+from __future__ import annotations
+
+import functools
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import ParamSpec, TextIO
+
+import typer
+
+P = ParamSpec("P")
+
+BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 2, 4, 130
+DEEPEST_RECURSION = 20_000
+"""Enough for the printers, which take several calls for each level of the deepest expression allowed."""
+
+
+class Refusal(Exception):
+    """Arguments that do not go together, or output that cannot be written."""
+
+
+def prepare() -> None:
+    sys.setrecursionlimit(DEEPEST_RECURSION)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def wants_colour() -> bool:
+    return bool(sys.stdout and sys.stdout.isatty()) and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print to standard output. If its reader has left, as `head` does, the command goes on to its exit status."""
+    _write(sys.stdout, lines)
+
+
+def complain(message: str) -> None:
+    lines = ("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in message.split("\n"))
+    _write(sys.stderr, lines)
+
+
+def _write(stream: TextIO | None, lines: Iterable[str]) -> None:
+    text = "".join(f"{line}\n" for line in lines)
+    if stream is None:
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # Python would try again to flush the stream as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and stream is sys.stdout:
+            raise Refusal(f"cannot write the output: {error.strerror}") from None
+
+
+def guarded(command: Callable[P, int]) -> Callable[P, None]:
+    """Makes a function that returns an exit status into a command that never ends in a traceback."""
+
+    @functools.wraps(command)
+    def run(*arguments: P.args, **options: P.kwargs) -> None:
+        try:
+            status = command(*arguments, **options)
+        except KeyboardInterrupt:
+            status = INTERRUPTED
+        except Exception as error:
+            status = _reported(error)
+        raise typer.Exit(status)
+
+    return run
+
+
+def _reported(error: Exception) -> int:
+    from symvet.document.errors import InputError
+
+    if isinstance(error, InputError) and error.place and error.place.file:
+        complain(f"{error.place}: error: {error.message}")
+    elif isinstance(error, InputError | Refusal):
+        complain(f"symvet: error: {error}")
+    else:
+        import traceback
+
+        if os.environ.get("SYMVET_TRACEBACK"):
+            complain("".join(traceback.format_exception(error)))
+        complain(f"symvet: internal error: {type(error).__name__}: {error}")
+        complain("This is a fault in symvet and says nothing about your claim. SYMVET_TRACEBACK=1 shows where it is.")
+        return INTERNAL_ERROR
+    return BAD_INPUT

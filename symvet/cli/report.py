@@ -1,0 +1,81 @@
+"""`symvet report`: the appendix and the audit of a paper, as LaTeX and PDF."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symvet.cli.console import Refusal, complain, say, wants_colour
+from symvet.cli.options import AsPrinted, Force, Jobs, Model, Templates, Timeout
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+STALE = 1
+
+
+def report(
+    target: Annotated[
+        str,
+        typer.Argument(metavar="PATH|NAME", help="A proof file, a folder of them, a manuscript or a shipped paper."),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
+    pdf: Annotated[bool, typer.Option("--pdf", help="Also make PDFs, with latexmk or tectonic.")] = False,
+    compare: Annotated[bool, typer.Option("--check", help="Write nothing, and fail if the files are stale.")] = False,
+    force: Force = False,
+    templates: Templates = None,
+    as_printed: AsPrinted = False,
+    model: Model = None,
+    timeout: Timeout = 10.0,
+    jobs: Jobs = None,
+) -> int:
+    """Check a paper, and write its appendix and its audit."""
+    if compare and pdf:
+        raise Refusal("--check compares the LaTeX files only, so leave out --pdf")
+
+    from symvet.check.workers import warm
+
+    warm(jobs)
+
+    from symvet.check.document import check_document
+    from symvet.read.source import read_document
+    from symvet.results.result import exit_status
+    from symvet.write.files import refuse_others, stale, write_files
+    from symvet.write.terminal import Terminal, printable
+    from symvet.write.tex.rendering import environment
+    from symvet.write.tex.reports import FILES, STAND_ALONE, report_files
+
+    document = read_document(target, model)
+    engine = environment(templates)
+    pdfs = {(output / name).with_suffix(".pdf"): name for name in STAND_ALONE if pdf}
+    if not compare:
+        refuse_others([*(output / name for name in FILES), *pdfs], force)
+
+    checked = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
+    printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs) if checked.errata else checked
+    sources = report_files(checked, printed, engine)
+    files = {output / name: content for name, content in sources.items()}
+    status = exit_status(checked.results, checked.errata)
+    say(Terminal(colour=wants_colour()).report(checked, target))
+
+    if compare:
+        old = stale(files)
+        for path in old:
+            complain(f"{path}: {'stale' if path.exists() else 'missing'}: run the command without --check to write it")
+        say([] if old else [printable(f"The files in {output} are up to date.")])
+        return STALE if old else status
+    write_files(files, force)
+    say(printable(f"wrote {path}") for path in files)
+    _write_pdfs(pdfs, sources, templates, force)
+    return status
+
+
+def _write_pdfs(pdfs: Mapping[Path, str], sources: Mapping[str, bytes], templates: Path | None, force: bool) -> None:
+    from symvet.write.files import write_files
+    from symvet.write.pdf import compile_pdf
+    from symvet.write.terminal import printable
+
+    write_files({path: compile_pdf(name, sources, templates)[0] for path, name in pdfs.items()}, force)
+    say(printable(f"wrote {path}") for path in pdfs)

@@ -1,0 +1,1 @@
+"""Writes results: for the terminal, as JSON, and as LaTeX and PDF."""

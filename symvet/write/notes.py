@@ -1,0 +1,136 @@
+"""What a colleague would note beside a step: where it fails, what it needs, and what its proof rests on."""
+
+from __future__ import annotations
+
+from symvet.document.formulas import Relation
+from symvet.document.steps import Step
+from symvet.document.structure import Context, Unread
+from symvet.document.terms import Bracket, Neg, Term, Var
+from symvet.document.tree import Node, walk
+from symvet.kernel.numbers import Real
+from symvet.results.evidence import Factor, Factorisation, Point, Sides
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+from symvet.write.phrases import Code, Phrase, Value, cited, is_unnamed, label, listed, tidied
+from symvet.write.points import Layout, laid_out
+
+SIGNS = {">": "positive", "<": "negative", ">=": "not negative", "<=": "not positive", "!=": "not zero", "=": "zero"}
+
+
+def sizes_of(step: Step) -> tuple[Var, ...]:
+    """The symbolic sizes of a step and its context."""
+    claims = () if isinstance(step.claim, Unread) else (step.claim,)
+    return context_sizes(step.context, *claims)
+
+
+def context_sizes(context: Context, *others: Node) -> tuple[Var, ...]:
+    roots: list[Node] = [*others, *(assumption.formula for assumption in context.assumptions)]
+    if context.network:
+        roots += context.network.values.values()
+        roots += [end for block in context.network.items for end in (block.first, block.last)]
+    return tuple(node for node in walk(*roots) if isinstance(node, Var) and node.kind == "size")
+
+
+def shown_point(result: Result, point: Point | None) -> Layout | None:
+    """`point` laid out, unless there is nothing in it."""
+    layout = None if point is None else laid_out(point, sizes_of(result.step))
+    return layout if layout and (layout.numbers or layout.table) else None
+
+
+def sides_note(sides: Sides, claim: object, names: tuple[str, str] = ("the left side", "the right side")) -> Phrase:
+    """The values of the two sides. The relation is named if it is only a part of `claim`."""
+    values = listed(
+        (
+            (name, " is ", _side(number, inside))
+            for name, number, inside in zip(names, (sides.left, sides.right), sides.inside, strict=True)
+        ),
+    )
+    return values if isinstance(claim, Relation) or sides.relation == claim else ("in ", sides.relation, ": ", values)
+
+
+def _side(number: Real | str, inside: Real | str | None) -> Phrase:
+    return Value(None, number) if inside is None else (Value(None, number), " (the sign of ", Value(None, inside), ")")
+
+
+def cause(result: Result) -> list[Phrase]:
+    """Why a step is not simply proved, and what would mend it."""
+    step = result.step
+    notes: list[Phrase] = []
+    if result.verdict == Verdict.VACUOUS:
+        clash = [cited(name, step.context) for name in result.uses]
+        if len(clash) == 1:
+            notes.append(("the assumption ", clash[0], " can never hold"))
+        else:
+            notes.append(("the assumptions contradict each other", (": ", listed(clash)) if clash else ""))
+    if result.needs:
+        notes.append(("true wherever it is defined; to make it so, assume ", listed(map(tidied, result.needs))))
+    if result.reason:
+        notes.append(result.reason)
+    elif isinstance(step.claim, Unread):
+        notes.append(step.claim.cause)
+    elif step.assumed:
+        notes.append(step.assumed)
+    return notes
+
+
+def repairs(result: Result) -> list[Phrase]:
+    return [("suggestion: ", Code(suggestion)) for suggestion in result.suggestions]
+
+
+def caveats(result: Result) -> list[Phrase]:
+    """What a reader must know before relying on a verdict."""
+    notes: list[Phrase] = []
+    if result.checked_by == "z3":
+        notes.append("this rests on Z3: the kernel has no certificate to check")
+    if result.rounded and result.verdict == Verdict.PROVED:
+        notes.append("rounded: the two sides agree only to the digits given")
+    return notes
+
+
+def support(result: Result) -> list[Phrase]:
+    """The assumptions that a proof used."""
+    if result.verdict == Verdict.VACUOUS or not result.uses:
+        return []
+    return [("uses ", listed(cited(name, result.step.context) for name in result.uses))]
+
+
+def implied_note(result: Result) -> list[Phrase]:
+    return [("the assumptions also assert ", listed(map(tidied, result.implied)))] if result.implied else []
+
+
+def checker(result: Result) -> str:
+    """The verdict, with who vouches for it."""
+    by = {"kernel": " (checked by the kernel)", "z3": " (by Z3)", None: ""}[result.checked_by]
+    return result.verdict.value + (by if result.verdict == Verdict.PROVED else "")
+
+
+def further(step: Step, usual: Context) -> list[Phrase]:
+    """What a step assumes beyond the `usual` assumptions of its theorem."""
+    names = {assumption.name for assumption in usual.assumptions}
+    own = [assumption for assumption in step.context.assumptions if assumption.name not in names]
+    shown = (a.formula if is_unnamed(a.name) else (label(a.name), " ", a.formula) for a in own)
+    return [("this step also assumes ", listed(shown))] if own else []
+
+
+def grounds(factor: Factor, context: Context) -> Phrase:
+    """The assumptions that fix the sign of a factor."""
+    return ("by ", listed(cited(name, context) for name in factor.because)) if factor.because else ""
+
+
+def powered(factor: Factor) -> Term:
+    return tidied(factor.term if factor.power == 1 else factor.term**factor.power)
+
+
+def subject_name(found: Factorisation, step: Step) -> str:
+    """What was factored, in words, if the claim is one relation."""
+    claim = step.claim
+    if not isinstance(claim, Relation):
+        return ""
+    if claim.operator != "=":
+        return "the left side" if found.subject == claim.left else "the left side minus the right"
+    sides = (("left", claim.left), ("right", claim.right))
+    return next((f"the term on the {name}" for name, side in sides if found.subject in _under_sign(side)), "")
+
+
+def _under_sign(side: Node) -> tuple[Node, ...]:
+    return _under_sign(side.children[0]) if isinstance(side, Neg | Bracket) else side.children

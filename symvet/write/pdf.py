@@ -1,0 +1,90 @@
+"""Runs latexmk or tectonic in a folder of its own, with no shell escape, no rc file and a time limit."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from symvet.document.errors import InputError
+from symvet.write.files import stamped
+
+TIME_LIMIT = 180.0
+ENGINES = {
+    "latexmk": ("-norc", "-pdf", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"),
+    "tectonic": ("--untrusted", "--keep-logs"),
+}
+# TeX reads these in place of its configuration. The last fixes the date inside the PDF.
+_SETTINGS = {"shell_escape": "f", "openout_any": "p", "openin_any": "p", "SOURCE_DATE_EPOCH": "0"}
+_ADVICE = """making a PDF needs latexmk with pdflatex, or tectonic, and neither is on the PATH. To install one:
+  Debian, Ubuntu  sudo apt install latexmk lmodern texlive-latex-recommended texlive-fonts-recommended
+  macOS           brew install tectonic
+  any system      conda install -c conda-forge tectonic"""
+
+
+def engine() -> list[str]:
+    for name, options in ENGINES.items():
+        program = shutil.which(name)
+        if program and (name != "latexmk" or shutil.which("pdflatex")):
+            return [os.path.abspath(program), *options]
+    raise InputError(_ADVICE)
+
+
+def compile_pdf(
+    name: str, sources: Mapping[str, bytes], inputs: Path | None = None, limit: float = TIME_LIMIT
+) -> tuple[bytes, str]:
+    """The PDF of the file `name` among `sources`, and TeX's log. latexmk also looks for files in `inputs`."""
+    command = [*engine(), name]
+    environment = os.environ | _SETTINGS
+    if inputs:
+        environment["TEXINPUTS"] = os.pathsep.join([".", str(inputs.resolve()), os.environ.get("TEXINPUTS", "")])
+    with tempfile.TemporaryDirectory(prefix="symvet-") as folder:
+        for source, content in sources.items():
+            Path(folder, source).write_bytes(content)
+        try:
+            status, output = _run(command, folder, environment, limit)
+        except subprocess.TimeoutExpired:
+            raise InputError(f"LaTeX did not finish {name} in {limit:g} s") from None
+        made, logged = Path(folder, name).with_suffix(".pdf"), Path(folder, name).with_suffix(".log")
+        log = logged.read_text(errors="replace") if logged.exists() else output
+        if status or not made.exists():
+            raise InputError(f"LaTeX could not compile {name}:\n{_first_error(log, output)}")
+        pdf = made.read_bytes()
+    # Nothing points past the last `startxref`, so a comment there moves no object.
+    return stamped(pdf, pdf.rindex(b"startxref")), log
+
+
+def _run(command: list[str], folder: str, environment: Mapping[str, str], limit: float) -> tuple[int, str]:
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            output, _ = process.communicate(timeout=limit)
+        except BaseException:
+            with suppress(ProcessLookupError):
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
+            raise
+    return process.returncode, output
+
+
+def _first_error(log: str, output: str) -> str:
+    lines = log.splitlines()
+    start = next((at for at, line in enumerate(lines) if line.startswith("!")), None)
+    shown = output.splitlines()[-8:] if start is None else lines[start : start + 6]
+    return "\n".join(f"  {line}" for line in shown if line.strip())

@@ -1,0 +1,151 @@
+"""Sentences that mix words, formulas and exact numbers. Every writer tells the same ones, each in its own syntax."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import TypeAlias
+
+from symvet.document.events import Complement, Outcome
+from symvet.document.structure import Context, Latex
+from symvet.document.terms import Neg, Number, Term, Var, product, term, total
+from symvet.document.tree import N, Node, rewrite
+from symvet.kernel.numbers import Algebraic, Real
+
+LONGEST_NUMBER = 48
+"""A fraction with more digits than this is shown to people as a decimal."""
+
+
+@dataclass(frozen=True)
+class Value:
+    """`subject` equals `number`, which may be digits that end in "...", or the word "undefined"."""
+
+    subject: Term | None
+    number: Real | str
+
+
+@dataclass(frozen=True)
+class Code:
+    """Text from a source file, or for one."""
+
+    text: str
+
+
+Phrase: TypeAlias = "str | Latex | Code | Node | Value | tuple[Phrase, ...]"
+
+
+def listed(items: Iterable[Phrase], last: str = " and ") -> Phrase:
+    """`a, b and c`."""
+    found = tuple(items)
+    joints = (*[", "] * (len(found) - 2), last, "")[-len(found) :]
+    return tuple(zip(found, joints, strict=False))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def sentence(phrase: Phrase) -> Phrase:
+    """`phrase` with a full stop, and a capital if it starts with a word."""
+    return _capitalised(phrase), "" if as_text(phrase).rstrip().endswith((".", "!", "?")) else "."
+
+
+def _capitalised(phrase: Phrase) -> Phrase:
+    match phrase:
+        case str() if re.match(r"[a-z]{2,}\b(?![(\[])|a [a-z]{2}", phrase):
+            return phrase[0].upper() + phrase[1:]
+        case (first, *rest):
+            return _capitalised(first), *rest
+    return phrase
+
+
+def label(name: str) -> str:
+    """An assumption's name, set off from the words around it."""
+    return name if re.fullmatch(r"\([^()]*\)", name) else f"[{name}]"
+
+
+def cited(name: str, context: Context) -> Phrase:
+    """An assumption, by its name. One that is named by its own text is cited as a formula."""
+    for assumption in context.assumptions:
+        if assumption.name == name:
+            return assumption.formula if is_unnamed(name) else label(name)
+    return "regularity" if name == "regular" else name
+
+
+def is_unnamed(name: str) -> bool:
+    return not name or re.search(r"[<>=≤≥≠≈]", name) is not None
+
+
+def tidied(node: N) -> N:
+    """`node` with `c` for `c^1` and `~c` for `c^0`, for formulas that symvet made and no author wrote."""
+
+    def rule(part: Node) -> Node:
+        match part:
+            case Outcome(name, index, Number("0" | "1" as value), form):
+                event = Outcome(name, index, None, form)
+                return event if value == "1" else Complement(event)
+        return part
+
+    return rewrite(node, rule)
+
+
+def exact(number: Fraction) -> str:
+    """As `str` gives it, but with no limit on the digits."""
+    digits = f"{Decimal(number.numerator):f}"
+    return digits if number.denominator == 1 else f"{digits}/{Decimal(number.denominator):f}"
+
+
+def is_long(number: Fraction) -> bool:
+    return len(exact(number)) > LONGEST_NUMBER
+
+
+def decimal(number: Real) -> str:
+    """Six significant digits, for reading only."""
+    value = _narrowed(number) if isinstance(number, Algebraic) else number
+    with localcontext(prec=6):
+        return f"{Decimal(value.numerator) / Decimal(value.denominator):g}"
+
+
+def _narrowed(number: Algebraic) -> Fraction:
+    def height(at: Fraction) -> Fraction:
+        return sum((coefficient * at**power for power, coefficient in enumerate(number.coefficients)), Fraction(0))
+
+    low, high = number.low, number.high
+    rising = height(low) < 0
+    for _ in range(400):
+        if (high - low) * 10**9 <= abs(low):
+            break
+        middle = (low + high) / 2
+        low, high = (middle, high) if (height(middle) < 0) == rising else (low, middle)
+    return (low + high) / 2
+
+
+def root_of(number: Algebraic) -> Phrase:
+    """Says exactly which number this is."""
+    unknown, terms = Var("t"), []
+    for power, coefficient in reversed(list(enumerate(number.coefficients))):
+        if coefficient:
+            factors: list[Term] = [term(abs(coefficient))] if abs(coefficient) != 1 or not power else []
+            factors += [unknown if power == 1 else unknown**power] if power else []
+            terms.append(product(factors) if coefficient > 0 else Neg(product(factors)))
+    return "the root of ", total(terms), " between ", Value(None, number.low), " and ", Value(None, number.high)
+
+
+def as_text(phrase: Phrase) -> str:
+    """`phrase` in the plain syntax."""
+    match phrase:
+        case tuple():
+            return "".join(map(as_text, phrase))
+        case Latex(text) | Code(text):
+            return text
+        case Value(subject, number):
+            start = "" if subject is None else f"{subject} = "
+            if isinstance(number, str):
+                return start + number
+            if isinstance(number, Algebraic):
+                return f"{start}{as_text(root_of(number))} (about {decimal(number)})"
+            return start + (f"about {decimal(number)}" if is_long(number) else exact(number))
+    return str(phrase)

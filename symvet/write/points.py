@@ -1,0 +1,47 @@
+"""Lays out a point: a joint distribution as a table of cells, a network's entries node by node, the rest as a list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symvet.document.terms import Var
+from symvet.document.unknowns import Cell, Entry
+from symvet.results.evidence import Point
+from symvet.write.phrases import Value, tidied
+
+LARGEST_TABLE = 16
+"""With more cells than this, those of probability 0 are left out."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`numbers` are the sizes and real unknowns. `table` has a row for each node, or for each pair of cells.
+
+    If `sparse`, the cells that are not in the table have probability 0.
+    """
+
+    numbers: tuple[Value, ...]
+    table: tuple[tuple[Value, ...], ...]
+    sparse: bool = False
+
+
+def laid_out(point: Point, sizes: Iterable[Var] = ()) -> Layout:
+    """`sizes` gives the printed forms of the point's sizes."""
+    named = {size.name: size for size in sizes}
+    numbers = [Value(named.get(name, Var(name)), Fraction(size)) for name, size in point.sizes.items()]
+    rows: dict[object, list[Value]] = {}
+    cells: list[Cell] = []
+    for unknown, number in point.values.items():
+        if isinstance(unknown, Cell):
+            cells += [unknown] * bool(unknown.outcomes)
+        else:
+            group = rows.setdefault(unknown.site, []) if isinstance(unknown, Entry) else numbers
+            group.append(Value(tidied(point.terms[unknown]), number))
+    count = 2 ** len(cells[0].outcomes) if cells else 0
+    shown = [cell for cell in cells if count <= LARGEST_TABLE or point.values[cell] != 0]
+    shown.sort(key=lambda cell: [not truth for _, truth in cell.outcomes])
+    for at, cell in enumerate(shown):
+        rows.setdefault(at // 2, []).append(Value(point.terms[cell], point.values[cell]))
+    return Layout(tuple(numbers), tuple(map(tuple, rows.values())), len(shown) < count)

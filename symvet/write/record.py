@@ -1,0 +1,132 @@
+"""The object that `--json` prints. Formulas are in the plain syntax, and numbers are exact."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from symvet.document.errors import Place
+from symvet.document.structure import Unread
+from symvet.kernel.numbers import Algebraic, Real
+from symvet.results.evidence import Factorisation, Point, Sides
+from symvet.results.result import ErratumResult, FalseLine, Report, Result, exit_status
+from symvet.write.phrases import exact, tidied
+from symvet.write.story import Move
+
+VERSION = 1
+Record = dict[str, Any]
+
+
+def dumps(record: Mapping[str, object]) -> str:
+    return json.dumps(record, indent=2)
+
+
+def claim_record(result: Result, story: Sequence[Move] = ()) -> Record:
+    """One claim, as a paper of one step and no theorem."""
+    steps = [step_record(result) | ({"explanation": [move.text for move in story]} if story else {})]
+    lists: Record = {"theorems": [], "false_lines": [], "errata": []}
+    return {"version": VERSION, "verdict": result.verdict, "steps": steps, **lists, "status": exit_status([result])}
+
+
+def reports_record(reports: Iterable[Report]) -> Record:
+    found = list(reports)
+    theorems = [theorem for report in found for theorem in report.theorems]
+    results = [result for theorem in theorems for result in theorem.results]
+    errata = [erratum for report in found for erratum in report.errata]
+    return {
+        "version": VERSION,
+        "steps": [step_record(result) for result in results],
+        "theorems": [
+            {"name": t.theorem.name, "verdict": t.verdict, "corrected": t.corrected, **_place(t.theorem.place)}
+            for t in theorems
+        ],
+        "false_lines": [_false_line(line) for theorem in theorems for line in theorem.false_lines],
+        "errata": [_erratum(erratum) for erratum in errata],
+        "status": exit_status(results, errata),
+    }
+
+
+def step_record(result: Result) -> Record:
+    step = result.step
+    return {
+        "id": step.id,
+        "theorem": step.theorem,
+        **_place(step.place),
+        "verdict": result.verdict,
+        "checked_by": result.checked_by,
+        **_evidence(result),
+        "needs": [str(tidied(need)) for need in result.needs],
+        "blamed_line": result.blamed.line if result.blamed else None,
+        "suggestions": list(result.suggestions),
+        "erratum": result.erratum,
+        "claim": step.claim.source if isinstance(step.claim, Unread) else str(step.claim),
+        "statement": step.is_statement,
+        "rounded": result.rounded,
+        "reason": result.reason,
+        "uses": list(result.uses),
+        "implied": [str(tidied(fact)) for fact in result.implied],
+        "rules": list(result.rules),
+        "witness": result.witness and {"values": _values(result.witness), "sizes": dict(result.witness.sizes)},
+        "factorisations": [_factorisation(found) for found in result.factorisations],
+    }
+
+
+def _place(place: Place) -> Record:
+    return {"file": place.file, "line": place.line, "column": place.column}
+
+
+def _evidence(result: Result) -> Record:
+    point = result.counterexample
+    return {
+        "counterexample": point and _values(point),
+        "sizes": dict(point.sizes) if point else {},
+        "sides": result.sides and _sides(result.sides),
+    }
+
+
+def _number(number: Real | str | None) -> object:
+    if isinstance(number, Algebraic):
+        return {"polynomial": number.polynomial, "interval": [exact(number.low), exact(number.high)]}
+    return number if number is None or isinstance(number, str) else exact(number)
+
+
+def _values(point: Point) -> Record:
+    return {str(tidied(point.terms[unknown])): _number(number) for unknown, number in point.values.items()}
+
+
+def _sides(sides: Sides) -> Record:
+    values = {"left": _number(sides.left), "right": _number(sides.right)}
+    return {"relation": str(sides.relation), **values, "inside": [_number(number) for number in sides.inside]}
+
+
+def _factorisation(found: Factorisation) -> Record:
+    factors = [
+        {
+            "factor": str(tidied(factor.term)),
+            "power": factor.power,
+            "sign": factor.sign or None,
+            "dropped": factor.dropped,
+            "because": list(factor.because),
+            "equals": None if factor.reason is None else str(tidied(factor.reason)),
+        }
+        for factor in found.factors
+    ]
+    return {"subject": str(found.subject), "constant": str(found.constant), "factors": factors}
+
+
+def _false_line(line: FalseLine) -> Record:
+    return {"theorem": line.theorem, **_place(line.line.place), "steps": list(line.steps), **_evidence(line.comparison)}
+
+
+def _erratum(found: ErratumResult) -> Record:
+    return {
+        "theorem": found.theorem,
+        **_place(found.erratum.place),
+        "note": found.erratum.note,
+        "printed": str(found.erratum.printed),
+        "corrected": str(found.erratum.corrected),
+        "passed": found.passed,
+        "as_printed": [{"id": r.step.id, "verdict": r.verdict, **_evidence(r)} for r in found.printed],
+        "as_corrected": [{"id": r.step.id, "verdict": r.verdict} for r in found.corrected],
+    }

@@ -1,0 +1,219 @@
+"""Results for the terminal. A finding starts with `file:line:`, so that editors can jump to it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from symvet.document.errors import Place
+from symvet.document.structure import Context, Unread
+from symvet.results.evidence import Factorisation
+from symvet.results.result import Report, Result, TheoremResult
+from symvet.results.verdict import Verdict
+from symvet.write.findings import (
+    Finding,
+    erratum_failure,
+    false_as_printed,
+    findings,
+    proof_faults,
+    statement_verdict,
+    step_finding,
+    tally,
+    theorem_findings,
+)
+from symvet.write.notes import SIGNS, cause, caveats, checker, grounds, implied_note, powered, shown_point, support
+from symvet.write.phrases import as_text, counted, listed, tidied
+from symvet.write.points import Layout
+from symvet.write.story import Move
+
+WIDTH = 100
+LONGEST_FORMULA = 2000
+_RED, _GREEN, _YELLOW = 31, 32, 33
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with nothing in it that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def short_path(file: str) -> str:
+    """Relative to the working folder, if the file is under it."""
+    return os.path.relpath(file) if Path(file).is_absolute() and Path(file).is_relative_to(Path.cwd()) else file
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= LONGEST_FORMULA else f"{text[:LONGEST_FORMULA]} ... ({len(text)} characters in all)"
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _columns(rows: list[list[str]], gap: str = "  ") -> list[str]:
+    """Rows of any length, aligned. A row's last cell does not widen its column."""
+    widths = [max((len(row[at]) for row in rows if at < len(row) - 1), default=0) for at in range(max(map(len, rows)))]
+    return [gap.join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip() for row in rows]
+
+
+def _flowed(items: list[str]) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + len(item) < WIDTH - 8:
+            lines[-1] += f", {item}"
+        else:
+            lines.append(item)
+    return [f"{line}," for line in lines[:-1]] + lines[-1:]
+
+
+def point_lines(point: Layout, lead: str = "at") -> list[str]:
+    numbers = _flowed([as_text(value) for value in point.numbers])
+    rows = [[as_text(value) for value in row[at : at + 4]] for row in point.table for at in range(0, len(row), 4)]
+    first, *rest = numbers + (_columns(rows, "   ") if rows else []) + ["and 0 for every other cell"] * point.sparse
+    return [f"{lead} {first}", *(" " * (len(lead) + 1) + line for line in rest)]
+
+
+def finding_details(finding: Finding) -> list[str]:
+    lead = "undefined at" if finding.label == Verdict.CONDITIONAL else "at"
+    point = point_lines(finding.point, lead) if finding.point else []
+    after = (finding.sides, *finding.remarks) if finding.sides else finding.remarks
+    return [*(clipped(as_text(note)) for note in finding.notes), *point, *(clipped(as_text(note)) for note in after)]
+
+
+def factor_lines(found: Factorisation, context: Context) -> list[str]:
+    constant = "" if str(found.constant) == "1" else f"{found.constant} times "
+    if not found.factors:
+        return [f"{clipped(str(found.subject))} is {found.constant}"]
+    rows = []
+    for factor in found.factors:
+        equal = "" if factor.reason is None else f" = {tidied(factor.reason)}"
+        because = as_text(grounds(factor, context))
+        shown = clipped(
+            f"{powered(factor)}{equal if factor.power == 1 else equal and f', where {tidied(factor.term)}{equal}'}"
+        )
+        rows.append([SIGNS.get(factor.sign, "kept"), shown + (because and f"   {because}")])
+    return [f"{clipped(str(found.subject))} is {constant}the product of", *_indented(_columns(rows))]
+
+
+def proof_lines(result: Result) -> list[str]:
+    """Everything that a proof rests on."""
+    lines = [as_text(note) for note in (*support(result), *implied_note(result))]
+    for found in result.factorisations:
+        lines += factor_lines(found, result.step.context)
+    return lines + ([f"rules: {'; '.join(result.rules)}"] if result.rules else [])
+
+
+def story_lines(story: Iterable[Move]) -> Iterator[str]:
+    for move in story:
+        margin, words, ending = "  " * move.depth, as_text(move.words), as_text(move.ending)
+        if move.formula is None or len(margin + move.text) <= WIDTH:
+            yield margin + move.text
+        else:
+            first, *rest = str(move.formula).split(" = ")
+            yield from (margin + words, f"{margin}    {first}", *(f"{margin}      = {side}" for side in rest))
+            yield from [margin + ending[2:]] * (len(ending) > 1)
+
+
+def standing(theorem: TheoremResult, report: Report) -> str:
+    """The verdict on a theorem's statement, and what is amiss in its proof."""
+    verdict = statement_verdict(theorem)
+    if theorem.corrected and not report.as_printed:
+        verdict += " as corrected" + ("; false as printed" if false_as_printed(theorem, report) else "")
+    faults = proof_faults(theorem)
+    if not faults:
+        return verdict
+    joint = ", but its proof has " if theorem.verdict == Verdict.PROVED else "; its proof has "
+    return verdict + joint + as_text(listed(faults))
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """Each method gives lines that are safe to print. With `verbose`, they show every step and its factors."""
+
+    verbose: bool = False
+    colour: bool = False
+
+    def claim(self, result: Result, story: Sequence[Move] = ()) -> list[str]:
+        """The answer to `symvet prove`."""
+        details = finding_details(step_finding(result))
+        if self.verbose:
+            details += proof_lines(result)
+            witness = shown_point(result, result.witness)
+            details += point_lines(witness, "the assumptions hold at") if witness else []
+        else:
+            details += [as_text(note) for note in (*support(result), *implied_note(result))]
+        proof = ["", "Proof.", *_indented(story_lines(story))] if story else []
+        return [self._painted(checker(result)), *map(printable, _indented(details) + proof)]
+
+    def report(self, report: Report, name: str) -> list[str]:
+        return [
+            *(self._steps(report) if self.verbose else self._findings(findings(report))),
+            *self.summary(report, name),
+        ]
+
+    def summary(self, report: Report, name: str) -> list[str]:
+        """The errata, how each theorem stands, and the totals."""
+        lines = []
+        for found in report.errata:
+            if found.passed:
+                where = self._heading(found.erratum.place, f"{found.theorem}, erratum".lstrip(", "), "confirmed")
+                lines.append(where + (f": {printable(found.erratum.note)}" if found.erratum.note else ""))
+        lines += [""] * bool(lines)
+        width = max((len(printable(theorem.theorem.name)) for theorem in report.theorems), default=0)
+        for theorem in report.theorems:
+            lines.append(f"{printable(theorem.theorem.name):{width}}  {self._painted(standing(theorem, report))}")
+        return [*lines, *[""] * bool(report.theorems), *map(printable, _totals(report, name))]
+
+    def _findings(self, found: Iterable[Finding]) -> Iterator[str]:
+        for finding in found:
+            yield self._heading(finding.place, finding.subject, finding.label)
+            yield from map(printable, _indented(finding_details(finding)))
+            yield ""
+
+    def _steps(self, report: Report) -> Iterator[str]:
+        for theorem in report.theorems:
+            for result in theorem.results:
+                step = result.step
+                claim = step.claim.source if isinstance(step.claim, Unread) else clipped(str(step.claim))
+                settled = not (result.verdict.is_fault or result.verdict.is_open)
+                notes = [as_text(note) for note in (*cause(result), *caveats(result)) if settled]
+                yield self._heading(step.place, step.id, checker(result) + ", as corrected" * result.erratum)
+                yield from map(printable, _indented([claim, *notes, *proof_lines(result)]))
+            yield ""
+            yield from self._findings(theorem_findings(theorem))
+        yield from self._findings(erratum_failure(found) for found in report.errata if not found.passed)
+
+    def _heading(self, place: Place, subject: str, label: str) -> str:
+        where = f"{Place(short_path(place.file), place.line)}: " if place.file else ""
+        return f"{printable(where + subject)}  {self._painted(label)}"
+
+    def _painted(self, verdict: str) -> str:
+        def paint(word: re.Match[str]) -> str:
+            shade = _GREEN if word["good"] else _RED if word["bad"] else _YELLOW
+            return f"\x1b[{shade}m{word[0]}\x1b[0m"
+
+        words = r"(?P<good>proved|confirmed)|(?P<bad>refuted|conditional|vacuous|fails|false)|undecided|unread|assumed"
+        return re.sub(words, paint, verdict) if self.colour else verdict
+
+
+def _totals(report: Report, name: str) -> Iterator[str]:
+    results = report.results
+    title = name + ", as printed" * report.as_printed
+    if not results:
+        yield f"{title}: no steps were found, so nothing is proved."
+        return
+    passed = sum(found.passed for found in report.errata)
+    errata = f" {passed} of {counted(len(report.errata), 'erratum', 'errata')} confirmed." if report.errata else ""
+    yield f"{title}: {counted(len(results), 'step')}: {tally(results)}.{errata}"
+    for lead, names in (
+        ("Resting on Z3, not on the kernel", [r.step.id for r in results if r.checked_by == "z3"]),
+        ("Equal only when rounded", [r.step.id for r in results if r.rounded and r.verdict == Verdict.PROVED]),
+        ("Taken on trust", [r.step.id for r in results if r.verdict == Verdict.ASSUMED]),
+    ):
+        if names:
+            yield f"{lead}: {'; '.join(names[:8])}" + (f"; and {len(names) - 8} more." if names[8:] else ".")
+    corrected = [theorem.theorem.name for theorem in report.theorems if theorem.corrected and not report.as_printed]
+    if corrected:
+        yield f"Corrected statements: {', '.join(corrected)}. To check the printed forms, add --as-printed."

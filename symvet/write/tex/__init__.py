@@ -1,0 +1,1 @@
+"""Writes LaTeX: the appendix, the audit, and the proof of one claim."""

@@ -1,0 +1,147 @@
+"""What a template calls to set mathematics: `page = fitted(41)` fits everything to a line of 41 ems."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from symvet.document.errata import Erratum
+from symvet.document.latex import latex
+from symvet.document.latex.widths import TEXT, width
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption, Block, Chain, Latex, Text, Unread
+from symvet.document.terms import Definition, Number, Term, Var
+from symvet.document.tree import Node
+from symvet.results.result import TheoremResult
+from symvet.results.verdict import Verdict
+from symvet.write.differences import marked
+from symvet.write.phrases import Value, label, listed
+from symvet.write.points import Layout
+from symvet.write.setting import Setting
+from symvet.write.story import Move
+from symvet.write.tex.displays import (
+    Part,
+    aligned,
+    chain_rows,
+    definition_rows,
+    display,
+    inline,
+    operand,
+    room_for,
+    stacked,
+    unaligned,
+)
+from symvet.write.tex.passages import Passages, claim_parts
+from symvet.write.tex.text import as_latex, escaped
+
+TALLEST_CELL = 12
+"""A formula that needs more rows than this does not go into a table."""
+
+
+@dataclass(frozen=True)
+class Page:
+    """Each method gives `Latex`. With `as_printed`, errata are set as printed, and otherwise as corrected."""
+
+    room: float
+    as_printed: bool = False
+
+    @property
+    def _passages(self) -> Passages:
+        return Passages(self.room, self.as_printed)
+
+    def blocks(self, blocks: Iterable[Block], theorem: TheoremResult | None = None) -> Latex:
+        """Prose and displays. Those of a `theorem` carry a flag wherever a step is not proved."""
+        return Passages(self.room, self.as_printed, theorem).blocks(blocks)
+
+    def proof(self, theorem: TheoremResult) -> Latex:
+        """The proof, closed by a square if every step of it is proved."""
+        text = self.blocks(theorem.theorem.proof, theorem).source
+        if not text or any(result.verdict != Verdict.PROVED for result in theorem.results):
+            return Latex(text)
+        start, end, name = text.rpartition("\n\\end{")
+        if name in ("align*}", "equation*}") and r"\tag" not in start.rpartition("\n")[2]:
+            return Latex(rf"{start} \tag*{{$\square$}}{end}{name}")
+        return Latex(text + "\n" + r"\unskip\nobreak\hspace*{\fill}$\square$")
+
+    def text(self, parts: Text) -> Latex:
+        return self._passages.text(parts)
+
+    def _chosen(self, node: Node | Unread) -> Node | Unread:
+        return node if isinstance(node, Unread) else self._passages.chosen(node)
+
+    def display(self, node: Node | Unread, ending: str = "") -> Latex:
+        return Latex(display(chain_rows(claim_parts(self._chosen(node)), room_for(self.room)), ending=ending))
+
+    def definitions(self, definitions: Sequence[Definition]) -> Latex:
+        chosen = [self._passages.chosen(definition) for definition in definitions]
+        return Latex(display(definition_rows(chosen, room_for(self.room)), ending="."))
+
+    def assumed(self, setting: Setting) -> Latex:
+        """The assumptions of a setting, to follow "We assume". Long or labelled ones are displayed."""
+        given = [item if isinstance(item, str) else self._passages.chosen(item) for item in setting.listed]
+        long = [item for item in given if isinstance(item, Node) and width(latex(item), TEXT) > self.room / 2]
+        short = [item for item in given if item not in long]
+        shown = [*(Assumption("", formula) for formula in long), *setting.labelled]
+        start = " " + inline(as_latex(listed(short, ", " if shown else " and "))) if short else ""
+        if not shown:
+            return Latex(start + ".")
+        rows = [self._assumption(assumption, "." if assumption is shown[-1] else ",") for assumption in shown]
+        body = " \\\\\n  ".join(rows)
+        return Latex(f"{start}{start and ' and'}\n\\begin{{gather*}}\n  {body}\n\\end{{gather*}}")
+
+    def _assumption(self, assumption: Assumption, ending: str) -> str:
+        name = assumption.name and label(assumption.name)
+        rows = chain_rows(claim_parts(self._chosen(assumption.formula)), room_for(self.room, name[:30]))
+        rows[-1] += ending
+        body = unaligned(rows[0]) if len(rows) == 1 else aligned(rows, "b")
+        if assumption.number:
+            return rf"{body} \tag{{{escaped(assumption.number)}}}"
+        return rf"{body} \tag*{{{escaped(name)}}}" if name else body
+
+    def step(self, step: Step) -> Latex:
+        """The claim of a step. A link that goes on from the step before it leaves out the line they share."""
+        if not isinstance(step.block, Chain):
+            return self.display(step.claim)
+        start, end = (operand(self._chosen(line.content)) for line in step.block.lines[step.position :][:2])
+        parts = [Part("", start), Part(step.block.links[step.position].connective, end)]
+        if step.position:
+            parts[0] = Part("", Var("previous", latex=r"\ldots"))
+        return Latex(display(chain_rows(parts, room_for(self.room))))
+
+    def contrasted(self, erratum: Erratum, printed: bool) -> Latex:
+        """One form of an erratum, with what differs from the other form marked."""
+        forms = (erratum.printed, erratum.corrected)
+        shown, other = (Passages(self.room).chosen(form) for form in (forms if printed else forms[::-1]))
+        command = r"\symvetwrong" if printed else r"\symvetright"
+
+        def mark(symbol: Term) -> Term:
+            text = latex(symbol)
+            is_atom = latex(symbol**2) == text + "^{2}"
+            return Var("marked", latex=f"{command}{{{text}}}") if is_atom and not isinstance(symbol, Number) else symbol
+
+        return Page(self.room).display(marked(shown, other, mark))
+
+    def told(self, move: Move) -> Latex:
+        """A move of a proof. Its formula is displayed unless it is short."""
+        words, ending = as_latex(move.words), as_latex(move.ending)
+        if move.formula is None or width(latex(move.formula)) <= self.room / 3:
+            return Latex(words + ("" if move.formula is None else " " + as_latex(move.formula)) + ending)
+        return Latex(f"{words}\n{self.display(move.formula, ending[0]).source}\n{ending[1:].strip()}".strip())
+
+    def cell(self, node: Node, share: float = 1.0, sign: str = "") -> Latex:
+        """`node` for a table cell that takes up this `share` of the line."""
+        rows = chain_rows([Part(sign, node)], self.room * share)
+        return Latex(stacked(rows) if len(rows) <= TALLEST_CELL else rf"\emph{{a formula of {len(rows)} lines}}")
+
+    def grid(self, point: Layout) -> list[list[Value]]:
+        """The table of a point in rows that fit, with the entries of one node kept together."""
+        values = [value for group in point.table for value in group]
+        widest = max((width(as_latex(value).replace("$", ""), TEXT) for value in values), default=0) + 2
+        across = next((count for count in (4, 2) if count * widest <= self.room), 1)
+        rows: list[list[Value]] = []
+        for group in point.table:
+            if rows and len(rows[-1]) % 2 == 0 and len(rows[-1]) + len(group) <= across:
+                rows[-1] += group
+            else:
+                rows += [list(group[at : at + across]) for at in range(0, len(group), across)]
+        return rows

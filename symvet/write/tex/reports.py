@@ -1,0 +1,88 @@
+"""The files of `symvet report`, and the names that their templates see. docs/reports.md lists them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula
+from symvet.document.structure import Block, Misprint
+from symvet.results.result import Report, TheoremResult
+from symvet.write import findings, notes, phrases
+from symvet.write.points import Layout
+from symvet.write.setting import Setting, settings
+from symvet.write.tex.page import Page
+from symvet.write.tex.rendering import rendered
+
+FILES = ("appendix.tex", "appendix-fragment.tex", "audit.tex")
+STAND_ALONE = ("appendix.tex", "audit.tex")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A theorem as checked, and as `printed` if that differs. `brief` is its `setting` less what was said before."""
+
+    checked: TheoremResult
+    printed: TheoremResult
+    setting: Setting
+    brief: Setting
+
+    @property
+    def misprints(self) -> tuple[Misprint, ...]:
+        return _misprints(*self.checked.theorem.statement, *self.checked.theorem.proof)
+
+    @property
+    def implied(self) -> list[Formula]:
+        """What the assumptions assert by being defined."""
+        return list(dict.fromkeys(phrases.tidied(fact) for result in self.checked.results for fact in result.implied))
+
+    @property
+    def witness(self) -> Layout | None:
+        """A point at which the assumptions hold, if there are any."""
+        stated = (r for r in self.checked.results if r.witness and r.step.is_statement and r.step.context.assumptions)
+        return next((notes.shown_point(result, result.witness) for result in stated), None)
+
+
+def _misprints(*blocks: Block) -> tuple[Misprint, ...]:
+    return tuple(block for block in blocks if isinstance(block, Misprint))
+
+
+def _locator(report: Report) -> Callable[[Place], phrases.Code]:
+    """Names files from the paper's own folder, so that a report does not depend on where it was made."""
+    files = [t.theorem.place.file for t in report.theorems] + [result.step.place.file for result in report.results]
+    folders = [os.path.dirname(os.path.abspath(file)) for file in files if file]
+    root = Path(os.path.commonpath(folders or [os.getcwd()]))
+
+    def where(place: Place) -> phrases.Code:
+        path = Path(os.path.abspath(place.file))
+        name = path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
+        return phrases.Code(str(Place(name, place.line)) if place.file else "")
+
+    return where
+
+
+def report_files(report: Report, printed: Report, engine: jinja2.Environment) -> dict[str, bytes]:
+    """`printed` is the same paper checked as printed. It is `report` itself if that has no corrections."""
+    document = report.document
+    theorems = [result.theorem for result in report.theorems]
+    full, brief = (settings(document, theorems, short) for short in (False, True))
+    entries = [Entry(*parts) for parts in zip(report.theorems, printed.theorems, full, brief, strict=True)]
+    names = {
+        "report": report,
+        "printed": printed,
+        "document": document,
+        "entries": entries,
+        "misprints": _misprints(*document.preface),
+        "rules": list(dict.fromkeys(rule for result in report.results for rule in result.rules)),
+        "where": _locator(report),
+        "fitted": lambda room: Page(room, report.as_printed),
+        "findings": findings,
+        "notes": notes,
+        "phrases": phrases,
+    }
+    return {name: rendered(engine, name, **names) for name in FILES}

@@ -45,8 +45,8 @@ proposition.chain(
 )  # fmt: skip
 proposition.misprint("The fourth line lacks the bracket that closes ", paren(-log(E)), ".")
 proposition.prose(
-    "So ", Eq(V1, E @ V - E @ log(E)), " is an increasing affine function of ", V, ". Its coefficients depend only on "
-    "the size of the body of evidence, and so the two scores give the same order.",
+    "So ", Eq(V1, E @ V - E @ log(E)), ", and likewise ", Eq(V1_, E_ @ V_ - E_ @ log(E_)), ". For bodies of evidence "
+    "of one size this is one increasing affine function, and so the two scores give the same order.",
 )  # fmt: skip
 
 proposition.remark(

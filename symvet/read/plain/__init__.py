@@ -12,6 +12,7 @@ from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Element, Number, Term, Use, Var
 from symvet.document.tree import walk
+from symvet.document.validate import validate
 from symvet.read.plain.reading import Meaning, Names, Reader
 from symvet.read.plain.source import Source
 
@@ -42,8 +43,6 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
 
     `assume` is one assumption, several, or a mapping from their names.
     """
-    from symvet.document.validate import validate
-
     if isinstance(network, str):
         network = Network(network, regular=regular)
     elif network is not None and not isinstance(network, Network):

@@ -11,10 +11,9 @@ from fractions import Fraction
 
 from symvet.document.terms import Add, Bracket, Call, Div, Mul, Neg, Number, Pow
 from symvet.document.tree import Node
+from symvet.document.validate import MAX_DEPTH, MAX_EXPONENT
 from symvet.read.plain.source import Word
 
-MAX_DEPTH = 300
-MAX_EXPONENT = 10_000
 MAX_WEIGHT = 100_000
 LIGHT = 100
 """The weight up to which a constant is worked out, in case it is an exponent."""
@@ -23,7 +22,6 @@ LIGHT = 100
 @dataclass(frozen=True, slots=True)
 class _Measure:
     node: Node
-    depth: int
     weight: int
     is_constant: bool
     value: Fraction | None
@@ -53,13 +51,12 @@ class Growth:
         if any(part.node is not child for part, child in zip(parts, node.children, strict=True)):
             node = node.rebuilt(*(part.node for part in parts))
         if node not in self.shared:
-            depth = 1 + max((part.depth for part in parts), default=0)
-            if depth > MAX_DEPTH:
+            if node.extent[0] > MAX_DEPTH:
                 raise blamed.error(f"operations are nested deeper than the limit of {MAX_DEPTH}")
             is_constant = all(part.is_constant for part in parts) if parts else isinstance(node, Number)
             weight = _weight(node, parts, is_constant, blamed)
             value = _value(node, [part.value for part in parts]) if is_constant and weight <= LIGHT else None
-            self.shared[node] = _Measure(node, depth, weight, is_constant, value)
+            self.shared[node] = _Measure(node, weight, is_constant, value)
         return self.shared[node]
 
 

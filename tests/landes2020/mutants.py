@@ -101,14 +101,16 @@ def mutants(step):
         )
 
 
+def truth_at(world, claim):
+    try:
+        return "true" if world.holds(claim) else "false"
+    except IllFormed:
+        return "ill-formed"
+    except Undefined:
+        return "undefined"
+
+
 def judged(step, points):
     """The first of "ill-formed", "false" and "undefined" that the step is at some point, or else "true"."""
-    found = set()
-    for world in worlds(step.context, points):
-        try:
-            found.add("true" if world.holds(step.claim) else "false")
-        except IllFormed:
-            return "ill-formed"
-        except Undefined:
-            found.add("undefined")
-    return next(truth for truth in ("false", "undefined", "true") if truth in found)
+    found = {truth_at(world, step.claim) for world in worlds(step.context, points)}
+    return next(truth for truth in ("ill-formed", "false", "undefined", "true") if truth in found)

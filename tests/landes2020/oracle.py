@@ -13,6 +13,7 @@ from symvet.document.events import Both, Complement, Either, Outcome, Probabilit
 from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.terms import Add, Big, Bracket, Call, Div, Element, Mul, Neg, Number, Pow, Use, Var
 
+REMEMBERED = 3000
 DIGITS = Context(prec=60)
 ORDER = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -126,6 +127,8 @@ class World:
     def value(self, node, bound):
         key = node, *bound.items()
         if key not in self.known:
+            if len(self.known) > REMEMBERED:
+                self.known.clear()
             self.known[key] = self.worked_out(node, bound)
         return self.known[key]
 

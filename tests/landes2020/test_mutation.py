@@ -12,8 +12,7 @@ import pytest
 
 from symvet import InputError
 from symvet.check.step import check_step
-from tests.landes2020.mutants import judged, mutants
-from tests.landes2020.oracle import IllFormed, Undefined
+from tests.landes2020.mutants import judged, mutants, truth_at
 from tests.landes2020.worlds import is_regular, world_at
 
 SAMPLE = 120
@@ -31,24 +30,21 @@ def chosen(steps):
     return sorted(every, key=lambda m: (m.step.theorem, [given.name for given in m.step.context.assumptions]))
 
 
-def is_counterexample(point, step):
-    world = world_at(point, step.context.network)
-    try:
-        return is_regular(world, step.context) and world.admits(step.context) and not world.holds(step.claim)
-    except (IllFormed, Undefined):
-        return False
-
-
 def outcome(step):
-    """The truth, and the verdict. A mutant that is false only in a thin region may escape the oracle's own points,
-    so a counterexample that the oracle confirms also makes it false, and one that it does not is "unconfirmed"."""
+    """The truth, and the verdict.
+
+    A mutant may be false or undefined only in a thin region that the oracle's own points miss. So the oracle also
+    tries the point that comes with a verdict, and calls the verdict "unconfirmed" if the point does not bear it out.
+    """
     try:
         result = check_step(step, timeout=20)
     except InputError:
         return judged(step, POINTS), "refused"
-    if result.verdict == "refuted":
-        if is_counterexample(result.counterexample, step):
-            return "false", "refuted"
+    if shown := {"refuted": "false", "conditional": "undefined"}.get(result.verdict):
+        world = world_at(result.counterexample, step.context.network)
+        if is_regular(world, step.context) and world.admits(step.context) and truth_at(world, step.claim) == shown:
+            is_false = shown == "false" or judged(step, POINTS) == "false"
+            return "false" if is_false else shown, str(result.verdict)
         return judged(step, POINTS), "unconfirmed"
     return judged(step, POINTS), str(result.verdict)
 
@@ -69,7 +65,8 @@ def test_only_true_mutants_are_proved(outcomes):
 
 def test_no_true_mutant_is_faulted_and_every_counterexample_is_real(outcomes):
     assert [name for name, _, verdict in outcomes if verdict == "unconfirmed"] == []
-    assert [name for name, truth, verdict in outcomes if truth == "true" and verdict in ("refused", "vacuous")] == []
+    assert [name for name, truth, verdict in outcomes if truth == "true" and verdict == "refused"] == []
+    assert [name for name, _, verdict in outcomes if verdict == "vacuous"] == []
 
 
 def test_nearly_all_false_mutants_are_refuted(outcomes):

@@ -119,7 +119,7 @@ def entropy_world(names, draw):
         if sign not in names and draw.random() < 0.2:
             shares[0] = -1
         reals[total] = Fraction(draw.choice([1, 2, 3, 12, Fraction(1, 2)]))
-        if "some evidence" not in names and draw.random() < 0.2:
+        if (total == "E'" or "some evidence" not in names) and draw.random() < 0.2:
             reals[total] = Fraction(0)
         if total == "one" or (total == "E'" and "equal sizes" in names):
             reals[total] = Fraction(1) if total == "one" else reals["E"]

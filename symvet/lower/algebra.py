@@ -1,4 +1,4 @@
-"""The graph of one pass, with what each variable stands for and the signs that hold whatever is assumed."""
+"""The graph of one case, with what each variable stands for and the signs that hold whatever is assumed."""
 
 from __future__ import annotations
 
@@ -90,7 +90,10 @@ class Signs:
 
 
 class Algebra:
-    """`facts[node]` are the named formulas that an obligation takes as true if it holds that node."""
+    """`facts[node]` are the named formulas that an obligation takes as true if it holds that node.
+
+    `relied_on` names the assumptions that were built into nodes or facts, and so may be used without being cited.
+    """
 
     def __init__(self, case: Case, budget: Budget) -> None:
         self.graph = Graph()
@@ -101,6 +104,7 @@ class Algebra:
         self.records: dict[int, Record] = {}
         self.facts: dict[int, list[tuple[str, int]]] = {}
         self.rules: dict[str, None] = {}
+        self.relied_on: set[str] = set()
         self.variables: dict[Hashable, int] = {}
         self.signs = Signs(self)
         self.zero, self.one = self.graph.const(0), self.graph.const(1)
@@ -338,7 +342,7 @@ def summed_signs(signs: int, is_inhabited: bool) -> int:
     """The signs of a sum of terms that each have one of `signs`."""
     if signs & NONZERO == NONZERO:
         return ANY
-    return signs if is_inhabited else signs | ZERO
+    return signs if signs and is_inhabited else signs | ZERO
 
 
 def multiplied_signs(signs: int) -> int:

@@ -1,4 +1,4 @@
-"""Makes one obligation out of a pass's graph: only the nodes that it needs, with the facts about them."""
+"""Makes one obligation out of a case's graph: only the nodes that it needs, with the facts about them."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def assembled(
         fresh = [fact for at in algebra.reach(roots, seen) for fact in algebra.facts.get(at, ())]
         facts.update((formula, name) for name, formula in fresh)
         roots = [formula for _, formula in fresh]
-    given += [Hypothesis(facts[formula], formula, False) for formula in sorted(facts)]
+    given += [Hypothesis(facts[formula], formula, facts[formula] not in rules.FACTS) for formula in sorted(facts)]
     algebra.budget.check(len(seen))
     place = {at: new for new, at in enumerate(sorted(seen))}
     applications = (
@@ -56,6 +56,7 @@ def assembled(
         needs,
         implied,
         tuple(dict.fromkeys((*algebra.rules, *supplied))),
+        tuple(sorted(algebra.relied_on)),
     )
 
 

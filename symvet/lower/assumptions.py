@@ -10,11 +10,13 @@ from typing import TypeAlias
 
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Relation, conjuncts
+from symvet.document.structure import Assumption
 from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Var
 from symvet.kernel.graph import ZERO
 from symvet.lower.algebra import Aggregate, Member
 from symvet.lower.events import Proposition, identity, is_symbolic, leaves, name_of
-from symvet.lower.positions import Affine, Case
+from symvet.lower.joint import Joint
+from symvet.lower.positions import Affine, Case, Position
 from symvet.lower.ranges import Ranges, Rewrite
 from symvet.lower.scopes import Scope
 from symvet.lower.statements import Premise, Statements
@@ -24,29 +26,33 @@ Side: TypeAlias = tuple[Proposition, Proposition] | int
 """A bare probability, or the constant 0 or 1."""
 
 
-def narrowed(case: Case, terms: Terms, formulas: Sequence[Formula]) -> Case:
-    """`case` within the affine inequalities between sizes that `formulas` state."""
-    scope = Scope()
-    for part in (part for formula in formulas for part in conjuncts(formula)):
-        if isinstance(part, Relation) and all(
-            map(_is_arithmetic, (*scope.contents(part.left), *scope.contents(part.right)))
-        ):
-            gap = terms.algebra.exact(terms.value(Add((part.left, Neg(part.right))), scope))
-            if isinstance(gap, Affine):
-                forms = {"<": [-gap - 1], "<=": [-gap], ">": [gap - 1], ">=": [gap], "=": [gap, -gap]}
-                forms["!="] = [side - 1 for side in (gap, -gap) if case.holds(side)]
-                for form in forms.get(part.operator, ()):
+def narrowed(terms: Terms, assumed: Sequence[Assumption]) -> tuple[Case, set[str]]:
+    """The case within the affine inequalities between sizes that are assumed, and the assumptions that narrow it."""
+    case, scope, names = terms.case, Scope(), set()
+    for name, part in ((a.name, part) for a in assumed for part in conjuncts(a.formula)):
+        if not isinstance(part, Relation):
+            continue
+        difference = Add((part.left, Neg(part.right)))
+        if not all(map(_is_arithmetic, scope.contents(difference))):
+            continue
+        if isinstance(gap := terms.algebra.exact(terms.value(difference, scope)), Affine):
+            forms: dict[str, list[Position]] = {"<": [-gap - 1], "<=": [-gap], ">": [gap - 1], ">=": [gap]}
+            forms |= {"=": [gap, -gap], "!=": [side - 1 for side in (gap, -gap) if case.holds(side)]}
+            for form in forms.get(part.operator, ()):
+                if not case.holds(form):
                     case = case.assuming(form)
-    return case
+                    names.add(name)
+    return case, names
 
 
 def _is_arithmetic(node: object) -> bool:
     return isinstance(node, Add | Mul | Neg | Number | Bracket) or (isinstance(node, Var) and node.kind == "size")
 
 
-def settings(statements: Statements, formulas: Sequence[Formula]) -> list[tuple[Proposition, Proposition, int]]:
+def settings(statements: Statements, assumed: Sequence[Assumption]) -> list[tuple[Proposition, Proposition, int]]:
     """Each event and condition whose probability is set to 0 or 1. With symbolic sizes, each that may be so set."""
     terms = statements.terms
+    removes_cells = isinstance(terms.distribution, Joint)
 
     def side(term: Term, scope: Scope) -> Side | None:
         term, scope = scope.opened(term)
@@ -55,13 +61,18 @@ def settings(statements: Statements, formulas: Sequence[Formula]) -> list[tuple[
         value = terms.algebra.exact(terms.value(term, scope)) if terms.is_constant(term, scope) else None
         return value if isinstance(value, int) and value in (0, 1) else None
 
-    def equation(formula: Formula, scope: Scope) -> tuple[Side | None, Side | None]:
-        if isinstance(formula, Relation) and formula.operator == "=":
-            return side(formula.left, scope), side(formula.right, scope)
-        return None, None
+    def equation(formula: Formula, scope: Scope) -> list[tuple[Side, Side]]:
+        if not isinstance(formula, Relation) or formula.operator != "=":
+            return []
+        left, right = side(formula.left, scope), side(formula.right, scope)
+        if left is None or right is None:
+            return []
+        for index in terms.ranges.active if removes_cells else ():
+            terms.inhabit(index)
+        return [(left, right), (right, left)]
 
-    pairs = [pair for formula in formulas for pair in statements.conjuncts(formula, Scope(), equation)]
-    links = [(a, b) for pair in pairs for a, b in (pair, pair[::-1]) if a is not None and b is not None]
+    groups = ((a.name, pairs) for a in assumed for pairs in statements.conjuncts(a.formula, Scope(), equation))
+    links = [(name, *pair) for name, pairs in groups for pair in pairs]
     found = []
     for constant in (0, 1):
         pending: list[Side] = [constant]
@@ -69,11 +80,13 @@ def settings(statements: Statements, formulas: Sequence[Formula]) -> list[tuple[
         while pending:
             terms.algebra.budget.check()
             reached = pending.pop()
-            for other in (b for a, b in links if _may_be_same(a, reached)):
+            for name, other in ((name, b) for name, a, b in links if _may_be_same(a, reached)):
                 if not isinstance(other, int) and (key := tuple(map(identity, other))) not in seen:
                     seen.add(key)
                     pending.append(other)
                     found.append((*other, constant))
+                    if removes_cells:
+                        terms.algebra.relied_on.add(name)
     return found
 
 
@@ -108,7 +121,7 @@ def rewrites(ranges: Ranges, premises: Sequence[Premise]) -> list[Rewrite]:
             elif at in inside:
                 value = first_equal.setdefault((value, indices), at)
             if value != at:
-                found.append(Rewrite(member, indices, value))
+                found.append(Rewrite(premise.name, member, indices, value))
             break
     return found
 

@@ -6,10 +6,12 @@ of each range. Any choice of cuts is sound. A pass is repeated while new cuts wo
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from symvet.lower.positions import Affine, Case, Position, Unsettled, generics, order
+from symvet.lower.algebra import Algebra, Member
+from symvet.lower.positions import Affine, Position, Unsettled, generics, order
 
 Placing: TypeAlias = tuple[str, Position]
 """An axis, and what is added to a range's index to give the position on it."""
@@ -19,8 +21,10 @@ NEAR = 3
 
 
 class Cuts:
-    def __init__(self, case: Case) -> None:
-        self.case = case
+    def __init__(self, algebra: Algebra) -> None:
+        self.algebra = algebra
+        self.case = algebra.case
+        self._seen = 0
         self.points: dict[str, set[Position]] = {}
         self.is_open = True
         self._answers: dict[tuple[tuple[Placing, ...], Position, Position], Position | None] = {}
@@ -29,16 +33,26 @@ class Cuts:
         if self.is_open and not generics(*points):
             self.points.setdefault(axis, set()).update(points)
 
+    def _single_out(self) -> None:
+        """Cut around the members that have appeared since the last call."""
+        records = self.algebra.records
+        for member in itertools.islice(records.values(), self._seen, None):
+            if isinstance(member, Member):
+                for axis, position in zip(member.axes, member.positions, strict=True):
+                    self.note(axis, position, position + 1)
+        self._seen = len(records)
+
     def inside(self, placings: Iterable[Placing], first: Position, last: Position) -> Position | None:
         """A point c such that the range is `first..c - 1` and `c..last`, neither of negative length."""
         question = tuple(placings), first, last
-        for axis, offset in question[0]:
-            self.note(axis, first + offset, last + 1 + offset)
         if question not in self._answers:
+            for axis, offset in question[0]:
+                self.note(axis, first + offset, last + 1 + offset)
             self._answers[question] = self._chosen(*question)
         return self._answers[question]
 
     def _chosen(self, placings: tuple[Placing, ...], first: Position, last: Position) -> Position | None:
+        self._single_out()
         case = self.case
         points = {point - offset for axis, offset in placings for point in self.points.get(axis, ())}
         for point in sorted(points, key=order):
@@ -53,8 +67,8 @@ class Cuts:
         return None
 
     def is_stable(self) -> bool:
-        """Whether the ranges that were left whole would be so again. If not, the next pass starts afresh."""
+        """Whether the ranges that were left whole would be so again. If not, they are looked at afresh."""
         if all(answer is not None or self._chosen(*question) is None for question, answer in self._answers.items()):
             return True
-        self._answers.clear()
+        self._answers = {question: answer for question, answer in self._answers.items() if answer is not None}
         return False

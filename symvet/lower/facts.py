@@ -29,10 +29,10 @@ def hypotheses(knowledge: Knowledge, goal: int, conditions: Sequence[int]) -> li
     if not algebra.case.is_concrete:
         ground += knowledge.instances.at(roots(), frozenset())
         for hypothesis in ground:
-            knowledge.learn(hypothesis.formula)
+            knowledge.learn(hypothesis)
         for name, formula in _Atoms(knowledge, set(algebra.reach(roots())), goal).facts():
             ground.append(Hypothesis(name, formula, False))
-            knowledge.learn(formula)
+            knowledge.learn(ground[-1])
     logs = knowledge.logs.about(set(algebra.reach(roots()))) if knowledge.functions.logs else ()
     return [*ground, *(Hypothesis(name, formula, False) for name, formula in logs)]
 
@@ -78,9 +78,12 @@ class _Atoms:
                 if not self.knowledge.signs.doubts(body):
                     yield from self._summed(rules.TERMWISE, index, at, signs)
         yield from self._added_up()
-        yield from self._entropies()
-        for difference, signs in self._inequalities(self.goal, True):
-            yield from self._pointwise(difference, signs)
+        wanted = dict.fromkeys(self._inequalities(self.goal, True))
+        if wanted and self.sums:
+            yield from self._entropies()
+            for difference, signs in wanted:
+                if (difference, ANY ^ signs) not in wanted:
+                    yield from self._pointwise(difference, signs)
 
     def _signs(self, index: Generic, term: int) -> int:
         return self.knowledge.term_signs(index, term)
@@ -180,7 +183,7 @@ class _Atoms:
         if len(scales) < len(parts) or not scales.keys() <= self.sums.keys():
             return
         indices = dict.fromkeys(self.sums[at].index for at in scales)
-        if any(isinstance(algebra.records.get(at), Applied) for at in algebra.reach((rest,))):
+        if any(isinstance(algebra.records.get(at), Applied) for at in algebra.reach((rest, *scales.values()))):
             return
         for index in indices:
             if index in algebra.free(difference):
@@ -249,6 +252,7 @@ class _Atoms:
         """A fact about powers, without the guards that are known, unless one is known to fail."""
         truths = {guard: self._truth(guard) for guard in guards}
         if NEGATIVE not in truths.values():
+            self.knowledge.rely(*(guard for guard, truth in truths.items() if truth == POSITIVE))
             yield rules.POWERS, self.algebra.provided([g for g, truth in truths.items() if truth != POSITIVE], formula)
 
     def _truth(self, relation: int) -> int:

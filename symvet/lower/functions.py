@@ -6,10 +6,11 @@ no side conditions. An exponential is a product of atoms, one for each monomial 
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
 from symvet.document.terms import Call, Pow, Term, term
 from symvet.kernel.graph import NONNEGATIVE, NONZERO, POSITIVE
@@ -22,12 +23,14 @@ from symvet.lower.ranges import Ranges
 SMALL = 16
 """exp(t p/q) is a power of a root of exp(t) if p and q are no larger."""
 LARGEST_ENCLOSED = 1_000
+ENCLOSED_BITS = 96
 
 
 class Functions:
     """`logs` maps a node t to a node that is log t wherever t is positive and its denominators are not zero."""
 
-    def __init__(self, ranges: Ranges) -> None:
+    def __init__(self, ranges: Ranges, zero_log_zero: bool) -> None:
+        self.zero_log_zero = zero_log_zero
         self.ranges = ranges
         self.algebra = ranges.algebra
         self.graph = ranges.algebra.graph
@@ -101,7 +104,7 @@ class Functions:
         if max(abs(scale.numerator), scale.denominator) > SMALL:
             return self._exp_atom(algebra.times(self.graph.const(abs(scale)), at)), 1 if scale > 0 else -1
         record = algebra.records.get(at)
-        if isinstance(record, Applied) and record.function == "log":
+        if isinstance(record, Applied) and record.function == "log" and self._is_nonzero_if_defined(record.argument):
             is_plain = algebra.signs.among(record.argument, NONNEGATIVE)
             base = record.argument if is_plain else self.graph.node("abs", record.argument)
         elif monomial or scale.denominator == 1:
@@ -112,6 +115,9 @@ class Functions:
             return base, scale.numerator
         return self.root(base, scale.denominator), scale.numerator
 
+    def _is_nonzero_if_defined(self, logged: int) -> bool:
+        return not self.zero_log_zero or self.algebra.signs.among(logged, NONZERO)
+
     def _exp_atom(self, argument: int) -> int:
         algebra, key = self.algebra, ("exp", argument)
         if key not in algebra.variables:
@@ -119,14 +125,17 @@ class Functions:
             at = algebra.atom(key, argument, lambda inner: Call("exp", (inner,)), record)
             algebra.declare(at, POSITIVE, rules.EXP_LAWS)
             value = algebra.exact(argument)
-            if isinstance(value, int | Fraction) and abs(value) <= LARGEST_ENCLOSED:
+            if isinstance(value, int | Fraction) and -LARGEST_ENCLOSED <= value <= LARGEST_ENCLOSED:
                 self._enclose(at, "exp", Fraction(value))
         return algebra.variables[key]
 
     def _enclose(self, at: int, function: str, argument: Fraction) -> None:
-        ball = getattr(arb(fmpq(argument.numerator, argument.denominator)), function)()
-        for relation, end in ((">=", ball.lower()), ("<=", ball.upper())):
-            bound = self.graph.compare(at, relation, self.graph.const(_rational(end)))
+        with ctx.workprec(2 * ENCLOSED_BITS):
+            ball = getattr(arb(fmpq(argument.numerator, argument.denominator)), function)()
+            low, high = _rational(ball.lower()), _rational(ball.upper())
+        unit = Fraction(2) ** (high.numerator.bit_length() - high.denominator.bit_length() - ENCLOSED_BITS)
+        for relation, end in ((">=", math.floor(low / unit)), ("<=", math.ceil(high / unit))):
+            bound = self.graph.compare(at, relation, self.graph.const(end * unit))
             self.algebra.facts.setdefault(at, []).append((rules.ENCLOSURE, bound))
         self.algebra.signs.known[at] = POSITIVE
 
@@ -137,7 +146,7 @@ class Functions:
             return argument
         algebra, key = self.algebra, ("root", argument, degree)
         value = algebra.exact(argument)
-        if isinstance(value, int | Fraction) and value >= 0:
+        if isinstance(value, int | Fraction) and value.numerator >= 0:
             root = Fraction(*(int(fmpz(part).root(degree)) for part in (value.numerator, value.denominator)))
             if root**degree == value:
                 return self.graph.const(root)

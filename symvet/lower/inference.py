@@ -64,6 +64,8 @@ class Inference:
         self.known: dict[Proposition, int] = {}
         self._rank = {place: at for at, place in enumerate(parents)}
         self._homes: dict[Place, tuple[Place, ...]] = dict(parents)
+        for block in self.blocks:
+            tables.ranges.cuts.note(f"{block.name}[]", block.first, block.last + 1)
         for a, b in itertools.combinations(self.blocks, 2):
             if a.name == b.name and self._overlap(a.first, a.last, b.first, b.last, maybe_empty=True):
                 raise InputError(f"two ranges of the items {a.name} overlap")
@@ -149,7 +151,9 @@ class Inference:
             if case.holds(first - block.first) and case.holds(block.last - last):
                 return [Block(name, block.parents, first, last)]
         for block in blocks:
-            if self._overlap(first, last, block.first, block.last):
+            if case.holds(block.first - last - 1) or case.holds(first - block.last - 1):
+                continue
+            if first != last or self._overlap(first, last, block.first, block.last):
                 low, high = case.larger(first, block.first), case.smaller(last, block.last)
                 if case.decide(high - low + 1):
                     found.append(Block(name, block.parents, low, high))

@@ -79,8 +79,6 @@ class Joint(Census):
         if isinstance(event, Stretch):
             raise OutOfScope(f"with no network, a run of {event.name} needs a length that is a number")
         if isinstance(event, Takes):
-            if not all(isinstance(end, int) for interval in event.values for end in interval):
-                raise OutOfScope(f"with no network, the value of {event.place[0]} must be a number")
             occurs = self._occurs[event.place]
             ends = {end for interval in event.values for end in interval}
             return (occurs if 1 in ends else 0) | (self.everything ^ occurs if 2 in ends else 0)

@@ -34,29 +34,45 @@ class Knowledge:
         self.instances = Instances(self.ranges, [premise for premise in premises if premise.indices])
         self.logs = LogFacts(functions)
         self.signs = Signs(self.algebra, self.algebra.signs)
+        self._sources: dict[int, set[str]] = {}
+        self._around: dict[tuple[frozenset[Generic], tuple[int, ...]], list[Hypothesis]] = {}
         self._tried: dict[tuple[Generic, int], bool] = {}
 
-    def learn(self, formula: int) -> None:
-        """Note the signs that a true formula gives outright."""
-        node, free = self.graph.nodes[formula], self.algebra.free
+    def learn(self, hypothesis: Hypothesis) -> None:
+        """Note the signs that a hypothesis gives outright."""
+        node, free = self.graph.nodes[hypothesis.formula], self.algebra.free
+
+        def note(at: int, signs: int, *causes: int) -> None:
+            if not self.signs.among(at, signs):
+                self._sources.setdefault(at, set()).update((hypothesis.name,), self._reasons(*causes))
+                self.signs.learn(at, signs)
+
         if node[0] != "rel":
             return
         _, at, signs = node
-        self.signs.learn(at, signs)
+        note(at, signs)
         if self.graph.nodes[at][0] == "sub":
             _, left, right = self.graph.nodes[at]
-            self.signs.learn(self.graph.sub(right, left), NEGATED[signs])
+            note(self.graph.sub(right, left), NEGATED[signs])
             for side, other, gap in ((left, right, signs), (right, left, NEGATED[signs])):
                 if all(map(self.ranges.is_inhabited, free(at) - free(side))):
-                    self.signs.learn(side, PLUS[self.signs(other)][gap])
+                    note(side, PLUS[self.signs(other)][gap], other)
+
+    def _reasons(self, *roots: int) -> set[str]:
+        return {name for at in self.algebra.reach(roots) for name in self._sources.get(at, ())} - rules.FACTS
+
+    def rely(self, *roots: int) -> None:
+        """A fact rests on the signs that were learnt for these nodes, or under them."""
+        self.algebra.relied_on |= self._reasons(*roots)
 
     def around(self, index: Generic, *terms: int) -> list[Hypothesis]:
         """The instances of the premises that bear on terms at a generic element."""
         granted = index.inside.union((index,), *map(self.algebra.free, terms))
-        found = self.instances.at(terms, granted)
-        for hypothesis in found:
-            self.learn(hypothesis.formula)
-        return found
+        if (granted, terms) not in self._around:
+            self._around[granted, terms] = self.instances.at(terms, granted)
+            for hypothesis in self._around[granted, terms]:
+                self.learn(hypothesis)
+        return self._around[granted, terms]
 
     def atom_signs(self, atom: Aggregate) -> int:
         signs = self.term_signs(atom.index, atom.body)
@@ -75,6 +91,8 @@ class Knowledge:
             scale, powers = self.ranges.polynomials.factored(term)
             signs = self.signs(algebra.times(self.graph.const(scale), algebra.monomial(powers)))
         if signs != ANY:
+            if signs != algebra.signs(term):
+                self.rely(term)
             return signs
         variables = {at for at in algebra.reach((term,)) if nodes[at][0] == "var"}
         telling = [h.formula for h in instances if nodes[h.formula][0] != "rel" or not self._is_bound(h.formula)]
@@ -100,7 +118,7 @@ class Knowledge:
             hypotheses = [*self.ground, *self.around(index, goal)]
             if not self.ranges.is_inhabited(index) and index in algebra.free(goal):
                 has_member = self.graph.compare(algebra.position(index.length), ">=", algebra.one)
-                hypotheses.append(Hypothesis(rules.SIZE, has_member, False))
+                hypotheses.append(Hypothesis(rules.SIZE, has_member))
             lemmas = self.logs.about(set(algebra.reach((goal,)))) if lemmas is None else lemmas
             hypotheses += [Hypothesis(name, formula, False) for name, formula in lemmas]
             side = assembled(algebra, hypotheses, goal)

@@ -34,7 +34,7 @@ MAX_TANGENT_PAIRS = 16
 
 
 class Budget:
-    """Counts the work of one pass. `deadline` is on `time.monotonic`."""
+    """Counts the work of one pass over a step. `deadline` is on `time.monotonic`."""
 
     def __init__(self, deadline: float | None) -> None:
         self.deadline = deadline

@@ -39,6 +39,7 @@ class Lowered:
     needs         each of the obligation's conditions, as the author would write it
     implied       what the assumptions assert by being defined
     rules         the names of the trusted rules that were used
+    relies_on     the names of the assumptions that the rules built in. A proof uses them without citing a hypothesis
     """
 
     obligation: Obligation
@@ -49,3 +50,4 @@ class Lowered:
     needs: tuple[Formula, ...]
     implied: tuple[Formula, ...]
     rules: tuple[str, ...]
+    relies_on: tuple[str, ...] = ()

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from symvet.document.terms import Mul, Neg, Term, Var, term, total
@@ -32,11 +33,11 @@ class Generic:
     def __hash__(self) -> int:
         return self.number
 
-    @property
+    @cached_property
     def at(self) -> Affine:
         return Affine(((self, 1),), 0)
 
-    @property
+    @cached_property
     def length(self) -> Position:
         return self.last - self.first + 1
 
@@ -113,6 +114,8 @@ def moved(position: Position, values: Mapping[Generic, Position] | Mapping[str, 
     if isinstance(position, int):
         return position
     known: dict[object, Position] = dict(values.items())
+    if not any(symbol in known for symbol, _ in position.terms):
+        return position
     result: Position = position.constant
     for symbol, count in position.terms:
         result = result + known.get(symbol, Affine(((symbol, 1),), 0)) * count
@@ -135,8 +138,9 @@ class Case:
     fixed: Mapping[str, int] = field(default_factory=dict)
     known: tuple[Affine, ...] = ()
     chosen: tuple[str | Affine, ...] = ()
+    _certain: dict[Affine, bool] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
     def is_concrete(self) -> bool:
         return all(name in self.fixed for name in self.least)
 
@@ -155,8 +159,13 @@ class Case:
         """Whether `form >= 0` is certain."""
         if isinstance(form, int):
             return form >= 0
+        if form not in self._certain:
+            self._certain[form] = self._is_certain(form)
+        return self._certain[form]
+
+    def _is_certain(self, form: Affine) -> bool:
         bound = lowest(form)
-        floors = (self.floor(bound - spare) for spare in (0, *self.known))
+        floors = map(self.floor, (bound, *(bound - spare for spare in self.known)))
         return any(floor is not None and floor >= 0 for floor in floors)
 
     def decide(self, form: Position) -> bool:

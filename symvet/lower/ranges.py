@@ -34,8 +34,9 @@ INDEX_AXIS = "~"
 
 @dataclass(frozen=True)
 class Rewrite:
-    """`member` equals node `value` for all values of the generic elements in its positions."""
+    """`member` equals node `value` for all values of `indices`, by the assumption `name`."""
 
+    name: str
     member: Member
     indices: tuple[Generic, ...]
     value: int
@@ -44,14 +45,16 @@ class Rewrite:
 class Ranges:
     """`written` has each sum as it was asked for: its index, its body, and the node that it became."""
 
-    def __init__(self, algebra: Algebra, cuts: Cuts) -> None:
+    def __init__(self, algebra: Algebra) -> None:
         self.algebra = algebra
         self.case = algebra.case
-        self.cuts = cuts
+        self.cuts = Cuts(algebra)
         self.polynomials = Polynomials(algebra)
         self.active: list[Generic] = []
         self.rewrites: list[Rewrite] = []
         self.written: dict[tuple[Generic, int], int] = {}
+        self.known: dict[tuple[Operation, Generic, int, int], int] = {}
+        self._placings: dict[tuple[int, Generic, int], list[Placing]] = {}
         self._generics: dict[tuple[Position, Position, int], Generic] = {}
         self._names = set(self.case.variables)
         self._coordinates: dict[int, frozenset[tuple[str, Position]]] = {}
@@ -110,15 +113,33 @@ class Ranges:
         self.algebra.use(rules.SPLITTING)
         return [*self.each(first, point - 1, body, hint), *self.each(point, last, body, hint)]
 
-    def big(self, operation: Operation, first: Position, last: Position, body: Callable[[Position], int]) -> int:
-        """A sum or product that the author did not write."""
-        parts = self.each(first, last, lambda position, index: self.closed(operation, index, body(position)))
+    def big(
+        self,
+        operation: Operation,
+        first: Position,
+        last: Position,
+        body: Callable[[Position], int],
+        avoid: Collection[Generic] = (),
+    ) -> int:
+        """A sum or product that the author did not write. `body` may use the active elements, and those in `avoid`."""
+        depth = len(self.active)
+        self.active += avoid
+        try:
+            parts = self.each(first, last, lambda position, index: self.closed(operation, index, body(position)))
+        finally:
+            del self.active[depth:]
         return self.algebra.plus(*parts) if operation == "sum" else self.algebra.times(*parts)
 
     def closed(self, operation: Operation, index: Generic | None, body: int) -> int:
         """The sum or product of `body` over the range of `index`, or `body` itself at a single position."""
         if index is None:
             return body
+        key = operation, index, body, len(self.rewrites)
+        if key not in self.known:
+            self.known[key] = self._closed(operation, index, body)
+        return self.known[key]
+
+    def _closed(self, operation: Operation, index: Generic, body: int) -> int:
         algebra = self.algebra
         rewritten = self._rewritten(body, index)
         if operation == "product":
@@ -264,8 +285,13 @@ class Ranges:
 
     def placings(self, body: int, index: Generic, slope: int = 1) -> list[Placing]:
         """The axes along which `body` moves with `index`, and by how much it is ahead on each."""
-        found = ((axis, p - index.at * slope) for axis, p in self.coordinates(body) if coefficient(p, index) == slope)
-        return sorted((pair for pair in found if not generics(pair[1])), key=lambda pair: (pair[0], order(pair[1])))
+        key = body, index, slope
+        if key not in self._placings:
+            moving = (pair for pair in self.coordinates(body) if coefficient(pair[1], index) == slope)
+            found = ((axis, position - index.at * slope) for axis, position in moving)
+            steady = (pair for pair in found if not generics(pair[1]))
+            self._placings[key] = sorted(steady, key=lambda pair: (pair[0], order(pair[1])))
+        return self._placings[key]
 
     # Substitution
 
@@ -327,25 +353,31 @@ class Ranges:
         algebra, saved = self.algebra, self.rewrites
         try:
             self.rewrites = []
+            varying = self._varying(body, index) if saved else {}
             for rewrite in saved:
-                members = {}
-                for at in algebra.reach((body,)):
-                    record = algebra.records.get(at)
-                    if isinstance(record, Member) and index in algebra.free(at):
-                        values = self._matched(rewrite, record)
-                        if values is not None:
-                            members[at] = self.substituted(rewrite.value, values)
+                matches = ((at, self._matched(rewrite, member)) for at, member in varying.items())
+                members = {at: self.substituted(rewrite.value, values) for at, values in matches if values}
+                members = {at: value for at, value in members.items() if at != value}
                 if members:
                     algebra.use(rules.SUBSTITUTION)
+                    algebra.relied_on.add(rewrite.name)
                     body = self.substituted(body, {}, members)
+                    varying = self._varying(body, index)
         finally:
             self.rewrites = saved
         return body
+
+    def _varying(self, body: int, index: Generic) -> dict[int, Member]:
+        algebra = self.algebra
+        records = ((at, algebra.records.get(at)) for at in algebra.reach((body,)))
+        return {at: record for at, record in records if isinstance(record, Member) and index in algebra.free(at)}
 
     def _matched(self, rewrite: Rewrite, member: Member) -> dict[Generic, Position] | None:
         if rewrite.member.family != member.family:
             return None
         pairs = list(zip(rewrite.member.positions, member.positions, strict=True))
+        if any(a != b for a, b in pairs if isinstance(a, int)):
+            return None
         values: dict[Generic, Position] = {}
         for index in rewrite.indices:
             found = [b - (a - index.at) for a, b in pairs if not generics(a - index.at)]

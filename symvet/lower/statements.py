@@ -6,7 +6,7 @@ at a witness: an element at which the body fails, if there is one. The body ther
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
@@ -16,6 +16,7 @@ from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.terms import Neg, Number, Term, Var
 from symvet.lower import rules
 from symvet.lower.positions import Affine, Generic, Unsettled
+from symvet.lower.ranges import Rewrite
 from symvet.lower.scopes import Scope
 from symvet.lower.translation import Condition, Terms
 
@@ -41,6 +42,14 @@ class Statements:
         self.algebra = terms.algebra
         self.graph = terms.graph
         self.witnessed: list[Premise] = []
+
+    def forget(self, rewrites: Iterable[Rewrite]) -> None:
+        """Start another pass, with the cuts that are now known and with more `rewrites`."""
+        self.ranges.rewrites += rewrites
+        self.ranges.known.clear()
+        self.terms.distribution.known.clear()
+        self.witnessed.clear()
+        self.algebra.budget.instances = 0
 
     def conjuncts(self, formula: Formula, scope: Scope, visit: Callable[[Formula, Scope], T]) -> list[T]:
         """`visit` at each conjunct, also under `for`. The generic elements around it are then in `ranges.active`."""

@@ -14,9 +14,8 @@ from symvet.document.terms import Big, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.document.unknowns import Site
 from symvet.lower import assumptions, facts, rules
-from symvet.lower.algebra import Algebra, Member
+from symvet.lower.algebra import Algebra
 from symvet.lower.assembly import assembled
-from symvet.lower.cuts import Cuts
 from symvet.lower.events import Place
 from symvet.lower.functions import Functions
 from symvet.lower.inference import Block, Inference
@@ -83,6 +82,7 @@ class _Job:
         network = self.context.network
         self.assumed = [assumption.formula for assumption in self.context.assumptions]
         self.regular = self.context.regular or bool(network and network.regular)
+        self.narrowing: set[str] = set()
         counts: list[Node] = []
         if network:
             counts = [*network.values.values(), *(end for items in network.items for end in (items.first, items.last))]
@@ -100,41 +100,34 @@ class _Job:
         case = Case(variables, {name: size.least for name, size in variables.items()}, fixed)
         if case.is_concrete:
             return case
-        terms = self._terms(case, Cuts(case))
+        terms = self._terms(case)
+        case, self.narrowing = assumptions.narrowed(terms, self.context.assumptions)
         for count in self.context.network.values.values() if self.context.network else ():
             case = case.assuming(terms.position(count, Scope()) - 1)
-        return assumptions.narrowed(case, terms, self.assumed)
+        return case
 
-    def _terms(self, case: Case, cuts: Cuts) -> Terms:
-        ranges = Ranges(Algebra(case, Budget(self.deadline)), cuts)
-        return Terms(Functions(ranges), self.context.zero_log_zero)
+    def _terms(self, case: Case) -> Terms:
+        ranges = Ranges(Algebra(case, Budget(self.deadline)))
+        return Terms(Functions(ranges, self.context.zero_log_zero))
 
     def lowered(self, case: Case) -> Lowered:
-        cuts = Cuts(case)
-        sites = {} if self.context.network else self._sites(case)
+        statements = self._statements(case, {} if self.context.network else self._sites(case))
+        algebra, ranges = statements.algebra, statements.ranges
         for remaining in reversed(range(MAX_PASSES)):
-            statements = self._statements(case, cuts, sites)
-            algebra, ranges = statements.algebra, statements.ranges
             premises, implied = self._premises(statements)
-            ranges.rewrites = assumptions.rewrites(ranges, premises)
-            if ranges.rewrites:
-                statements.terms.distribution.known.clear()
+            is_stable = ranges.cuts.is_stable()
+            rewrites = [] if ranges.rewrites else assumptions.rewrites(ranges, premises)
+            if rewrites or not is_stable:
+                statements.forget(rewrites)
                 premises, implied = self._premises(statements)
             goal, conditions = statements.claim(self.claim, Scope())
-            if case.is_concrete:
+            if not remaining or ranges.cuts.is_stable():
                 break
-            for record in algebra.records.values():
-                for axis, position in (
-                    zip(record.axes, record.positions, strict=True) if isinstance(record, Member) else ()
-                ):
-                    cuts.note(axis, position, position + 1)
-            if not remaining or cuts.is_stable():
-                break
-        cuts.is_open = False
+            statements.forget(())
+        ranges.cuts.is_open = False
         for form in case.known:
-            premises.append(
-                Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero), (), False)
-            )
+            premises.append(Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero)))
+        algebra.relied_on |= self.narrowing
         formulas = [condition.formula for condition in conditions]
         knowledge = Knowledge(statements.terms.functions, [*premises, *statements.witnessed], self.holds)
         hypotheses = facts.hypotheses(knowledge, goal, formulas)
@@ -151,15 +144,16 @@ class _Job:
             implied += conditions
         return premises, list(dict.fromkeys(implied))
 
-    def _statements(self, case: Case, cuts: Cuts, sites: Mapping[Site, str]) -> Statements:
-        """A fresh pass, with its distribution."""
-        terms = self._terms(case, cuts)
+    def _statements(self, case: Case, sites: Mapping[Site, str]) -> Statements:
+        """A fresh graph, with its distribution."""
+        terms = self._terms(case)
         statements, network = Statements(terms), self.context.network
         if network:
             terms.distribution = self._inference(network, terms)
         else:
             terms.distribution = Joint(terms.algebra, sites, self.regular)
-        settings = assumptions.settings(statements, self.assumed) if sites or (network and self.regular) else []
+        may_spare = sites or (network and self.regular)
+        settings = assumptions.settings(statements, self.context.assumptions) if may_spare else []
         for setting in settings:
             terms.distribution.spare(*setting)
         if self.order is not None and sites and self.regular and not settings:
@@ -195,7 +189,7 @@ class _Job:
         is_plain = not any(isinstance(node, Big | ForAll | Run | Use) for node in self.nodes)
         if not events or (is_plain and all(node.index is None for node in outcomes)):
             return {(node.name, None): node.latex for node in reversed(outcomes)}
-        terms = self._terms(case, Cuts(case))
+        terms = self._terms(case)
         census = terms.distribution = Census(terms.algebra)
         for formula in (self.claim, *self.assumed):
             Statements(terms).assumption("", formula, Scope())

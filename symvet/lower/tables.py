@@ -17,7 +17,7 @@ from symvet.lower import rules
 from symvet.lower.algebra import Member
 from symvet.lower.events import Place, Values, outcome, together
 from symvet.lower.limits import MAX_TABLE
-from symvet.lower.positions import Position, lowest
+from symvet.lower.positions import Position, generics, lowest
 from symvet.lower.ranges import Ranges
 
 Row: TypeAlias = tuple[Place, tuple[Place, ...], tuple[Position, ...]]
@@ -64,10 +64,10 @@ class Tables:
         arity = self.arity(row[0])
         if len(self._entries) + (arity if isinstance(arity, int) else 1) > 2 * MAX_TABLE:
             raise InputError(f"the step uses more table entries than the limit of {MAX_TABLE:,}")
-        if isinstance(arity, int) and isinstance(value, int):
+        if isinstance(arity, int):
             self._fill(row, arity)
         elif value == arity:
-            self._entries[row, value] = self._rest(row, value)
+            return self._rest(row, value)
         else:
             at = self._entries[row, value] = self._variable(row, value)
             self._bound(at, self._is_positive(row, value, value))
@@ -105,7 +105,8 @@ class Tables:
         algebra, arity = self.algebra, self.arity(row[0])
         if not isinstance(arity, int):
             algebra.use(rules.ROWS)
-        at = algebra.minus(algebra.one, self.ranges.big("sum", 1, first - 1, lambda value: self.entry(row, value)))
+        before = self.ranges.big("sum", 1, first - 1, lambda value: self.entry(row, value), generics(*row[2]))
+        at = algebra.minus(algebra.one, before)
         if at not in algebra.signs.known:
             self._bound(at, self.case.holds(arity - first) and self._is_positive(row, first, arity))
         if first == 2 and at != algebra.zero:

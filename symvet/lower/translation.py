@@ -45,14 +45,14 @@ class Condition:
 class Terms:
     """Lowers terms. Each leaves its conditions at the end of `conditions`."""
 
-    def __init__(self, functions: Functions, zero_log_zero: bool) -> None:
+    def __init__(self, functions: Functions) -> None:
         self.functions = functions
         self.ranges = functions.ranges
         self.algebra = functions.algebra
         self.graph = functions.graph
         self.case = self.algebra.case
         self.events = Events(self.case, self.algebra.budget)
-        self.zero_log_zero = zero_log_zero
+        self.zero_log_zero = functions.zero_log_zero
         self.distribution: Census | Inference = Census(self.algebra)
         self.conditions: list[Condition] = []
 
@@ -296,6 +296,10 @@ class Terms:
                 taken = 1 if value is None else self.position(value, scope)
                 if not (case.decide(taken) and case.decide(arity - taken)):
                     raise InputError(f"{name} has the values 1 to {case.spelled(arity)}, and no {case.spelled(taken)}")
+                if isinstance(taken, Affine) and isinstance(arity, int):
+                    for known in range(1, arity + 1):
+                        case.decide(taken - known)
+                    raise OutOfScope(f"cannot tell which value of {name} is meant by {value}")
                 values = ((taken, taken),) if case.decide(taken - 1) else events.others(((1, 1),), arity)
                 return Takes(place, values, arity)
             case Run(name, start, end, latex):

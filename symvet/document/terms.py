@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
 
 import sympy
 
@@ -76,6 +76,16 @@ class Term(Node):
         raise InputError("in Python a power is written x**2, not x^2")
 
     __rxor__ = __xor__
+
+    def _as_formula(self, other: object = None) -> NoReturn:
+        raise InputError(f"{self} is a number, and &, |, ~ join relations: bracket each, as in (0 < x) & (x < 1)")
+
+    __and__ = __rand__ = __or__ = __ror__ = __invert__ = _as_formula
+
+    def _rounded(self, other: object) -> NoReturn:
+        raise InputError("there is no // or %: write / for a quotient")
+
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _rounded
 
     def __float__(self) -> float:
         raise InputError(f"{self} has no floating-point value: use symvet's log, exp and sqrt, not those of math")

@@ -148,6 +148,16 @@ class Node(sympy.Expr):  # type: ignore[misc]
     def _sympystr(self, printer: object) -> str:
         return str(self)
 
+    _sympyrepr = _sympystr
+
+    def _pretty(self, printer: Any) -> object:
+        return printer.emptyPrinter(self)
+
+    def _latex(self, printer: object) -> str:
+        from symvet.document.latex import latex
+
+        return latex(self)
+
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Each distinct node under `roots` once, in reading order, the bodies of definitions included."""

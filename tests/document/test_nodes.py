@@ -54,6 +54,11 @@ def test_substituting_a_number_cancels_nothing():
         (x / y).subs(x, 0.5)
 
 
+def test_sympy_printers_show_the_written_form():
+    assert sympy.latex(x / x) == r"\frac{x}{x}"
+    assert sympy.pretty(x - x) == sympy.srepr(x - x) == "x - x"
+
+
 def test_bound_names_are_not_free():
     assert Sum(twice(i), (i, 1, n)).free_symbols == {x, n}
     assert ForAll(a[i] > a[j], (i, 1, n)).free_symbols == {j, n}
@@ -82,6 +87,8 @@ def test_a_variable_is_a_symbol_of_its_own():
     [
         (lambda: 0 < x < 1, r"\(0 < x\) & \(x < 1\)"),
         (lambda: x * (1 / 2), r"frac\(1, 2\)"),
+        (lambda: x > 0 & y > 0, "bracket each"),
+        (lambda: x // 2, "write /"),
         (lambda: x ^ 2, r"x\*\*2"),
         (lambda: Eq(x, 1) & (x == 1), r"Eq\(x, 1\)"),
         (lambda: P(h or e), "either"),

@@ -1,0 +1,176 @@
+"""Turns a change to an expression's tree into the least change to the author's text.
+
+The changed subterms are found, and each is respelt as near to the author's way as can be. The text that results is
+read again, and it is a patch only if it gives the repaired tree. Otherwise a larger part is rewritten.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from symvet.document.events import Complement, Outcome, Probability
+from symvet.document.latex import latex
+from symvet.document.latex.names import barred
+from symvet.document.reading import Edit, Expression, Patch, Span
+from symvet.document.terms import Add, Big, Bracket, Div, Element, Mul, Neg, Pow, Term, Use, Var, product, total
+from symvet.document.tree import Node, rewrite
+
+Path = tuple[int, ...]
+MOST_TRIES = 200
+_PIECE = re.compile(r"\\[A-Za-z]+|\\.|\d+|.", re.DOTALL)
+
+
+def patch(expression: Expression, repaired: Node) -> Patch | None:
+    """The edits after which `expression` reads as `repaired`, or None if it stands in plain text or none was found."""
+    if expression.content is None or expression.reread is None:
+        return None
+    wanted = skeleton(repaired)
+    paths = list(_differences(expression.content, repaired, ()))
+    while True:
+        choices = [list(dict.fromkeys(_edits(expression, repaired, path))) for path in paths]
+        for edits in itertools.islice(_combinations(choices), MOST_TRIES):
+            found = _patch(expression, edits)
+            read = expression.reread(found.source) if found else None
+            if read is not None and skeleton(read) == wanted:
+                return found
+        if paths in ([], [()]):
+            return None
+        deepest = max(map(len, paths))
+        paths = list(dict.fromkeys(path[: deepest - 1] for path in paths))
+
+
+def skeleton(root: Node) -> Node:
+    """`root` without what only shows in print: brackets, dots, the nesting of sums and products, and spellings."""
+
+    def rule(node: Node) -> Node:
+        match node:
+            case Bracket(inner):
+                return inner
+            case Add(terms):
+                return total(part for term in terms for part in (term.terms if isinstance(term, Add) else (term,)))
+            case Mul((Neg(first), *rest)):
+                return Neg(rule(Mul((first, *rest))))
+            case Mul(factors):
+                return product(part for f in factors for part in (f.factors if isinstance(f, Mul) else (f,)))
+            case Outcome(name, index, value):
+                return Outcome(name, index, value)
+            case Probability(event, given):
+                return Probability(event, given)
+            case Element(family, indices):
+                return Element(family, indices)
+            case Var(name, kind, least):
+                return Var(name, kind, least)
+        return node
+
+    return rewrite(root, rule)
+
+
+def _differences(old: Node, new: Node, path: Path) -> Iterator[Path]:
+    if old == new:
+        return
+    alike = type(old) is type(new) and len(old.children) == len(new.children) and old.children
+    renamed = isinstance(old, Use) and isinstance(new, Use) and old.definition != new.definition
+    if alike and not renamed and skeleton(old.rebuilt(*new.children)) == skeleton(new):
+        for at, (before, after) in enumerate(zip(old.children, new.children, strict=True)):
+            yield from _differences(before, after, (*path, at))
+    else:
+        yield path
+
+
+def _at(root: Node, path: Path) -> Node:
+    for position in path:
+        root = root.children[position]
+    return root
+
+
+def _text(expression: Expression, span: Span) -> str:
+    return expression.source[span.start - expression.span.start : span.end - expression.span.start]
+
+
+def _edits(expression: Expression, repaired: Node, path: Path) -> Iterator[Edit]:
+    """Ways to write the new subterm at `path`, the nearest to the author's first."""
+    assert expression.content is not None
+    span = expression.span_at(path)
+    if span is None:
+        return
+    old, new, text = _at(expression.content, path), _at(repaired, path), _text(expression, span)
+    before = expression.source[: span.start - expression.span.start]
+    if new == Neg(old) and (plus := re.search(r"\+(?:\s|\\[,;: ]|\\\\|&|\\q?quad)*$", before)):
+        start = expression.span.start + plus.start()
+        yield Edit(Span(span.file, start, start + 1), "-")
+    if old == Neg(new):
+        yield Edit(span, ("+" if path and path[-1] else "") + text[1:])
+    for written in _spellings(expression, old, new, text):
+        spaced = " " * bool(re.search(r"\\[A-Za-z]+$", before) and written[:1].isalpha()) + written
+        yield from (Edit(span, spaced), Edit(span, f"{{{written}}}"))
+        if isinstance(new, Term):
+            yield Edit(span, f"({written})")
+
+
+def _spellings(expression: Expression, old: Node, new: Node, text: str) -> Iterator[str]:
+    own = {node: _text(expression, span) for node, span in reversed(expression.parts)}
+    if new in own:
+        yield own[new]
+    if new == Complement(old):
+        for node, written in own.items():
+            if isinstance(node, Complement) and (negation := re.match(r"\\(neg|lnot|sim)\b\s*|¬", written)):
+                yield negation[0] + " " * negation[0].isascii() * (not negation[0].endswith(" ")) + text
+        yield barred(text)
+    if old == Complement(new):
+        yield re.sub(r"\{\\(?:bar|overline)\s*\{([^{}]*)\}\}|\\(?:bar|overline)\s*\{([^{}]*)\}", r"\1\2", text, count=1)
+        yield re.sub(r"^\\[A-Za-z]+\s*|^¬", "", text)
+    if isinstance(new, Pow) and new.base == old:
+        yield f"{text}^{{{latex(new.exponent)}}}"
+    printed, was = _PIECE.findall(latex(new)), _PIECE.findall(latex(old))
+    changed = [(before, after) for before, after in zip(was, printed, strict=False) if before != after]
+    if len(was) == len(printed) and len(changed) == 1:
+        for found in reversed(list(re.finditer(re.escape(changed[0][0]), text))):
+            yield text[: found.start()] + changed[0][1] + text[found.end() :]
+    yield latex(_quoting(new, own))
+    yield latex(new)
+
+
+def _quoting(node: Node, own: dict[Node, str]) -> Node:
+    """`node`, with each name, probability and fraction that the author has written printed as it is there."""
+    if (
+        node in own
+        and isinstance(node, Use | Var | Element | Probability | Div)
+        and not re.search(r"&|\\\\", own[node])
+    ):
+        return Var("quoted", latex=own[node])
+    if isinstance(node, Use | Probability | Big) or not node.children:
+        return node
+    return node.rebuilt(*(_quoting(child, own) for child in node.children))
+
+
+def _combinations(choices: list[list[Edit]]) -> Iterator[tuple[Edit, ...]]:
+    """The same rank of choice everywhere first, since one slip is often made in several places."""
+    if all(choices):
+        for rank in range(max(map(len, choices), default=0)):
+            yield tuple(edits[min(rank, len(edits) - 1)] for edits in choices)
+    yield from itertools.product(*choices)
+
+
+def _patch(expression: Expression, edits: tuple[Edit, ...]) -> Patch | None:
+    ordered = sorted((_trimmed(expression, edit) for edit in edits), key=lambda edit: edit.span.start)
+    if any(first.span.end > second.span.start for first, second in itertools.pairwise(ordered)):
+        return None
+    source, offset = expression.source, expression.span.start
+    for edit in reversed(ordered):
+        source = source[: edit.span.start - offset] + edit.text + source[edit.span.end - offset :]
+    return Patch(tuple(ordered), source)
+
+
+def _trimmed(expression: Expression, edit: Edit) -> Edit:
+    """`edit` without what it would leave as it is at either end."""
+    old, new = _PIECE.findall(_text(expression, edit.span)), _PIECE.findall(edit.text)
+    start, end = edit.span.start, edit.span.end
+    while old and new and old[0] == new[0]:
+        start += len(old.pop(0))
+        del new[0]
+    while old and new and old[-1] == new[-1]:
+        end -= len(old.pop())
+        del new[-1]
+    return Edit(Span(edit.span.file, start, end), "".join(new))

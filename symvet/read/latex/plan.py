@@ -1,0 +1,302 @@
+"""Walks the outline once and settles, for each formula, what is declared there and what is to be done with it.
+
+No formula is read yet, because a definition holds in its whole scope and may come after its uses.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from symvet.document.errors import InputError
+from symvet.document.structure import Connective
+from symvet.read.latex import definitions, shapes, wording
+from symvet.read.latex.atoms import Atoms, key
+from symvet.read.latex.directives import Change, Declaration, State, misuse, renaming, supposing
+from symvet.read.latex.hypotheses import Hypotheses, mentioned
+from symvet.read.latex.meanings import Paper
+from symvet.read.latex.model import LINE, lines_named, shown_in
+from symvet.read.latex.names import Defined, Names
+from symvet.read.latex.outline import Directive, Item, Scope, Shown
+
+_DECLARING = (
+    "regular",
+    "convention",
+    "network",
+    "items",
+    "values",
+    "real",
+    "size",
+    "family",
+    "event",
+    "index",
+    "alias",
+)
+_LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
+_POINTING = re.compile(
+    rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
+)
+_SIGN = r"(?P<sign>sign|iff|implies|[<>!~]=|[=<>])"
+_LINK = re.compile(rf"link\s+(?:{LINE}\s*)?{_SIGN}(?:\s*{LINE.replace('>', '2>')})?")
+
+
+@dataclass
+class Job:
+    """What is to be done with one formula.
+
+    `sides` has, for a statement that defines, its position and that of the defined name among its sides.
+    `trusted` has a reason for each link that is taken on trust, counted from 1, or under 0 for all.
+    """
+
+    state: State = field(default_factory=State)
+    role: Literal["", "claim", "assume", "skip"] = ""
+    note: str = ""
+    ranges: str = ""
+    whole: bool = False
+    trusted: dict[int, str] = field(default_factory=dict)
+    definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
+    link: tuple[Shown, Connective] | None = None
+    equivalent: Shown | None = None
+
+
+class Plan:
+    """`jobs` has a job for each formula and `claim` directive, and `states` what holds at the end of each scope."""
+
+    def __init__(self, root: Scope, paper: Paper) -> None:
+        self.root, self.paper = root, paper
+        self.jobs: dict[Shown | Directive, Job] = defaultdict(Job)
+        self.states: dict[Scope, State] = {}
+        self.declared: dict[Directive, Defined] = {}
+        self.hypotheses = Hypotheses(paper, self.jobs)
+        self._items = [item for item in root.walk() if not isinstance(item, Scope)]
+        self._targets: dict[Directive, list[Shown]] = {}
+        self._inherited: dict[Scope, list[Change]] = {}
+        self._mentioned: set[str] = set()
+        self._recent: set[str] = set()
+        self._used: dict[Scope | None, set[str]] = {}
+        self._proofs: dict[Scope, list[Scope]] = defaultdict(list)
+        for scope in root.walk():
+            if isinstance(scope, Scope) and scope.proves:
+                self._proofs[scope.proves].append(scope)
+        for at, item in enumerate(self._items):
+            if isinstance(item, Directive):
+                self._point(item, at)
+        self._scope(root, State(), set(), in_statement=False)
+
+    def _beside(self, at: int, step: int, displays: bool) -> Shown:
+        for position in range(at + step, len(self._items) if step > 0 else -1, step):
+            item = self._items[position]
+            if isinstance(item, Shown) and (item.is_display or (not displays and item.has_relation)):
+                return item
+        raise InputError(f"no display {'follows' if step > 0 else 'precedes'} this directive", self._items[at].place)
+
+    def _point(self, directive: Directive, at: int) -> None:
+        """Gives a role to the formulas that `directive` points at."""
+        paper, place = self.root.place.file, directive.place
+        if directive.word == "link":
+            if not (found := _LINK.fullmatch(directive.text)):
+                raise misuse(directive)
+            before, after = (
+                shown_in(self.root, lines_named(found, directive, paper, group), place)[0]
+                if found[f"line{group}"]
+                else self._beside(at, step, displays=True)
+                for group, step in (("", -1), ("2", 1))
+            )
+            if self._items.index(before) >= self._items.index(after):
+                raise InputError("a link goes from an earlier formula to a later one", place)
+            self.jobs[after].link = before, "has the sign of" if found["sign"] == "sign" else found["sign"]  # type: ignore[assignment]
+            return
+        found = _POINTING.fullmatch(directive.text)
+        if found and found["line"]:
+            targets = shown_in(self.root, lines_named(found, directive, paper), place)
+        elif found or directive.word in ("skip", "trust"):
+            targets = [self._beside(at, 1, displays=not found)]
+        else:
+            return
+        self._targets[directive] = targets
+        rest = found["rest"] if found else directive.text[len(directive.word) :].strip()
+        for job in (self.jobs[target] for target in targets):
+            if directive.word == "skip":
+                job.role, job.note = "skip", rest
+            elif directive.word == "trust":
+                link = re.fullmatch(r"(?:link\s+(\d+)\s*)?(.*)", rest)
+                assert link
+                job.trusted[int(link[1] or 0)] = link[2] or "taken on trust"
+            elif directive.word != "define":
+                job.whole, job.ranges = rest.startswith("whole"), rest.removeprefix("whole").strip()
+                job.role, job.note = (
+                    "assume" if directive.word == "assume" else "claim",
+                    (found and found["label"]) or "",
+                )
+                self.hypotheses.check_ranges(job.ranges, directive)
+
+    def _explicit(self, shown: Shown, names: Names) -> Iterator[Defined]:
+        job = self.jobs[shown]
+        for count, statement in enumerate(shown.statements if shown.has_relation and job.role != "skip" else ()):
+            sides, _ = statement.cut_at(statement.relations)
+            for name, body in definitions.explicit(statement):
+                if (count, name) not in job.definitions:
+                    listed = [shapes.listed_range(clause) for clause in statement.qualifiers]
+                    indices = [letter.head for bounds in listed if bounds for letter in bounds.indices]
+                    found = definitions.defined(sides[name], sides[body], self.paper, names, indices)
+                    found.fault = statement.fault.message if statement.fault else found.fault
+                    if len(shown.statements) > 1 and statement.qualifiers and not all(listed):
+                        found.fault = "a definition by cases is not read"
+                    job.definitions[count, name] = found
+                yield job.definitions[count, name]
+
+    def _hoisted(self, scope: Scope, names: Names, own: bool = True) -> Iterator[Defined]:
+        """The definitions that hold in all of `scope`. Those in a list or a definition environment reach out of it."""
+        for item in scope.items:
+            if isinstance(item, Shown):
+                yield from self._explicit(item, names)
+            elif isinstance(item, Scope) and item.kind in ("block", "stipulation"):
+                yield from self._hoisted(item, names, own=False)
+            elif isinstance(item, Directive) and item.word == "define" and own:
+                if item in self._targets:
+                    found = [d for shown in self._targets[item] for d in self._explicit(shown, names)]
+                    if not found:
+                        raise InputError("there is no := on that line", item.place)
+                    yield from found
+                else:
+                    yield self.declared.get(item) or self.declared.setdefault(
+                        item, Declaration(item, self.paper).define(names)
+                    )
+
+    def _scope(self, scope: Scope, state: State, used: set[str], in_statement: bool) -> list[Change]:
+        """Plans `scope`, and gives the changes that outlast it."""
+        changes: list[Change] = []
+        lasting: list[Change] = []
+        first: dict[str, Defined] = {}
+        for found in self._hoisted(scope, state.names):
+            if scope.kind not in ("block", "stipulation") or found in self.declared.values():
+                first.setdefault(key(found.pattern), found)
+        for found in first.values():
+            changes.append(_defining(found))
+            state = changes[-1](state)
+        if scope.kind == "theorem":
+            state = self._without_proof_names(scope, state)
+        for item in scope.items:
+            for change, outlasts in self._item(item, scope, state, used, in_statement):
+                state = change(state)
+                changes.append(change)
+                lasting += [change] * outlasts
+            if not isinstance(item, Scope):
+                self._settle(item, state)
+        if scope.kind == "theorem":
+            changes += map(supposing, self.hypotheses.of_statement(scope))
+            self._inherited[scope] = changes
+            state = replace(state, hypotheses=(*state.hypotheses, *self.hypotheses.for_proof[scope]))
+        self.states[scope] = state
+        return lasting if scope.kind in ("block", "stipulation") else []
+
+    def _without_proof_names(self, theorem: Scope, state: State) -> State:
+        """A statement that uses a name which only its proof defines is unread, not a claim about a free unknown."""
+        for proof in self._proofs[theorem]:
+            for found in self._hoisted(proof, state.names, own=False):
+                if state.names.numbers.match(found.pattern, 0) is None:
+                    fault = f"it stands in the proof, so add `define line {found.place.line}` to the statement"
+                    state = _defining(replace(found, fault=fault, read={}))(state)
+        return state
+
+    def _settle(self, item: Shown | Directive, state: State) -> None:
+        if isinstance(item, Directive) and item in self.declared:
+            self.declared[item].names = state.names
+        self.jobs[item].state = state
+        for found in self.jobs[item].definitions.values():
+            found.names = state.names
+
+    def _item(
+        self, item: Item, scope: Scope, state: State, used: set[str], in_statement: bool
+    ) -> Iterator[tuple[Change, bool]]:
+        """The changes that `item` makes, each with whether it outlasts a list or a definition environment."""
+        if isinstance(item, Scope):
+            for change in self._inherited.get(item.proves, ()) if item.proves else ():
+                state = change(state)
+            shared = item.kind in ("block", "stipulation")
+            stating = item.kind == "theorem" or (in_statement and item.kind != "proof")
+            inner = used if shared else used | self._used.get(item.proves, set())
+            self._used[item] = inner
+            yield from ((change, True) for change in self._scope(item, state, inner, stating))
+        elif isinstance(item, Directive):
+            names = mentioned(item, self.paper)
+            self._mentioned |= names
+            used |= names
+            try:
+                yield from ((change, False) for change in self._directive(item, state))
+            except InputError as error:
+                raise InputError(error.message, error.place or item.place) from None
+        else:
+            job = self.jobs[item]
+            stipulated = scope.kind == "stipulation" or wording.is_supposed(item)
+            if stipulated and item.is_display and not (job.role or in_statement):
+                job.trusted.setdefault(0, f"stated in {scope.name}" if scope.kind == "stipulation" else "supposed")
+            if job.role != "skip":
+                self._implicit(item, job, state.names, used, in_statement)
+            yield from ((_defining(found), True) for found in job.definitions.values())
+
+    def _directive(self, directive: Directive, state: State) -> Iterator[Change]:
+        word = directive.word
+        if word in _DECLARING:
+            yield getattr(Declaration(directive, self.paper), word)(state.names)
+        elif directive in self.declared:
+            yield _defining(self.declared[directive])
+        elif word == "assume" and directive in self._targets:
+            yield from (supposing(self.hypotheses.shown(target)) for target in self._targets[directive])
+        elif word in ("assume", "independent"):
+            yield supposing(self.hypotheses.written(directive))
+        elif word == "claim" and directive not in self._targets:
+            self.jobs[directive].role = "claim"
+        elif word != "link" and directive not in self._targets:
+            raise misuse(directive)
+
+    def _implicit(self, shown: Shown, job: Job, names: Names, used: set[str], in_statement: bool) -> None:
+        """Adds the definitions that are written with `=` or on a brace, and notes the names that `shown` uses."""
+        naming = wording.naming_word(shown)
+        earlier = used - self._recent if naming == "where" else used
+        before = set(used) if shown.is_display else set()
+        for count, statement in enumerate(shown.statements):
+            sides, signs = statement.cut_at(statement.relations)
+            may_define = (shown.is_display or naming) and not (in_statement or job.role or statement.is_logical)
+            if may_define and signs and not statement.fault and all(at != count for at, _ in job.definitions):
+                for name, body, sign in ((0, 1, signs[0]), (len(signs), len(signs) - 1, signs[-1])):
+                    known = None if naming or sign.text == r"\equiv" else self._mentioned
+                    if sign.is_sign("=", r"\equiv") and definitions.introduces(
+                        sides[name], sides[body], names, self.paper, earlier, known
+                    ):
+                        names = self._add(job, (count, name), sides[name], sides[body], names)
+                        break
+            for at, (name_atoms, spanned) in enumerate(definitions.underbraced(tuple(statement.atoms)), 1):
+                if shown.is_display and definitions.is_new(name_atoms, names, self.paper, used | self._mentioned):
+                    names = self._add(job, (count, -at), name_atoms, spanned, names)
+            found = {name for side in sides for name in definitions.new_names(side, names, self.paper)} - {"?"}
+            self._mentioned |= found
+            if shown.is_display or job.role or (in_statement and signs):
+                used |= found
+        if shown.is_display:
+            self._recent = used - before
+        elif naming == "where":
+            for found_name in job.definitions.values():
+                self._backdate(shown, found_name)
+
+    def _add(self, job: Job, position: tuple[int, int], name: Atoms, body: Atoms, names: Names) -> Names:
+        job.definitions[position] = definitions.defined(name, body, self.paper, names)
+        return definitions.declaring(names, job.definitions[position])
+
+    def _backdate(self, shown: Shown, found: Defined) -> None:
+        """A name that "where" explains holds in the display before it."""
+        at = self._items.index(shown)
+        for item in reversed(self._items[max(at - 20, 0) : at]):
+            job = self.jobs[item]
+            job.state = _defining(found)(job.state)
+            for earlier in job.definitions.values():
+                earlier.names = job.state.names
+            if isinstance(item, Shown) and item.is_display:
+                return
+
+
+def _defining(found: Defined) -> Change:
+    return renaming(lambda names: definitions.declaring(names, found))

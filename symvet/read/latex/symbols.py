@@ -1,0 +1,132 @@
+"""The vocabulary of LaTeX mathematics: each spelling of a sign, and the one spelling that the reader works with."""
+
+from __future__ import annotations
+
+from symvet.document.latex.names import GREEK
+from symvet.document.structure import Connective
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _spellings(**signs: str) -> dict[str, str]:
+    return {spelling: text.split()[0] for text in signs.values() for spelling in text.split()}
+
+
+DISPLAYS = _words("equation align alignat flalign eqnarray multline gather displaymath dmath IEEEeqnarray")
+DISPLAYS_WITH_COLUMNS = _words("alignat alignedat array subarray IEEEeqnarray")
+ROWS = _words("aligned alignedat split gathered multlined array subarray") | DISPLAYS
+THEOREMS = _words("theorem lemma proposition corollary claim fact conjecture observation result")
+SHORT_THEOREMS = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary", "defn": "definition"}
+STIPULATIONS = _words("definition assumption axiom hypothesis condition postulate notation convention")
+ASIDES = _words("example exercise problem remark solution note")
+
+CANONICAL = _spellings(
+    le=r"\le \leq \leqslant \leqq ≤ ⩽ ≦",
+    ge=r"\ge \geq \geqslant \geqq ≥ ⩾ ≧",
+    ne=r"\ne \neq ≠",
+    lt=r"< \lt",
+    gt=r"> \gt",
+    approx=r"\approx ≈",
+    define=r":= \coloneqq \coloneq \triangleq \defeq \eqdef ≔ ≜ ≝",
+    defined=r"=: \eqqcolon ≕",
+    equiv=r"\equiv ≡",
+    iff=r"\iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow ⇔ ⟺ ↔",
+    implies=r"\implies \Rightarrow \Longrightarrow ⇒ ⟹",
+    converse=r"\impliedby \Leftarrow \Longleftarrow ⇐ ⟸",
+    to=r"\to \rightarrow \longrightarrow →",
+    minus="- − – ‐ ‑",
+    dot=r"\cdot \cdotp * \ast · ⋅ ∙ ∗",
+    times=r"\times ×",
+    solidus=r"/ \div \slash ÷ ∕ ⁄",
+    bar=r"| \mid \vert ∣",
+    negation=r"\neg \lnot ¬",
+    tilde=r"\sim ∼",
+    conjunction=r"\land \wedge \cap \& ∧ ∩",
+    disjunction=r"\lor \vee \cup ∨ ∪",
+    dots=r"\ldots \dots \cdots \dotsc \dotsb \dotsm \dotso … ⋯",
+    sum=r"\sum ∑",
+    product=r"\prod ∏",
+    member=r"\in ∈",
+    every=r"\forall ∀",
+    infinity=r"\infty ∞",
+    propto=r"\propto ∝",
+    opening=r"[ \lbrack",
+    closing=r"] \rbrack",
+    left_brace=r"\{ \lbrace",
+    right_brace=r"\} \rbrace",
+    fraction=r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+    root=r"\sqrt √",
+    overline=r"\bar \overline \widebar",
+    hat=r"\hat \widehat",
+    wave=r"\tilde \widetilde",
+    prime=r"' ′ ’ \prime",
+    bold=r"\mathbf \boldsymbol \bm \pmb",
+    blackboard=r"\mathbb \Bbb \mathds \mathbbm",
+    row=r"\\ \cr \tabularnewline",
+    colon=r": \colon",
+    ell=r"\ell ℓ",
+    epsilon=r"\epsilon ϵ",
+    phi=r"\phi ϕ",
+    mu=r"\mu µ",
+    therefore=r"\therefore ∴",
+) | {letter: "\\" + name for letter, name in GREEK.items()}
+
+LETTERS = frozenset("\\" + name for name in GREEK.values()) | _words(
+    r"\varepsilon \vartheta \varphi \varrho \varpi \varkappa \ell"
+)
+ACCENTS = _words(r"\bar \hat \tilde \vec \dot \ddot \check \breve \acute \grave \mathring \underline")
+WORD_FONTS = _words(r"\mathrm \mathit \mathsf \mathtt \mathnormal \operatorname \mathup")
+SYMBOL_FONTS = _words(r"\mathcal \mathbb \mathbf \mathfrak \mathscr")
+FONT_SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathit", r"\sf": r"\mathsf", r"\cal": r"\mathcal", r"\bf": r"\mathbf"}
+TEXTS = _words(r"\text \mbox \hbox \textrm \textit \textbf \textsf \textnormal \textup \textsc \texttt \emph")
+INTERTEXTS = _words(r"\intertext \shortintertext \noalign")
+REFERENCES = _words(r"\ref \eqref \cref \Cref \autoref \cite \citep \citet")
+TRANSPARENT = _words(
+    r"""\ensuremath \boxed \mathop \mathbin \mathrel \mathord \mathopen \mathclose \mathinner \smash \lefteqn \substack
+    \mathclap \mathllap \mathrlap \cancel \bcancel \xcancel \shoveleft \shoveright \displaylines \eqalign"""
+)
+SILENT = _words(
+    r"""\displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \! \allowbreak
+    \relax \qedhere \qed \strut \mathstrut \xspace \protect \displaybreak \nobreak \small \footnotesize \scriptsize
+    \tiny \normalsize \large \Large \hline \/ \negthinspace \negmedspace \IEEEnonumber \IEEEyesnumber \MoveEqLeft"""
+) | frozenset("\u200b\u2060\u2061\u2062\ufeff\u00ad")
+SILENT_WITH_ARGUMENT = _words(r"\label \color \vspace \vphantom \textcolor \footnote \index \cancelto")
+SPACES = _words(r"\, \; \: \> ~ \thinspace \medspace \thickspace \enspace \space") | {"\\ "}
+GAPS = _words(r"\quad \qquad \hfill")
+GAPS_WITH_ARGUMENT = _words(r"\hspace \phantom \hphantom \mspace")
+SIZES = {
+    f"\\{size}{side}": {"l": "left", "r": "right"}.get(side, "")
+    for size in ("big", "Big", "bigg", "Bigg")
+    for side in ("l", "r", "m", "")
+} | {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": ""}
+SIDED_BARS = {r"\lvert": "left", r"\rvert": "right"}
+
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
+CLOSERS = frozenset(BRACKETS.values())
+JOINTS = {r"\cdot": ".", r"\times": "x", "/": "/"}
+FUNCTIONS = {"sgn": "sign", "Sign": "sign", "ln": "log"} | {
+    name: name for name in ("sign", "log", "exp", "min", "max", "abs")
+}
+UNKNOWN_FUNCTIONS = _words("sin cos tan cot sinh cosh tanh logit expit Var var Cov cov Corr corr det lim sup inf erf")
+PROBABILITIES = _words(r"P Pr pr Prob prob \mathbb{P} \mathbf{P} \mathcal{P} Cr cr")
+
+RELATIONS: dict[str, Connective] = {
+    "=": "=",
+    r"\equiv": "=",
+    r"\ne": "!=",
+    "<": "<",
+    r"\le": "<=",
+    ">": ">",
+    r"\ge": ">=",
+    r"\approx": "~=",
+    "sign=": "has the sign of",
+}
+DEFINING = _words(":= =:")
+OTHER_RELATIONS = _words(
+    r"""\propto \sim \simeq \cong \doteq \ll \gg \to \in \notin \subset \subseteq \supset \supseteq \lesssim \gtrsim
+    \gtrless \lessgtr \gtreqless \lesseqgtr \prec \succ \preceq \succeq \perp \asymp \mapsto \nless \ngtr \nleq \ngeq
+    \impliedby \models \vdash ?="""
+)
+CONNECTIVES: dict[str, Connective] = {r"\iff": "iff", r"\implies": "implies"}

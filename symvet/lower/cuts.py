@@ -16,8 +16,8 @@ from symvet.lower.positions import Affine, Position, Unsettled, generics, order
 Placing: TypeAlias = tuple[str, Position]
 """An axis, and what is added to a range's index to give the position on it."""
 
-NEAR = 3
-"""Sizes are split so that a cut falls inside a range only if they are short by no more than this."""
+MAX_SPLITS = 3
+"""How often in all the sizes may have been split, if that is to bring a cut inside a range."""
 
 
 class Cuts:
@@ -44,7 +44,12 @@ class Cuts:
 
     def inside(self, placings: Iterable[Placing], first: Position, last: Position) -> Position | None:
         """A point c such that the range is `first..c - 1` and `c..last`, neither of negative length."""
-        question = tuple(placings), first, last
+        placings = tuple(placings)
+        if len(dict(placings)) < len(placings):
+            # A term such as x[i] x[i + 1] would pass each cut on to the next index, so it has an axis of its own.
+            axis, offset = placings[0]
+            placings = ((f"{axis} and its neighbours", offset),)
+        question = placings, first, last
         if question not in self._answers:
             for axis, offset in question[0]:
                 self.note(axis, first + offset, last + 1 + offset)
@@ -62,7 +67,8 @@ class Cuts:
             if not doubts:
                 return point
             floors = [case.floor(form) for form in doubts]
-            if self.is_open and isinstance(doubts[0], Affine) and all(f is not None and f >= -NEAR for f in floors):
+            is_near = all(floor is not None and floor >= case.splits - MAX_SPLITS for floor in floors)
+            if self.is_open and is_near and isinstance(doubts[0], Affine):
                 raise Unsettled(doubts[0])
         return None
 

@@ -15,7 +15,7 @@ from symvet.lower.algebra import Aggregate, Applied, summed_signs
 from symvet.lower.knowledge import Knowledge
 from symvet.lower.limits import MAX_PAIRS
 from symvet.lower.lowered import OutOfScope
-from symvet.lower.positions import Generic
+from symvet.lower.positions import Affine, Generic
 
 Fact = tuple[str, int]
 
@@ -65,6 +65,7 @@ class _Atoms:
             if atom.operation == "sum":
                 yield from self._summed(rules.TERMWISE, atom.index, at, self._signs(atom.index, atom.body))
                 yield from self._members(at, atom)
+                yield from self._geometric(at, atom)
             elif atom.index in self.algebra.free(atom.body):
                 yield from self._product(at, atom)
             else:
@@ -80,8 +81,8 @@ class _Atoms:
         yield from self._added_up()
         wanted = dict.fromkeys(self._inequalities(self.goal, True))
         if wanted and self.sums:
-            yield from self._entropies()
-            for difference, signs in wanted:
+            yield from (entropies := list(self._entropies()))
+            for difference, signs in () if entropies else wanted:
                 if (difference, ANY ^ signs) not in wanted:
                     yield from self._pointwise(difference, signs)
 
@@ -109,6 +110,25 @@ class _Atoms:
                 member = self.ranges.substituted(atom.body, {atom.index: other.at})
                 if not self.knowledge.signs.doubts(atom.body):
                     yield rules.TERMWISE, self.graph.compare(at, ">=", member)
+
+    def _geometric(self, at: int, atom: Aggregate) -> Iterator[Fact]:
+        """(1 - r)(1 + r + ... + r^(n - 1)) = 1 - r^n."""
+        algebra, graph, index = self.algebra, self.graph, atom.index
+        scale, powers = self.ranges.polynomials.factored(atom.body)
+        ratio = []
+        for factor, exponent in powers:
+            power = algebra.records.get(factor)
+            if not isinstance(power, Aggregate) or power.operation != "product" or algebra.free(power.body):
+                return
+            if power.index.length != index.at - index.first:
+                return
+            if exponent < 0 and not algebra.signs.among(power.body, NONZERO):
+                return
+            ratio.append((power.body, exponent))
+        base = algebra.monomial(ratio)
+        if scale == 1 and isinstance(index.length, Affine) and not algebra.signs.doubts(base):
+            left = graph.mul(graph.sub(algebra.one, base), at)
+            yield rules.POWERS, graph.compare(left, "=", graph.sub(algebra.one, self.ranges.power(base, index.length)))
 
     def _added_up(self) -> Iterator[Fact]:
         """The assumed equations and inequalities at each index, summed."""
@@ -140,7 +160,7 @@ class _Atoms:
                     continue
                 length, total = algebra.position(index.length), self.ranges.closed("sum", index, x)
                 rivals = [(y, algebra.one) for y in arguments if y != x] or [(algebra.one, length)]
-                if algebra.variables.get(("log", total)) in self.present:
+                if algebra.variables.get(("log", total, 2)) in self.present:
                     rivals.append((total, length))
                 for rival in rivals:
                     if (index, x, rival) not in done:

@@ -7,23 +7,20 @@ no side conditions. An exponential is a product of atoms, one for each monomial 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
-
-from flint import arb, ctx, fmpq, fmpz
 
 from symvet.document.terms import Call, Pow, Term, term
-from symvet.kernel.graph import NONNEGATIVE, NONZERO, POSITIVE
+from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Applied
+from symvet.lower.enclosures import enclosure
 from symvet.lower.limits import MAX_ROOT_DEGREE
 from symvet.lower.polynomials import Monomial, primes
 from symvet.lower.ranges import Ranges
 
 SMALL = 16
 """exp(t p/q) is a power of a root of exp(t) if p and q are no larger."""
-LARGEST_ENCLOSED = 1_000
-ENCLOSED_BITS = 96
 
 
 class Functions:
@@ -67,16 +64,14 @@ class Functions:
         return self.log_of_size(node[1]) if node[0] == "abs" else self._log_atom(factor)
 
     def _log_atom(self, factor: int) -> int:
-        algebra, key = self.algebra, ("log", factor)
+        algebra, key = self.algebra, ("log", factor, 2)
         if key not in algebra.variables:
 
             def meaning(inner: Term) -> Term:
                 is_plain = algebra.signs.among(factor, NONNEGATIVE)
                 return Call("log", (inner if is_plain else Call("abs", (inner,)),))
 
-            at = algebra.atom(key, factor, meaning, Applied("log", factor, 2, self._log_again))
-            if isinstance(value := algebra.exact(factor), int) and value > 1:
-                self._enclose(at, "log", Fraction(value))
+            self._applied(Applied("log", factor, 2, self._log_again), meaning, ANY, rules.LOG_LAWS)
         return algebra.variables[key]
 
     def _log_again(self, factor: int) -> int:
@@ -107,37 +102,34 @@ class Functions:
         if isinstance(record, Applied) and record.function == "log" and self._is_nonzero_if_defined(record.argument):
             is_plain = algebra.signs.among(record.argument, NONNEGATIVE)
             base = record.argument if is_plain else self.graph.node("abs", record.argument)
-        elif monomial or scale.denominator == 1:
-            base = self._exp_atom(at)
+        elif isinstance(record, Aggregate) and record.operation == "sum":
+            base = self.ranges.closed("product", record.index, self._exp_atom(record.body))
         else:
-            base = self.root(self._exp_atom(at), scale.denominator)
-            self._enclose(base, "exp", Fraction(1, scale.denominator))
-            return base, scale.numerator
+            base = self._exp_atom(at)
         return self.root(base, scale.denominator), scale.numerator
 
     def _is_nonzero_if_defined(self, logged: int) -> bool:
         return not self.zero_log_zero or self.algebra.signs.among(logged, NONZERO)
 
     def _exp_atom(self, argument: int) -> int:
-        algebra, key = self.algebra, ("exp", argument)
+        algebra, key = self.algebra, ("exp", argument, 2)
         if key not in algebra.variables:
             record = Applied("exp", argument, 2, self._exp_atom)
-            at = algebra.atom(key, argument, lambda inner: Call("exp", (inner,)), record)
-            algebra.declare(at, POSITIVE, rules.EXP_LAWS)
-            value = algebra.exact(argument)
-            if isinstance(value, int | Fraction) and -LARGEST_ENCLOSED <= value <= LARGEST_ENCLOSED:
-                self._enclose(at, "exp", Fraction(value))
+            self._applied(record, lambda inner: Call("exp", (inner,)), POSITIVE, rules.EXP_LAWS)
         return algebra.variables[key]
 
-    def _enclose(self, at: int, function: str, argument: Fraction) -> None:
-        with ctx.workprec(2 * ENCLOSED_BITS):
-            ball = getattr(arb(fmpq(argument.numerator, argument.denominator)), function)()
-            low, high = _rational(ball.lower()), _rational(ball.upper())
-        unit = Fraction(2) ** (high.numerator.bit_length() - high.denominator.bit_length() - ENCLOSED_BITS)
-        for relation, end in ((">=", math.floor(low / unit)), ("<=", math.ceil(high / unit))):
-            bound = self.graph.compare(at, relation, self.graph.const(end * unit))
-            self.algebra.facts.setdefault(at, []).append((rules.ENCLOSURE, bound))
-        self.algebra.signs.known[at] = POSITIVE
+    def _applied(self, record: Applied, meaning: Callable[[Term], Term], signs: int, rule: str) -> int:
+        """A new atom, with rational bounds if it is a constant."""
+        algebra = self.algebra
+        at = algebra.atom((record.function, record.argument, record.degree), record.argument, meaning, record)
+        algebra.declare(at, signs, rule)
+        if bounds := enclosure(algebra, at):
+            for relation, end in zip((">=", "<="), bounds, strict=True):
+                bound = self.graph.compare(at, relation, self.graph.const(end))
+                algebra.facts.setdefault(at, []).append((rules.ENCLOSURE, bound))
+            if bounds[0] > 0 or bounds[1] < 0:
+                algebra.declare(at, POSITIVE if bounds[0] > 0 else NEGATIVE, rules.ENCLOSURE)
+        return at
 
     # Roots and powers
 
@@ -146,18 +138,24 @@ class Functions:
             return argument
         algebra, key = self.algebra, ("root", argument, degree)
         value = algebra.exact(argument)
-        if isinstance(value, int | Fraction) and value.numerator >= 0:
-            root = Fraction(*(int(fmpz(part).root(degree)) for part in (value.numerator, value.denominator)))
-            if root**degree == value:
-                return self.graph.const(root)
+        if value in (0, 1):
+            return self.graph.const(int(value == 1))
+        if (
+            isinstance(value, int | Fraction)
+            and value.numerator > 0
+            and (powers := primes(Fraction(value))) != [(value, 1)]
+        ):
+            whole = math.prod(Fraction(prime) ** (k // degree) for prime, k in powers)
+            roots = ((self.root(self.graph.const(prime), degree), k % degree) for prime, k in powers if k % degree)
+            return algebra.times(self.graph.const(whole), algebra.monomial(roots))
         if key not in algebra.variables:
 
             def meaning(inner: Term) -> Term:
                 return Call("sqrt", (inner,)) if degree == 2 else Pow(inner, term(Fraction(1, degree)))
 
             record = Applied("root", argument, degree, lambda other: self.root(other, degree))
-            at = algebra.atom(key, argument, meaning, record)
-            algebra.declare(at, POSITIVE if algebra.signs.among(argument, POSITIVE) else NONNEGATIVE, rules.ROOTS)
+            signs = POSITIVE if algebra.signs.among(argument, POSITIVE) else NONNEGATIVE
+            at = self._applied(record, meaning, signs, rules.ROOTS)
             guards = (
                 [] if algebra.signs.among(argument, NONNEGATIVE) else [self.graph.node("rel", argument, NONNEGATIVE)]
             )
@@ -172,33 +170,3 @@ class Functions:
         if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) <= MAX_ROOT_DEGREE:
             return self.graph.pow(self.root(base, value.denominator), value.numerator)
         return self.exp(self.graph.mul(exponent, self.log(base)))
-
-    def may_be_integer(self, constant: int) -> bool:
-        """False if an enclosure shows that the node, which has no unknowns, is not an integer."""
-        done: dict[int, Any] = {}
-        for at in sorted(self.algebra.reach((constant,))):
-            self.algebra.budget.check()
-            node, record = self.graph.nodes[at], self.algebra.records.get(at)
-            if isinstance(record, Applied):
-                ball = done[record.argument]
-                functions = {"log": abs(ball).log, "exp": ball.exp}
-                done[at] = functions[record.function]() if record.function in functions else ball.root(record.degree)
-            elif node[0] == "const":
-                done[at] = arb(fmpq(node[1], node[2]))
-            elif node[0] in ("add", "mul", "sub", "div"):
-                done[at] = done[node[1]]
-                for operand in node[2:]:
-                    done[at] = getattr(done[at], _METHODS[node[0]])(done[operand])
-            elif node[0] in ("neg", "pow"):
-                done[at] = -done[node[1]] if node[0] == "neg" else done[node[1]] ** node[2]
-            else:
-                return True
-        return not done[constant].is_finite() or bool(done[constant].contains_integer())
-
-
-_METHODS = {"add": "__add__", "mul": "__mul__", "sub": "__sub__", "div": "__truediv__"}
-
-
-def _rational(point: Any) -> Fraction:
-    mantissa, exponent = point.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)

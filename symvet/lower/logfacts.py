@@ -43,9 +43,13 @@ class LogFacts:
         """Each argument with its log: those that were written, then the atoms' own. No two have the same factors."""
         algebra, nodes = self.algebra, self.graph.nodes
         candidates = list(self.functions.logs.items())
+        factored = self.functions.ranges.polynomials.factored
+        multiples = {factored(t)[1] for t in self.functions.logs if t in present}
         for at in sorted(present):
             match algebra.records.get(at):
-                case Applied("log", argument) if nodes[argument][0] != "const":
+                case Applied("log", argument) if (
+                    nodes[argument][0] != "const" and factored(argument)[1] not in multiples
+                ):
                     candidates.append((argument, at))
                 case Applied("exp", argument):
                     candidates.append((at, argument))
@@ -53,7 +57,7 @@ class LogFacts:
         for t, value in candidates:
             variables = [at for at in algebra.reach((t, value)) if nodes[at][0] == "var"]
             if variables and present.issuperset(variables) and algebra.signs(t) & POSITIVE:
-                found.setdefault(self.functions.ranges.polynomials.factored(t), (t, value))
+                found.setdefault(factored(t), (t, value))
         return dict(found.values())
 
     def guards(self, *arguments: int) -> list[int]:

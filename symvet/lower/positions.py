@@ -138,6 +138,7 @@ class Case:
     fixed: Mapping[str, int] = field(default_factory=dict)
     known: tuple[Affine, ...] = ()
     chosen: tuple[str | Affine, ...] = ()
+    splits: int = 0
     _certain: dict[Affine, bool] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -210,8 +211,8 @@ class Case:
         rest = [moved(known, {name: least}) for known in self.known]
         if all(known >= 0 for known in rest if isinstance(known, int)):
             kept = tuple(known for known in rest if isinstance(known, Affine))
-            yield replace(self, fixed={**self.fixed, name: least}, known=kept, chosen=chosen)
-        above = replace(self, least={**self.least, name: least + 1}, known=(), chosen=chosen)
+            yield replace(self, fixed={**self.fixed, name: least}, known=kept, chosen=chosen, splits=self.splits + 1)
+        above = replace(self, least={**self.least, name: least + 1}, known=(), chosen=chosen, splits=self.splits + 1)
         if not any(above.holds(-known - 1) for known in self.known):
             yield replace(above, known=self.known)
 

@@ -6,6 +6,7 @@ by the rules of signs alone. So every condition that is kept holds wherever the 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -19,6 +20,7 @@ from symvet.document.terms import Add, Big, Call, Div, Element, Mul, Neg, Number
 from symvet.kernel.graph import RELATIONS, TRUE
 from symvet.lower import rules
 from symvet.lower.algebra import Exact, refuse_above
+from symvet.lower.enclosures import enclosure
 from symvet.lower.events import CERTAIN, Events, Proposition, Stretch, Takes
 from symvet.lower.functions import Functions
 from symvet.lower.inference import Inference
@@ -195,7 +197,7 @@ class Terms:
             return isinstance(exponent, Add | Mul | Neg) and all(self._is_integer(part, scope) for part in parts)
         at = self.value(exponent, scope)
         value = self.algebra.exact(at)
-        if value is None and self.functions.may_be_integer(at):
+        if value is None and not ((bounds := enclosure(self.algebra, at)) and math.ceil(bounds[0]) > bounds[1]):
             raise OutOfScope(f"cannot tell whether the exponent {exponent} is an integer")
         return isinstance(value, int)
 

@@ -1,0 +1,61 @@
+"""Rational bounds on constants that hold logs, exponentials and roots, from Arb's ball arithmetic."""
+
+from __future__ import annotations
+
+import math
+import operator
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from symvet.kernel.graph import operands
+from symvet.lower.algebra import Algebra, Applied
+
+BITS = 96
+"""How many binary digits a bound has."""
+LARGEST_EXPONENT = 2_000
+
+_FOLDS = {"add": operator.add, "mul": operator.mul, "sub": operator.sub, "div": operator.truediv}
+
+
+def enclosure(algebra: Algebra, root: int) -> tuple[Fraction, Fraction] | None:
+    """A lower and an upper bound, or None if the node has unknowns, may be undefined, or is of an extreme size."""
+    nodes = algebra.graph.nodes
+    below = sorted(algebra.reach((root,)))
+    if any(nodes[at][0] == "var" and not isinstance(algebra.records.get(at), Applied) for at in below):
+        return None
+    balls: dict[int, Any] = {}
+    with ctx.workprec(2 * BITS):
+        for at in below:
+            algebra.budget.check()
+            ball = balls[at] = _ball(algebra, at, balls)
+            if ball is None or not ball.is_finite():
+                return None
+            ends = [end.man_exp() for end in (ball.lower(), ball.upper())]
+            if any(abs(exponent) > LARGEST_EXPONENT for _, exponent in ends):
+                return None
+    low, high = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in ends)
+    unit = Fraction(2) ** (high.numerator.bit_length() - high.denominator.bit_length() - BITS)
+    return math.floor(low / unit) * unit, math.ceil(high / unit) * unit
+
+
+def _ball(algebra: Algebra, at: int, balls: dict[int, Any]) -> Any:
+    node = algebra.graph.nodes[at]
+    if isinstance(record := algebra.records.get(at), Applied):
+        ball = balls[record.argument]
+        if record.function == "root":
+            return abs(ball).root(record.degree)
+        return ball.exp() if record.function == "exp" else abs(ball).log()
+    parts = [balls[operand] for operand in operands(node)]
+    match node[0]:
+        case "const":
+            return arb(fmpq(node[1], node[2]))
+        case "neg":
+            return -parts[0]
+        case "abs":
+            return abs(parts[0])
+        case "pow":
+            return parts[0] ** node[2]
+    return reduce(_FOLDS[node[0]], parts) if node[0] in _FOLDS else None

@@ -10,6 +10,7 @@ from symvet.cli.check import check
 from symvet.cli.claims import ClaimCommand
 from symvet.cli.console import guarded, say
 from symvet.cli.prove import prove
+from symvet.cli.replay import replay
 from symvet.cli.report import report
 
 app = typer.Typer(
@@ -42,4 +43,5 @@ def options(
 
 app.command()(guarded(check))
 app.command()(guarded(report))
+app.command()(guarded(replay))
 app.command(cls=ClaimCommand)(guarded(prove))

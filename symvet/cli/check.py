@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from symvet.cli.console import Refusal, say, wants_colour
-from symvet.cli.options import AsPrinted, Jobs, Json, Model, Timeout, Verbose
+from symvet.cli.console import Refusal, complain, say, wants_colour
+from symvet.cli.options import AsPrinted, Force, Jobs, Json, Model, Timeout, Verbose
 
 
 class Format(StrEnum):
@@ -26,6 +27,10 @@ def check(
     form: Annotated[Format | None, typer.Option("--format", help="With github, add annotations for CI.")] = None,
     as_printed: AsPrinted = False,
     model: Model = None,
+    certificates: Annotated[
+        Path | None, typer.Option("--certificates", metavar="DIR", help="Store the proofs there, for `symvet replay`.")
+    ] = None,
+    force: Force = False,
     verbose: Verbose = False,
     timeout: Timeout = 10.0,
     jobs: Jobs = None,
@@ -47,6 +52,12 @@ def check(
     from symvet.results.result import exit_status
 
     documents = {target: read_document(target, model) for target in targets}
+    if certificates is not None:
+        from symvet.certificates.archive import FILE
+        from symvet.write.certificates import certificate_file, stored_paper
+        from symvet.write.files import refuse_others, write_files
+
+        refuse_others([certificates / FILE], force)
     reports = {
         target: check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
         for target, document in documents.items()
@@ -64,5 +75,8 @@ def check(
 
         terminal = Terminal(verbose, wants_colour())
         say(["\n\n".join("\n".join(terminal.report(report, target)) for target, report in reports.items())])
+    if certificates is not None:
+        write_files({certificates / FILE: certificate_file(map(stored_paper, reports.values()))}, force)
+        complain(f"wrote {certificates / FILE}")
     results = (result for report in reports.values() for result in report.results)
     return exit_status(results, (erratum for report in reports.values() for erratum in report.errata))

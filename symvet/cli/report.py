@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,6 +24,7 @@ def report(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
     pdf: Annotated[bool, typer.Option("--pdf", help="Also make PDFs, with latexmk or tectonic.")] = False,
+    lean: Annotated[bool, typer.Option("--lean", help="Also write the proved steps as Lean 4 theorems.")] = False,
     compare: Annotated[bool, typer.Option("--check", help="Write nothing, and fail if the files are stale.")] = False,
     force: Force = False,
     templates: Templates = None,
@@ -42,7 +44,9 @@ def report(
     from symvet.check.document import check_document
     from symvet.read.source import read_document
     from symvet.results.result import exit_status
+    from symvet.write.certificates import stored_paper
     from symvet.write.files import refuse_others, stale, write_files
+    from symvet.write.lean.export import FILE, lean_file, notice
     from symvet.write.terminal import Terminal, printable
     from symvet.write.tex.rendering import environment
     from symvet.write.tex.reports import FILES, STAND_ALONE, report_files
@@ -51,12 +55,15 @@ def report(
     engine = environment(templates)
     pdfs = {(output / name).with_suffix(".pdf"): name for name in STAND_ALONE if pdf}
     if not compare:
-        refuse_others([*(output / name for name in FILES), *pdfs], force)
+        refuse_others([*(output / name for name in FILES), *pdfs, *([output / FILE] if lean else [])], force)
 
-    checked = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
-    printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs) if checked.errata else checked
+    decide = partial(check_document, document, timeout=timeout, jobs=jobs, memory={})
+    checked = decide(as_printed=as_printed)
+    printed = decide(as_printed=True) if checked.errata else checked
     sources = report_files(checked, printed, engine)
     files = {output / name: content for name, content in sources.items()}
+    if lean:
+        files[output / FILE] = lean_file(stored_paper(checked))
     status = exit_status(checked.results, checked.errata)
     say(Terminal(colour=wants_colour()).report(checked, target))
 
@@ -68,6 +75,7 @@ def report(
         return STALE if old else status
     write_files(files, force)
     say(printable(f"wrote {path}") for path in files)
+    say(map(printable, notice(stored_paper(checked), output / FILE)) if lean else [])
     _write_pdfs(pdfs, sources, templates, force)
     return status
 

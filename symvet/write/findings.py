@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from symvet.document.errors import Place
 from symvet.document.steps import Step
-from symvet.document.structure import Unread
+from symvet.document.structure import Chain, Unread
 from symvet.document.tree import Node
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
@@ -51,19 +51,35 @@ def step_finding(result: Result) -> Finding:
 def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
     comparison = line.comparison
     links = [result for result in theorem.results if result.step.id in line.steps]
-    names = ("the last true line", "this line")
-    mends = dict.fromkeys(note for result in (comparison, *links) for note in repairs(result))
-    broken = listed(name.removeprefix(f"{line.theorem}, ") for name in line.steps)
+    is_next = any(link.step.claim == comparison.step.claim for link in links)
+    names = ("the line before" if is_next else "the last true line", "this line")
     return Finding(
         line.line.place,
-        line.theorem,
-        "false line",
+        named(links) or line.theorem,
+        Verdict.REFUTED.value,
         True,
-        (("it breaks ", broken),) if line.steps else (),
+        ("this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1),),
         shown_point(comparison, comparison.counterexample),
         sides_note(comparison.sides, comparison.step.claim, names) if comparison.sides else "",
-        tuple(mends),
+        tuple(dict.fromkeys(note for result in (comparison, *links) for note in repairs(result))),
         line.line.content,
+    )
+
+
+def _lines_to_blame(theorem: TheoremResult) -> list[FalseLine]:
+    """The false lines of the proof. In a statement, or a chain of one link, either side may be the one at fault."""
+    whole = {r.step.id for r in theorem.results if r.step.is_statement or _is_lone_link(r.step, theorem)}
+    return [line for line in theorem.false_lines if whole.isdisjoint(line.steps)]
+
+
+def _is_lone_link(step: Step, theorem: TheoremResult) -> bool:
+    chain = step.block
+    resumed = (block.resumes for block in theorem.theorem.proof if isinstance(block, Chain))
+    return (
+        isinstance(chain, Chain)
+        and len(chain.links) == 1
+        and not chain.resumes
+        and all(chain is not c for c in resumed)
     )
 
 
@@ -74,13 +90,13 @@ def erratum_failure(found: ErratumResult) -> Finding:
         verdicts = tally(found.printed) if found.printed else "no step uses it"
         notes.append(f"with the printed form no step is refuted ({verdicts})")
     notes += [f"with the correction, {result.step.id} is {result.verdict}" for result in unproved]
-    return Finding(found.erratum.place, f"{found.theorem}, erratum".lstrip(", "), "fails", True, tuple(notes))
+    return Finding(found.erratum.place, f"{found.theorem}, erratum", "fails", True, tuple(notes))
 
 
 def theorem_findings(theorem: TheoremResult) -> list[Finding]:
     """In the order of the steps. A false line stands for all the links that it breaks."""
     found: list[Finding] = []
-    pending = list(theorem.false_lines)
+    pending = _lines_to_blame(theorem)
     explained = {name for line in pending for name in line.steps}
     for result in theorem.results:
         while pending and result.step.id in pending[0].steps:
@@ -102,9 +118,10 @@ def tally(results: Iterable[Result]) -> str:
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in order)
 
 
-def short_name(step: Step) -> str:
-    """`step 3`, within its theorem."""
-    return step.id.removeprefix(f"{step.theorem}, ")
+def short_name(step: Step, article: str = "") -> str:
+    """`step 3`, within its theorem. A name with no number takes the `article`."""
+    name = step.id.removeprefix(f"{step.theorem}, ")
+    return name if name[-1:].isdigit() else article + name
 
 
 def named(results: Iterable[Result]) -> str:
@@ -121,10 +138,12 @@ def statement_verdict(theorem: TheoremResult) -> str:
 
 def proof_faults(theorem: TheoremResult) -> list[str]:
     """What is wrong or open in a proof, counting a false line once."""
-    explained = {name for line in theorem.false_lines for name in line.steps}
+    blamed = _lines_to_blame(theorem)
+    explained = {name for line in blamed for name in line.steps}
     steps = [r for r in theorem.results if not r.step.is_statement and r.step.id not in explained]
     counts: Counter[Verdict] = Counter(result.verdict for result in steps if result.verdict != Verdict.PROVED)
-    lines = [counted(len(theorem.false_lines), "false line")] if theorem.false_lines else []
+    false = len(blamed) + counts.pop(Verdict.REFUTED, 0)
+    lines = [counted(false, "false line")] if false else []
     return lines + [counted(counts[verdict], f"{verdict} step") for verdict in Verdict if counts[verdict]]
 
 

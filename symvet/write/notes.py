@@ -5,16 +5,15 @@ from __future__ import annotations
 from symvet.document.formulas import Relation
 from symvet.document.steps import Step
 from symvet.document.structure import Context, Unread
-from symvet.document.terms import Bracket, Neg, Term, Var
+from symvet.document.terms import Var
 from symvet.document.tree import Node, walk
 from symvet.kernel.numbers import Real
-from symvet.results.evidence import Factor, Factorisation, Point, Sides
+from symvet.results.evidence import Point, Sides
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.write.phrases import Code, Phrase, Value, cited, is_unnamed, label, listed, tidied
+from symvet.write.phrases import Code, Phrase, Value, cited, is_unnamed, label, listed
 from symvet.write.points import Layout, laid_out
-
-SIGNS = {">": "positive", "<": "negative", ">=": "not negative", "<=": "not positive", "!=": "not zero", "=": "zero"}
+from symvet.write.shortening import tidied
 
 
 def sizes_of(step: Step) -> tuple[Var, ...]:
@@ -65,7 +64,8 @@ def cause(result: Result) -> list[Phrase]:
     if result.needs:
         notes.append(("true wherever it is defined; to make it so, assume ", listed(map(tidied, result.needs))))
     if result.reason:
-        notes.append(result.reason)
+        words = result.reason.removesuffix(f" {step.claim}")
+        notes.append(words if words == result.reason or isinstance(step.claim, Unread) else (words, " ", step.claim))
     elif isinstance(step.claim, Unread):
         notes.append(step.claim.cause)
     elif step.assumed:
@@ -110,27 +110,3 @@ def further(step: Step, usual: Context) -> list[Phrase]:
     own = [assumption for assumption in step.context.assumptions if assumption.name not in names]
     shown = (a.formula if is_unnamed(a.name) else (label(a.name), " ", a.formula) for a in own)
     return [("this step also assumes ", listed(shown))] if own else []
-
-
-def grounds(factor: Factor, context: Context) -> Phrase:
-    """The assumptions that fix the sign of a factor."""
-    return ("by ", listed(cited(name, context) for name in factor.because)) if factor.because else ""
-
-
-def powered(factor: Factor) -> Term:
-    return tidied(factor.term if factor.power == 1 else factor.term**factor.power)
-
-
-def subject_name(found: Factorisation, step: Step) -> str:
-    """What was factored, in words, if the claim is one relation."""
-    claim = step.claim
-    if not isinstance(claim, Relation):
-        return ""
-    if claim.operator != "=":
-        return "the left side" if found.subject == claim.left else "the left side minus the right"
-    sides = (("left", claim.left), ("right", claim.right))
-    return next((f"the term on the {name}" for name, side in sides if found.subject in _under_sign(side)), "")
-
-
-def _under_sign(side: Node) -> tuple[Node, ...]:
-    return _under_sign(side.children[0]) if isinstance(side, Neg | Bracket) else side.children

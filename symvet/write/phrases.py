@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeAlias
 
-from symvet.document.events import Complement, Outcome
 from symvet.document.structure import Context, Latex
-from symvet.document.terms import Neg, Number, Term, Var, product, term, total
-from symvet.document.tree import N, Node, rewrite
+from symvet.document.terms import Neg, Term, Var, product, term, total
+from symvet.document.tree import Node
 from symvet.kernel.numbers import Algebraic, Real
 
 LONGEST_NUMBER = 48
@@ -34,7 +34,15 @@ class Code:
     text: str
 
 
-Phrase: TypeAlias = "str | Latex | Code | Node | Value | tuple[Phrase, ...]"
+@dataclass(frozen=True)
+class Quoted:
+    """A formula, with the `text` that its author typed."""
+
+    text: str
+    formula: Node
+
+
+Phrase: TypeAlias = "str | Latex | Code | Quoted | Node | Value | tuple[Phrase, ...]"
 
 
 def listed(items: Iterable[Phrase], last: str = " and ") -> Phrase:
@@ -46,6 +54,12 @@ def listed(items: Iterable[Phrase], last: str = " and ") -> Phrase:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def spans(numbers: Iterable[int]) -> str:
+    """`1–3, 5`."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
 
 
 def sentence(phrase: Phrase) -> Phrase:
@@ -71,25 +85,12 @@ def cited(name: str, context: Context) -> Phrase:
     """An assumption, by its name. One that is named by its own text is cited as a formula."""
     for assumption in context.assumptions:
         if assumption.name == name:
-            return assumption.formula if is_unnamed(name) else label(name)
+            return Quoted(name, assumption.formula) if is_unnamed(name) else label(name)
     return "regularity" if name == "regular" else name
 
 
 def is_unnamed(name: str) -> bool:
     return not name or re.search(r"[<>=≤≥≠≈]", name) is not None
-
-
-def tidied(node: N) -> N:
-    """`node` with `c` for `c^1` and `~c` for `c^0`, for formulas that symvet made and no author wrote."""
-
-    def rule(part: Node) -> Node:
-        match part:
-            case Outcome(name, index, Number("0" | "1" as value), form):
-                event = Outcome(name, index, None, form)
-                return event if value == "1" else Complement(event)
-        return part
-
-    return rewrite(node, rule)
 
 
 def exact(number: Fraction) -> str:
@@ -139,7 +140,7 @@ def as_text(phrase: Phrase) -> str:
     match phrase:
         case tuple():
             return "".join(map(as_text, phrase))
-        case Latex(text) | Code(text):
+        case Latex(text) | Code(text) | Quoted(text):
             return text
         case Value(subject, number):
             start = "" if subject is None else f"{subject} = "

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symvet.document.terms import Var
+from symvet.document.terms import Element, Term, Var
 from symvet.document.unknowns import Cell, Entry
 from symvet.results.evidence import Point
-from symvet.write.phrases import Value, tidied
+from symvet.write.phrases import Value
+from symvet.write.shortening import tidied
 
 LARGEST_TABLE = 16
 """With more cells than this, those of probability 0 are left out."""
@@ -27,6 +29,13 @@ class Layout:
     sparse: bool = False
 
 
+def _recognisable(unknown: Term) -> Term:
+    """A form such as `|#1|` suits a letter, but with a number in it would read as another number."""
+    if isinstance(unknown, Element) and "#" in unknown.latex and not re.search("[A-Za-z]", unknown.latex):
+        return Element(unknown.family, unknown.indices)
+    return tidied(unknown)
+
+
 def laid_out(point: Point, sizes: Iterable[Var] = ()) -> Layout:
     """`sizes` gives the printed forms of the point's sizes."""
     named = {size.name: size for size in sizes}
@@ -38,7 +47,7 @@ def laid_out(point: Point, sizes: Iterable[Var] = ()) -> Layout:
             cells += [unknown] * bool(unknown.outcomes)
         else:
             group = rows.setdefault(unknown.site, []) if isinstance(unknown, Entry) else numbers
-            group.append(Value(tidied(point.terms[unknown]), number))
+            group.append(Value(_recognisable(point.terms[unknown]), number))
     count = 2 ** len(cells[0].outcomes) if cells else 0
     shown = [cell for cell in cells if count <= LARGEST_TABLE or point.values[cell] != 0]
     shown.sort(key=lambda cell: [not truth for _, truth in cell.outcomes])

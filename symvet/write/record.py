@@ -11,7 +11,8 @@ from symvet.document.structure import Unread
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.evidence import Factorisation, Point, Sides
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, exit_status
-from symvet.write.phrases import exact, tidied
+from symvet.write.phrases import exact
+from symvet.write.shortening import tidied
 from symvet.write.story import Move
 
 VERSION = 1

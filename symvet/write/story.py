@@ -7,18 +7,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
+from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Logic, Relation, conjuncts
 from symvet.document.steps import Step
 from symvet.document.structure import Unread
-from symvet.document.terms import Div, Neg, Term, Var, product, term
+from symvet.document.terms import Add, Call, Div, Element, Neg, Number, Term, Var, product, term
 from symvet.document.tree import Node, walk
 from symvet.results.evidence import Argument, Discharge, Factor, Factorisation
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.write.notes import SIGNS, grounds, subject_name
-from symvet.write.phrases import Phrase, as_text, counted, listed, tidied
+from symvet.write.factors import SIGNS, grounds, grouped, is_long, legible, subject_name
+from symvet.write.phrases import Phrase, as_text, counted, listed
+from symvet.write.shortening import shortened
 
 MOST_MOVES = 14
 MOST_CASES = 4
@@ -44,33 +47,38 @@ def told(result: Result, arguments: Callable[[Discharge], Sequence[Argument]]) -
     """The proof of a step, or nothing if it has none. `arguments` gives the moves of a certificate."""
     if result.verdict != Verdict.PROVED:
         return []
-    step = result.step
-    useful = [found for found in result.factorisations if _says_something(found)]
-    moves = [move for found in useful for move in _factored(found, step)]
-    if useful and _settles(step.claim, result.factorisations):
-        return [*moves, Move("This is the claim" if len(useful) == 1 else "Together these give the claim")]
-    for discharge in result.discharges[:MOST_CASES]:
-        moves += [Move(("Case: ", discharge.case))] if discharge.case else []
-        moves += _argued(discharge, arguments(discharge))
+    step, tables = result.step, [legible(found) for found in result.factorisations]
+    if result.checked_by == "kernel" and not isinstance(step.claim, Unread) and _is_numerical(step.claim):
+        return [Move("This is a matter of arithmetic, done exactly or with rigorous bounds")]
+    cases = result.discharges[:MOST_CASES]
+    argued = [_argued(discharge, arguments(discharge)) for discharge in cases]
+    moves = []
+    if _settles(step.claim, tables):
+        moves = [move for found in tables for move in _factored(found, step)]
+        if all(_is_evident(factor) for found in tables for factor in found.factors):
+            return [*moves, Move("The claim follows")]
+        splits = any(sum(factor.power > 0 for factor in found.factors) > 1 for found in tables)
+        if splits and result.checked_by == "kernel" and sum(map(len, argued)) > MOST_MOVES // 2:
+            return [*moves, Move("The claim follows")]
+        moves = [*moves, Move("It remains to justify these signs")] if splits else []
+    for discharge, own in zip(cases, argued, strict=True):
+        moves += [Move(("Case: ", discharge.case)), *own] if discharge.case else own
     if left_out := result.discharges[MOST_CASES:]:
         moves.append(Move(f"The proof has {counted(len(left_out), 'further case')}, not shown here"))
     return moves
 
 
-def _says_something(found: Factorisation) -> bool:
-    factors = found.factors
-    return len(factors) != 1 or factors[0].power != 1 or _is_evident(factors[0], found)
-
-
-def _is_evident(factor: Factor, found: Factorisation) -> bool:
+def _is_evident(factor: Factor) -> bool:
     """Whether a reader can see the factor's sign, or need not."""
-    short = len(re.findall(r" [-+] ", str(factor.term))) <= 1 and (len(found.factors) > 1 or factor.power != 1)
-    return factor.reason is not None or short or (not factor.sign and len(found.factors) > 1)
+    signs = re.findall(r" [-+] ", str(factor.term))
+    probabilities = all(not isinstance(n, Var) for n in walk(factor.term))
+    plain = len(signs) <= 1 or (probabilities and " - " not in signs)
+    return not factor.sign or factor.reason is not None or plain or factor.power % 2 == 0
 
 
 def _multiplied(constant: Term, factors: Sequence[tuple[Term, int]]) -> Term:
     def powers(side: int) -> list[Term]:
-        return [tidied(base if side * n == 1 else base ** (side * n)) for base, n in factors if side * n > 0]
+        return [base if side * n == 1 else base ** (side * n) for base, n in factors if side * n > 0]
 
     size = constant.operand if isinstance(constant, Neg) else constant
     top, bottom = (size.numerator, size.denominator) if isinstance(size, Div) else (size, term(1))
@@ -100,8 +108,8 @@ def _sign(found: Factorisation) -> str:
 
 
 def _settles(claim: Formula | Unread, tables: Sequence[Factorisation]) -> bool:
-    """Whether a reader can get from the factorisations to the claim at sight."""
-    if isinstance(claim, Unread) or not all(_is_evident(f, t) or not f.sign for t in tables for f in t.factors):
+    """Whether the claim follows at sight from the signs of the factors."""
+    if isinstance(claim, Unread) or not tables:
         return False
 
     def settled(part: Formula) -> bool:
@@ -127,74 +135,107 @@ def _side_residue(side: Term, tables: Sequence[Factorisation]) -> tuple[int, fro
 
 
 def _factored(found: Factorisation, step: Step) -> Iterator[Move]:
-    whole = _multiplied(found.constant, [(factor.term, factor.power) for factor in found.factors])
     name = subject_name(found, step) or found.subject
-    lead = "Under the assumptions," if step.context.assumptions else "We have"
+    taken = {node.name for node in walk(found.subject) if isinstance(node, Var)}
+    fresh = (Var(letter) for at in count(1) if {letter := f"D_{at}", f"D{at}"}.isdisjoint(taken))
+    letters = {factor.term: next(fresh) for factor in found.factors if is_long(factor)}
+    whole = _multiplied(found.constant, [(letters.get(f.term, f.term), f.power) for f in found.factors])
     if whole != found.subject:
-        yield _displayed(lead, Relation(found.subject, "=", whole), f"{counted(len(found.factors), 'factor')}")
-    groups: dict[tuple[str, tuple[str, ...]], list[Factor]] = {}
-    for factor in found.factors:
-        if factor.sign and factor.reason is None:
-            groups.setdefault((factor.sign, factor.because), []).append(factor)
-    for (sign, _), group in groups.items():
-        shown = [tidied(f.term) if _fits(f.term) else "a long factor" for f in group[:8]]
-        names = listed([*shown, *[f"{len(group) - 8} more factors"] * (len(group) > 8)])
-        because = grounds(group[0], step.context)
-        yield Move(("Here ", names, " is " if len(group) == 1 else " are ", SIGNS[sign], because and (", ", because)))
-    for factor in [f for f in found.factors if f.sign and f.reason is not None][:MOST_MOVES]:
-        because = grounds(factor, step.context)
-        equation = tidied(Relation(factor.term, "=", term(factor.reason)))
-        ending = (", which is ", SIGNS[factor.sign], because and (", ", because), ".")
-        yield Move("Also", equation, ending) if _fits(equation) else Move(("A long factor is ", SIGNS[factor.sign]))
-    sign_of, kept = _residue(found)
+        lead = "Under the assumptions," if step.context.assumptions else "We have"
+        if _fits(whole):
+            yield Move(lead, Relation(found.subject, "=", whole))
+        else:
+            yield Move((lead, " ", name, f" has {len(found.factors)} factors, too many to show"))
+    if letters:
+        counts = (str(len(long.terms)) if isinstance(long, Add) else "many" for long in letters)
+        noun = " stands for a factor of " if len(letters) == 1 else " stand for factors of "
+        yield Move(("Here ", listed(letters.values()), noun, listed(counts), " terms"))
+    for group in [group for group in grouped(found) if group[0].sign][:MOST_MOVES]:
+        first, because = group[0], grounds(group[0], step.context)
+        sign = (SIGNS[first.sign], because and (", ", because))
+        if first.reason is not None and first.term not in letters:
+            yield Move("The factor", Relation(first.term, "=", first.reason), (" is ", sign, "."))
+        else:
+            names: list[Phrase] = [
+                *(letters.get(f.term, f.term) for f in group[:8]),
+                *[f"{len(group) - 8} more"] * (len(group) > 8),
+            ]
+            yield Move(
+                ("The factor ", names[0], " is ", sign)
+                if len(group) == 1
+                else ("The factors ", listed(names), " are ", sign)
+            )
+    constant, kept = _residue(found)
+    rest = _multiplied(term(constant), [(letters.get(base, base), power) for base, power in kept])
     if _sign(found) not in ("", "!="):
-        yield Move(("So ", name, " is ", SIGNS[_sign(found)]))
-    elif len(kept) < len(found.factors):
-        yield _displayed(("So ", name, " has the sign of"), _multiplied(term(sign_of), kept), "the other factors")
+        yield Move(
+            (
+                "So " if whole != found.subject or any(f.sign for f in found.factors) else "Plainly ",
+                name,
+                " is ",
+                SIGNS[_sign(found)],
+            )
+        )
+    elif len(kept) < len(found.factors) and _fits(rest):
+        yield Move(("So ", name, " has the sign of"), rest)
 
 
 def _fits(node: Node) -> bool:
     return len(str(node)) <= LONGEST_FORMULA
 
 
-def _displayed(words: Phrase, formula: Node, instead: str) -> Move:
-    if _fits(formula):
-        return Move(words, formula)
-    if isinstance(formula, Relation):
-        return Move((words, " the expression is a product of ", instead, ", too long to show"))
-    return Move((words, " ", instead))
+def _is_idle(argument: Argument) -> bool:
+    """An equation between numbers, or between a term and itself."""
+    formula = argument.formula
+    if argument.kind != "identity" or not isinstance(formula, Relation):
+        return False
+    return formula.left == formula.right or (
+        _is_numerical(formula) and not any(isinstance(n, Call) for n in walk(formula))
+    )
+
+
+def _is_numerical(node: Node) -> bool:
+    return not any(isinstance(part, Var | Element | Probability) for part in walk(node))
 
 
 def _argued(discharge: Discharge, arguments: Sequence[Argument]) -> list[Move]:
     if discharge.certificate is None:
         return [Move("Z3 finds that the claim cannot fail. It gives no argument that can be shown")]
-    shown = [argument for argument in arguments if _fits(argument.formula)]
+    short = (replace(a, formula=shortened(a.formula)) if _fits(a.formula) else a for a in arguments)
+    whole = [argument for argument in short if not _is_idle(argument)]
+    match [argument for argument in whole if argument.kind != "absurd"]:
+        case []:
+            return [Move("This follows at once from the values and signs of the terms")]
+        case [Argument("identity", Relation(_, "=", Number("0")) as identity)] if _fits(identity):
+            return [Move("Multiplying out, and clearing any fractions, gives", identity), Move("The claim follows")]
+    shown = [argument for argument in whole if _fits(argument.formula)]
     if len(shown) > MOST_MOVES:
         shown = [argument for argument in shown if argument.depth == 0 and argument.kind != "suppose"][-MOST_MOVES:]
-    if not any(argument.kind != "absurd" for argument in arguments):
-        return [Move("This follows at once from the signs of the terms")]
-    moves = [Move("Suppose that the claim fails"), *(_move(a, len(shown) == len(arguments)) for a in shown)]
+    moves = [Move("Suppose that the claim fails"), *(_move(a, len(shown) == len(whole)) for a in shown)]
     if not shown or (shown[-1].kind, shown[-1].depth) != ("absurd", 0):
         moves.append(Move("Comparing signs now gives a contradiction"))
-    if len(shown) < len(arguments):
-        moves.append(Move(f"Of the {len(arguments)} moves that the kernel checked, {len(shown)} are shown here"))
-    declared = {node for meaning in discharge.terms.values() for node in walk(meaning)}
+    declared = set(walk(*discharge.terms.values()))
     letters = [n for n in walk(*(a.formula for a in shown)) if isinstance(n, Var) and n not in declared]
     if letters := [letter for letter in letters if re.fullmatch(r"T_\d+", letter.name)]:
-        moves.append(
-            Move((listed(letters), " stands for a long term" if len(letters) == 1 else " stand for long terms"))
-        )
+        verb = " stands for a long term" if len(letters) == 1 else " stand for long terms"
+        moves.append(Move(("Above, ", listed(letters), verb)))
+    if len(shown) < len(whole):
+        moves.append(Move(f"This shows {len(shown)} of the {len(whole)} moves that the kernel checked"))
     return moves
 
 
 def _move(argument: Argument, is_whole: bool) -> Move:
-    formula, depth = tidied(argument.formula), argument.depth
+    formula, depth = argument.formula, argument.depth
     match argument.kind:
         case "suppose":
-            return Move(("Suppose " if isinstance(formula, Logic) else "Suppose that ", formula), depth=depth)
+            return Move("Suppose that", formula, depth=depth)
+        case "absurd" if isinstance(formula, Logic) and formula.connective == "not":
+            return Move("So", formula.parts[0], ", which is a contradiction.", depth)
+        case "absurd" if _is_numerical(formula):
+            return Move("So", formula, ", which is absurd.", depth)
         case "absurd":
-            return Move(("This contradicts ", formula), depth=depth)
+            return Move("This contradicts", formula, depth=depth)
         case "hence":
-            return Move(("Hence " if is_whole else "One finds that ", formula), depth=depth)
-    ending = (", which is ", SIGNS[argument.sign], ".") if argument.sign else "."
+            return Move("Hence" if is_whole else "An argument by cases gives", formula, depth=depth)
+    ending = (", which is ", SIGNS[argument.sign], ".") if argument.sign and formula.children[-1] != term(0) else "."
     return Move("We have", formula, ending, depth)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symvet.document.errors import Place
@@ -13,6 +14,7 @@ from symvet.document.structure import Context, Unread
 from symvet.results.evidence import Factorisation
 from symvet.results.result import Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
+from symvet.write.factors import SIGNS, described, grounds, grouped, is_long, legible, powered
 from symvet.write.findings import (
     Finding,
     erratum_failure,
@@ -24,8 +26,8 @@ from symvet.write.findings import (
     tally,
     theorem_findings,
 )
-from symvet.write.notes import SIGNS, cause, caveats, checker, grounds, implied_note, powered, shown_point, support
-from symvet.write.phrases import as_text, counted, listed, tidied
+from symvet.write.notes import cause, caveats, checker, implied_note, shown_point, support
+from symvet.write.phrases import as_text, counted, listed
 from symvet.write.points import Layout
 from symvet.write.story import Move
 
@@ -83,17 +85,16 @@ def finding_details(finding: Finding) -> list[str]:
 
 
 def factor_lines(found: Factorisation, context: Context) -> list[str]:
-    constant = "" if str(found.constant) == "1" else f"{found.constant} times "
+    found = legible(found)
     if not found.factors:
         return [f"{clipped(str(found.subject))} is {found.constant}"]
     rows = []
-    for factor in found.factors:
-        equal = "" if factor.reason is None else f" = {tidied(factor.reason)}"
-        because = as_text(grounds(factor, context))
-        shown = clipped(
-            f"{powered(factor)}{equal if factor.power == 1 else equal and f', where {tidied(factor.term)}{equal}'}"
-        )
-        rows.append([SIGNS.get(factor.sign, "kept"), shown + (because and f"   {because}")])
+    for group in grouped(found):
+        first = group[0]
+        shown = ", ".join(described(factor) if is_long(factor) else str(powered(factor)) for factor in group)
+        equal = "" if first.reason is None else f" = {powered(replace(first, term=first.reason))}"
+        rows.append([SIGNS.get(first.sign, "kept"), f"{shown}{equal}   {as_text(grounds(first, context))}"])
+    constant = "" if str(found.constant) == "1" else f"{found.constant} times "
     return [f"{clipped(str(found.subject))} is {constant}the product of", *_indented(_columns(rows))]
 
 
@@ -111,9 +112,9 @@ def story_lines(story: Iterable[Move]) -> Iterator[str]:
         if move.formula is None or len(margin + move.text) <= WIDTH:
             yield margin + move.text
         else:
-            first, *rest = str(move.formula).split(" = ")
+            first, *rest = re.split(r"(?<=.{12}) = (?=.{12})", str(move.formula) + ending[0].strip())
             yield from (margin + words, f"{margin}    {first}", *(f"{margin}      = {side}" for side in rest))
-            yield from [margin + ending[2:]] * (len(ending) > 1)
+            yield from [margin + rest_of] if (rest_of := ending.lstrip("., ")) else []
 
 
 def standing(theorem: TheoremResult, report: Report) -> str:
@@ -158,8 +159,8 @@ class Terminal:
         lines = []
         for found in report.errata:
             if found.passed:
-                where = self._heading(found.erratum.place, f"{found.theorem}, erratum".lstrip(", "), "confirmed")
-                lines.append(where + (f": {printable(found.erratum.note)}" if found.erratum.note else ""))
+                lines.append(self._heading(found.erratum.place, f"{found.theorem}, erratum", "confirmed"))
+                lines += _indented(textwrap.wrap(printable(found.erratum.note), WIDTH - 2))
         lines += [""] * bool(lines)
         width = max((len(printable(theorem.theorem.name)) for theorem in report.theorems), default=0)
         for theorem in report.theorems:

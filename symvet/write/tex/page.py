@@ -76,6 +76,9 @@ class Page:
         chosen = [self._passages.chosen(definition) for definition in definitions]
         return Latex(display(definition_rows(chosen, room_for(self.room)), ending="."))
 
+    def abbreviation(self, definition: Definition) -> Latex:
+        return Latex(f"${latex(definition)} := {latex(definition.body)}$")
+
     def assumed(self, setting: Setting) -> Latex:
         """The assumptions of a setting, to follow "We assume". Long or labelled ones are displayed."""
         given = [item if isinstance(item, str) else self._passages.chosen(item) for item in setting.listed]
@@ -86,25 +89,28 @@ class Page:
         if not shown:
             return Latex(start + ".")
         rows = [self._assumption(assumption, "." if assumption is shown[-1] else ",") for assumption in shown]
+        # Centred rows would be pushed about by names of different lengths.
+        named = any(assumption.name and not assumption.number for assumption in shown)
+        kind, rows = ("flalign*", [rf"&\quad {row} &&" for row in rows]) if named else ("gather*", rows)
         body = " \\\\\n  ".join(rows)
-        return Latex(f"{start}{start and ' and'}\n\\begin{{gather*}}\n  {body}\n\\end{{gather*}}")
+        return Latex(f"{start}{start and ' and'}\n\\begin{{{kind}}}\n  {body}\n\\end{{{kind}}}")
 
     def _assumption(self, assumption: Assumption, ending: str) -> str:
         name = assumption.name and label(assumption.name)
-        rows = chain_rows(claim_parts(self._chosen(assumption.formula)), room_for(self.room, name[:30]))
+        rows = chain_rows(claim_parts(self._chosen(assumption.formula)), room_for(self.room - 1, name[:30]))
         rows[-1] += ending
         body = unaligned(rows[0]) if len(rows) == 1 else aligned(rows, "b")
         if assumption.number:
             return rf"{body} \tag{{{escaped(assumption.number)}}}"
         return rf"{body} \tag*{{{escaped(name)}}}" if name else body
 
-    def step(self, step: Step) -> Latex:
-        """The claim of a step. A link that goes on from the step before it leaves out the line they share."""
+    def step(self, step: Step, previous: Step | None = None) -> Latex:
+        """The claim of a step. A link that goes on from the `previous` step leaves out the line they share."""
         if not isinstance(step.block, Chain):
             return self.display(step.claim)
         start, end = (operand(self._chosen(line.content)) for line in step.block.lines[step.position :][:2])
         parts = [Part("", start), Part(step.block.links[step.position].connective, end)]
-        if step.position:
+        if previous is not None and previous.block is (step.block if step.position else step.block.resumes):
             parts[0] = Part("", Var("previous", latex=r"\ldots"))
         return Latex(display(chain_rows(parts, room_for(self.room))))
 
@@ -126,7 +132,8 @@ class Page:
         words, ending = as_latex(move.words), as_latex(move.ending)
         if move.formula is None or width(latex(move.formula)) <= self.room / 3:
             return Latex(words + ("" if move.formula is None else " " + as_latex(move.formula)) + ending)
-        return Latex(f"{words}\n{self.display(move.formula, ending[0]).source}\n{ending[1:].strip()}".strip())
+        stop, rest = ending[0].strip(), ending[1:].strip()
+        return Latex(f"{words}\n{self.display(move.formula, stop).source}\n{rest}".strip())
 
     def cell(self, node: Node, share: float = 1.0, sign: str = "") -> Latex:
         """`node` for a table cell that takes up this `share` of the line."""

@@ -16,7 +16,9 @@ from symvet.write.tex.text import as_latex
 TEMPLATES = Path(__file__).resolve().parents[1] / "templates"
 
 
-def _printed(value: object) -> Markup:
+@jinja2.pass_context
+def _printed(context: object, value: object) -> Markup:
+    """It takes the context only so that Jinja does not escape constants for HTML as it compiles."""
     if isinstance(value, Markup):
         return value
     return Markup(as_latex(str(value) if isinstance(value, jinja2.Undefined) else value))  # type: ignore[arg-type]

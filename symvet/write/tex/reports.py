@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import jinja2
@@ -13,9 +14,11 @@ from symvet.document.errors import Place
 from symvet.document.formulas import Formula
 from symvet.document.structure import Block, Misprint
 from symvet.results.result import Report, TheoremResult
-from symvet.write import findings, notes, phrases
+from symvet.write import factors, findings, notes, phrases
+from symvet.write.factors import Tables
 from symvet.write.points import Layout
 from symvet.write.setting import Setting, settings
+from symvet.write.shortening import tidied
 from symvet.write.tex.page import Page
 from symvet.write.tex.rendering import rendered
 
@@ -36,10 +39,14 @@ class Entry:
     def misprints(self) -> tuple[Misprint, ...]:
         return _misprints(*self.checked.theorem.statement, *self.checked.theorem.proof)
 
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.checked.results)
+
     @property
     def implied(self) -> list[Formula]:
         """What the assumptions assert by being defined."""
-        return list(dict.fromkeys(phrases.tidied(fact) for result in self.checked.results for fact in result.implied))
+        return list(dict.fromkeys(tidied(fact) for result in self.checked.results for fact in result.implied))
 
     @property
     def witness(self) -> Layout | None:
@@ -72,15 +79,18 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
     theorems = [result.theorem for result in report.theorems]
     full, brief = (settings(document, theorems, short) for short in (False, True))
     entries = [Entry(*parts) for parts in zip(report.theorems, printed.theorems, full, brief, strict=True)]
+    rules = list(dict.fromkeys(rule for result in report.results for rule in result.rules))
     names = {
         "report": report,
         "printed": printed,
         "document": document,
         "entries": entries,
         "misprints": _misprints(*document.preface),
-        "rules": list(dict.fromkeys(rule for result in report.results for rule in result.rules)),
+        "rules": rules,
+        "rule_numbers": lambda result: phrases.spans(rules.index(rule) + 1 for rule in result.rules),
         "where": _locator(report),
         "fitted": lambda room: Page(room, report.as_printed),
+        "factors": factors,
         "findings": findings,
         "notes": notes,
         "phrases": phrases,

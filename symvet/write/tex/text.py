@@ -11,7 +11,7 @@ from symvet.document.latex import latex
 from symvet.document.structure import Latex
 from symvet.document.tree import Node
 from symvet.kernel.numbers import Algebraic
-from symvet.write.phrases import Code, Phrase, Value, decimal, exact, is_long, root_of
+from symvet.write.phrases import Code, Phrase, Quoted, Value, decimal, exact, is_long, root_of
 
 _SPECIAL = {c: "\\" + c for c in "#$%&_{}"} | {c: f"{{{c}}}" for c in "[*"}
 _SPECIAL |= {
@@ -50,11 +50,13 @@ def _character(character: str) -> str:
     if unicodedata.category(character) == "Cf":
         return ""
     base, *marks = list(unicodedata.normalize("NFD", character))
-    if marks and base.isalpha() and all(mark in _ACCENTS for mark in marks):
+    if marks and base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
         text = _character(base)
         for mark in marks:
             text = f"\\{_ACCENTS[mark]}{{{text}}}"
         return text
+    if marks and "Α" <= base <= "ω":
+        return _character(base)
     simpler = unicodedata.normalize("NFKC", character)
     if simpler != character:
         kind = unicodedata.decomposition(character).partition(" ")[0]
@@ -71,6 +73,8 @@ def as_latex(phrase: Phrase) -> str:
             return source
         case Code(text):
             return rf"\texttt{{{_breakable(text)}}}"
+        case Quoted(_, formula):
+            return as_latex(formula)
         case Node():
             return f"${latex(phrase)}$"
         case Value():
@@ -97,4 +101,4 @@ def _value(value: Value) -> str:
 
 
 def _digits(number: str) -> str:
-    return re.sub(r"e\+?(-?\d+)", r" \cdot 10^{\1}", number).replace("...", r"\ldots")
+    return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", number).replace("...", r"\ldots")

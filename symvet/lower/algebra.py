@@ -160,7 +160,8 @@ class Algebra:
             if isinstance(symbol, str):
                 bounds = [(">=", self.graph.const(self.case.least[symbol]))]
             else:
-                bounds = [(">=", self.position(symbol.first)), ("<=", self.position(symbol.last))]
+                bounds = [(">=", self.position(symbol.first))]
+                bounds += [("<=", self.position(symbol.last))] if self.case.holds(symbol.length - 1) else []
             self.facts[at] = [(rules.SIZE, self.graph.compare(at, *bound)) for bound in bounds]
             floor = self.case.floor(lowest(form))
             if floor is not None and floor >= 0:

@@ -32,6 +32,7 @@ class Functions:
         self.algebra = ranges.algebra
         self.graph = ranges.algebra.graph
         self.logs: dict[int, int] = {}
+        self._maybe_of_zero: set[int] = set()
 
     # Logs
 
@@ -60,7 +61,9 @@ class Functions:
             case Applied("root", argument, degree):
                 return self.graph.div(self.log_of_size(argument), self.graph.const(degree))
             case Aggregate("product", index, body) if not algebra.signs.doubts(body):
-                return self.ranges.closed("sum", index, self.log_of_size(body))
+                each = self.log_of_size(body)
+                self._maybe_of_zero.update(algebra.reach((each,)))
+                return self.ranges.closed("sum", index, each)
         return self.log_of_size(node[1]) if node[0] == "abs" else self._log_atom(factor)
 
     def _log_atom(self, factor: int) -> int:
@@ -99,7 +102,7 @@ class Functions:
         if max(abs(scale.numerator), scale.denominator) > SMALL:
             return self._exp_atom(algebra.times(self.graph.const(abs(scale)), at)), 1 if scale > 0 else -1
         record = algebra.records.get(at)
-        if isinstance(record, Applied) and record.function == "log" and self._is_nonzero_if_defined(record.argument):
+        if isinstance(record, Applied) and record.function == "log" and self._is_of_nonzero(at, record.argument):
             is_plain = algebra.signs.among(record.argument, NONNEGATIVE)
             base = record.argument if is_plain else self.graph.node("abs", record.argument)
         elif isinstance(record, Aggregate) and record.operation == "sum":
@@ -108,8 +111,9 @@ class Functions:
             base = self._exp_atom(at)
         return self.root(base, scale.denominator), scale.numerator
 
-    def _is_nonzero_if_defined(self, logged: int) -> bool:
-        return not self.zero_log_zero or self.algebra.signs.among(logged, NONZERO)
+    def _is_of_nonzero(self, log: int, argument: int) -> bool:
+        """Wherever the step is defined. That can fail by the convention on 0 log 0, and in the log of 0^0."""
+        return not (self.zero_log_zero or log in self._maybe_of_zero) or self.algebra.signs.among(argument, NONZERO)
 
     def _exp_atom(self, argument: int) -> int:
         algebra, key = self.algebra, ("exp", argument, 2)

@@ -117,8 +117,9 @@ class Knowledge:
                 return False
             hypotheses = [*self.ground, *self.around(index, goal)]
             if not self.ranges.is_inhabited(index) and index in algebra.free(goal):
-                has_member = self.graph.compare(algebra.position(index.length), ">=", algebra.one)
-                hypotheses.append(Hypothesis(rules.SIZE, has_member))
+                is_number = algebra.variables.get(("symbol", index)) in algebra.reach((goal,))
+                room = algebra.position(index.last - (index.at if is_number else index.first))
+                hypotheses.append(Hypothesis(rules.SIZE, self.graph.node("rel", room, NONNEGATIVE)))
             lemmas = self.logs.about(set(algebra.reach((goal,)))) if lemmas is None else lemmas
             hypotheses += [Hypothesis(name, formula, False) for name, formula in lemmas]
             side = assembled(algebra, hypotheses, goal)

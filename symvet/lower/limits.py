@@ -10,14 +10,16 @@ from symvet.lower.lowered import OutOfScope
 # Past these, the input is refused.
 MAX_EVENTS = 12
 """Events of a step with no network."""
-MAX_TABLE = 20_000
+MAX_TABLE = 4_096
 """Entries of the tables that a step uses, and of one table built during inference."""
-MAX_DISJOINT_CASES = 2_000
+MAX_DISJOINT_CASES = 1_024
 """Disjoint conjunctions that one event may need."""
-MAX_INSTANCES = 20_000
+MAX_INSTANCES = 4_000
 """Terms, items and cases of `for` that are written out."""
-MAX_NODES = 60_000
+MAX_NODES = 25_000
+"""Distinct subterms, once everything is written out."""
 MAX_EXPONENT = 10_000
+MAX_INDEX = 10**18
 MAX_BITS = 1_000_000
 """The size of a constant, and the degree of a term."""
 
@@ -29,6 +31,7 @@ MAX_FACTORED_DEGREE = 48
 MAX_ROOT_DEGREE = 64
 MAX_SIDE_PROOFS = 24
 MAX_INSTANTIATIONS = 200
+MAX_LOGS = 64
 MAX_PAIRS = 64
 MAX_TANGENT_PAIRS = 16
 

@@ -13,7 +13,7 @@ from symvet.kernel.graph import NEGATIVE, NONZERO, POSITIVE, ZERO
 from symvet.lower import rules
 from symvet.lower.algebra import Applied
 from symvet.lower.functions import Functions
-from symvet.lower.limits import MAX_PAIRS, MAX_TANGENT_PAIRS
+from symvet.lower.limits import MAX_LOGS, MAX_PAIRS, MAX_TANGENT_PAIRS
 
 
 class LogFacts:
@@ -26,11 +26,12 @@ class LogFacts:
         """Named facts about the logs that are made of the variables in `present`."""
         algebra, graph = self.algebra, self.graph
         logs = self._logs(present)
-        varying = [t for t in logs if not isinstance(algebra.exact(t), int | Fraction)]
+        varying = [t for t in logs if not isinstance(algebra.exact(t), int | Fraction)][:MAX_LOGS]
+        constants = [t for t in logs if isinstance(algebra.exact(t), int | Fraction)]
         for t in varying:
             yield from self.tangents(t, logs[t], algebra.one, algebra.zero)
             yield from self._order(t, logs[t], algebra.one, algebra.zero)
-        pairs = ((s, t) for s, t in itertools.combinations(logs, 2) if s in varying or t in varying)
+        pairs = itertools.chain(itertools.combinations(varying, 2), itertools.product(varying, constants))
         for count, (s, t) in enumerate(itertools.islice(pairs, MAX_PAIRS)):
             algebra.budget.check(len(graph.nodes))
             yield from self._order(s, logs[s], t, logs[t])

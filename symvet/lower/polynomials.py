@@ -77,7 +77,8 @@ class Polynomials:
                 expansion, polynomial, powers = expanded
                 if polynomial.is_zero():
                     return Fraction(0), ()
-                written = None if self.algebra.graph.denominators(at) else at
+                is_plain = all(polynomial.degrees()) and not self.algebra.graph.denominators(at)
+                written = at if is_plain else None
                 parts = [(self._irreducibles(expansion, polynomial, written), 1)]
                 parts += [(self._irreducibles(expansion, expansion.divisors[d], None), k) for d, k in powers.items()]
                 return _product(parts)

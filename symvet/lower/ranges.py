@@ -228,7 +228,7 @@ class Ranges:
     def _atoms(self, operation: Operation, index: Generic, body: int) -> int:
         """Shift the index so that the leading member is at the index itself, and cut the range."""
         algebra, first, last = self.algebra, index.first, index.last
-        algebra.budget.unroll(1)
+        algebra.budget.check(len(algebra.graph.nodes))
         others = algebra.free(body) - {index}
         slope, offset = 1, self._offset(body, index, 1)
         if offset is None:

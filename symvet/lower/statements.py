@@ -104,7 +104,7 @@ class Statements:
             case Relation(left, operator, right):
                 return graph.compare(value(left, scope), operator, value(right, scope))
             case Logic(connective, parts):
-                self.algebra.budget.unroll(1)
+                self.algebra.budget.check()
                 nodes = [self.formula(part, scope) for part in parts]
                 if connective == "iff":
                     return graph.node("and", graph.implies(*nodes), graph.implies(*reversed(nodes)))

@@ -25,7 +25,7 @@ from symvet.lower.events import CERTAIN, Events, Proposition, Stretch, Takes
 from symvet.lower.functions import Functions
 from symvet.lower.inference import Inference
 from symvet.lower.joint import Census
-from symvet.lower.limits import MAX_EXPONENT
+from symvet.lower.limits import MAX_EXPONENT, MAX_INDEX
 from symvet.lower.lowered import OutOfScope
 from symvet.lower.positions import Affine, Generic, Position
 from symvet.lower.scopes import Scope
@@ -192,7 +192,7 @@ class Terms:
         if isinstance(exponent, Var):
             return exponent.kind != "real" or scope.meaning(exponent) is not None
         if not self.is_constant(exponent, scope):
-            self.algebra.budget.unroll(1)
+            self.algebra.budget.check()
             parts = (part for part in exponent.children if isinstance(part, Term))
             return isinstance(exponent, Add | Mul | Neg) and all(self._is_integer(part, scope) for part in parts)
         at = self.value(exponent, scope)
@@ -218,6 +218,9 @@ class Terms:
         found = self.exact(term, scope)
         if isinstance(found, Fraction):
             raise InputError(f"{term} is not a whole number")
+        numbers = (found,) if isinstance(found, int) else (found.constant, *(count for _, count in found.terms))
+        if max(map(abs, numbers)) > MAX_INDEX:
+            raise InputError("an index, an exponent or the end of a range is larger than the limit of 10^18")
         return found
 
     def each(

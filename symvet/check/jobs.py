@@ -21,13 +21,17 @@ EVERYTHING: tuple[Stage, ...] = (*MODERATE, "z3", "z3 with named quotients", "th
 
 @dataclass(frozen=True)
 class Job:
-    """Try `stages` in turn. Once the obligation is proved, or with no stages at once, factor the nodes `subjects`."""
+    """Try `stages` in turn. Once the obligation is proved, or with no stages at once, factor the nodes `subjects`.
+
+    `cells` are the variables that are weights of a joint distribution, and so may be taken to add up to 1.
+    """
 
     obligation: Obligation
     stages: tuple[Stage, ...]
     functions: Mapping[int, tuple[str, int, int]] = field(default_factory=dict)
     wants_points: bool = False
     subjects: tuple[int, ...] = ()
+    cells: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -180,7 +180,9 @@ class Trial:
             return bool(confirmed)
 
         functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
-        messages = workers.run(Job(obligation, stages, functions, sizes is not None, tabulated), self.deadline, confirm)
+        cells = tuple(at for at, unknown in case.unknowns.items() if isinstance(unknown, Cell))
+        job = Job(obligation, stages, functions, sizes is not None, tabulated, cells)
+        messages = workers.run(job, self.deadline, confirm)
         return next(iter(confirmed), None), messages
 
     def recheck(self, question: Question, sizes: Mapping[str, int], found: Mapping[Unknown, Real]) -> Met | None:

@@ -99,7 +99,7 @@ class Worker:
             return None
         from symvet.solver.solve import solve
 
-        answer = solve(job.obligation, named, _Z3_WORK[stage], deadline)
+        answer = solve(job.obligation, job.cells, named, _Z3_WORK[stage], deadline)
         if isinstance(answer, dict):
             self._z3_has_answered = True
             if job.wants_points:

@@ -9,7 +9,7 @@ h = 1 it is the substitution of a gap for x.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -34,6 +34,8 @@ class Bound:
 
 
 Interval = tuple[Bound, ...]
+
+_LUMP = 3  # variables, from which taking them together pays
 
 
 class Bounds:
@@ -117,7 +119,35 @@ class Bounds:
         pairs = sorted(product(*map(enumerate, sides)), key=lambda pair: pair[0][0] + pair[1][0])
         return [lower + upper for (_, lower), (_, upper) in pairs if lower + upper]
 
+    def lump(self, at: int) -> list[int]:
+        """Several variables that occur only in their product, and of which only 0 < x < 1 is known."""
+        lumps = self.ring.lumps(at).values() if len(self.ring.degrees[at]) > 2 * _LUMP else ()
+        free = ([v for v in members if self._unit(v)] for members in lumps if len(members) >= _LUMP)
+        return next((members for members in free if len(members) >= _LUMP), [])
+
+    def _unit(self, variable: int) -> Interval:
+        bounds = sorted(self.of(variable), key=lambda bound: not bound.is_lower)
+        ends = [(bound.is_lower, -bound.offset) for bound in bounds]
+        return tuple(bounds) if ends == [(True, 0), (False, 1)] else ()
+
+    def eliminate_lump(self, at: int, members: list[int], gone: frozenset[int]) -> Fact | None:
+        """The product lies between 0 and 1 too, since x y - 1 = (x - 1) + x (y - 1)."""
+        graph, (low, high) = self.graph, self._unit(members[0])
+        whole, short = low.gap, high.gap
+        for member in members[1:]:
+            x, gap = (bound.gap for bound in self._unit(member))
+            short = compose(graph, graph.add(gap.node, graph.mul(x.node, short.node)), gap, x, short)
+            whole = compose(graph, graph.mul(x.node, whole.node), x, whole)
+        others = self.ring.build([(tuple((member, 1) for member in members[1:]), 1)])
+        coefficients = [c / others**k for k, c in enumerate(self.ring.collect(at, members[0]))]
+        return self._eliminate(at, coefficients, (replace(low, gap=whole), replace(high, gap=short)), gone | {*members})
+
     def eliminate(self, at: int, variable: int, interval: Interval, gone: frozenset[int]) -> Fact | None:
+        return self._eliminate(at, self.ring.collect(at, variable), interval, gone | {variable})
+
+    def _eliminate(
+        self, at: int, coefficients: list[Polynomial], interval: Interval, gone: frozenset[int]
+    ) -> Fact | None:
         graph, one = self.graph, self.ring.context.constant(1)
         g = interval[0]
         h = interval[1] if interval[1:] else Bound(0 * one, one, self.signs.constant(1), frozenset(), True)
@@ -125,7 +155,6 @@ class Bounds:
         scale = self._width(g, h, width)
         if scale is None:
             return None
-        coefficients = self.ring.collect(at, variable)
         degree = len(coefficients) - 1
         self.frame.budget.spend(degree * degree * (1 + len(self.ring.terms[at]) * len(width) // 20))
         form, power = [coefficients[-1]], [one]
@@ -137,7 +166,7 @@ class Bounds:
             gaps = [(g.gap, k), (h.gap, degree - k if interval[1:] else 0)]
             factors = [compose(graph, graph.pow(gap.node, e), gap) for gap, e in gaps if e]
             parts.append((coefficient / width**degree if width.is_constant() else coefficient, factors))
-        result = self.signs.combination(parts, gone | {variable})
+        result = self.signs.combination(parts, gone)
         if result is None:
             return None
         if width.is_constant():

@@ -34,7 +34,7 @@ class Factoring:
         if at not in self._refined:
             ring = self.frame.ring
             self._refined[at] = ring.factor(ring.polynomials[at])
-            algebra = unfolded(self.frame.algebra, at)
+            algebra = unfolded(self.frame, at)
             try:
                 factored = algebra and algebra.factored(ring.node(at))
             except TooBig:
@@ -60,6 +60,7 @@ class Factoring:
             stages = {ring.node(at): stage for at, stage in self._stages.items()}
             stages.setdefault(self.node, (frame.algebra, self._first))
             rewrites = tuple((node, ring.product(*factored)) for node, (_, factored) in stages.items())
+            rewrites = tuple((a, b) for a, b in rewrites if a != b)
             self._needs = [frame.equate(a, Fact(b, ANY), stages[a][0]) for a, b in rewrites]
             leaves = tuple(ring.node(at) for at in self._refined if at not in self._stages)
             self._algebra = frame.algebra.viewed(View(leaves, rewrites))

@@ -35,6 +35,8 @@ class Frame:
     waiting   those that hold a sign, abs, min or max on an unknown branch, or a denominator that may be zero
     clauses   disjunctions that are not yet settled
     reasons   for each node that the view rewrites, the fact that allows it
+    absorbed  the signs of each term that have been put in normal form
+    version   counts changes to `facts`. `touched` has its value by variable, and `failed` by polynomial
     """
 
     def __init__(self, algebra: Algebra) -> None:
@@ -54,6 +56,8 @@ class Frame:
         self.clauses: list[Fact] = []
         self.reasons: dict[int, Fact] = {}
         self.absorbed: dict[int, int] = {}
+        self.failed: dict[int, int] = {}
+        self.touched: dict[int, int] = {}
         self.version = 0
 
     def copy(self) -> Frame:
@@ -161,6 +165,19 @@ class Frame:
                 self.mentions[variable] = (*self.mentions.get(variable, ()), at)
         self.facts[at] = fact
         self.version += 1
+        if fact.signs != NONZERO:
+            self.touched.update(dict.fromkeys(self.ring.degrees[at], self.version))
+
+    def derive(self, at: int, fact: Fact) -> None:
+        """The same for a fact that follows from the others, and so need not be used as a bound or a constraint."""
+        is_usable = fact.signs and definite(fact.signs) and at not in self.facts
+        if not is_usable or self.derived.setdefault(at, fact).signs != fact.signs:
+            self.learn(at, fact)
+
+    def has_failed(self, at: int) -> bool:
+        """Whether a plain search found no sign for polynomial `at`, with no news of its variables since."""
+        version = self.failed.get(at)
+        return version is not None and all(self.touched.get(v, 0) <= version for v in self.ring.degrees[at])
 
     def forget(self, at: int) -> Fact:
         for variable in self.ring.degrees[at]:

@@ -42,16 +42,27 @@ def _own_variables(algebra: Algebra, atom: int) -> set[int]:
     return {at for at in below if algebra.graph.nodes[at][0] == "var"}
 
 
-def unfolded(algebra: Algebra, polynomial: int) -> Algebra | None:
-    """The view in which the outermost named sum of `polynomial` is spelt out, with the others of its layer."""
-    ring = algebra.shared
+def unfolded(frame: Frame, polynomial: int) -> Algebra | None:
+    """The view in which the outermost named sum of `polynomial` is spelt out, with the others of its layer:
+    those that share a variable with it, or a fact."""
+    ring, algebra = frame.ring, frame.algebra
     atoms = [ring.unknowns[v] for v in ring.degrees[polynomial] if ring.unknowns[v] in algebra.atoms]
     if not atoms:
         return None
     inner = set(ring.graph.below(*(part for atom in atoms for part in operands(ring.graph.nodes[atom]))))
     outer = [atom for atom in atoms if atom not in inner]
     own = _own_variables(algebra, max(outer))
-    return _opened(algebra, [max(outer), *(atom for atom in outer if own & _own_variables(algebra, atom))])
+    facts = {at for variable in own for at in frame.mentions.get(ring.unknowns.index(variable), ())}
+    own |= {ring.unknowns[variable] for at in facts for variable in ring.degrees[at]}
+    layer = [max(outer), *(atom for atom in outer if own & _own_variables(algebra, atom))]
+    exposed = _opened(algebra, layer).reached([ring.node(polynomial)])
+    # A named 1 - p must not stay a stranger to a p that is now in the open.
+    linear = [at for at in exposed if at in algebra.atoms and _is_linear(ring.graph, at)]
+    return _opened(algebra, [*layer, *(at for at in linear if _own_variables(algebra, at).intersection(exposed))])
+
+
+def _is_linear(graph: Graph, at: int) -> bool:
+    return all(graph.nodes[part][0] not in ("mul", "pow") for part in graph.below(at))
 
 
 def name_layers(frame: Frame) -> None:

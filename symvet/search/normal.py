@@ -6,8 +6,8 @@ have the same sign.
 
 from __future__ import annotations
 
-from symvet.kernel.graph import ANY, NEGATIVE, POSITIVE, ZERO, Rejected
-from symvet.kernel.signs import power
+from symvet.kernel.graph import ANY, NEGATIVE, POSITIVE, ZERO, Rejected, operands
+from symvet.kernel.signs import combine, power
 from symvet.search.factoring import Factoring
 from symvet.search.facts import Fact, compose, discharge
 from symvet.search.frame import Frame, Product, Unproved, definite
@@ -101,11 +101,15 @@ class Normaliser:
 
     def _absorb(self, fact: Fact, factoring: Factoring) -> None:
         frame, graph, powers = self.frame, self.graph, factoring.powers
+        node = graph.nodes[fact.node]
+        below = [frame.known.get(operand) for operand in operands(node)]
+        follows = not combine(node, [part.signs if part else ANY for part in below]) & ~fact.signs
+        keep = frame.derive if follows and node[0] == "add" else frame.learn
         if list(powers.values()) == [1]:
             (at,) = powers
             scaled = compose(graph, self.ring.scaled(1 / factoring.constant, fact.node), fact)
             is_direct = frame.algebra.factored(fact.node)[1] == powers
-            frame.learn(at, scaled if is_direct else frame.record(factoring.equate(self.ring.node(at), scaled)))
+            keep(at, scaled if is_direct else frame.record(factoring.equate(self.ring.node(at), scaled)))
             return
         for at in powers:
             self.plain(at)
@@ -119,19 +123,19 @@ class Normaliser:
             frame.record(factoring.equate(fact.node, compose(graph, graph.mul(rest.node, core.node), rest, core)))
             frame.record(fact)
             return
-        node = self.ring.product(1, dict(product))
-        core = frame.record(factoring.equate(node, compose(graph, graph.div(fact.node, rest.node), fact, rest)))
+        open_part = self.ring.product(1, dict(product))
+        core = frame.record(factoring.equate(open_part, compose(graph, graph.div(fact.node, rest.node), fact, rest)))
         if len(product) > 1:
-            frame.products[product] = frame.structural(node)
+            frame.products[product] = frame.structural(open_part)
             return
         ((at, exponent),) = product
         if exponent == 1:
-            frame.learn(at, core)
+            keep(at, core)
             return
         signs = sum(sign for sign in (NEGATIVE, ZERO, POSITIVE) if not power(sign, exponent) & core.signs)
         if signs:
             supposed = Fact(self.ring.node(at), signs, level=frame.level + 1)
-            frame.learn(at, frame.record(discharge(graph, supposed, Fact(node, 0, (supposed, core)))))
+            frame.learn(at, frame.record(discharge(graph, supposed, Fact(open_part, 0, (supposed, core)))))
 
     def _nonzero(self, at: int, fact: Fact, factoring: Factoring) -> Fact:
         """A factor of a term that is not zero is not zero."""

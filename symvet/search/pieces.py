@@ -65,6 +65,7 @@ def resolve(normaliser: Normaliser, node: int) -> tuple[int, Callable[[int, Fact
     result = visit(node)
     untouched = (part for at, new in plain.items() if new != at for part in operands(graph.nodes[at]))
     shared = {at for at in untouched if plain.get(at) == at and operands(graph.nodes[at])}
+    shared -= {new for at, new in plain.items() if new != at and at not in rewrites}
     algebra = frame.algebra.viewed(View(tuple(sorted(shared)), tuple(rewrites.items())))
 
     def equate(left: int, right: Fact) -> Fact:

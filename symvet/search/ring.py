@@ -48,6 +48,7 @@ class Ring:
         self.degrees: list[dict[int, int]] = []
         self._numbers: dict[str, int] = {}
         self._factors: dict[int, dict[int, int]] = {}
+        self._variables: dict[int, int] = {}
         self._nodes: dict[int, int] = {}
         self._collected: dict[tuple[int, int], list[Polynomial]] = {}
 
@@ -73,7 +74,21 @@ class Ring:
         return leading, at
 
     def variable(self, variable: int) -> int:
-        return self.number(self.gens[variable])[1]
+        """The number of the polynomial that is just this variable."""
+        if variable not in self._variables:
+            self._variables[variable] = self.number(self.gens[variable])[1]
+        return self._variables[variable]
+
+    def lumps(self, at: int) -> dict[tuple[tuple[int, int], ...], list[int]]:
+        """The variables of polynomial `at`, grouped by the terms that they occur in and their exponents there."""
+        columns: dict[int, list[tuple[int, int]]] = {}
+        for row, (monomial, _) in enumerate(self.terms[at]):
+            for variable, exponent in monomial:
+                columns.setdefault(variable, []).append((row, exponent))
+        lumps: dict[tuple[tuple[int, int], ...], list[int]] = {}
+        for variable, column in columns.items():
+            lumps.setdefault(tuple(column), []).append(variable)
+        return lumps
 
     def build(self, terms: Iterable[tuple[Monomial, Rational]]) -> Polynomial:
         parts = []
@@ -114,13 +129,7 @@ class Ring:
         if not content.is_constant():
             powers = {self.variable(v): e for v, e in self.terms[self.number(content)[1]][0][0]}
             return powers | self.factor(self.polynomials[at] / content)[1]
-        columns: dict[int, list[tuple[int, int]]] = {}
-        for row, (monomial, _) in enumerate(terms):
-            for variable, exponent in monomial:
-                columns.setdefault(variable, []).append((row, exponent))
-        lumps: dict[tuple[tuple[int, int], ...], list[int]] = {}
-        for variable, column in columns.items():
-            lumps.setdefault(tuple(column), []).append(variable)
+        lumps = self.lumps(at)
         if len(terms) * len(lumps) > _MOST_TO_FACTOR:
             return {at: 1}
         self.budget.spend(10 + len(terms) * len(lumps) // 10)

@@ -1,7 +1,7 @@
 """Finds the sign of a polynomial, as a form of it in which the sign can be seen.
 
 It factors, and for each factor tries, cheapest first: a known fact, the signs of the monomials, transitivity,
-collecting on the variables of which only a sign is known, eliminating a variable between bounds, completing a
+lumping a product of probabilities, collecting on the variables of which only a sign is known, eliminating a variable between bounds, completing a
 square, dividing by a fact, and unfolding named subterms.
 """
 
@@ -96,6 +96,9 @@ class Signs:
             return best
         if at in self._tried:
             return self._tried[at]
+        is_plain = self.without is None and not gone
+        if is_plain and self.frame.has_failed(at):
+            return best
         self._tried[at] = best
         self.frame.budget.spend(3)
         seen = {sign_of(self.ring.polynomials[at](*sample)) for sample in self.samples}
@@ -116,6 +119,8 @@ class Signs:
                 break
         if best and definite(best.signs) and at != self.without:
             self.frame.derived[at] = best
+        elif is_plain and (best is None or best is self.facts.get(at)):
+            self.frame.failed[at] = self.version
         self._tried[at] = best
         return best
 
@@ -123,6 +128,9 @@ class Signs:
         yield partial(self.order.sign, at)
         yield partial(self._monomials, at)
         degrees = self.ring.degrees[at]
+        if lump := self.bounds.lump(at):
+            yield partial(self.bounds.eliminate_lump, at, lump, gone)
+            return
         facts = dict.fromkeys(f for v in degrees for f in self.frame.mentions.get(v, ()) if f in self.facts and f != at)
         inside = [f for f in facts if all(degrees.get(v, 0) >= e for v, e in self.ring.degrees[f].items())]
         for other in inside:
@@ -206,6 +214,6 @@ class Signs:
         return self.combination([(remainder, []), (quotient, [self.facts[other]])], gone)
 
     def _unfolded(self, at: int) -> Fact | None:
-        algebra = unfolded(self.frame.algebra, at)
+        algebra = unfolded(self.frame, at)
         found = algebra and self.product(*algebra.factored(self.ring.node(at)))
         return self.frame.record(self.frame.equate(self.ring.node(at), found, algebra)) if found else None

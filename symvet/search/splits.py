@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from flint import fmpq, fmpq_poly
 
@@ -54,7 +54,8 @@ def factor(normaliser: Normaliser) -> Split | None:
 
 
 def guess(normaliser: Normaliser, targets: Sequence[int]) -> Split | None:
-    """A split that may help with `targets`: on the slope of an equation, on a sign, on a boundary, or halfway."""
+    """A split that may help with `targets`: on the slope of an equation, a sign, the order of two variables that play
+    the same part, or a boundary, or else halfway along a variable's range."""
     frame, ring = normaliser.frame, normaliser.ring
     variables = list(dict.fromkeys(variable for at in targets for variable in ring.degrees[at]))
     candidates = []
@@ -63,6 +64,10 @@ def guess(normaliser: Normaliser, targets: Sequence[int]) -> Split | None:
             slopes = [ring.collect(at, v)[1] for v, degree in ring.degrees[at].items() if degree == 1]
             candidates += [(part, ZERO) for slope in sorted(slopes, key=len)[:1] for part in ring.factor(slope)[1]]
     candidates += [(ring.variable(variable), NONZERO) for variable in variables]
+    for x, y in combinations(variables, 2) if len(variables) <= 4 and targets else ():
+        swapped = [ring.gens[{x: y, y: x}.get(variable, variable)] for variable in range(len(ring.gens))]
+        if ring.polynomials[targets[0]].compose(*swapped) == ring.polynomials[targets[0]]:
+            candidates.append((ring.number(ring.gens[x] - ring.gens[y])[1], NONZERO))
     if len(variables) > 1:
         candidates += [(at, ZERO) for variable in variables for at in frame.mentions.get(variable, ())]
     for at, doubt in candidates:

@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 import z3
+from flint import fmpq, fmpz_poly
 
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.kernel.obligation import Obligation
 from symvet.solver.encoding import Encoding
 
 
-def solve(obligation: Obligation, named: bool, work: int, deadline: float) -> bool | dict[int, Real]:
-    """True if the obligation holds, a point if it fails, and False if Z3 cannot tell. `work` 0 is no limit."""
+def solve(
+    obligation: Obligation, cells: Sequence[int], named: bool, work: int, deadline: float
+) -> bool | dict[int, Real]:
+    """True if the obligation holds, a point if it fails, and False if Z3 cannot tell.
+
+    The variables `cells` add up to 1. A `work` of 0 is no limit.
+    """
     encoding = Encoding(obligation, named)
     solver = z3.SolverFor("QF_NRA", ctx=encoding.context)
     solver.set(timeout=max(1, min(int(1000 * (deadline - time.monotonic())), 2**31)), rlimit=work)
     solver.add(encoding.assertions)
+    if cells:
+        solver.add(z3.Sum([encoding.variables[cell] for cell in cells]) == 1)
     try:
         answer = solver.check()
     except z3.Z3Exception:  # out of memory
@@ -32,8 +41,6 @@ def solve(obligation: Obligation, named: bool, work: int, deadline: float) -> bo
 def _real(value: Any) -> Real:
     if z3.is_rational_value(value):
         return Fraction(value.as_fraction())
-    from flint import fmpq, fmpz_poly
-
     whole = fmpz_poly([int(coefficient.as_fraction()) for coefficient in value.poly()])
     digits = 2
     while True:

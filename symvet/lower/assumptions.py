@@ -15,6 +15,7 @@ from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Var
 from symvet.kernel.graph import ZERO
 from symvet.lower.algebra import Aggregate, Member
 from symvet.lower.events import Proposition, identity, is_symbolic, leaves, name_of
+from symvet.lower.inference import Inference
 from symvet.lower.joint import Joint
 from symvet.lower.positions import Affine, Case, Position
 from symvet.lower.ranges import Ranges, Rewrite
@@ -96,6 +97,22 @@ def _may_be_same(a: Side, b: Side) -> bool:
     if any(map(is_symbolic, (*a, *b))):
         return not set(map(name_of, leaves(a[0]))).isdisjoint(map(name_of, leaves(b[0])))
     return tuple(map(identity, a)) == tuple(map(identity, b))
+
+
+def ties(terms: Terms, premises: Sequence[Premise]) -> list[Premise]:
+    """The equations between table entries by which one is now written for the other."""
+    nodes, distribution = terms.graph.nodes, terms.distribution
+    if not isinstance(distribution, Inference) or not distribution.tables.arities:
+        return []
+
+    def is_tie(premise: Premise) -> bool:
+        node = nodes[premise.formula]
+        if premise.indices or node[0] != "rel" or node[2] != ZERO or nodes[node[1]][0] != "sub":
+            return False
+        _, left, right = nodes[node[1]]
+        return distribution.tables.tie(left, right, premise.name)
+
+    return list(filter(is_tie, premises))
 
 
 def rewrites(ranges: Ranges, premises: Sequence[Premise]) -> list[Rewrite]:

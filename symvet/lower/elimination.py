@@ -10,8 +10,10 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import TypeAlias
 
 from symvet.document.errors import InputError
@@ -25,10 +27,14 @@ Assignment: TypeAlias = Mapping[Place, Position]
 
 @dataclass(frozen=True, eq=False)
 class Factor:
-    """`value` gives a node for each assignment to `scope`."""
+    """`value` gives a node for each assignment to `scope`.
+
+    If it is the table of the last place in `scope`, `total` gives its sum over some values of that place.
+    """
 
     scope: tuple[Place, ...]
     value: Callable[[Assignment], int]
+    total: Callable[[Assignment, Values], int] | None = None
 
 
 def eliminate(ranges: Ranges, factors: list[Factor], domains: Mapping[Place, Values]) -> int:
@@ -50,10 +56,26 @@ def eliminate(ranges: Ranges, factors: list[Factor], domains: Mapping[Place, Val
 
     def priority(place: Place) -> tuple[int, int, int]:
         cost = math.prod(widths[other] or 3 for other in neighbours(place))
-        return (cost, 0, rank[place]) if len(buckets[place]) <= 2 else (cost, 1, -rank[place])
+        is_link = len(buckets[place]) <= 2 and widths[place] <= 2
+        return (cost, 0, rank[place]) if is_link else (cost, 1, -rank[place])
 
     def product(nodes: list[int]) -> int:
         return algebra.times(*sorted(factor for at in nodes for factor in algebra.factors(at)))
+
+    def gathered(place: Place, bucket: list[Factor], assignment: Assignment) -> int:
+        """A sum over many values. Neighbours that differ only in their own entries make one term."""
+        own = next((factor for factor in bucket if factor.total and factor.scope[-1] == place), None)
+        runs: list[tuple[Position, Position, int]] = []
+        for taken in _listed(domains[place]):
+            rest = product([factor.value({**assignment, place: taken}) for factor in bucket if factor is not own])
+            extends = own and runs and runs[-1][1:] == (taken - 1, rest)
+            runs.append((runs.pop()[0] if extends else taken, taken, rest))
+        terms = [
+            Counter(algebra.factors(product([rest, own.total(assignment, ((a, b),))]) if own and own.total else rest))
+            for a, b, rest in runs
+        ]
+        shared = reduce(Counter.__and__, terms)
+        return product([*shared.elements(), algebra.plus(*(product([*(t - shared).elements()]) for t in terms))])
 
     def message(place: Place, bucket: list[Factor], scope: tuple[Place, ...]) -> Factor:
         table: dict[tuple[Position, ...], int] = {}
@@ -67,7 +89,9 @@ def eliminate(ranges: Ranges, factors: list[Factor], domains: Mapping[Place, Val
                     full = {**assignment, place: taken}
                     return product([factor.value(full) for factor in bucket])
 
-                if widths[place]:
+                if widths[place] > 2:
+                    table[key] = gathered(place, bucket, assignment)
+                elif widths[place]:
                     table[key] = algebra.plus(*map(term, _listed(domains[place])))
                 else:
                     table[key] = algebra.plus(*(ranges.big("sum", a, b, term) for a, b in domains[place]))

@@ -23,6 +23,7 @@ from symvet.lower.events import (
     Proposition,
     Stretch,
     Takes,
+    Values,
     is_symbolic,
     leaves,
     name_of,
@@ -224,7 +225,11 @@ class Inference:
             own, *given = (fixed[p] if p in fixed else free[p] for p in (place, *parents))
             return self.tables.entry((place, parents, tuple(given)), own)
 
-        return Factor(tuple(p for p in (*parents, place) if p not in fixed), value)
+        def total(free: Assignment, values: Values) -> int:
+            given = tuple(fixed[p] if p in fixed else free[p] for p in parents)
+            return self.tables.chance((place, parents, given), values)
+
+        return Factor(tuple(p for p in (*parents, place) if p not in fixed), value, None if place in fixed else total)
 
     def _likelihood(self, piece: Block, taken: Position, fixed: Assignment) -> Factor:
         def value(free: Assignment) -> int:

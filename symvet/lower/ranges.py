@@ -367,6 +367,18 @@ class Ranges:
             self.rewrites = saved
         return body
 
+    def equals(self, at: int) -> list[tuple[str, int]]:
+        """The variables to which a member at a single position is rewritten, each with the assumption's name."""
+        algebra, member, saved = self.algebra, self.algebra.records.get(at), self.rewrites
+        if not isinstance(member, Member) or algebra.free(at):
+            return []
+        matches = [(r, self._matched(r, member)) for r in saved if algebra.graph.nodes[r.value][0] == "var"]
+        try:
+            self.rewrites = []
+            return [(rewrite.name, self.substituted(rewrite.value, values)) for rewrite, values in matches if values]
+        finally:
+            self.rewrites = saved
+
     def _varying(self, body: int, index: Generic) -> dict[int, Member]:
         algebra = self.algebra
         records = ((at, algebra.records.get(at)) for at in algebra.reach((body,)))

@@ -113,11 +113,13 @@ class _Job:
     def lowered(self, case: Case) -> Lowered:
         statements = self._statements(case, {} if self.context.network else self._sites(case))
         algebra, ranges = statements.algebra, statements.ranges
+        ties: list[Premise] = []
         for remaining in reversed(range(MAX_PASSES)):
             premises, implied = self._premises(statements)
             is_stable = ranges.cuts.is_stable()
             rewrites = [] if ranges.rewrites else assumptions.rewrites(ranges, premises)
-            if rewrites or not is_stable:
+            ties += (tied := assumptions.ties(statements.terms, premises))
+            if rewrites or tied or not is_stable:
                 statements.forget(rewrites)
                 premises, implied = self._premises(statements)
             goal, conditions = statements.claim(self.claim, Scope())
@@ -129,7 +131,7 @@ class _Job:
             premises.append(Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero)))
         algebra.relied_on |= self.narrowing
         formulas = [condition.formula for condition in conditions]
-        knowledge = Knowledge(statements.terms.functions, [*premises, *statements.witnessed], self.holds)
+        knowledge = Knowledge(statements.terms.functions, [*premises, *ties, *statements.witnessed], self.holds)
         hypotheses = facts.hypotheses(knowledge, goal, formulas)
         return assembled(algebra, hypotheses, goal, formulas, _written(algebra, conditions), _written(algebra, implied))
 

@@ -52,12 +52,39 @@ class Tables:
         self.regular = regular
         self.gives_points = gives_points
         self.spared: list[Spared] = []
+        self._meanings: dict[int, tuple[Row, Position]] = {}
+        self._ties: dict[int, tuple[int, str]] = {}
         self._entries: dict[tuple[Row, Position], int] = {}
 
     def arity(self, place: Place) -> Position:
         return self.arities.get(place[0], 2)
 
+    def tie(self, left: int, right: int, name: str) -> bool:
+        """The assumption `name` equates two nodes. Entries that differ only in a many-valued parent become one."""
+        nodes = self.algebra.graph.nodes
+        if nodes[left][:2] == nodes[right][:2] == ("sub", self.algebra.one):
+            left, right = nodes[left][2], nodes[right][2]
+        if left == right or left not in self._meanings or right not in self._meanings:
+            return False
+        (row, value), (other, theirs) = self._meanings[left], self._meanings[right]
+        if (row[:2], value) != (other[:2], theirs):
+            return False
+        if any(a != b and self.arity(parent) == 2 for parent, a, b in zip(row[1], row[2], other[2], strict=True)):
+            return False
+        self._ties.setdefault(max(left, right), (min(left, right), name))
+        return True
+
     def entry(self, row: Row, value: Position) -> int:
+        at = self._entry(row, value)
+        if at not in self._ties and self.ranges.rewrites and at in self._meanings:
+            for name, other in self.ranges.equals(at):
+                self.tie(at, other, name)
+        while at in self._ties:
+            at, name = self._ties[at]
+            self.algebra.relied_on.add(name)
+        return at
+
+    def _entry(self, row: Row, value: Position) -> int:
         found = self._entries.get((row, value))
         if found is not None:
             return found
@@ -133,6 +160,7 @@ class Tables:
             rest = None if isinstance(arity, int) else lambda first: self._rest(row, first)
             record = Member(("P", name, parents), axes, positions, make, arity, rest)
         at = self.algebra.variable((row, value), self._meaning(row, value), record)
+        self._meanings[at] = row, value
         whole = tuple(position for position in given if isinstance(position, int))
         if self.gives_points and whole == given and isinstance(value, int) and isinstance(index, int | None):
             self.algebra.unknowns[at] = Entry((name, index), value, whole)

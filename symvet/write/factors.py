@@ -116,7 +116,8 @@ class Tables:
                 key = (found.constant, frozenset(found.factors))
                 subject = subject_name(found, step) or found.subject
                 tables.append(Table(step, subject, found.constant, grouped(found), seen.get(key)))
-                seen.setdefault(key, tables[-1])
+                if len(str(found.factors[0].term)) > SHORT or len(found.factors) > 1:
+                    seen.setdefault(key, tables[-1])
 
     def _lettered(self, factor: Factor) -> Factor:
         reason = None if factor.reason is None else self._named(factor.reason)

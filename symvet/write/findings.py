@@ -66,9 +66,10 @@ def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
     )
 
 
-def _lines_to_blame(theorem: TheoremResult) -> list[FalseLine]:
+def lines_to_blame(theorem: TheoremResult) -> list[FalseLine]:
     """The false lines of the proof. In a statement, or a chain of one link, either side may be the one at fault."""
-    whole = {r.step.id for r in theorem.results if r.step.is_statement or _is_lone_link(r.step, theorem)}
+    refuted = (result.step for result in theorem.results if result.verdict == Verdict.REFUTED)
+    whole = {step.id for step in refuted if step.is_statement or _is_lone_link(step, theorem)}
     return [line for line in theorem.false_lines if whole.isdisjoint(line.steps)]
 
 
@@ -96,7 +97,7 @@ def erratum_failure(found: ErratumResult) -> Finding:
 def theorem_findings(theorem: TheoremResult) -> list[Finding]:
     """In the order of the steps. A false line stands for all the links that it breaks."""
     found: list[Finding] = []
-    pending = _lines_to_blame(theorem)
+    pending = lines_to_blame(theorem)
     explained = {name for line in pending for name in line.steps}
     for result in theorem.results:
         while pending and result.step.id in pending[0].steps:
@@ -138,7 +139,7 @@ def statement_verdict(theorem: TheoremResult) -> str:
 
 def proof_faults(theorem: TheoremResult) -> list[str]:
     """What is wrong or open in a proof, counting a false line once."""
-    blamed = _lines_to_blame(theorem)
+    blamed = lines_to_blame(theorem)
     explained = {name for line in blamed for name in line.steps}
     steps = [r for r in theorem.results if not r.step.is_statement and r.step.id not in explained]
     counts: Counter[Verdict] = Counter(result.verdict for result in steps if result.verdict != Verdict.PROVED)

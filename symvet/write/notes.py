@@ -15,6 +15,8 @@ from symvet.write.phrases import Code, Phrase, Value, cited, is_unnamed, label, 
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
 
+MOST_NAMED = 6
+
 
 def sizes_of(step: Step) -> tuple[Var, ...]:
     """The symbolic sizes of a step and its context."""
@@ -62,7 +64,7 @@ def cause(result: Result) -> list[Phrase]:
         else:
             notes.append(("the assumptions contradict each other", (": ", listed(clash)) if clash else ""))
     if result.needs:
-        notes.append(("true wherever it is defined; to make it so, assume ", listed(map(tidied, result.needs))))
+        notes.append(("true wherever it is defined, but to be defined it needs ", listed(map(tidied, result.needs))))
     if result.reason:
         words = result.reason.removesuffix(f" {step.claim}")
         notes.append(words if words == result.reason or isinstance(step.claim, Unread) else (words, " ", step.claim))
@@ -91,7 +93,12 @@ def support(result: Result) -> list[Phrase]:
     """The assumptions that a proof used."""
     if result.verdict == Verdict.VACUOUS or not result.uses:
         return []
-    return [("uses ", listed(cited(name, result.step.context) for name in result.uses))]
+    context = result.step.context
+    own = {assumption.name for assumption in context.assumptions}.intersection(result.uses)
+    if len(own) == len(context.assumptions) > MOST_NAMED:
+        others = (cited(name, context) for name in result.uses if name not in own)
+        return [("uses ", listed([f"all {len(own)} assumptions", *others]))]
+    return [("uses ", listed(cited(name, context) for name in result.uses))]
 
 
 def implied_note(result: Result) -> list[Phrase]:

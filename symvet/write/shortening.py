@@ -11,6 +11,7 @@ from symvet.document.terms import Add, Bracket, Div, Mul, Neg, Number, Term, bar
 from symvet.document.tree import N, Node, rewrite
 
 _ZERO, _ONE = Number("0"), Number("1")
+_MOST_CELLS = 256
 
 
 def tidied(node: N) -> N:
@@ -72,7 +73,7 @@ def _conjuncts(term: Term) -> tuple[Event, ...]:
 def _merged(terms: list[Term]) -> list[Term]:
     """`terms`, with each two probabilities that differ only in one negation added up."""
     present = set(terms)
-    for at, term in enumerate(terms):
+    for at, term in enumerate(terms if len(terms) <= _MOST_CELLS else ()):
         events = _conjuncts(term)
         for position in reversed(range(len(events))):
             before, after = events[:position], events[position + 1 :]

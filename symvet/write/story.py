@@ -24,6 +24,7 @@ from symvet.write.phrases import Phrase, as_text, counted, listed
 from symvet.write.shortening import shortened
 
 MOST_MOVES = 14
+MOST_FACTORS = 8
 MOST_CASES = 4
 LONGEST_FORMULA = 900
 """In characters of the plain syntax."""
@@ -150,7 +151,8 @@ def _factored(found: Factorisation, step: Step) -> Iterator[Move]:
         counts = (str(len(long.terms)) if isinstance(long, Add) else "many" for long in letters)
         noun = " stands for a factor of " if len(letters) == 1 else " stand for factors of "
         yield Move(("Here ", listed(letters.values()), noun, listed(counts), " terms"))
-    for group in [group for group in grouped(found) if group[0].sign][:MOST_MOVES]:
+    signed = [group for group in grouped(found) if group[0].sign]
+    for group in signed[:MOST_FACTORS]:
         first, because = group[0], grounds(group[0], step.context)
         sign = (SIGNS[first.sign], because and (", ", because))
         if first.reason is not None and first.term not in letters:
@@ -165,6 +167,11 @@ def _factored(found: Factorisation, step: Step) -> Iterator[Move]:
                 if len(group) == 1
                 else ("The factors ", listed(names), " are ", sign)
             )
+    if others := [factor for group in signed[MOST_FACTORS:] for factor in group]:
+        tally = (
+            f"{sum(f.sign == sign for f in others)} {SIGNS[sign]}" for sign in dict.fromkeys(f.sign for f in others)
+        )
+        yield Move(("In the same way the other factors have fixed signs: ", listed(tally)))
     constant, kept = _residue(found)
     rest = _multiplied(term(constant), [(letters.get(base, base), power) for base, power in kept])
     if _sign(found) not in ("", "!="):

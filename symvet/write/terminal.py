@@ -20,13 +20,14 @@ from symvet.write.findings import (
     erratum_failure,
     false_as_printed,
     findings,
+    line_finding,
+    lines_to_blame,
     proof_faults,
     statement_verdict,
     step_finding,
     tally,
-    theorem_findings,
 )
-from symvet.write.notes import cause, caveats, checker, implied_note, shown_point, support
+from symvet.write.notes import checker, implied_note, shown_point, support
 from symvet.write.phrases import as_text, counted, listed
 from symvet.write.points import Layout
 from symvet.write.story import Move
@@ -162,7 +163,7 @@ class Terminal:
                 lines.append(self._heading(found.erratum.place, f"{found.theorem}, erratum", "confirmed"))
                 lines += _indented(textwrap.wrap(printable(found.erratum.note), WIDTH - 2))
         lines += [""] * bool(lines)
-        width = max((len(printable(theorem.theorem.name)) for theorem in report.theorems), default=0)
+        width = min(40, max((len(printable(theorem.theorem.name)) for theorem in report.theorems), default=0))
         for theorem in report.theorems:
             lines.append(f"{printable(theorem.theorem.name):{width}}  {self._painted(standing(theorem, report))}")
         return [*lines, *[""] * bool(report.theorems), *map(printable, _totals(report, name))]
@@ -178,12 +179,11 @@ class Terminal:
             for result in theorem.results:
                 step = result.step
                 claim = step.claim.source if isinstance(step.claim, Unread) else clipped(str(step.claim))
-                settled = not (result.verdict.is_fault or result.verdict.is_open)
-                notes = [as_text(note) for note in (*cause(result), *caveats(result)) if settled]
+                notes = finding_details(step_finding(result))
                 yield self._heading(step.place, step.id, checker(result) + ", as corrected" * result.erratum)
                 yield from map(printable, _indented([claim, *notes, *proof_lines(result)]))
             yield ""
-            yield from self._findings(theorem_findings(theorem))
+            yield from self._findings(line_finding(line, theorem) for line in lines_to_blame(theorem))
         yield from self._findings(erratum_failure(found) for found in report.errata if not found.passed)
 
     def _heading(self, place: Place, subject: str, label: str) -> str:

@@ -137,3 +137,15 @@ def test_a_relation_breaks_before_a_sum_does():
 def test_a_wide_fraction_among_factors_keeps_its_reach():
     text = " ".join(row.text for row in latex_rows(a / LONG * b, 25))
     assert re.fullmatch(r"\\\w+l\[a \\big/ \\Bigl\(.*\\Bigr\)\\\w+r\] (\\cdot )?b", text)
+
+
+def test_a_long_list_of_events_is_broken_and_keeps_its_brackets():
+    events = ", ".join(f"e{k}" for k in range(40))
+    rows = latex_rows(read_term(f"P(h | {events}, (a or b))"), 25)
+    assert all(row.indent + width(row.text) <= 25.5 for row in rows)
+    assert rows[-1].text.endswith(r"(a \lor b)\Bigr)")
+
+
+def test_nested_ranges_share_one_for():
+    whole = ForAll(i, Number("0"), ONE, ForAll(j, ONE, n, a < b))
+    assert latex(whole) == r"a < b \quad \text{for } i = 0,1 \text{ and } j = 1,\ldots,n"

@@ -35,7 +35,7 @@ def test_the_committed_reports_compile_with_no_line_too_long(typeset, name):
 
 @pytest.mark.parametrize("name", ["appendix.tex", "audit.tex", "host.tex"])
 def test_every_verdict_and_any_text_compiles(typeset, files, name):
-    assert not [line for line in typeset(name, files | TWICE) if line.startswith("Missing")]
+    assert typeset(name, files | TWICE) == []
 
 
 def test_text_stays_text_and_no_path_is_absolute(files):

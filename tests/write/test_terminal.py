@@ -23,7 +23,7 @@ def test_a_false_line_is_one_finding_at_its_own_line(faulty):
 
 def test_each_verdict_comes_with_its_cause(faulty):
     text = shown(faulty[0])
-    assert "assume x != 0\n  undefined at x = 0" in text
+    assert "it needs x != 0\n  undefined at x = 0" in text
     assert "the assumptions contradict each other: [big] and [small]" in text
     assert re.search(r"at x = the root of t\^2 - 2 between \S+ and \S+ \(about -?1\.41421\)", text)
     assert "paper_1.tex:7: " in text

@@ -44,6 +44,7 @@ _DOT = Joint(r" \cdot ", r"\cdot ", bound=True)
 _CROSS = Joint(r" \times ", r"\times ", bound=True)
 _COMMA = Joint(", ", ", ")
 _GLUE = Joint("")
+_MOST_EVENTS = 8
 
 
 def typeset(node: Node, level: int = IMPLIES) -> Box:
@@ -103,9 +104,8 @@ def _boxed(node: Node) -> tuple[Box, int]:
             return _call(function, arguments)
         case Big():
             return _big(node), OPEN
-        case Probability(event, given, letter):
-            inside = _event(event) if given is None else f"{_event(event)}|{_event(given)}"
-            return Atom(f"{letter or 'P'}({inside})"), ATOM
+        case Probability():
+            return _probability(node), ATOM
         case Event():
             return Atom(_event(node)), ATOM
         case Formula():
@@ -243,6 +243,17 @@ def _big(big: Big) -> Box:
     above = "" if over else f"^{{{_script(big.last)}}}"
     sign = r"\sum" if big.operation == "sum" else r"\prod"
     return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), typeset(big.body, OPEN)),))
+
+
+def _probability(probability: Probability) -> Box:
+    """Only a long list of events can be broken."""
+    letter = probability.latex or "P"
+    sides = [side for side in (probability.event, probability.given) if side is not None]
+    lists = [side.parts if isinstance(side, Both) else (side,) for side in sides]
+    if sum(map(len, lists)) <= _MOST_EVENTS:
+        return Atom(f"{letter}({'|'.join(map(_event, sides))})")
+    listed = [_series(_COMMA, [Atom(_event(Both((part,)))) for part in parts]) for parts in lists]
+    return Fence(_series(Joint("|", "|", bound=True), listed), before=letter)
 
 
 def _event(event: Event) -> str:

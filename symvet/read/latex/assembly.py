@@ -88,9 +88,9 @@ class Assembly:
     def _shown(self, shown: Shown) -> list[Block]:
         job = self.plan.jobs[shown]
         if job.role == "skip":
-            (self.displays if shown.is_display else self.others).append(
-                Passage(shown.place, shown.text, "skipped", note=job.note)
-            )
+            if shown.is_display or shown.has_relation:
+                passage = Passage(shown.place, shown.text, "skipped", note=job.note)
+                (self.displays if shown.is_display else self.others).append(passage)
             self._previous = None if shown.is_display else self._previous
             return []
         if not (shown.is_display or job.role or job.link or job.definitions):

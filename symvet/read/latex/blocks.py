@@ -354,7 +354,7 @@ def directive_blocks(directive: Directive, plan: Plan) -> Iterator[tuple[Block |
         try:
             if fault := _missing_hypothesis(resting, plan):
                 raise fault
-            first, *others = plan.hypotheses.formula_of(directive)[1]
+            name, (first, *others) = plan.hypotheses.formula_of(directive)
             vet(first, context, place, plan.paper)
         except InputError as error:
             unread = Unread(text, error.message, error.place or place)
@@ -362,4 +362,6 @@ def directive_blocks(directive: Directive, plan: Plan) -> Iterator[tuple[Block |
             yield Claim(unread, context, place), Passage(place, text, "unread", (record,))
             return
         record = Expression(place, span, text, first, alternatives=tuple(others))
-        yield Claim(first, context, place, alternatives=tuple(others)), Passage(place, text, "checked", (record,))
+        reason = name if directive.word == "trust" else ""
+        passage = Passage(place, text, "assumed" if reason else "checked", (record,))
+        yield Claim(first, context, place, "", reason, tuple(others)), passage

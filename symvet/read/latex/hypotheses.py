@@ -31,13 +31,15 @@ if TYPE_CHECKING:
     from symvet.read.latex.plan import Job
 
 _WRITTEN = re.compile(r'\w+(?:\s+"(?P<label>.*?)"\s*:?)?\s+(?:\$(?P<latex>[^$]+)\$(?P<ranges>.*)|(?P<plain>.+))')
-_WITH_FORMULAS = ("assume", "claim", "define")
+_WITH_FORMULAS = ("assume", "claim", "define", "trust")
 _NUMBER_SETS = (r"\mathbb{R}", r"\mathbb{N}")
 
 
 def _formula_parts(directive: Directive) -> tuple[list[Atoms], str]:
     """The LaTeX in a directive that states a formula, and its plain text."""
     if directive.word not in _WITH_FORMULAS or re.match(r'\w+(\s+".*?":?)?\s+(lines?|next)\b', directive.text):
+        return [], ""
+    if directive.word == "trust" and not directive.text.startswith('trust "'):
         return [], ""
     pieces = [latex_in(directive, *found.span(1)) for found in re.finditer(r"\$([^$]+)\$", directive.text)]
     return pieces, re.sub(r'\$[^$]*\$|"[^"]*"', " ", directive.text[len(directive.word) :])

@@ -35,6 +35,7 @@ class Shown:
     section: str
     number: str = ""
     one_formula: bool = False
+    has_directives: bool = False
 
     @cached_property
     def place(self) -> Place:
@@ -284,6 +285,7 @@ class Outline:
             self._section,
             spelt(Stream(inside[tag + 1 :]).content()).strip("*"),
             any(token.kind == "begin" and token.text.startswith(("multline", "dmath")) for token in inside),
+            bool(own),
         )
         self._prose = []
         items = self._open[-1].items

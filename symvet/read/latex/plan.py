@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from symvet.document.errors import InputError
+from symvet.document.errors import InputError, Place
 from symvet.document.structure import Connective
 from symvet.read.latex import definitions, shapes, wording
 from symvet.read.latex.atoms import Atoms, key
@@ -35,12 +35,13 @@ _DECLARING = (
     "index",
     "alias",
 )
+_UNCLAIMED = "skip unclaimed"
 _LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
 _POINTING = re.compile(
     rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
 )
 _SIGN = r"(?P<sign>sign|iff|implies|[<>!~]=|[=<>])"
-_LINK = re.compile(rf"link\s+(?:{LINE}\s*)?{_SIGN}(?:\s*{LINE.replace('>', '2>')})?")
+_LINK = re.compile(rf"link\s+(?:{LINE}\s*|\"(?P<label>.*?)\"\s*)?{_SIGN}(?:\s*{LINE.replace('>', '2>')})?")
 
 
 @dataclass
@@ -73,6 +74,7 @@ class Plan:
         self.hypotheses = Hypotheses(paper, self.jobs)
         self._items = [item for item in root.walk() if not isinstance(item, Scope)]
         self._targets: dict[Directive, list[Shown]] = {}
+        self._labels: dict[str, Shown] = {}
         self._inherited: dict[Scope, list[Change]] = {}
         self._mentioned: set[str] = set()
         self._recent: set[str] = set()
@@ -84,14 +86,26 @@ class Plan:
         for at, item in enumerate(self._items):
             if isinstance(item, Directive):
                 self._point(item, at)
+        for scope in (root, *root.walk()):
+            if isinstance(scope, Scope) and any(isinstance(i, Directive) and i.text == _UNCLAIMED for i in scope.items):
+                for job in (self.jobs[item] for item in scope.walk() if isinstance(item, Shown)):
+                    if not (job.role or job.trusted or job.link):
+                        job.role, job.note = "skip", "not claimed"
         self._scope(root, State(), set(), in_statement=False)
 
     def _beside(self, at: int, step: int, displays: bool) -> Shown:
         for position in range(at + step, len(self._items) if step > 0 else -1, step):
             item = self._items[position]
-            if isinstance(item, Shown) and (item.is_display or (not displays and item.has_relation)):
+            if isinstance(item, Shown) and (
+                item.is_display or (not displays and (item.has_relation or item.has_directives))
+            ):
                 return item
         raise InputError(f"no display {'follows' if step > 0 else 'precedes'} this directive", self._items[at].place)
+
+    def _labelled(self, label: str, place: Place) -> Shown:
+        if label not in self._labels:
+            raise InputError(f'no formula before this is labelled "{label}"', place)
+        return self._labels[label]
 
     def _point(self, directive: Directive, at: int) -> None:
         """Gives a role to the formulas that `directive` points at."""
@@ -100,7 +114,9 @@ class Plan:
             if not (found := _LINK.fullmatch(directive.text)):
                 raise misuse(directive)
             before, after = (
-                shown_in(self.root, lines_named(found, directive, paper, group), place)[0]
+                self._labelled(found["label"], place)
+                if found["label"] and not group
+                else shown_in(self.root, lines_named(found, directive, paper, group), place)[0]
                 if found[f"line{group}"]
                 else self._beside(at, step, displays=True)
                 for group, step in (("", -1), ("2", 1))
@@ -112,11 +128,15 @@ class Plan:
         found = _POINTING.fullmatch(directive.text)
         if found and found["line"]:
             targets = shown_in(self.root, lines_named(found, directive, paper), place)
-        elif found or directive.word in ("skip", "trust"):
+        elif directive.text == _UNCLAIMED:
+            targets = []
+        elif found or (directive.word in ("skip", "trust") and not directive.text.startswith('trust "')):
             targets = [self._beside(at, 1, displays=not found)]
         else:
             return
         self._targets[directive] = targets
+        if found and found["label"]:
+            self._labels[found["label"]] = targets[0]
         rest = found["rest"] if found else directive.text[len(directive.word) :].strip()
         for job in (self.jobs[target] for target in targets):
             if directive.word == "skip":
@@ -248,7 +268,7 @@ class Plan:
             yield from (supposing(self.hypotheses.shown(target)) for target in self._targets[directive])
         elif word in ("assume", "independent"):
             yield supposing(self.hypotheses.written(directive))
-        elif word == "claim" and directive not in self._targets:
+        elif word in ("claim", "trust") and directive not in self._targets:
             self.jobs[directive].role = "claim"
         elif word != "link" and directive not in self._targets:
             raise misuse(directive)

@@ -71,7 +71,7 @@ def _part_rows(part: Part, room: float, indent: int, hang: int) -> list[str]:
 
 
 def chain_rows(parts: Sequence[Part], room: float) -> list[str]:
-    """The rows of an `align*`. The first line stands left of the first sign if that costs no row."""
+    """The rows of an `align*`. The first line stands left of the first sign if it is tiny or that saves a row."""
     head, *links = parts
     if head.sign:
         return ["&" + row for part in parts for row in _part_rows(part, room, 0, 2)]
@@ -86,7 +86,7 @@ def chain_rows(parts: Sequence[Part], room: float) -> list[str]:
     left = width(flat(head.content))
     if links and left <= 0.45 * room and not head.flag:
         beside = [row for part in links for row in _part_rows(part, room - left, 0, 2)]
-        if len(beside) < len(under) and all(left + width(row) <= room + _SLACK for row in beside):
+        if len(beside) < len(under) + 2 * (left < 2) and all(left + width(row) <= room + _SLACK for row in beside):
             return [f"{flat(head.content)} &{beside[0]}", *(f"&{row}" for row in beside[1:])]
     return [f"&{row}" for row in under]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from symvet.document.errata import Erratum
+from symvet.document.formulas import ForAll
 from symvet.document.latex import latex
 from symvet.document.latex.widths import TEXT, width
 from symvet.document.steps import Step
@@ -82,7 +83,7 @@ class Page:
     def assumed(self, setting: Setting) -> Latex:
         """The assumptions of a setting, to follow "We assume". Long or labelled ones are displayed."""
         given = [item if isinstance(item, str) else self._passages.chosen(item) for item in setting.listed]
-        long = [item for item in given if isinstance(item, Node) and width(latex(item), TEXT) > self.room / 2]
+        long = [item for item in given if isinstance(item, Node) and self._needs_a_line(item)]
         short = [item for item in given if item not in long]
         shown = [*(Assumption("", formula) for formula in long), *setting.labelled]
         start = " " + inline(as_latex(listed(short, ", " if shown else " and "))) if short else ""
@@ -90,10 +91,14 @@ class Page:
             return Latex(start + ".")
         rows = [self._assumption(assumption, "." if assumption is shown[-1] else ",") for assumption in shown]
         # Centred rows would be pushed about by names of different lengths.
-        named = any(assumption.name and not assumption.number for assumption in shown)
+        named = len(shown) > 1 and any(len(assumption.name) > 8 for assumption in shown)
         kind, rows = ("flalign*", [rf"&\quad {row} &&" for row in rows]) if named else ("gather*", rows)
         body = " \\\\\n  ".join(rows)
         return Latex(f"{start}{start and ' and'}\n\\begin{{{kind}}}\n  {body}\n\\end{{{kind}}}")
+
+    def _needs_a_line(self, formula: Node) -> bool:
+        """In a list, it would not be clear where a `for` ends."""
+        return isinstance(formula, ForAll) or width(latex(formula), TEXT) > self.room / 2
 
     def _assumption(self, assumption: Assumption, ending: str) -> str:
         name = assumption.name and label(assumption.name)

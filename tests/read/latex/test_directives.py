@@ -113,7 +113,7 @@ def test_scopes_in_the_paper(read):
     ("directive", "message"),
     [
         ("asume x > 0", "did you mean assume"),
-        ("assume x >", "end"),
+        ("assume x >", "missing after"),
         (r"assume $\foo > 0$", "not notation"),
         ("assume line 99", "no display"),
         ("network a -> b -> a", "cycle"),

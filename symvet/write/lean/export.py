@@ -1,0 +1,72 @@
+"""The Lean file of `symvet report --lean`, with an account of what it does and does not establish."""
+
+from __future__ import annotations
+
+import shlex
+from importlib.resources import files
+from pathlib import Path
+
+from symvet.certificates.archive import Paper
+from symvet.certificates.statement import one_line, unquoted
+from symvet.write.files import stamped
+from symvet.write.lean.theorem import theorem
+
+FILE = "Steps.lean"
+_PRELUDE = ("Field", "Signs", "Polynomials", "Identities")
+
+_HEADER = f"""\
+Steps that symvet's kernel checked, as theorems of Lean 4.33. No library is needed. The theorems follow the heading
+"The steps". Writing this file did not run Lean. To have Lean check it:
+
+    lean {FILE}
+
+If that reports no error, and lists no axioms but propext, Classical.choice and Quot.sound, then Lean has checked each
+theorem as it is stated here, for every ordered field 𝕜 and so for the real numbers: the hypotheses imply the claim, and
+that none of its denominators is zero.
+
+Lean does not check that these statements are the paper's. That remains symvet's work:
+  * reading the paper. Names and comments are only labels;
+  * inference from the network, which gives the formula for each probability, and the bounds on the probabilities;
+  * sums and products of symbolic length, logs, exponentials and roots. Each enters as a variable, and what symvet
+    knows of it as hypotheses;
+  * that the parts of a step cover all its sizes, and that a hypothesis taken from another step or part was proved;
+  * that the hypotheses can hold together, and every counterexample.
+"""
+
+
+def lean_file(paper: Paper) -> bytes:
+    """Holds a theorem for each certificate of a proved step."""
+    title = one_line(paper.title) + (" (as printed)" if paper.as_printed else "")
+    others = [f"  * {one_line(step.id)}: {step.shortfall}" for step in paper.steps if step.shortfall]
+    header = [title, "", *_HEADER.split("\n"), _coverage(paper) + (" The others:" if others else ""), *others]
+    body = ["", "/-! ## The steps -/"]
+    names: dict[str, None] = {}
+    for step in paper.steps:
+        for count, part in enumerate(step.parts, 1):
+            if step.verdict != "proved" or part.certificate is None:
+                continue
+            label = unquoted(step.id) + (f", part {count}" if len(step.parts) > 1 else "")
+            name = f"«{label}»" if " " in label and f"«{label}»" not in names else f"«{label} ({len(names) + 1})»"
+            names[name] = None
+            table, lines = theorem(name, f"factors{len(names)}", part.obligation, part.certificate, part.labels)
+            about = [f"{step.id}: {step.claim}", *([f"This part: {part.case}"] if part.case else [])]
+            body += ["", *table, *(f"-- {one_line(line)}" for line in about), *lines]
+    body += ["", "/-- Mentions every step, so that the axioms of all are listed together. -/"]
+    body += ["theorem every_step : True :=", *(f"  have := {name};" for name in names), "  trivial"]
+    body += ["", "end Symvet", "", "#print axioms Symvet.every_step", ""]
+    folder = files(__package__) / "prelude"
+    prelude = "\n".join((folder / f"{name}.lean").read_text(encoding="utf-8") for name in _PRELUDE)
+    comments = "".join(f"-- {line}".rstrip() + "\n" for line in header)
+    return stamped((comments + "\n" + prelude + "\n".join(body)).encode(), comment=b"-- %s")
+
+
+def _coverage(paper: Paper) -> str:
+    return f"Steps stated in full: {sum(not step.shortfall for step in paper.steps)} of {len(paper.steps)}."
+
+
+def notice(paper: Paper, path: Path) -> list[str]:
+    """What to tell someone who has just written the file at `path`."""
+    return [
+        f"{_coverage(paper)} Lean has not been run. To have it check them: lean {shlex.quote(str(path))}",
+        "Lean takes symvet's word for inference from the network, and for symbolic sums, products and logs.",
+    ]

@@ -12,6 +12,8 @@ from symvet.document.formulas import Formula
 from symvet.document.steps import Step
 from symvet.document.structure import Document, Line, Theorem
 from symvet.results.evidence import Discharge, Factorisation, Point, Sides
+from symvet.results.remedy import Remedy
+from symvet.results.repair import Repair
 from symvet.results.verdict import Verdict
 
 
@@ -33,6 +35,8 @@ class Result(_NoTruthValue):
     reason          undecided, unread, assumed: why, and what is left to show
     erratum         the step rests on a correction
     blamed          refuted: the false line, where the step is a link next to one
+    repairs         refuted: edits that were proved to mend it, the smallest first
+    remedy          the independence or earlier display for want of which it fails
     """
 
     step: Step
@@ -51,7 +55,12 @@ class Result(_NoTruthValue):
     rounded: bool = False
     erratum: bool = False
     blamed: Place | None = None
-    suggestions: tuple[str, ...] = ()
+    repairs: tuple[Repair, ...] = ()
+    remedy: Remedy | None = None
+
+    @property
+    def suggestions(self) -> tuple[str, ...]:
+        return tuple(repair.text for repair in self.repairs)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from symvet import prove
 from symvet.kernel.numbers import Algebraic
+from symvet.results.repair import Repair
 from symvet.write.github import workflow_lines
 from symvet.write.phrases import Value, as_text
 from symvet.write.terminal import Terminal
@@ -59,7 +60,10 @@ def test_a_proof_by_z3_says_so(by_z3):
 
 
 def test_suggestions_are_shown(faulty):
-    refuted = replace(faulty[0].results[1], suggestions=("x**2 + 2*x + 1",))
+    result = faulty[0].results[1]
+    refuted = replace(
+        result, repairs=(Repair(result.step.place, result.step.claim, result.step.claim, "x**2 + 2*x + 1"),)
+    )
     assert Terminal().claim(refuted)[-1] == "  suggestion: x**2 + 2*x + 1"
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -32,6 +32,19 @@ class Job:
     wants_points: bool = False
     subjects: tuple[int, ...] = ()
     cells: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Call:
+    """Any other algebra that has to be stoppable. The function is one that can be imported without SymPy."""
+
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Returned:
+    value: object
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import BinaryIO
 
-from symvet.check.jobs import Candidate, Finished, Job, Proved, Stage, Tabulated
+from symvet.check.jobs import Call, Candidate, Finished, Job, Proved, Returned, Stage, Tabulated
 from symvet.kernel.graph import Rejected
 from symvet.kernel.numbers import Real
 from symvet.kernel.verify import verify
@@ -49,7 +49,10 @@ class Worker:
             _die_in(seconds + 2)  # in case the checker itself is killed
             fault = ""
             try:
-                self.run(job, time.monotonic() + seconds)
+                if isinstance(job, Call):
+                    self.send(Returned(job.function(*job.arguments)))
+                else:
+                    self.run(job, time.monotonic() + seconds)
             except (_Accepted, MemoryError, RecursionError):
                 pass
             except (EOFError, BrokenPipeError):

@@ -10,11 +10,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
+from typing import TypeVar, cast
 
-from symvet.check.jobs import Candidate, Finished, Job
+from symvet.check.jobs import Call, Candidate, Finished, Job, Returned
+
+T = TypeVar("T")
 
 _GRACE = 0.25  # seconds past the deadline for a worker to stop by itself
 
@@ -94,7 +97,9 @@ def _take() -> _Process:
         process.end()
 
 
-def run(job: Job, deadline: float, confirm: Callable[[Candidate], bool] = lambda candidate: False) -> list[object]:
+def run(
+    job: Job | Call, deadline: float, confirm: Callable[[Candidate], bool] = lambda candidate: False
+) -> list[object]:
     """The messages that a worker sends about `job` by `deadline`. The job ends at a candidate that is confirmed."""
     messages: list[object] = []
     batch = _batch.get() or Batch()
@@ -136,6 +141,12 @@ def run(job: Job, deadline: float, confirm: Callable[[Candidate], bool] = lambda
     if finished and finished.fault:
         raise WorkerFault(finished.fault)
     return messages
+
+
+def call(function: Callable[..., T], arguments: Sequence[object], deadline: float) -> T | None:
+    """What `function` returns in a worker, or None if time or memory runs out."""
+    messages = run(Call(function, tuple(arguments)), deadline)
+    return next((cast(T, message.value) for message in messages if isinstance(message, Returned)), None)
 
 
 @atexit.register

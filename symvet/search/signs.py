@@ -1,8 +1,8 @@
 """Finds the sign of a polynomial, as a form of it in which the sign can be seen.
 
 It factors, and for each factor tries, cheapest first: a known fact, the signs of the monomials, transitivity,
-lumping a product of probabilities, collecting on the variables of which only a sign is known, eliminating a variable between bounds, completing a
-square, dividing by a fact, and unfolding named subterms.
+lumping a product of probabilities, homogenising on a simplex, collecting on the variables of which only a sign is
+known, eliminating a variable between bounds, completing a square, dividing by a fact, and unfolding named subterms.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from symvet.search.frame import Frame, Unproved, definite
 from symvet.search.layers import unfolded
 from symvet.search.order import Order
 from symvet.search.ring import Monomial, Rational, Terms
+from symvet.search.simplex import homogenised, simplex_of
 
 _NONE: frozenset[int] = frozenset()
 
@@ -136,6 +137,8 @@ class Signs:
         for other in inside:
             if self.facts[other].signs == ZERO:
                 yield partial(self._divided, at, other, gone)
+        if simplex := simplex_of(self, at, gone):
+            yield partial(homogenised, self, at, simplex, gone)
         free = {variable for variable in degrees if self._only_signed(variable)}
         if free and len(free) < len(degrees):
             yield partial(self._collected, at, free, gone)

@@ -15,7 +15,6 @@ import importlib.machinery
 import importlib.util
 import linecache
 import os
-import re
 import sys
 import threading
 import traceback
@@ -27,15 +26,10 @@ from typing import Any
 from symvet.document.builder import Paper
 from symvet.document.errors import InputError, Place
 from symvet.document.structure import Document
+from symvet.read.folders import proof_files
 
 PACKAGE = "_symvet_proofs"
 _LOADING = threading.Lock()
-
-
-def proof_files(folder: Path) -> list[Path]:
-    """The files that are run for a folder, with `lemma_2.py` before `lemma_10.py`."""
-    found = (p for p in folder.glob("*.py") if not p.name.startswith(("_", ".", "test_")) and p.name != "conftest.py")
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name))
 
 
 def read_python(path: Path) -> Document:

@@ -8,19 +8,57 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symvet.document.errors import InputError, Place
+from symvet.read.folders import MANUSCRIPTS, folders_under, papers_at, written_title
 
 if TYPE_CHECKING:
     from symvet.document.structure import Document
 
-MANUSCRIPTS = (".tex", ".md", ".qmd", ".rmd")
+PROOFS = "proofs"
+_NO_PAPER = "this folder holds no proof file and no .tex file"
 
 
 def shipped() -> dict[str, Path]:
     """The folder of each paper that comes with symvet, by name: inside the package, or beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
-    proofs = package / "proofs" if (package / "proofs").is_dir() else package.parent / "proofs"
-    folders = sorted(proofs.glob("[!_.]*"))
-    return {folder.name: folder for folder in folders if any(folder.glob("*.py")) or any(folder.glob("*.tex"))}
+    proofs = package / PROOFS if (package / PROOFS).is_dir() else package.parent / PROOFS
+    return {
+        folder.relative_to(proofs).as_posix(): folder
+        for folder in folders_under(proofs)
+        if any(folder.glob("*.py")) or any(folder.glob("*.tex"))
+    }
+
+
+def shipped_titles() -> dict[str, str]:
+    """A paper is read only if its title cannot be seen in its text."""
+    return {
+        name: written_title(_paper_in(folder)) or str(read_document(folder).title) for name, folder in shipped().items()
+    }
+
+
+def papers_in(target: str | Path | None = None) -> list[Path]:
+    """The papers that a path or a name stands for, each fit for `read_document`. There is at least one.
+
+    A file, a shipped paper, and a folder of Python files that make up one paper stand for themselves. Any other folder
+    stands for the papers in it at any depth. With no target, they are those in the current folder and under `proofs`.
+    """
+    if target is None:
+        found = papers_at(Path()) + (_papers_under(Path(PROOFS)) if os.path.isdir(PROOFS) else [])
+        if not found:
+            raise InputError(
+                "there is no paper in this folder: start one with `symvet new paper.tex`, or name a file, a folder or "
+                f"a shipped paper: {', '.join(shipped())}"
+            )
+        return found
+    path = _located(target)
+    if not path.is_dir():
+        return [path]
+    if not os.path.exists(target):
+        return [_paper_in(path)]
+    own = papers_at(path, is_named=True)
+    found = own if path in own else own + [paper for folder in folders_under(path) for paper in papers_at(folder)]
+    if not found:
+        raise InputError(_NO_PAPER, Place(str(path)))
+    return found
 
 
 def read_document(target: str | Path, model: Path | None = None) -> Document:
@@ -44,21 +82,23 @@ def read_document(target: str | Path, model: Path | None = None) -> Document:
 def _located(target: str | Path) -> Path:
     if str(target) and os.path.exists(target):
         return Path(target)
-    papers = shipped()
-    if str(target) in papers:
-        return papers[str(target)]
-    close = difflib.get_close_matches(str(target), papers, 1)
+    papers, name = shipped(), Path(target).as_posix()
+    if name in papers:
+        return papers[name]
+    close = difflib.get_close_matches(name, papers, 1)
     hint = f"did you mean {close[0]}?" if close else f"the shipped papers are {', '.join(papers) or 'missing'}"
     raise InputError(f"there is no file, folder or shipped paper called {str(target)!r}: {hint}")
 
 
+def _papers_under(top: Path) -> list[Path]:
+    return [paper for folder in (top, *folders_under(top)) for paper in papers_at(folder)]
+
+
 def _paper_in(folder: Path) -> Path:
-    """The folder itself if it holds Python, else its one LaTeX file."""
-    if any(folder.glob("*.py")):
-        return folder
-    manuscripts = sorted(folder.glob("*.tex"))
-    if len(manuscripts) == 1:
-        return manuscripts[0]
-    if manuscripts:
-        raise InputError(f"name the file to check: {', '.join(p.name for p in manuscripts)}", Place(str(folder)))
-    raise InputError("this folder holds no .py or .tex file", Place(str(folder)))
+    """The one paper in `folder` itself. If the folder's Python files make one up, that is the folder."""
+    papers = papers_at(folder, is_named=True)
+    if folder in papers or len(papers) == 1:
+        return papers[0]
+    others = papers or [paper for below in folders_under(folder) for paper in papers_at(below)]
+    listed = ", ".join(map(str, others))
+    raise InputError(f"name one paper: {listed}" if others else _NO_PAPER, Place(str(folder)))

@@ -1,0 +1,52 @@
+"""Turns the LaTeX of a formula into MathML Core, which browsers typeset with no script."""
+
+from __future__ import annotations
+
+import html
+import re
+from functools import lru_cache
+from itertools import accumulate
+
+from math_core import LatexError, LatexToMathML
+
+DEEPEST = 60
+"""The converter recurses on the machine's stack, and cannot recover when that runs out."""
+
+_MACROS = {
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "mbox": r"\text{#1}",
+    "ensuremath": "#1",
+    "mathds": r"\mathbb{#1}",
+    "mathbbm": r"\mathbb{#1}",
+    "ldots": r"{\text{…}}",
+}
+_CONVERTER = LatexToMathML(macros=_MACROS, allow_unreliable_rendering=True, fancy_error=False, max_expansions=10_000)
+# Chromium does not centre an accent that has no width, and spaces a sized bracket like a relation. XML has no entities.
+_ADJUSTMENTS = {
+    '<math display="block">': '<math displaystyle="true">',
+    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" style="font-size:0.55em;padding:0 0 0.2em 0.3em">→</mo>',
+    "<mo minsize=": '<mo lspace="0" rspace="0" symmetric="true" minsize=',
+    "&ApplyFunction;": "\u2061",
+    "&nbsp;": "\xa0",
+}
+_NESTING = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
+
+
+@lru_cache(maxsize=8192)
+def mathml(source: str, display: bool = False) -> str:
+    """One inline `math` element, in display style if asked. What cannot be typeset is shown as its source."""
+    try:
+        found = _CONVERTER.convert_with_local_state(source, displaystyle=display) if _is_shallow(source) else ""
+    except (LatexError, UnicodeEncodeError):
+        found = ""
+    if not found.startswith("<math"):
+        found = f'<math><mtext class="source">{html.escape(source)}</mtext></math>'
+    for old, new in _ADJUSTMENTS.items():
+        found = found.replace(old, new)
+    return found
+
+
+def _is_shallow(source: str) -> bool:
+    tokens = re.findall(r"\\[A-Za-z]+|\\.|[{}]", source)
+    unbraced = re.search(rf"(?:\\(?:sqrt|frac|bar|hat|vec|tilde|overline|math[a-z]+)\b[^\\{{]*){{{DEEPEST}}}", source)
+    return not unbraced and max(accumulate(_NESTING.get(token, 0) for token in tokens), default=0) <= DEEPEST

@@ -1,7 +1,7 @@
 """Events with every complement pushed down to one node, and as signed sums of conjunctions.
 
-A disjunction is a sum of disjoint cases: a or b = a + (~a, b). The only difference that is taken is for a run of
-symbolic length that fails: ~run = 1 - run.
+A disjunction is a sum of disjoint cases: a or b = a + (~a, b). A difference is taken only for a long disjunction,
+which is 1 less the case that no part holds, and for a run of symbolic length that fails: ~run = 1 - run.
 """
 
 from __future__ import annotations
@@ -21,6 +21,8 @@ Place: TypeAlias = tuple[str, Position | None]
 """A node, or an item of a family."""
 Values: TypeAlias = tuple[tuple[Position, Position], ...]
 """Disjoint intervals in order, none of negative length."""
+
+_LONG = 6  # parts of a disjunction
 
 
 @dataclass(frozen=True)
@@ -141,6 +143,8 @@ class Events:
             case Stretch(name, first, last, occurs):
                 run: Conjunction = {Stretch(name, first, last): ((1, 1),)}
                 return [(1, run)] if occurs else [(1, {}), (-1, run)]
+        if not whole.is_all and len(whole.parts) > _LONG and all(isinstance(part, Takes) for part in whole.parts):
+            return [(1, {}), *((-sign, none) for sign, none in self.cases(self.negated(whole)))]
         found: list[tuple[int, Conjunction]] = []
         so_far: list[tuple[int, Conjunction]] = [(1, {})]
         for count, part in enumerate(whole.parts, 1):

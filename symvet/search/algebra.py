@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from symvet.kernel.certificate import View
 from symvet.kernel.expansion import Expansion, Quotient
@@ -25,6 +26,19 @@ class Algebra(Expansion):
 
     def viewed(self, view: View) -> Algebra:
         return Algebra(self.shared, view, self.most_terms)
+
+    def rewriting(self, node: int, value: int) -> Algebra:
+        atoms = tuple(atom for atom in self.view.atoms if atom != node)
+        return self.viewed(View(atoms, (*self.view.rewrites, (node, value))))
+
+    @cached_property
+    def named(self) -> frozenset[int]:
+        """The atoms that can be unfolded. A name for 1 - x cannot, once x has been rewritten in terms of it."""
+        nodes = self.graph.nodes
+        return frozenset(at for at in self.atoms if not (nodes[at][0] == "sub" and self._solves(nodes[at][2], at)))
+
+    def _solves(self, variable: int, atom: int) -> bool:
+        return variable in self.rewrites and self.graph.nodes[self.rewrites[variable]][::2] == ("sub", atom)
 
     def unfold(self, at: int) -> Quotient:
         node = self.graph.nodes[at]

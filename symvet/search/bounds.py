@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,11 @@ class Bound:
     others: frozenset[int]
     is_lower: bool
 
+    @cached_property
+    def is_unit_end(self) -> bool:
+        """Whether this is x > 0 or x < 1, or the weak form of one."""
+        return bool(self.offset == (0 if self.is_lower else -1))
+
 
 Interval = tuple[Bound, ...]
 
@@ -53,12 +59,19 @@ class Bounds:
             for at in sorted(mentions, key=lambda at: len(self.ring.degrees[at])):
                 fact = self.signs.facts.get(at)
                 if fact and fact.signs & NONZERO in (NEGATIVE, POSITIVE) and self.ring.degrees[at][variable] == 1:
-                    offset, slope = self.ring.collect(at, variable)
-                    rise = self.signs.plainly(slope)
-                    if rise and rise.signs in (NEGATIVE, POSITIVE):
-                        others = frozenset(self.ring.degrees[at]) - {variable}
-                        found.append(Bound(slope, offset, fact, others, bool(fact.signs & rise.signs)))
+                    found += filter(None, [self.frame.bounds.get((fact, variable)) or self._bound(at, fact, variable)])
         return self._stated[variable]
+
+    def _bound(self, at: int, fact: Fact, variable: int) -> Bound | None:
+        offset, slope = self.ring.collect(at, variable)
+        rise = self.signs.plainly(slope)
+        if not rise or rise.signs not in (NEGATIVE, POSITIVE):
+            return None
+        others = frozenset(self.ring.degrees[at]) - {variable}
+        bound = Bound(slope, offset, fact, others, bool(fact.signs & rise.signs))
+        if slope.is_constant():
+            self.frame.bounds[fact, variable] = bound
+        return bound
 
     def of(self, variable: int) -> list[Bound]:
         """Those, and the ones that follow along a chain of ordered variables."""
@@ -127,8 +140,8 @@ class Bounds:
 
     def _unit(self, variable: int) -> Interval:
         bounds = sorted(self.of(variable), key=lambda bound: not bound.is_lower)
-        ends = [(bound.is_lower, -bound.offset) for bound in bounds]
-        return tuple(bounds) if ends == [(True, 0), (False, 1)] else ()
+        ends = [(bound.is_lower, bound.is_unit_end) for bound in bounds]
+        return tuple(bounds) if ends == [(True, True), (False, True)] else ()
 
     def eliminate_lump(self, at: int, members: list[int], gone: frozenset[int]) -> Fact | None:
         """The product lies between 0 and 1 too, since x y - 1 = (x - 1) + x (y - 1)."""

@@ -20,7 +20,9 @@ def readable(ring: Ring, at: int, flip: bool) -> tuple[Rational, int]:
     graph = ring.graph
     form: _Form = {tuple((v, e, 0) for v, e in monomial): c for monomial, c in ring.terms[at]}
     complements = {}
-    for variable in ring.degrees[at] if len(form) <= _MOST_TERMS else ():
+    # Terms can merge only on a variable that does not always come with another.
+    alone = {members[0] for members in ring.lumps(at).values() if len(members) == 1}
+    for variable in filter(alone.__contains__, ring.degrees[at]) if len(form) <= _MOST_TERMS else ():
         complement = graph.positions.get(("sub", graph.const(1), ring.unknowns[variable]))
         if complement is not None:
             complements[variable] = complement

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from symvet.kernel.certificate import View
 from symvet.kernel.graph import ZERO
 from symvet.search.facts import compose
 from symvet.search.normal import Normaliser
@@ -16,7 +15,7 @@ def eliminate(normaliser: Normaliser, preferred: Collection[int] = ()) -> bool:
     choices = []
     for at, fact in frame.facts.items():
         degrees = ring.degrees[at]
-        if fact.signs == ZERO and frame.algebra.atoms.isdisjoint(ring.unknowns[v] for v in degrees):
+        if fact.signs == ZERO and frame.algebra.named.isdisjoint(ring.unknowns[v] for v in degrees):
             for variable in (v for v, degree in degrees.items() if degree == 1):
                 slope = ring.collect(at, variable)[1]
                 cost = (ring.unknowns[variable] not in preferred, slope.total_degree(), len(slope))
@@ -34,8 +33,7 @@ def eliminate(normaliser: Normaliser, preferred: Collection[int] = ()) -> bool:
         frame.reasons[unknown] = frame.equate(graph.sub(unknown, value), zero)
         changed = [frame.named(other, frame.forget(other)) for other in frame.mentions[variable]]
         changed += frame.products.values()
-        view = frame.algebra.view
-        frame.algebra = frame.algebra.viewed(View(view.atoms, (*view.rewrites, (unknown, value))))
+        frame.algebra = frame.algebra.rewriting(unknown, value)
         frame.products.clear()
         frame.absorbed.clear()
         frame.pending += changed

@@ -22,7 +22,7 @@ class Factoring:
         self._stages: dict[int, tuple[Algebra, Factored]] = {}
         self._refined: dict[int, Factored] = {}
         self._first = frame.algebra.factored(node)
-        self.constant, self.powers = self._refine(self._first) if frame.algebra.atoms else self._first
+        self.constant, self.powers = self._refine(self._first) if frame.algebra.named else self._first
         self._needs: list[Fact] | None = None
         self._algebra = frame.algebra
 
@@ -46,7 +46,7 @@ class Factoring:
 
     def _gains(self, at: int, powers: dict[int, int]) -> bool:
         """Whether unfolding has shortened the polynomial, split it, or rid it of names at little cost."""
-        ring, atoms = self.frame.ring, self.frame.algebra.atoms
+        ring, atoms = self.frame.ring, self.frame.algebra.named
         if any(power < 0 for power in powers.values()):
             return False
         longest = max((len(ring.terms[part]) for part in powers), default=0)
@@ -57,6 +57,9 @@ class Factoring:
         """An identity that holds because `node` is this product. It writes the factors in their plain forms."""
         frame, ring = self.frame, self.frame.ring
         if self._stages and self._needs is None:
+            for at, power in self._first[1].items():
+                if power < 0 and (known := frame.facts.get(at) or frame.derived.get(at)):
+                    frame.named(at, known)
             stages = {ring.node(at): stage for at, stage in self._stages.items()}
             stages.setdefault(self.node, (frame.algebra, self._first))
             rewrites = tuple((node, ring.product(*factored)) for node, (_, factored) in stages.items())

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from symvet.kernel.certificate import Identity, View
 from symvet.kernel.graph import ANY, FALSE, FORMULAS, NONZERO, TRUE, ZERO, operands
 from symvet.kernel.signs import NEGATED, combine
 from symvet.search.algebra import Algebra
 from symvet.search.facts import Contradiction, Fact, discharge
+
+if TYPE_CHECKING:
+    from symvet.search.bounds import Bound
 
 Product: TypeAlias = tuple[tuple[int, int], ...]
 """Numbered polynomials and their powers, in order."""
@@ -27,6 +30,7 @@ def definite(signs: int) -> bool:
 class Frame:
     """The state of one case.
 
+    bounds    what a fact says of a variable in which it has a constant slope. All cases share these
     known     the best fact about each node
     facts     by polynomial: a fact about a node that expands to it. `mentions` lists them by variable
     derived   the same, for signs that follow from `facts`
@@ -46,6 +50,7 @@ class Frame:
         self.budget = self.ring.budget
         self.level = 0
         self.views: dict[View, int] = {}
+        self.bounds: dict[tuple[Fact, int], Bound] = {}
         self.known: dict[int, Fact] = {}
         self.facts: dict[int, Fact] = {}
         self.mentions: dict[int, tuple[int, ...]] = {}
@@ -64,7 +69,7 @@ class Frame:
         self.budget.spend(3 + len(self.known) // 200)
         other = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | list) and name != "views":
+            if isinstance(value, dict | list) and name not in ("views", "bounds"):
                 setattr(other, name, value.copy())
         return other
 

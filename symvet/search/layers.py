@@ -42,22 +42,29 @@ def _own_variables(algebra: Algebra, atom: int) -> set[int]:
     return {at for at in below if algebra.graph.nodes[at][0] == "var"}
 
 
+def entangled(frame: Frame, polynomial: int) -> list[int]:
+    """The named sums of `polynomial` that share a variable with it, and so may cancel against its other terms."""
+    present = {frame.ring.unknowns[variable] for variable in frame.ring.degrees[polynomial]}
+    return [atom for atom in present & frame.algebra.named if present & _own_variables(frame.algebra, atom)]
+
+
 def unfolded(frame: Frame, polynomial: int) -> Algebra | None:
     """The view in which the outermost named sum of `polynomial` is spelt out, with the others of its layer:
     those that share a variable with it, or a fact."""
     ring, algebra = frame.ring, frame.algebra
-    atoms = [ring.unknowns[v] for v in ring.degrees[polynomial] if ring.unknowns[v] in algebra.atoms]
+    atoms = [ring.unknowns[v] for v in ring.degrees[polynomial] if ring.unknowns[v] in algebra.named]
     if not atoms:
         return None
     inner = set(ring.graph.below(*(part for atom in atoms for part in operands(ring.graph.nodes[atom]))))
     outer = [atom for atom in atoms if atom not in inner]
-    own = _own_variables(algebra, max(outer))
+    first = max(set(entangled(frame, polynomial)).intersection(outer) or outer)
+    own = _own_variables(algebra, first)
     facts = {at for variable in own for at in frame.mentions.get(ring.unknowns.index(variable), ())}
     own |= {ring.unknowns[variable] for at in facts for variable in ring.degrees[at]}
-    layer = [max(outer), *(atom for atom in outer if own & _own_variables(algebra, atom))]
+    layer = [first, *(atom for atom in outer if own & _own_variables(algebra, atom))]
     exposed = _opened(algebra, layer).reached([ring.node(polynomial)])
     # A named 1 - p must not stay a stranger to a p that is now in the open.
-    linear = [at for at in exposed if at in algebra.atoms and _is_linear(ring.graph, at)]
+    linear = [at for at in exposed if at in algebra.named and _is_linear(ring.graph, at)]
     return _opened(algebra, [*layer, *(at for at in linear if _own_variables(algebra, at).intersection(exposed))])
 
 
@@ -65,20 +72,33 @@ def _is_linear(graph: Graph, at: int) -> bool:
     return all(graph.nodes[part][0] not in ("mul", "pow") for part in graph.below(at))
 
 
+def _rewrite(frame: Frame, node: int, value: int, opened: Algebra) -> None:
+    frame.reasons[node] = frame.equate(node, Fact(value, ANY), opened)
+    frame.algebra = frame.algebra.rewriting(node, value)
+
+
+def take_complements(frame: Frame) -> None:
+    """Where a long product has 1 - x for a factor and none has x, the name of 1 - x replaces x as the unknown."""
+    graph = frame.graph
+    factors = {part for node in graph.nodes if node[0] == "mul" and len(node) > _WIDE for part in node[1:]}
+    for atom in frame.algebra.view.atoms:
+        match graph.nodes[atom]:
+            case ("sub", one, x) if graph.nodes[one][0] == "const" and graph.nodes[x][0] == "var":
+                if x not in factors and x not in frame.algebra.rewrites:
+                    _rewrite(frame, x, graph.sub(one, atom), _opened(frame.algebra, (atom,)))
+
+
 def name_layers(frame: Frame) -> None:
     """Learn the sign of each named sum. Where two add up to something simpler, write one as that less the other."""
     ring, graph = frame.ring, frame.graph
     seen: dict[frozenset[int], list[int]] = {}
-    for atom in frame.algebra.view.atoms:
+    for atom in sorted(frame.algebra.named):
         own = frozenset(_own_variables(frame.algebra, atom))
         for partner in seen.get(own, [])[-4:] if own else ():
             opened = _opened(frame.algebra, (atom, partner))
             total = opened.expand(graph.add(atom, partner))[0]
             if len(total) <= 2 and own.isdisjoint(opened.reached([ring.term(total)])):
-                rest = graph.sub(ring.term(total), partner)
-                frame.reasons[atom] = frame.equate(atom, Fact(rest, ANY), opened)
-                view = _opened(frame.algebra, (atom,)).view
-                frame.algebra = frame.algebra.viewed(View(view.atoms, (*view.rewrites, (atom, rest))))
+                _rewrite(frame, atom, graph.sub(ring.term(total), partner), opened)
                 break
         else:
             seen.setdefault(own, []).append(atom)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from symvet.kernel.certificate import View
 from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, PIECEWISE, POSITIVE, ZERO, Graph, operands
-from symvet.search.facts import Fact
-from symvet.search.frame import Unproved
+from symvet.kernel.signs import sign_of
+from symvet.search.facts import Fact, discharge
+from symvet.search.frame import Frame, Unproved
 
 if TYPE_CHECKING:
     from symvet.search.normal import Normaliser
@@ -35,6 +36,25 @@ def taken(normaliser: Normaliser, piece: int) -> tuple[int, Fact] | None:
     test, options = branches(normaliser.graph, piece)
     fact = normaliser.sign(test)
     return next(((value, fact) for signs, value in options if not fact.signs & ~signs), None)
+
+
+def rule_out_branches(frame: Frame, fact: Fact) -> None:
+    """Where `fact` compares sign(x) with a constant, take up what that says of x."""
+    graph = frame.graph
+    kind, *parts = graph.nodes[fact.node]
+    pieces = [part for part in parts if graph.nodes[part][0] != "const"] if kind == "sub" else [fact.node]
+    if len(pieces) != 1 or graph.nodes[pieces[0]][0] != "sign":
+        return
+    test, options = branches(graph, pieces[0])
+    for signs, value in options:
+        algebra = frame.algebra.viewed(View((), ((pieces[0], value),)))
+        constant = frame.ring.factor(algebra.expand(fact.node)[0])[0]
+        if not sign_of(constant) & fact.signs and frame.structural(test).signs & signs:
+            supposed = Fact(test, signs, level=frame.level + 1)
+            reached = frame.equate(
+                fact.node, Fact(frame.ring.constant(constant), sign_of(constant)), algebra, [supposed]
+            )
+            frame.assume(discharge(graph, supposed, Fact(fact.node, 0, (fact, reached))))
 
 
 def resolve(normaliser: Normaliser, node: int) -> tuple[int, Callable[[int, Fact], Fact]]:

@@ -11,10 +11,11 @@ from symvet.kernel.graph import FALSE, TRUE, Graph, Rejected
 from symvet.kernel.obligation import Obligation
 from symvet.search.algebra import Algebra
 from symvet.search.assemble import assemble
+from symvet.search.chains import follow, paths
 from symvet.search.effort import QUICK, Budget, Effort, Exhausted, TooBig
 from symvet.search.facts import Contradiction, Fact, hypotheses
 from symvet.search.frame import Frame, Unproved
-from symvet.search.layers import name_layers, nested_sums
+from symvet.search.layers import name_layers, nested_sums, take_complements
 from symvet.search.normal import Normaliser
 from symvet.search.refute import Offer, Refuter
 from symvet.search.ring import Ring
@@ -51,6 +52,8 @@ class Search:
 
     def attempt(self, effort: Effort) -> Found | None:
         """Search for a certificate, offering any counterexamples that are met on the way."""
+        if effort is QUICK and (composed := self._composed()):
+            return composed
         for plan in self._plans:
             self.budget.begin(effort)
             frame = self._bases.get(plan) or self._frame(*plan)
@@ -62,8 +65,7 @@ class Search:
                 frame.assume(Fact(self.conclusion, FALSE))
                 self.refuter.refute(frame, effort.guesses)
             except Contradiction as found:
-                certificate = assemble(self.graph, len(self.obligation.nodes), tuple(frame.views), found.fact)
-                return Found(certificate, frozenset(hypotheses(found.fact)))
+                return self._found(frame, found.fact)
             except TooBig:
                 if plan[1] == _SMALL:
                     self._plans[:] = [(self._layers, _LARGE), ((), _LARGE)]
@@ -71,6 +73,25 @@ class Search:
             except (Exhausted, Unproved, Rejected):
                 continue
         return None
+
+    def _composed(self) -> Found | None:
+        links = paths(self.graph, [formula for _, formula in self.premises], self.conclusion)
+        if not links:
+            return None
+        frame = self._frame((), _SMALL)
+        try:
+            for name, formula in self.premises:
+                frame.assume(Fact(formula, TRUE, given=name))
+            follow(frame, links, self.conclusion)
+        except Contradiction as found:
+            return self._found(frame, found.fact)
+        except (Exhausted, Unproved):
+            pass
+        return None
+
+    def _found(self, frame: Frame, absurd: Fact) -> Found:
+        certificate = assemble(self.graph, len(self.obligation.nodes), tuple(frame.views), absurd)
+        return Found(certificate, frozenset(hypotheses(absurd)))
 
     def prepared(self, subjects: Sequence[int]) -> Frame:
         """The hypotheses in normal form, in a view in which `subjects` can be expanded."""
@@ -94,5 +115,6 @@ class Search:
         for name, formula in self.premises:
             frame.assume(Fact(formula, TRUE, given=name))
         with suppress(Unproved):
+            take_complements(frame)
             name_layers(frame)
         settle(Normaliser(frame), self.refuter.preferred)

@@ -127,7 +127,7 @@ class Refuter:
         frame, ring = normaliser.frame, normaliser.ring
         if self.offer is None:
             return
-        opaque = frame.algebra.atoms | self.preferred
+        opaque = frame.algebra.named | self.preferred
         constraints = {
             at: fact.signs
             for at, fact in self._constraints(normaliser).items()
@@ -148,12 +148,12 @@ class Refuter:
 
     def _screen(self, frame: Frame, point: Point) -> dict[int, Rational] | None:
         """Every variable's value, if the point refutes the obligation."""
-        graph, rewrites = frame.graph, frame.algebra.rewrites
+        graph, algebra = frame.graph, frame.algebra
         frame.budget.spend(5 + self.conclusion // 4)
         variables = [at for at in frame.ring.unknowns if graph.nodes[at][0] == "var"]
-        solved = {at: value for at, value in rewrites.items() if graph.nodes[at][0] == "var"}
-        free = {at: value for at, value in zip(variables, point, strict=False) if at not in solved}
-        completed = Values(graph, free, solved, {})
+        coordinates = zip(frame.ring.unknowns, point, strict=False)
+        free = {at: value for at, value in coordinates if algebra.is_unknown(at) and at not in algebra.named}
+        completed = Values(graph, free, algebra.rewrites, {})
         given = {at: completed[at] for at in variables if at not in self.functions}
         values = Values(graph, given, {}, self.functions)
         holds = all(values[formula] for formula in self.required) and not values[self.conclusion]

@@ -10,6 +10,7 @@ from symvet.search.equations import eliminate
 from symvet.search.facts import Fact, discharge
 from symvet.search.frame import Unproved, definite
 from symvet.search.normal import Normaliser
+from symvet.search.pieces import rule_out_branches
 
 
 def settle(normaliser: Normaliser, preferred: Collection[int] = ()) -> None:
@@ -47,6 +48,7 @@ def _absorb_pending(normaliser: Normaliser) -> None:
                 normaliser.absorb(frame.structural(fact.node))
             except (Unproved, Rejected):
                 frame.waiting.append(fact)
+                rule_out_branches(frame, fact)
 
 
 def truth(normaliser: Normaliser, formula: int) -> Fact:

@@ -20,7 +20,7 @@ from symvet.search.bounds import Bounds
 from symvet.search.effort import TooBig
 from symvet.search.facts import Fact, compose
 from symvet.search.frame import Frame, Unproved, definite
-from symvet.search.layers import unfolded
+from symvet.search.layers import entangled, unfolded
 from symvet.search.order import Order
 from symvet.search.ring import Monomial, Rational, Terms
 from symvet.search.simplex import homogenised, simplex_of
@@ -137,6 +137,9 @@ class Signs:
         for other in inside:
             if self.facts[other].signs == ZERO:
                 yield partial(self._divided, at, other, gone)
+        if self.frame.algebra.named and entangled(self.frame, at):
+            yield partial(self._unfolded, at)
+            return
         if simplex := simplex_of(self, at, gone):
             yield partial(homogenised, self, at, simplex, gone)
         free = {variable for variable in degrees if self._only_signed(variable)}
@@ -152,7 +155,7 @@ class Signs:
             : self.width - 1
         ]:
             yield partial(self._divided, at, other, gone)
-        if self.frame.algebra.atoms:
+        if self.frame.algebra.named:
             yield partial(self._unfolded, at)
 
     def variable(self, variable: int) -> Fact:

@@ -76,7 +76,7 @@ def test_a_true_claim_follows(step, follows):
         ("y > 0", "y > 0 for i = 1..n"),
         ("P(a) = 1", "P(a) = 1 for i = 1..n"),
         ("x[1] > 0", POSITIVE),
-        ("x != 0", "n >= 1", "exp(log(x^(n - 1))) > 0"),
+        ("x != 0", "sum(1 for i = 1..n) >= 1", "exp(log(x^(n - 1))) > 0"),
         ("n >= 1 or log(y^2 + 1) < 0", "sum(log(y^2 + i - i + 1) for i = 1..n) >= 0"),
         ("sum(x[i]*x[j] for i, j = 1..n) = n*sum(x[i]^2 for i = 1..n)",),
         ("(x[i] > 0 for i = 1..n) or (x[i] <= 0 for i = 1..n)",),

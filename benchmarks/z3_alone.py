@@ -1,0 +1,52 @@
+"""Z3 as a peer: from a claim's text to its answer, in a warm process that is ended if it overruns.
+
+Z3 gets the claim with probabilities reduced to table entries or cells, and with no division. It is asked one question,
+whether the claim can fail, so it need not tell false from undefined, or true from vacuous, as symvet must.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import time
+from multiprocessing.pool import Pool
+
+from benchmarks.cases import Case
+from symvet.document.formulas import formula
+from symvet.document.unknowns import Cell
+from symvet.lower.step import lower
+from symvet.read.plain import read_step
+from symvet.solver.solve import solve
+
+ENCODINGS = ("fractions cleared", "quotients named")
+
+
+def _answer(case: Case, encoding: str, timeout: float) -> tuple[bool | None, float]:
+    start = time.perf_counter()
+    step = read_step(case.claim, case.assume, case.network, case.regular)
+    (lowered,) = lower(formula(step.claim), step.context)
+    cells = [at for at, unknown in lowered.unknowns.items() if isinstance(unknown, Cell)]
+    found = solve(lowered.obligation, cells, encoding == "quotients named", 0, time.monotonic() + timeout)
+    return None if found is False else found is True, time.perf_counter() - start
+
+
+class Z3:
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self._pool: Pool | None = None
+
+    def ask(self, case: Case, encoding: str) -> tuple[bool | None, float]:
+        """Whether the claim holds, or None for no answer in time, and the seconds that it took."""
+        if self._pool is None:
+            self._pool = multiprocessing.get_context("spawn").Pool(1)
+            self._pool.apply(_answer, (Case("", "P(a|b)/2 < 1", regular=True), encoding, self.timeout))
+        try:
+            holds, seconds = self._pool.apply_async(_answer, (case, encoding, self.timeout)).get(self.timeout + 1)
+        except multiprocessing.TimeoutError:
+            self.close()
+            return None, self.timeout
+        return (holds, seconds) if holds is not None and seconds <= self.timeout else (None, self.timeout)
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.terminate()
+            self._pool = None

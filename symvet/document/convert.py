@@ -8,8 +8,9 @@ are kept, and any other is refused, since dropping it would change the claim.
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any, Protocol, cast, runtime_checkable
 
 import sympy
 
@@ -17,6 +18,7 @@ from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Logic, Relation, formula
+from symvet.document.latex import latex
 from symvet.document.terms import (
     Add,
     Big,
@@ -70,10 +72,54 @@ class StandIn(sympy.Symbol):  # type: ignore[misc]
     def __reduce_ex__(self, protocol: object) -> tuple[type[StandIn], tuple[Term]]:
         return StandIn, (self.written,)
 
+    def _latex(self, printer: object) -> str:
+        """SymPy would print the name, in which LaTeX takes the `~` of a negation for a space."""
+        return latex(self.written)
 
-def to_sympy(node: Term | Formula) -> Any:
-    """`node` as ordinary SymPy, with definitions unfolded and errata corrected. Undefined points may cancel away."""
-    return _Exporter({}).visit(node)
+
+@runtime_checkable
+class Evidence(Protocol):
+    """A point or a factorisation, which `convert` helps to take apart."""
+
+    def in_sympy(self, convert: Callable[[Term], Any]) -> Any: ...
+
+
+def to_sympy(node: Term | Formula | Evidence, like: Any = ()) -> Any:
+    """`node` as ordinary SymPy, with definitions unfolded and errata corrected. Undefined points may cancel away.
+
+    SymPy tells symbols of one name apart by their assumptions. Those in `like`, one SymPy expression or several, stand
+    for the unknowns of their names. A point becomes a dictionary for `subs`, and a factorisation a product.
+    """
+    models = like if isinstance(like, list | tuple | set) else [like]
+    if strays := [model for model in models if not isinstance(model, sympy.Basic) or isinstance(model, Node)]:
+        raise InputError(f"`like` takes SymPy's expressions, not {strays[0]!r}")
+    own = {symbol.name: symbol for model in models for symbol in model.atoms(sympy.Symbol)}
+    bases = {base.name: base for model in models for base in model.atoms(sympy.IndexedBase)}
+
+    def convert(part: Term | Formula) -> Any:
+        found = _Exporter({}).visit(part)
+        same = {old: own[old.name] for old in found.atoms(StandIn) if old.name in own}
+        same |= {old: bases[old.name] for old in found.atoms(sympy.IndexedBase) if old.name in bases}
+        if isinstance(found, sympy.Rel):
+            return found.func(*(side.xreplace(same) for side in found.args), evaluate=False)
+        return found.xreplace(same)
+
+    if isinstance(node, Node):
+        return convert(node)
+    if isinstance(node, Evidence):
+        return node.in_sympy(convert)
+    raise InputError(f"to_sympy takes a term, a formula, a point or a factorisation, not {node!r}")
+
+
+def _applied(value: Any, visit: Callable[[Any], Term]) -> Term:
+    """The probability that a function made by `to_sympy` stands for, at its arguments."""
+    given = dict(zip(value.parameters, map(visit, value.args), strict=True))
+    return cast(Term, rewrite(value.written, lambda node: node, cast(dict[Node, Node], given)))
+
+
+def _applied_latex(value: Any, printer: Any, exp: str | None = None) -> str:
+    shown = latex(_applied(value, lambda argument: Var("argument", latex=printer.doprint(argument))))
+    return shown if exp is None else f"{shown}^{{{exp}}}"
 
 
 class _Exporter:
@@ -120,7 +166,8 @@ class _Exporter:
         """A symbol, or a function of the indices and sizes in it, so that SymPy sees what it depends on."""
         if not (names := tuple(sorted(node.free_symbols, key=str))):
             return StandIn(node)
-        return sympy.Function(str(node), real=True, written=node, parameters=names)(*map(self.visit, names))
+        function = sympy.Function(str(node), real=True, written=node, parameters=names, _latex=_applied_latex)
+        return function(*map(self.visit, names))
 
     def _big(self, node: Big) -> Any:
         # An argument may mention an outer index of the same name.
@@ -195,8 +242,7 @@ class _Importer:
             case sympy.Equivalent() if len(value.args) > 2:
                 return self.visit(sympy.And(*(sympy.Equivalent(value.args[0], part) for part in value.args[1:])))
             case sympy.core.function.AppliedUndef() if hasattr(value, "written"):
-                given = dict(zip(value.parameters, map(self.term, value.args), strict=True))
-                return cast(Term, rewrite(value.written, lambda node: node, cast(dict[Node, Node], given)))
+                return _applied(value, self.term)
         if value is sympy.E:
             return Call("exp", (Number("1"),))
         if value is sympy.I:

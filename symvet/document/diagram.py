@@ -55,7 +55,8 @@ def diagram(network: Network, ink: str = "currentColor", paper: str = "none") ->
         (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {across} {down}"',
             f' role="img" aria-label="{html.escape(f"The network {network.arrows}{items}")}">',
-            f'<rect width="100%" height="100%" rx="6" fill="{paper}"/><g fill="none" stroke="{ink}" stroke-width="1.1">',
+            f'<rect width="100%" height="100%" rx="6" fill="{paper}"/>',
+            f'<g fill="none" stroke="{ink}" stroke-width="1.1">',
             *(_arrow(path, ink) for path in arrows),
             *(shape for vertex in vertices if vertex.label for shape in _shapes(vertex, ink)),
             "</g></svg>",

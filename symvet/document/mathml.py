@@ -24,7 +24,7 @@ _CONVERTER = LatexToMathML(macros=_MACROS, allow_unreliable_rendering=True, fanc
 # Chromium does not centre an accent that has no width, and spaces a sized bracket like a relation. XML has no entities.
 _ADJUSTMENTS = {
     '<math display="block">': '<math displaystyle="true">',
-    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" style="font-size:0.55em;padding:0 0 0.2em 0.3em">→</mo>',
+    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" style="font-size:0.55em;padding-left:0.4em">→</mo>',
     "<mo minsize=": '<mo lspace="0" rspace="0" symmetric="true" minsize=',
     "&ApplyFunction;": "\u2061",
     "&nbsp;": "\xa0",

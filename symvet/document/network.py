@@ -106,6 +106,12 @@ class Network:
     def __repr__(self) -> str:
         return f"Network({self.arrows!r})"
 
+    def _repr_svg_(self) -> str:
+        """A notebook shows this as an image, which cannot take its colours from the page."""
+        from symvet.document.diagram import diagram
+
+        return diagram(self, ink="#1c1f24", paper="#fff")
+
 
 def _read_arrows(arrows: str) -> dict[str, list[str]]:
     parents: dict[str, list[str]] = {}

@@ -2,28 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
+
+import sympy
 
 from symvet.document.formulas import Formula
-from symvet.document.terms import Term
+from symvet.document.terms import Term, Var
 from symvet.document.unknowns import Unknown
 from symvet.kernel.certificate import Certificate
-from symvet.kernel.numbers import Real
+from symvet.kernel.numbers import Algebraic, Real
 from symvet.kernel.obligation import Obligation
+from symvet.results.display import Displayed
 
 
-@dataclass(frozen=True)
-class Point:
+@dataclass(frozen=True, repr=False)
+class Point(Displayed):
     """Concrete sizes and a value for every unknown. `terms` has each unknown as the author would write it."""
 
     sizes: Mapping[str, int]
     values: Mapping[Unknown, Real]
     terms: Mapping[Unknown, Term]
 
+    def in_sympy(self, convert: Callable[[Term], Any]) -> dict[Any, Any]:
+        sizes = {convert(Var(name, "size")): sympy.Integer(size) for name, size in self.sizes.items()}
+        return sizes | {convert(self.terms[unknown]): _exactly(value) for unknown, value in self.values.items()}
 
-@dataclass(frozen=True)
-class Sides:
+
+def _exactly(number: Real) -> Any:
+    if not isinstance(number, Algebraic):
+        return sympy.Rational(number)
+    roots = sympy.Poly(number.coefficients[::-1], sympy.Dummy()).real_roots()
+    return next(root for root in roots if sympy.Rational(number.low) <= root <= sympy.Rational(number.high))
+
+
+@dataclass(frozen=True, repr=False)
+class Sides(Displayed):
     """The values of the two sides of `relation`: exact, or text such as "1.3086..." or "undefined".
 
     Where a side is `sign(x)`, `inside` has the value of x.
@@ -52,14 +67,20 @@ class Factor:
     def dropped(self) -> bool:
         return self.sign in ("<", ">")
 
+    def in_sympy(self, convert: Callable[[Term], Any]) -> Any:
+        return convert(self.term) ** self.power
 
-@dataclass(frozen=True)
-class Factorisation:
+
+@dataclass(frozen=True, repr=False)
+class Factorisation(Displayed):
     """Under the assumptions, `subject` is `constant` times the factors."""
 
     subject: Term
     constant: Term
     factors: tuple[Factor, ...]
+
+    def in_sympy(self, convert: Callable[[Term], Any]) -> Any:
+        return sympy.Mul(convert(self.constant), *(factor.in_sympy(convert) for factor in self.factors))
 
 
 @dataclass(frozen=True)

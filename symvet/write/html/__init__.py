@@ -9,7 +9,6 @@ from pathlib import Path
 from symvet.results.result import Report
 from symvet.write.files import stamped
 from symvet.write.html.rendering import ASSETS, engine, unstamped
-from symvet.write.html.sheet import Sheet
 from symvet.write.html.text import as_words
 from symvet.write.setting import settings
 from symvet.write.tex.reports import Entry, _locator
@@ -31,7 +30,6 @@ def html_file(
         document=document,
         title=as_words(document.title),
         entries=[Entry(*parts) for parts in zip(checked.theorems, printed.theorems, full, full, strict=True)],
-        sheets=[Sheet(theorem, checked.as_printed) for theorem in checked.theorems],
         figures={
             name: [(caption, _embedded(svg, "image/svg+xml")) for caption, svg in own] for name, own in figures.items()
         },

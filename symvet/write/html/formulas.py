@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from markupsafe import Markup
 
@@ -67,7 +66,9 @@ def _pieces(box: Box, before: str, after: str, display: bool, depth: int) -> lis
         elif joint.within == ", ":
             parts[-1:] = [(start, last, ",{}"), ("", part, "")]
         else:
-            parts.append(("{}" + joint.within, part, ""))
+            # Factors that are likely to stand on different lines need a dot between them.
+            is_apart = joint.bound and width(last.text + part.text) > WIDEST_FRACTION
+            parts.append(("{}" + (joint.leading if is_apart else joint.within), part, ""))
     parts[-1] = (*parts[-1][:2], after)
     groups = [_pieces(part, start, end, display, depth + (len(parts) > 1)) for start, part, end in parts]
     if len(groups) == 1 or depth > _DEEPEST:
@@ -85,8 +86,8 @@ def contrasted(wrong: Node, right: Node) -> tuple[Markup, Markup]:
 
 def _changed(old: list[str], new: list[str]) -> tuple[set[int], set[int]]:
     """The ends that agree are set aside first, since in a sum of like terms a match could be found anywhere."""
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _agreeing(old, new)
+    end = _agreeing(old[start:][::-1], new[start:][::-1])
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     kept = SequenceMatcher(None, old, new, autojunk=len(old) > 2000).get_matching_blocks()
     left = set(range(len(old))) - {a + at for a, _, size in kept for at in range(size)}
@@ -95,6 +96,10 @@ def _changed(old: list[str], new: list[str]) -> tuple[set[int], set[int]]:
     if len(old) == len(new) and 2 * len(in_place) <= len(left) + len(right):
         left = right = in_place
     return {start + at for at in left}, {start + at for at in right}
+
+
+def _agreeing(old: list[str], new: list[str]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
 def _marked(text: str, positions: set[int], name: str) -> Markup:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from symvet.document.diagram import diagram
 from symvet.document.errata import resolve
 from symvet.write import factors, findings, notes, phrases
+from symvet.write.coverage import coverage
 from symvet.write.html import formulas, reliance
 from symvet.write.html.sheet import Paragraph, Sheet
 from symvet.write.html.text import as_html
@@ -44,6 +45,8 @@ def engine(templates: Path | None = None) -> jinja2.Environment:
         reliance=reliance,
         anchor=anchor,
         corrected=resolve,
+        coverage=coverage,
+        pairs=zip,
         diagram=lambda network: Markup(diagram(network)),
         sheet_of=Sheet,
         style=lambda name: Markup((ASSETS / name).read_text(encoding="utf-8")),

@@ -16,7 +16,7 @@ from symvet.document.tree import N, Node, walk
 from symvet.results.repair import Repair
 from symvet.results.result import Result, TheoremResult
 from symvet.write.factors import Tables
-from symvet.write.findings import Finding, line_finding, lines_to_blame, step_finding
+from symvet.write.findings import Finding, step_finding, theorem_findings
 from symvet.write.html.formulas import formula, linked, sign_of_link
 from symvet.write.html.text import as_html
 from symvet.write.tex.displays import operand
@@ -32,8 +32,8 @@ class Paragraph:
 class Row:
     """A displayed line after its `sign`. It has a `result` if a step ends on it.
 
-    `finding` is what to tell of the step. A link that is refuted only because the line before it is false has instead
-    the step that leads to that line, as `blames`. `errata` are those that the step rests on, and `own` those in the row.
+    `finding` is what to tell of the step, unless it `blames` an earlier step that fails for the same cause.
+    The step rests on `errata`, and the row holds its `own`.
     """
 
     content: Markup
@@ -88,9 +88,10 @@ class Sheet:
     def proof(self) -> list[Paragraph | Row]:
         return [] if self.theorem is None else self.items(self.theorem.theorem.proof)
 
-    @property
-    def amiss(self) -> list[Row]:
-        return [row for row in (*self.statement, *self.proof) if isinstance(row, Row) and row.is_amiss]
+    @cached_property
+    def _findings(self) -> dict[str, Finding]:
+        found = [] if self.theorem is None else theorem_findings(self.theorem)
+        return {result.step.id: finding for finding in found for result in finding.results}
 
     def chosen(self, node: N) -> N:
         return resolve(node, errata(node) if self.as_printed else ())
@@ -101,9 +102,12 @@ class Sheet:
     def defined(self, definition: Definition) -> Markup:
         return linked(definition, ":=", self.chosen(definition.body))
 
-    def letters(self, step: Step) -> list[Definition]:
+    @staticmethod
+    def letters(tables: Tables, step: Step) -> list[Definition]:
         """The abbreviations in the factor tables of a step."""
-        return used_letters(self.tables, step)
+        factors = [factor for table in tables.of[step.id] for group in table.groups for factor in group]
+        used = set(walk(*(factor.term for factor in factors), *(f.reason for f in factors if f.reason is not None)))
+        return [letter for letter in tables.letters if letter in used]
 
     def items(self, blocks: Iterable[Block]) -> list[Paragraph | Row]:
         return [item for block in blocks for item in self._block(block)]
@@ -153,24 +157,12 @@ class Sheet:
         if self.theorem is None or (id(block), at) not in self._steps:
             return Row(content, sign, number)
         step, result = self._steps[id(block), at]
-        finding, repairs = step_finding(result), result.repairs
-        blames: Step | None = None
-        for line in lines_to_blame(self.theorem) if result.verdict.is_fault else ():
-            links = [link for link in self.theorem.results if link.step.id in line.steps]
-            if step.id == line.steps[0]:
-                finding = line_finding(line, self.theorem)
-                repairs = tuple(dict.fromkeys(found for link in (line.comparison, *links) for found in link.repairs))
-            elif step.id in line.steps:
-                blames, repairs = links[0].step, ()
+        finding = self._findings.get(step.id) or step_finding(result)
+        blames = None if finding.results[0].step.id == step.id else finding.results[0].step
+        repairs = next((link.repairs for link in finding.results if link.repairs), ())
         own = tuple(dict.fromkeys(erratum for line in lines for erratum in _written_in(line)))
         rests_on, own = ((), ()) if self.as_printed else (step.errata, own)
         return Row(content, sign, number, result, finding, blames, repairs, rests_on, own)
-
-
-def used_letters(tables: Tables, step: Step) -> list[Definition]:
-    factors = [factor for table in tables.of[step.id] for group in table.groups for factor in group]
-    used = set(walk(*(factor.term for factor in factors), *(f.reason for f in factors if f.reason is not None)))
-    return [letter for letter in tables.letters if letter in used]
 
 
 def _joined(run: list[str | Latex | Term]) -> Markup:

@@ -1,0 +1,92 @@
+"""Each verdict comes with its evidence."""
+
+from fractions import Fraction
+
+import pytest
+
+from symvet import InputError, prove
+from symvet.check.jobs import EVERYTHING, MODERATE
+from symvet.check.step import check_step
+from symvet.kernel.numbers import Algebraic
+from symvet.kernel.verify import verify
+from symvet.read.plain import read_step
+
+
+def values(point):
+    return {str(point.terms[unknown]): value for unknown, value in point.values.items()}
+
+
+def test_a_proof_has_a_certificate_a_witness_and_the_assumptions_that_it_used():
+    result = prove("x*y > 0", ["x > 2", "z < 0", "y > x"])
+    assert result.uses == ("x > 2", "y > x")
+    for discharge in result.discharges:
+        verify(discharge.obligation, discharge.certificate)
+    at = values(result.witness)
+    assert at["y"] > at["x"] > 2
+    assert at["z"] < 0
+
+
+def test_a_counterexample_is_a_whole_distribution():
+    result = prove("P(h|e) = P(e|h)", regular=True)
+    cells = values(result.counterexample)
+    assert sum(cells.values()) == 1
+    both = cells["P(e,h)"]
+    assert result.sides.left == both / (both + cells["P(e,~h)"]) != result.sides.right
+
+
+def test_a_single_bad_point_is_found():
+    result = prove("(x - 1/3)^2 + (y - 2/7)^2 > 0", timeout=60)
+    assert values(result.counterexample) == {"x": Fraction(1, 3), "y": Fraction(2, 7)}
+
+
+def test_an_irrational_counterexample_is_an_algebraic_number():
+    (value,) = prove("(x^2 - 2)^2 > 0", timeout=60).counterexample.values.values()
+    assert isinstance(value, Algebraic)
+    assert value.coefficients == (-2, 0, 1)
+
+
+def test_a_conditional_claim_names_only_what_is_missing():
+    result = prove("x/x + y/y = 2", ["y > 0"])
+    assert result.verdict == "conditional"
+    assert list(map(str, result.needs)) == ["x != 0"]
+    assert values(result.counterexample)["x"] == 0
+
+
+def test_false_comes_before_undefined():
+    assert prove("x/x = 2").verdict == "refuted"
+
+
+@pytest.mark.parametrize("claim", ["x = x", "x != x", "1/0 = 1"])
+def test_contradictory_assumptions_are_vacuous_and_named(claim):
+    result = prove(claim, ["x > y", "z > 0", "y^3 > x^3"], timeout=60)
+    assert (result.verdict, result.uses) == ("vacuous", ("x > y", "y^3 > x^3"))
+
+
+def test_a_proof_by_z3_says_so_and_has_no_certificate():
+    step = read_step("x^2 + y^2 >= 2*x*y")
+    result = check_step(step, 60, stages=EVERYTHING[len(MODERATE) :][:1])
+    assert (result.verdict, result.checked_by) == ("proved", "z3")
+    assert [discharge.certificate for discharge in result.discharges] == [None]
+
+
+def test_a_claim_that_fails_only_at_a_large_size_is_not_proved():
+    assert prove("sum(i for i = 1..n) < 1000000", timeout=2).verdict in ("undecided", "refuted")
+
+
+def test_the_entropy_bound_rests_on_the_tangent_of_the_log():
+    weights = ["n >= 1", "x[i] > 0 for i = 1..n", "sum(x[i] for i = 1..n) = 1"]
+    result = prove("-sum(x[i]*log(x[i]) for i = 1..n) <= log(n)", weights, timeout=60)
+    assert (result.verdict, result.checked_by) == ("proved", "kernel")
+    assert "log t <= t - 1" in result.rules
+    assert len(result.discharges) > 1
+
+
+def test_a_result_is_not_a_truth_value():
+    with pytest.raises(TypeError, match="verdict"):
+        bool(prove("1 = 2"))
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan")])
+def test_a_timeout_is_positive(timeout):
+    with pytest.raises(InputError, match="timeout"):
+        prove("1 = 1", timeout=timeout)

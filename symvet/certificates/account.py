@@ -11,8 +11,8 @@ from symvet.certificates.statement import one_line
 
 _SCOPE = (
     "The kernel checked the obligations as they are stored, and nothing else. Step names, claims, verdicts and the",
-    "names of variables are only labels. That the obligations say what the paper says, and that their hypotheses can",
-    "hold together, was not rechecked.",
+    "names of variables are only labels. That the obligations say what the paper says, that a hypothesis taken from",
+    "another step was proved, and that the hypotheses can hold together, was not rechecked.",
 )
 
 

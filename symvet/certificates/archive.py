@@ -35,10 +35,13 @@ class Part:
 
 @dataclass(frozen=True)
 class Step:
+    """`rules` are those of docs/rules.md that turned the claim into the obligations."""
+
     id: str
     claim: str
     verdict: str
     parts: tuple[Part, ...]
+    rules: tuple[str, ...] = ()
 
     @property
     def shortfall(self) -> str:

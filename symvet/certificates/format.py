@@ -40,7 +40,9 @@ def dumps(papers: Sequence[Paper]) -> bytes:
 
 
 def _step_data(step: Step) -> object:
-    return {"id": step.id, "claim": step.claim, "verdict": step.verdict, "parts": [*map(_part_data, step.parts)]}
+    rules = {"rules": step.rules} if step.rules else {}
+    parts = [*map(_part_data, step.parts)]
+    return {"id": step.id, "claim": step.claim, "verdict": step.verdict, **rules, "parts": parts}
 
 
 def _part_data(part: Part) -> object:
@@ -148,7 +150,8 @@ def _step(value: _Value) -> Step:
     verdict = value["verdict"].of(str)
     if verdict != "proved" and verdict not in SHORTFALLS:
         raise value["verdict"].wrong("is not a verdict")
-    return Step(value["id"].of(str), value["claim"].of(str), verdict, value["parts"].each(_part))
+    rules = value["rules"].each(lambda rule: rule.of(str)) if "rules" in value.data else ()
+    return Step(value["id"].of(str), value["claim"].of(str), verdict, value["parts"].each(_part), rules)
 
 
 def _part(value: _Value) -> Part:

@@ -17,8 +17,8 @@ def stored_step(result: Result) -> Step:
         Part(d.case, d.obligation, d.certificate, {at: str(term) for at, term in d.terms.items()})
         for d in result.discharges
     )
-    claim = result.step.claim
-    return Step(result.step.id, "" if isinstance(claim, Unread) else str(claim), result.verdict.value, parts)
+    claim = "" if isinstance(result.step.claim, Unread) else str(result.step.claim)
+    return Step(result.step.id, claim, result.verdict.value, parts, result.rules)
 
 
 def stored_paper(report: Report) -> Paper:

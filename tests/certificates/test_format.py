@@ -55,6 +55,7 @@ def test_a_file_may_be_saved_another_way(saved):
         ('"const","2"', '"const","1e9"', "decimal digits"),
         ('"identity"', '"trust"', 'should be "identity" or "case"'),
         ('"proved"', '"true"', "is not a verdict"),
+        ('"proved"', '"proved","rules":[1]', r"rules\[0\] should be text"),
     ],
 )
 def test_a_fault_is_named_with_its_place(old, new, message):
@@ -78,13 +79,16 @@ def slots(data):
 
 
 def test_any_value_anywhere_is_refused_or_checked():
+    """Every change to the first step, and a sample of the changes to the others."""
     random, data = Random(0), json.loads(SAMPLE.read_bytes())
     steps, seen = data["papers"][0]["steps"], set()
     strange = [None, True, -1, 0, 3, 10**17, 0.5, "", "0", "var", "pow", "rel", "and", "const", [], {}, ["pow"], [[]]]
-    for _ in range(1500):
-        data["papers"][0]["steps"] = [json.loads(json.dumps(random.choice(steps)))]
-        holder, key = random.choice(list(slots(data["papers"][0]["steps"])))
-        holder[key] = random.choice(strange)
+    places = [(step, at) for step in steps for at, _ in enumerate(slots([step]))]
+    changes = [(place, value) for place in places if place[0] is steps[0] for value in strange]
+    for (step, at), value in changes + [(random.choice(places), random.choice(strange)) for _ in range(1000)]:
+        data["papers"][0]["steps"] = [json.loads(json.dumps(step))]
+        holder, key = list(slots(data["papers"][0]["steps"]))[at]
+        holder[key] = value
         try:
             (paper,) = loads(json.dumps(data).encode())
         except Unreadable:

@@ -19,6 +19,7 @@ from symvet.kernel.graph import ANY, FALSE, TRUE, Graph, Rejected
 from symvet.kernel.obligation import Hypothesis, Obligation
 from symvet.kernel.signs import combine
 from symvet.kernel.verify import verify
+from symvet.read.source import shipped
 from symvet.write.certificates import stored_paper
 from symvet.write.lean.export import lean_file
 from tests.certificates.claims import SAMPLE, proved, stored
@@ -39,8 +40,8 @@ def lean(tmp_path):
 
     def run(content):
         (tmp_path / "Steps.lean").write_bytes(content)
-        command = ["lean", "--threads=1", "--json", "Steps.lean"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=3000)
+        command = ["lean", "--threads=1", "-M", "4096", "--json", "Steps.lean"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=900)
         return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]
 
     return run
@@ -120,7 +121,7 @@ def hostile_names():
     part = replace(part, obligation=replace(part.obligation, hypotheses=hypotheses), case="\r#exit")
     for at, label in enumerate([*labels, "long\n" * 40, "\ud800", "denial", "every_step", "Prop", "True"]):
         names = dict.fromkeys(part.labels, label) if at % 2 else {min(part.labels): label}
-        yield Step(label, label, "proved", (replace(part, labels=names),))
+        yield Step(label, label, "proved", (replace(part, labels=names),), (label,))
     yield Step("\n#exit", "", "refuted", ())
 
 
@@ -173,8 +174,20 @@ def test_the_reference_claims_compile(compiles, shared):
     compiles([stored(c["id"], c["claim"], c["assume"], c["network"], c["regular"]) for c in true])
 
 
+def steps_of(paper):
+    return stored_paper(symvet.check_paper(paper, timeout=60)).steps
+
+
+def test_the_reference_manuscripts_compile(compiles, shared):
+    compiles([step for paper in sorted((shared / "latex" / "cases").iterdir()) for step in steps_of(paper)])
+
+
+def test_the_library_compiles(compiles):
+    compiles([step for name in shipped() if name != "landes2020" for step in steps_of(name)])
+
+
 def test_landes_2020_compiles(compiles):
-    steps = stored_paper(symvet.check_paper("landes2020", timeout=60)).steps
+    steps = steps_of("landes2020")
     for name in ("Theorem 1", "Theorem 2", "Corollary 3", "Proposition 2", "Proposition 3"):
         assert {step.shortfall for step in steps if step.id.startswith(f"{name},")} == {""}
     compiles(steps)

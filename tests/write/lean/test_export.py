@@ -1,10 +1,11 @@
 """The text of the export. Whether Lean accepts it is for test_compile.py."""
 
 import re
+from pathlib import Path
 
 from symvet.certificates.format import loads
-from symvet.write.lean.export import lean_file
-from tests.certificates.claims import SAMPLE
+from symvet.write.lean.export import lean_file, notice
+from tests.certificates.claims import SAMPLE, proved
 
 TEXT = lean_file(loads(SAMPLE.read_bytes())[0]).decode()
 
@@ -37,6 +38,17 @@ def test_only_proved_steps_are_theorems_and_the_others_are_listed():
     assert "Steps stated in full: 13 of 20" in TEXT
     for name in ("by Z3", "false", "sometimes undefined", "clashing", "cited", "open", "illegible"):
         assert f"--   * {name}: " in TEXT
+
+
+def test_the_rules_that_lean_does_not_check_are_named_for_each_step_and_counted():
+    text = lean_file(proved()).decode()
+    assert re.findall("^-- Not checked by Lean: (.*)\ntheorem «(.*?)»", text, re.MULTILINE) == [
+        ("inference in the network", "a network")
+    ]
+    assert "--   * inference in the network (1)\n" in text
+    said = notice(proved(), Path("my reports/Steps.lean"))
+    assert said[0].endswith("lean 'my reports/Steps.lean'")
+    assert said[-1].endswith("inference in the network (1)")
 
 
 def test_nothing_is_taken_on_trust():

@@ -45,7 +45,7 @@ paper.prose(
         r"it better to have a second positive report $e_2$ from the same instrument, or a report $e_3$ from another? "
         r"Each instrument is reliable ($r_1$, $r_2$) with probability $\rho$, independently. A reliable instrument "
         r"reports the truth about $c$. An unreliable one gives a positive report with probability $a$, whatever the "
-        r"truth is. All the other entries of the network's tables, and so $\rho$ and $a$, lie strictly between 0 and 1. "
+        r"truth is. All other entries of the network's tables, and so $\rho$ and $a$, lie strictly between 0 and 1. "
         r"We write $w$ for the probability of a report that is mere noise, and $L_1$ and $L_2$ for what turn out to "
         r"be the likelihood ratios of two reports from one instrument and from two:"
     )

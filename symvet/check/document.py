@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from symvet.check import workers
 from symvet.check.lines import false_lines
+from symvet.check.readings import in_every_reading
+from symvet.check.remedies import remedied
 from symvet.check.step import check_step
 from symvet.document.errata import Erratum, errata
 from symvet.document.formulas import Formula
@@ -27,7 +29,7 @@ _WORST_FIRST = (
     Verdict.PROVED,
 )
 
-Memory = dict[tuple[Formula | Unread, Context, str], Result]
+Memory = MutableMapping[tuple[Formula | Unread, Context, str], Result]
 """Results by what was checked. Pass the same one again to recheck only the steps that have changed."""
 
 
@@ -67,15 +69,19 @@ def check_document(
     restored: Collection[Erratum] = users if as_printed else ()
     trials = [] if as_printed else [(erratum, step) for erratum, (_, using) in users.items() for step in using]
     resolved = [step.resolved(restored) for step in steps] + [step.resolved([erratum]) for erratum, step in trials]
-    found = iter(check_steps(resolved, timeout, jobs, known))
+    found = iter(in_every_reading(resolved, lambda own: check_steps(own, timeout, jobs, known)))
 
     def compare(step: Step) -> Result:
-        return check_steps([step.resolved(restored)], timeout, 1, known)[0]
+        return in_every_reading([step.resolved(restored)], lambda own: check_steps(own, timeout, 1, known))[0]
 
     theorems = []
     for theorem, own in zip(document.theorems, by_theorem, strict=True):
         results = [replace(next(found), erratum=bool(step.errata) and not as_printed) for step in own]
-        theorems.append(_theorem(theorem, results, compare, timeout))
+        theorems.append(_theorem(theorem, [_composed(result, results, timeout) for result in results], compare))
+    if document.reading is not None:
+        slips = {name for t in theorems for line in t.false_lines if len(line.steps) > 1 for name in line.steps}
+        told = iter(remedied([result for t in theorems for result in t.results], slips, document.reading, timeout))
+        theorems = [_theorem(t.theorem, [next(told) for _ in t.results], compare) for t in theorems]
     final = dict(zip(map(id, steps), (result for theorem in theorems for result in theorem.results), strict=True))
     checked = (
         ErratumResult(erratum, name, tuple(next(found) for _ in using), tuple(final[id(step)] for step in using))
@@ -97,10 +103,7 @@ def _errata(document: Document, by_theorem: Iterable[Sequence[Step]]) -> dict[Er
     return users
 
 
-def _theorem(
-    theorem: Theorem, results: list[Result], compare: Callable[[Step], Result], timeout: float
-) -> TheoremResult:
-    results = [_composed(result, results, timeout) for result in results]
+def _theorem(theorem: Theorem, results: list[Result], compare: Callable[[Step], Result]) -> TheoremResult:
     findings = false_lines(results, compare)
     blamed = {step: finding.line.place for finding in findings for step in finding.steps}
     results = [replace(result, blamed=blamed.get(result.step.id)) for result in results]
@@ -111,16 +114,18 @@ def _theorem(
 
 
 def _composed(result: Result, results: Sequence[Result], timeout: float) -> Result:
-    """Try an undecided statement again, with the steps of its proof that were proved from no more than it assumes."""
-    if not (result.step.is_statement and result.verdict == Verdict.UNDECIDED):
+    """Try a statement that is undecided or rests on Z3 again, with the proved steps that assume no more than it."""
+    by_z3 = result.verdict == Verdict.PROVED and result.checked_by == "z3"
+    if not result.step.is_statement or result.step.alternatives or not (by_z3 or result.verdict == Verdict.UNDECIDED):
         return result
     context = result.step.context
     links = [
         r for r in results if r.verdict == Verdict.PROVED and not r.step.is_statement and r.step.context == context
     ]
+    links = [link for link in links if not (by_z3 and link.checked_by == "z3")]
     lemmas = [Assumption(r.step.id, r.step.claim) for r in links if isinstance(r.step.claim, Formula)]
     again = check_step(result.step, timeout, lemmas=lemmas) if lemmas else result
-    if again.verdict != Verdict.PROVED:
+    if again.verdict != Verdict.PROVED or (by_z3 and again.checked_by == "z3"):
         return result
     return replace(
         again,

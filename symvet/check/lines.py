@@ -1,6 +1,7 @@
 """Finds the false lines of a chain: those that differ from the last line proved equal to its start.
 
-One false line breaks the link into it and the link out of it, and is one finding.
+One false line breaks the link into it and the link out of it, and is one finding. A link with a remedy lacks an
+assumption, so no line is blamed for it.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from symvet.document.steps import Step, linked
+from symvet.document.steps import Step, linked, other_readings
 from symvet.document.structure import Chain, Connective, Line
 from symvet.results.result import FalseLine, Result
 from symvet.results.verdict import Verdict
@@ -44,7 +45,7 @@ def _findings(links: Sequence[Link], check: Callable[[Step], Result]) -> list[Fa
     weakest: Connective = "="
     previous: Line | None = None
     for left, connective, right, result in links:
-        step, is_refuted = result.step, result.verdict == Verdict.REFUTED
+        step, is_refuted = result.step, result.verdict == Verdict.REFUTED and result.remedy is None
         if connective not in _SAMENESS or left != previous:
             anchor = None
         previous = right
@@ -56,7 +57,8 @@ def _findings(links: Sequence[Link], check: Callable[[Step], Result]) -> list[Fa
         weakest = connective if weakest == "=" else weakest
         if result.verdict == Verdict.PROVED:
             continue
-        comparison = check(replace(step, claim=linked(anchor.content, weakest, right.content))) if is_refuted else None
+        claim, others = linked(anchor.content, weakest, right.content), other_readings(anchor, weakest, right)
+        comparison = check(replace(step, claim=claim, alternatives=others)) if is_refuted else None
         if comparison is not None and comparison.verdict == Verdict.REFUTED:
             found.append(FalseLine(step.theorem, right, comparison, (step.id,)))
             continue

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from symvet.document.errors import Place
+from symvet.document.formulas import Formula
 from symvet.document.terms import Definition
 from symvet.document.tree import Node
 
@@ -61,10 +63,37 @@ class Expression:
 
 
 @dataclass(frozen=True)
+class Position:
+    """How many formulas come before one, and the theorems, proofs and other scopes that hold it, outermost first."""
+
+    order: int = 0
+    scopes: tuple[int, ...] = ()
+
+    def reaches(self, later: Position) -> bool:
+        """Whether what is assumed here holds there."""
+        return self.order <= later.order and later.scopes[: len(self.scopes)] == self.scopes
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A relation that the paper states at `place`, and that no directive makes a hypothesis.
+
+    `directive` would. If it points at the next formula, it must stand `before` that place.
+    """
+
+    place: Place
+    formula: Formula
+    directive: str
+    before: Place | None
+    position: Position
+
+
+@dataclass(frozen=True)
 class Passage:
     """A display, an inline formula or a directive, and what became of it.
 
     A passage is `unread` if any step in it is, and `assumed` if it only defines or assumes. `note` is a reason.
+    `signs` has the place of each of its steps.
     """
 
     place: Place
@@ -72,6 +101,8 @@ class Passage:
     status: Status
     expressions: tuple[Expression, ...] = ()
     note: str = ""
+    signs: tuple[Place, ...] = ()
+    position: Position = Position()
 
 
 @dataclass(frozen=True)
@@ -82,6 +113,9 @@ class Reading:
     others: tuple[Passage, ...] = ()
     unchecked: tuple[Passage, ...] = ()
     texts: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    premises: tuple[Premise, ...] = ()
+    has_model: bool = False
+    file: str = ""
 
     @property
     def counts(self) -> dict[Status, int]:
@@ -92,6 +126,20 @@ class Reading:
     @property
     def expressions(self) -> tuple[Expression, ...]:
         return tuple(found for passage in (*self.displays, *self.others) for found in passage.expressions)
+
+    @cached_property
+    def _positions(self) -> dict[Place, Position]:
+        return {sign: passage.position for passage in (*self.displays, *self.others) for sign in passage.signs}
+
+    def premises_for(self, step: Place) -> list[Premise]:
+        """The premises before the step at this place that would reach it, in the paper's order."""
+        position = self._positions.get(step, Position())
+        return [
+            premise
+            for premise in self.premises
+            if premise.position.reaches(position)
+            if premise.position != position or (premise.place.line, premise.place.column) < (step.line, step.column)
+        ]
 
     def at(self, place: Place) -> Expression | None:
         """The expression of the `Line` or `Claim` with this place."""

@@ -8,13 +8,16 @@ from dataclasses import dataclass, replace
 from symvet.document.errata import Erratum, errata, resolve
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Logic, Relation, formula
-from symvet.document.structure import Block, Chain, Claim, Connective, Context, Document, Prose, Theorem, Unread
+from symvet.document.structure import Block, Chain, Claim, Connective, Context, Document, Line, Prose, Theorem, Unread
 from symvet.document.terms import Call, Term, term
 
 
 @dataclass(frozen=True)
 class Step:
-    """`block` is where the step stands, and `position` which link of it, if it is a chain."""
+    """`block` is where the step stands, and `position` which link of it, if it is a chain.
+
+    `alternatives` are the other ways to read the author's text.
+    """
 
     id: str
     theorem: str
@@ -25,6 +28,7 @@ class Step:
     assumed: str = ""
     block: Claim | Chain | None = None
     position: int = 0
+    alternatives: tuple[Formula, ...] = ()
 
     @property
     def errata(self) -> tuple[Erratum, ...]:
@@ -53,6 +57,13 @@ def linked(left: Term | Formula | Unread, connective: Connective, right: Term | 
     return Relation(term(left), connective, term(right))
 
 
+def other_readings(left: Line, connective: Connective, right: Line) -> tuple[Formula, ...]:
+    """What a link says if either of its lines is not read in the usual way."""
+    lefts, rights = ((line.content, *line.alternatives) for line in (left, right))
+    claims = [linked(one, connective, other) for one in lefts for other in rights]
+    return tuple(claim for claim in claims[1:] if not isinstance(claim, Unread))
+
+
 def checked_blocks(blocks: Iterable[Block]) -> Iterator[Claim | Chain]:
     """The claims and chains among `blocks`, those in running text too."""
     for block in blocks:
@@ -61,23 +72,27 @@ def checked_blocks(blocks: Iterable[Block]) -> Iterator[Claim | Chain]:
                 yield part
 
 
-def _unnamed(name: str, blocks: Iterable[Block], is_statement: bool) -> Iterator[Step]:
+def block_steps(blocks: Iterable[Block], theorem: str = "", is_statement: bool = False) -> Iterator[Step]:
+    """The steps of `blocks`, as yet with no ids."""
     for block in checked_blocks(blocks):
         if isinstance(block, Claim):
-            yield Step("", name, block.formula, block.context, block.place, is_statement, block.assumed, block)
+            claim, others = block.formula, block.alternatives
+            yield Step("", theorem, claim, block.context, block.place, is_statement, block.assumed, block, 0, others)
             continue
         for at, link in enumerate(block.links):
-            claim = linked(block.lines[at].content, link.connective, block.lines[at + 1].content)
-            yield Step("", name, claim, block.context, link.place, is_statement, link.assumed, block, at)
+            left, right = block.lines[at : at + 2]
+            claim = linked(left.content, link.connective, right.content)
+            others = other_readings(left, link.connective, right)
+            yield Step("", theorem, claim, block.context, link.place, is_statement, link.assumed, block, at, others)
 
 
 def theorem_steps(theorem: Theorem) -> list[Step]:
-    stated = list(_unnamed(theorem.name, theorem.statement, True))
+    stated = list(block_steps(theorem.statement, theorem.name, True))
     steps = [
         replace(step, id=f"{theorem.name}, statement" + (f" {count}" if len(stated) > 1 else ""))
         for count, step in enumerate(stated, 1)
     ]
-    for count, step in enumerate(_unnamed(theorem.name, theorem.proof, False), 1):
+    for count, step in enumerate(block_steps(theorem.proof, theorem.name), 1):
         steps.append(replace(step, id=f"{theorem.name}, step {count}"))
     return steps
 

@@ -23,12 +23,13 @@ class Latex:
 
 @dataclass(frozen=True)
 class Assumption:
-    """`number` is its equation number in the paper, if it has one."""
+    """`number` is its equation number in the paper, if it has one. One that `is_local` is a display's own condition."""
 
     name: str
     formula: Formula
     place: Place = Place()
     number: str = ""
+    is_local: bool = False
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,31 @@ Block: TypeAlias = Prose | Definitions | Claim | Chain | Misprint
 
 
 @dataclass(frozen=True)
+class Axis:
+    """A parameter of a plot, with the ends of its range if they are given."""
+
+    term: Term
+    ends: tuple[Term, Term] | None = None
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A map of where `claim` holds, or else the statement, as `axes` vary and the terms in `fixed` keep their values."""
+
+    axes: tuple[Axis, ...]
+    fixed: tuple[tuple[Term, Term], ...] = ()
+    claim: Formula | None = None
+    logarithmic: bool = False
+    caption: str = ""
+    place: Place = Place()
+
+
+@dataclass(frozen=True)
 class Theorem:
-    """The claims and links in `statement` are what the theorem says. `remarks` go to the audit only."""
+    """The claims and links in `statement` are what the theorem says. `remarks` go to the audit only.
+
+    One that `is_text` is no theorem, but a stretch of a manuscript outside its theorems.
+    """
 
     name: str
     context: Context
@@ -132,6 +156,8 @@ class Theorem:
     proof: tuple[Block, ...] = ()
     section: str = ""
     remarks: tuple[Prose, ...] = ()
+    plots: tuple[Plot, ...] = ()
+    is_text: bool = False
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,11 @@ from symvet.document.formulas import ForAll, Relation
 from symvet.document.latex.names import natural, subscripted
 from symvet.document.network import Items, Network
 from symvet.document.steps import Step, checked_blocks, theorem_steps
-from symvet.document.structure import Chain, Claim, Context, Theorem, Unread
+from symvet.document.structure import Chain, Claim, Context, Unread
 from symvet.document.terms import Big, Definition, Element, Neg, Number, Use, Var, bare
 from symvet.document.tree import Node, rewrite, walk
+from symvet.results.result import TheoremResult
+from symvet.results.verdict import Verdict
 
 
 def comments(lines: Iterable[str]) -> str:
@@ -186,12 +188,15 @@ def _unspelt(step: Step) -> Step:
 class Directives:
     """The directives of one theorem. With `as_printed` its errata are as printed, and otherwise corrected."""
 
-    def __init__(self, theorem: Theorem, as_printed: bool = False) -> None:
+    def __init__(self, checked: TheoremResult, as_printed: bool = False) -> None:
+        theorem = checked.theorem
         self.name = theorem.name
         self._steps: dict[int, list[Step]] = {}
         self._blocks = list(checked_blocks((*theorem.statement, *theorem.proof)))
         steps = [step.resolved(step.errata if as_printed else ()) for step in theorem_steps(theorem)]
-        for step in steps:
+        for step, result in zip(steps, checked.results, strict=True):
+            if result.verdict == Verdict.UNREAD:
+                step = replace(step, claim=Unread("", result.reason, step.place))
             self._steps.setdefault(id(step.block), []).append(step)
         self._labels = {id(block): str(count) for count, block in enumerate(self._blocks, 1)}
         self._resumed = {id(block.resumes) for block in self._blocks if isinstance(block, Chain) and block.links}

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import Place
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
 from symvet.document.tree import Node
+from symvet.results.repair import Repair
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
-from symvet.write.notes import cause, caveats, repairs, shown_point, sides_note
+from symvet.write.notes import cause, caveats, shown_point, sides_note
 from symvet.write.phrases import Phrase, as_text, counted, listed
 from symvet.write.points import Layout
+from symvet.write.remedies import advice, condition, line_names, merged
+from symvet.write.repairs import blamed_definitions, repair_notes
+
+MOST_NAMED = 3
+_UNDECLARED = re.compile(r"\b(declare|define it|rests on|the paper defines|symvet knows|unknown event)\b")
 
 
 @dataclass(frozen=True)
 class Finding:
-    """Something for the author to look at. It is told in the order of the fields, and is about `content`."""
+    """Something for the author to look at. It is told in the order of the fields, and is about `content`.
+
+    `results` are the steps that it accounts for.
+    """
 
     place: Place
     subject: str
@@ -30,6 +40,7 @@ class Finding:
     sides: Phrase = ""
     remarks: tuple[Phrase, ...] = ()
     content: Node | Unread | None = None
+    results: tuple[Result, ...] = field(default=(), compare=False, repr=False)
 
 
 def step_finding(result: Result) -> Finding:
@@ -43,9 +54,28 @@ def step_finding(result: Result) -> Finding:
         tuple(cause(result)),
         shown_point(result, result.counterexample),
         sides_note(result.sides, step.claim) if result.sides else "",
-        (*repairs(result), *caveats(result)),
+        (
+            *repair_notes(result),
+            *_remedy_notes([result], place, "or " * bool(result.repairs) + "it follows if "),
+            *caveats(result),
+        ),
         step.claim,
+        (result,),
     )
+
+
+def _remedy_notes(results: Sequence[Result], home: Place, lead: Phrase = "") -> list[Phrase]:
+    remedies = [result.remedy for result in results if result.remedy is not None]
+    if not remedies:
+        return []
+    remedy = merged(remedies)
+    if all(found.is_own for found in remedies):
+        forms = " has the form of a definition or a hypothesis", " have the form of definitions or hypotheses"
+        lines = {(result.step.place.file, result.step.place.line) for result in results}
+        told = line_names((result.step.place for result in results), home), forms[len(lines) > 1]
+        return [(*told, ", but nothing says so"), *advice(remedy, home)]
+    says_more = remedy.premises or remedy.independences or remedy.regular or len(results) > 1
+    return [*[(lead, condition(remedy, home))] * bool(says_more), *advice(remedy, home)]
 
 
 def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
@@ -53,6 +83,7 @@ def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
     links = [result for result in theorem.results if result.step.id in line.steps]
     is_next = any(link.step.claim == comparison.step.claim for link in links)
     names = ("the line before" if is_next else "the last true line", "this line")
+    names = ("this line", "the line after" if is_next else "the next true line") if line.leads else names
     return Finding(
         line.line.place,
         named(links) or line.theorem,
@@ -61,8 +92,9 @@ def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
         ("this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1),),
         shown_point(comparison, comparison.counterexample),
         sides_note(comparison.sides, comparison.step.claim, names) if comparison.sides else "",
-        tuple(dict.fromkeys(note for result in (comparison, *links) for note in repairs(result))),
+        tuple(repair_notes(links[0]) if links else ()),
         line.line.content,
+        tuple(links),
     )
 
 
@@ -108,8 +140,80 @@ def theorem_findings(theorem: TheoremResult) -> list[Finding]:
 
 
 def findings(report: Report) -> list[Finding]:
-    found = [finding for theorem in report.theorems for finding in theorem_findings(theorem)]
+    """One for each cause. Steps that follow from a refuted line are told with that line."""
+    separate = [finding for theorem in report.theorems for finding in theorem_findings(theorem)]
+    for repair, mended in blamed_definitions(report):
+        own = [at for at, finding in enumerate(separate) if any(r is m for r in finding.results for m in mended)]
+        separate[own[0]] = _definition_finding(repair, mended)
+        separate = [finding for at, finding in enumerate(separate) if at not in own[1:]]
+    roots: dict[Place, Hashable] = {}
+    groups: dict[Hashable, list[Finding]] = {}
+    for at, finding in enumerate(separate):
+        shared = _cause(finding, at, roots)
+        groups.setdefault(shared, []).append(finding)
+        roots |= {result.step.place: shared for result in finding.results}
+    found = [_joined(*group) for group in groups.values()]
     return found + [erratum_failure(erratum) for erratum in report.errata if not erratum.passed]
+
+
+def _definition_finding(repair: Repair, mended: Sequence[Result]) -> Finding:
+    first = step_finding(mended[0])
+    lines = line_names((result.step.place for result in mended), repair.place)
+    note = "this definition makes the step" + "s" * (len(mended) > 1) + " on ", lines, " false"
+    notes = ((*note, "; take the first" * (len(mended) > 1)),)
+    remarks = tuple(repair_notes(mended[0]))
+    results = tuple(replace(result, remedy=None) for result in mended)
+    return replace(first, place=repair.place, subject=_subject(mended), notes=notes, remarks=remarks, results=results)
+
+
+def _subject(results: Sequence[Result]) -> str:
+    return named(results) if len(results) <= MOST_NAMED else f"{results[0].step.id} and {len(results) - 1} more"
+
+
+def _cause(finding: Finding, at: int, roots: dict[Place, Hashable]) -> Hashable:
+    """What findings with one cause share. `roots` has that for each earlier step."""
+    claim, remedy = finding.content, finding.results[0].remedy if finding.results else None
+    if isinstance(claim, Unread):
+        return claim.cause if _UNDECLARED.search(claim.cause) else claim
+    if finding.label == Verdict.VACUOUS:
+        (result,) = finding.results
+        return tuple(a for a in result.step.context.assumptions if a.name in result.uses) or at
+    if remedy is None:
+        return at
+    if remedy.is_own:
+        return "stipulated"
+    if len(causes := {roots[p.place] for p in remedy.premises if p.place in roots}) == 1:
+        return causes.pop()
+    if remedy.premises or remedy.independences:
+        return remedy.premises, tuple(dict.fromkeys(frozenset(found.events) for found in remedy.independences))
+    return remedy
+
+
+def _joined(first: Finding, *others: Finding) -> Finding:
+    if not others:
+        return first
+    results = tuple(result for finding in (first, *others) for result in finding.results)
+    home = first.place
+    own = [result for result in results if result.remedy is not None and result.remedy.is_own]
+    lacking = [result for result in results if result.remedy is not None and not result.remedy.is_own]
+    elsewhere = [f.place for f in others if (f.place.file, f.place.line) != (home.file, home.line)]
+    same: list[Phrase] = [("the same goes for ", line_names(elsewhere, home))] if elsewhere else []
+    if not own and not lacking:
+        remarks = (*first.remarks, *same)
+    elif len(lacking) == len(results):
+        remarks = (*repair_notes(results[0]), *same, *_remedy_notes(lacking, home, "each step follows if "))
+    else:
+        lines = line_names((result.step.place for result in lacking), home)
+        lead = (
+            ("the step on ", lines, " follows if ") if len(lacking) == 1 else ("each step on ", lines, " follows if ")
+        )
+        opening = _remedy_notes(own, home)[:1] if own else first.remarks
+        following = _remedy_notes(lacking, home, lead)[:1]
+        remarks = (*opening, *following, *advice(merged([r.remedy for r in results if r.remedy]), home))
+        if any(result.repairs for result in first.results) and all(result.repairs for result in lacking):
+            carried = (("on ", line_names([r.step.place], home), ", ", repair_notes(r)[0]) for r in lacking)
+            remarks = (*opening, *following, *carried)
+    return replace(first, subject=_subject(results), remarks=remarks, results=results)
 
 
 def tally(results: Iterable[Result]) -> str:
@@ -142,9 +246,11 @@ def proof_faults(theorem: TheoremResult) -> list[str]:
     blamed = lines_to_blame(theorem)
     explained = {name for line in blamed for name in line.steps}
     steps = [r for r in theorem.results if not r.step.is_statement and r.step.id not in explained]
+    lacking = sum(result.verdict == Verdict.REFUTED and result.remedy is not None for result in steps)
     counts: Counter[Verdict] = Counter(result.verdict for result in steps if result.verdict != Verdict.PROVED)
-    false = len(blamed) + counts.pop(Verdict.REFUTED, 0)
+    false = len(blamed) + counts.pop(Verdict.REFUTED, 0) - lacking
     lines = [counted(false, "false line")] if false else []
+    lines += [counted(lacking, "step that needs", "steps that need") + " a hypothesis"] if lacking else []
     return lines + [counted(counts[verdict], f"{verdict} step") for verdict in Verdict if counts[verdict]]
 
 

@@ -11,7 +11,7 @@ from symvet.kernel.numbers import Real
 from symvet.results.evidence import Point, Sides
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.write.phrases import Code, Phrase, Value, cited, is_unnamed, label, listed
+from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, listed
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
 
@@ -73,10 +73,6 @@ def cause(result: Result) -> list[Phrase]:
     elif step.assumed:
         notes.append(step.assumed)
     return notes
-
-
-def repairs(result: Result) -> list[Phrase]:
-    return [("suggestion: ", Code(suggestion)) for suggestion in result.suggestions]
 
 
 def caveats(result: Result) -> list[Phrase]:

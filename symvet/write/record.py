@@ -7,11 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from symvet.document.errors import Place
+from symvet.document.reading import Reading
 from symvet.document.structure import Unread
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.evidence import Factorisation, Point, Sides
+from symvet.results.remedy import Remedy
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, exit_status
-from symvet.write.phrases import exact
+from symvet.write.coverage import display_counts
+from symvet.write.findings import findings
+from symvet.write.phrases import as_text, exact
+from symvet.write.remedies import condition, directives
 from symvet.write.shortening import tidied
 from symvet.write.story import Move
 
@@ -26,7 +31,7 @@ def dumps(record: Mapping[str, object]) -> str:
 def claim_record(result: Result, story: Sequence[Move] = ()) -> Record:
     """One claim, as a paper of one step and no theorem."""
     steps = [step_record(result) | ({"explanation": [move.text for move in story]} if story else {})]
-    lists: Record = {"theorems": [], "false_lines": [], "errata": []}
+    lists: Record = {"theorems": [], "false_lines": [], "errata": [], "findings": [], "manuscripts": []}
     return {"version": VERSION, "verdict": result.verdict, "steps": steps, **lists, "status": exit_status([result])}
 
 
@@ -44,6 +49,12 @@ def reports_record(reports: Iterable[Report]) -> Record:
         ],
         "false_lines": [_false_line(line) for theorem in theorems for line in theorem.false_lines],
         "errata": [_erratum(erratum) for erratum in errata],
+        "findings": [
+            {**_place(finding.place), "verdict": finding.label, "steps": [r.step.id for r in finding.results]}
+            for report in found
+            for finding in findings(report)
+        ],
+        "manuscripts": [_manuscript(report, reading) for report in found if (reading := report.document.reading)],
         "status": exit_status(results, errata),
     }
 
@@ -60,6 +71,7 @@ def step_record(result: Result) -> Record:
         "needs": [str(tidied(need)) for need in result.needs],
         "blamed_line": result.blamed.line if result.blamed else None,
         "suggestions": list(result.suggestions),
+        "remedy": result.remedy and _remedy(result.remedy, step.place),
         "erratum": result.erratum,
         "claim": step.claim.source if isinstance(step.claim, Unread) else str(step.claim),
         "statement": step.is_statement,
@@ -75,6 +87,21 @@ def step_record(result: Result) -> Record:
 
 def _place(place: Place) -> Record:
     return {"file": place.file, "line": place.line, "column": place.column}
+
+
+def _manuscript(report: Report, reading: Reading) -> Record:
+    return {
+        "file": reading.file,
+        "displays": {status.replace(" ", "_"): count for status, count in display_counts(report).items()},
+        "unchecked_inline": [{**_place(passage.place), "source": passage.source} for passage in reading.unchecked],
+    }
+
+
+def _remedy(remedy: Remedy, home: Place) -> Record:
+    return {
+        "follows_if": as_text(condition(remedy, home)),
+        "directives": [{"text": text, "before": before and _place(before)} for text, before in directives(remedy)],
+    }
 
 
 def _evidence(result: Result) -> Record:

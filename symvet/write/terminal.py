@@ -14,6 +14,7 @@ from symvet.document.structure import Context, Unread
 from symvet.results.evidence import Factorisation
 from symvet.results.result import Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
+from symvet.write.coverage import coverage
 from symvet.write.factors import SIGNS, described, grounds, grouped, is_long, legible, powered
 from symvet.write.findings import (
     Finding,
@@ -123,6 +124,8 @@ def standing(theorem: TheoremResult, report: Report) -> str:
     verdict = statement_verdict(theorem)
     if theorem.corrected and not report.as_printed:
         verdict += " as corrected" + ("; false as printed" if false_as_printed(theorem, report) else "")
+    if theorem.theorem.is_text:
+        return tally(theorem.results)
     faults = proof_faults(theorem)
     if not faults:
         return verdict
@@ -163,10 +166,11 @@ class Terminal:
                 lines.append(self._heading(found.erratum.place, f"{found.theorem}, erratum", "confirmed"))
                 lines += _indented(textwrap.wrap(printable(found.erratum.note), WIDTH - 2))
         lines += [""] * bool(lines)
-        width = min(40, max((len(printable(theorem.theorem.name)) for theorem in report.theorems), default=0))
-        for theorem in report.theorems:
+        theorems = [theorem for theorem in report.theorems if theorem.results or not theorem.theorem.is_text]
+        width = min(40, max((len(printable(theorem.theorem.name)) for theorem in theorems), default=0))
+        for theorem in theorems:
             lines.append(f"{printable(theorem.theorem.name):{width}}  {self._painted(standing(theorem, report))}")
-        return [*lines, *[""] * bool(report.theorems), *map(printable, _totals(report, name))]
+        return [*lines, *[""] * bool(theorems), *map(printable, _totals(report, name))]
 
     def _findings(self, found: Iterable[Finding]) -> Iterator[str]:
         for finding in found:
@@ -204,10 +208,12 @@ def _totals(report: Report, name: str) -> Iterator[str]:
     title = name + ", as printed" * report.as_printed
     if not results:
         yield f"{title}: no steps were found, so nothing is proved."
+        yield from coverage(report)
         return
     passed = sum(found.passed for found in report.errata)
     errata = f" {passed} of {counted(len(report.errata), 'erratum', 'errata')} confirmed." if report.errata else ""
     yield f"{title}: {counted(len(results), 'step')}: {tally(results)}.{errata}"
+    yield from coverage(report)
     for lead, names in (
         ("Resting on Z3, not on the kernel", [r.step.id for r in results if r.checked_by == "z3"]),
         ("Equal only when rounded", [r.step.id for r in results if r.rounded and r.verdict == Verdict.PROVED]),
@@ -215,6 +221,9 @@ def _totals(report: Report, name: str) -> Iterator[str]:
     ):
         if names:
             yield f"{lead}: {'; '.join(names[:8])}" + (f"; and {len(names) - 8} more." if names[8:] else ".")
+    if report.unsearched:
+        left = counted(len(report.unsearched), "refuted step")
+        yield f"No repair was looked for in {left}: mend the first ones and check again."
     corrected = [theorem.theorem.name for theorem in report.theorems if theorem.corrected and not report.as_printed]
     if corrected:
         yield f"Corrected statements: {', '.join(corrected)}. To check the printed forms, add --as-printed."

@@ -1,10 +1,9 @@
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 from symvet import prove
 from symvet.kernel.numbers import Algebraic
-from symvet.results.repair import Repair
+from symvet.repair import with_repairs
 from symvet.write.github import workflow_lines
 from symvet.write.phrases import Value, as_text
 from symvet.write.terminal import Terminal
@@ -59,12 +58,10 @@ def test_a_proof_by_z3_says_so(by_z3):
     ]
 
 
-def test_suggestions_are_shown(faulty):
-    result = faulty[0].results[1]
-    refuted = replace(
-        result, repairs=(Repair(result.step.place, result.step.claim, result.step.claim, "x**2 + 2*x + 1"),)
+def test_a_repair_is_told_with_its_line(faulty):
+    assert re.search(
+        r"this line is false.*\n(  .*\n)+  both steps hold if .*2\*x", shown(with_repairs(faulty[0], jobs=1))
     )
-    assert Terminal().claim(refuted)[-1] == "  suggestion: x**2 + 2*x + 1"
 
 
 def test_a_distribution_is_shown_as_a_table_that_refutes_the_claim():

@@ -218,7 +218,7 @@ def _call(function: str, arguments: Sequence[Term]) -> tuple[Box, int]:
     if function == "abs":
         return Fence(inner, r"\lvert"), ATOM
     if function == "sqrt":
-        return Stack(rf"\sqrt{{{inner.text}}}", inner.height, Fence(inner, after="^{1/2}")), POWER
+        return Stack(rf"\sqrt{{{inner.text}}}", inner.height, Fence(inner, before=r"\operatorname{sqrt}")), POWER
     if isinstance(only, Bracket):
         opening, inner = _SHAPES[only.shape], typeset(only.inner)
     return Fence(inner, opening, r"\operatorname{sign}" if function == "sign" else "\\" + function), POWER
@@ -242,7 +242,17 @@ def _big(big: Big) -> Box:
         below = rf"\substack{{{below}\\ {_script(big.where)}}}"
     above = "" if over else f"^{{{_script(big.last)}}}"
     sign = r"\sum" if big.operation == "sum" else r"\prod"
-    return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), typeset(big.body, OPEN)),))
+    body = typeset(big.body, ATOM if _has_constant_tail(big) else OPEN)
+    return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), body),))
+
+
+def _has_constant_tail(big: Big) -> bool:
+    """Whether a big product ends in a factor that a reader might take to stand outside it."""
+    body = _corrected(big.body)
+    if big.operation != "product" or not isinstance(body, Mul) or not body.factors:
+        return False
+    *_, (_, last) = _factors(body)
+    return last.free_symbols.isdisjoint(big.indices)
 
 
 def _probability(probability: Probability) -> Box:

@@ -5,7 +5,7 @@
     atoms, shapes, rows         a formula as it looks, cut into statements
     survey, plan                what each name is, and what is declared where
     words, grammar, terms, ...  each expression, read whole or not at all
-    blocks, assembly            the document
+    blocks, premises, assembly  the document
 
 No text is ever run as code.
 """
@@ -32,11 +32,12 @@ def read_latex(path: Path, model: Path | None = None) -> Document:
     """The paper at `path`, under its own directives and those in the file `model`."""
     try:
         outline, sources = outline_of(path, model)
-        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))))
+        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), model is not None)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}
-    reading = Reading(tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked), texts)
+    passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
+    reading = Reading(*passages, texts, tuple(assembly.premises.found), model is not None, str(path))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)
 
 

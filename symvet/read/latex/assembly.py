@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import Place
-from symvet.document.reading import Passage
+from symvet.document.reading import Passage, Position
+from symvet.document.steps import block_steps
 from symvet.document.structure import Block, Context, Theorem
 from symvet.read.latex.blocks import Conversion, Ending, directive_blocks
 from symvet.read.latex.hypotheses import context_of
 from symvet.read.latex.outline import Directive, Scope, Shown
 from symvet.read.latex.plan import Plan
+from symvet.read.latex.premises import Premises
 
 
 @dataclass
@@ -20,13 +22,17 @@ class _Draft:
     place: Place
     context: Context | None = None
     section: str = ""
+    is_text: bool = False
     statement: list[Block] = field(default_factory=list)
     proof: list[Block] = field(default_factory=list)
 
 
 class Assembly:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, has_model: bool) -> None:
         self.plan = plan
+        self.premises = Premises(plan, has_model)
+        self._order = 0
+        self._paths: dict[Scope, tuple[int, ...]] = {}
         self.displays: list[Passage] = []
         self.others: list[Passage] = []
         self.unchecked: list[Passage] = []
@@ -38,7 +44,7 @@ class Assembly:
         self._section = ""
         for hypothesis in plan.hypotheses.all:
             hypothesis.assumptions  # noqa: B018  # so that a fault in one shows though no step uses it
-        self._scope(plan.root, None, stating=False)
+        self._scope(plan.root, None, False, ())
 
     @property
     def theorems(self) -> tuple[Theorem, ...]:
@@ -48,10 +54,13 @@ class Assembly:
             seen[draft.name] += 1
             name = draft.name + f" ({seen[draft.name]})" * (seen[draft.name] > 1)
             context = draft.context or Context()
-            found.append(Theorem(name, context, draft.place, tuple(draft.statement), tuple(draft.proof), draft.section))
+            blocks = tuple(draft.statement), tuple(draft.proof)
+            found.append(Theorem(name, context, draft.place, *blocks, draft.section, is_text=draft.is_text))
         return tuple(found)
 
-    def _scope(self, scope: Scope, draft: _Draft | None, stating: bool) -> None:
+    def _scope(self, scope: Scope, draft: _Draft | None, stating: bool, path: tuple[int, ...]) -> None:
+        if scope.kind not in ("block", "stipulation"):
+            path = self._paths[scope] = (*self._paths.get(scope.proves or scope, path), len(self._paths))
         apart = scope.kind in ("theorem", "proof") or (scope.kind == "aside" and bool(scope.name))
         if apart:
             draft = self._of.get(scope.proves) if scope.proves else None
@@ -61,14 +70,16 @@ class Assembly:
                 self._drafts += [draft] * (scope.kind == "theorem")
             stating, self._previous, self._text = scope.kind == "theorem", None, None
         for item in scope.items:
+            self._order += 1
+            position = Position(self._order, path)
             if isinstance(item, Scope):
-                self._scope(item, draft, stating)
+                self._scope(item, draft, stating, path)
             elif isinstance(item, Shown):
                 self._section = item.section
-                self._add(self._shown(item), item, draft, stating)
+                self._add(self._shown(item, position), item, draft, stating)
             else:
                 for block, passage in directive_blocks(item, self.plan):
-                    self.others.append(passage)
+                    self.others.append(_placed(passage, [block] if block else [], position))
                     self._add([block] if block else [], item, draft, stating)
         if apart:
             self._previous = None
@@ -78,14 +89,16 @@ class Assembly:
             return
         if draft is None:
             if self._text is None or self._text.name != (self._section or "Text"):
-                self._text = _Draft(self._section or "Text", item.place)
+                self._text = _Draft(self._section or "Text", item.place, is_text=True)
             draft = self._text
         if draft.context is None:
             draft.context = context_of(self.plan.jobs[item].state)
             self._drafts.append(draft)
+        if not (draft.statement or draft.proof):
+            draft.section = self._section
         (draft.statement if stating else draft.proof).extend(blocks)
 
-    def _shown(self, shown: Shown) -> list[Block]:
+    def _shown(self, shown: Shown, position: Position) -> list[Block]:
         job = self.plan.jobs[shown]
         if job.role == "skip":
             if shown.is_display or shown.has_relation:
@@ -94,18 +107,28 @@ class Assembly:
             self._previous = None if shown.is_display else self._previous
             return []
         if not (shown.is_display or job.role or job.link or job.definitions):
-            self.unchecked += [Passage(shown.place, shown.text, "skipped")] * shown.has_relation
+            if shown.has_relation:
+                self.unchecked.append(Passage(shown.place, shown.text, "skipped"))
+                self.premises.inline(shown, position)
             return []
         conversion = Conversion(shown, job, self.plan, self._previous)
         conversion.run(self._endings.get(job.link[0]) if job.link else None)
         self._endings[shown] = conversion.previous
+        passage = _placed(conversion.passage, conversion.blocks, position)
         if shown.is_display:
             self._previous = conversion.previous
-            self.displays.append(conversion.passage)
+            self.displays.append(passage)
+            if job.role != "assume":
+                self.premises.displayed(shown, conversion.blocks, context_of(job.state), position)
             return conversion.blocks
         links = sum(len(statement.relations) for statement in shown.statements)
         if job.role or job.link or len(conversion.expressions) >= links:
-            self.others.append(conversion.passage)
+            self.others.append(passage)
         else:
             self.unchecked.append(Passage(shown.place, shown.text, "skipped", tuple(conversion.expressions)))
+            self.premises.inline(shown, position)
         return conversion.blocks
+
+
+def _placed(passage: Passage, blocks: list[Block], position: Position) -> Passage:
+    return replace(passage, signs=tuple(step.place for step in block_steps(blocks)), position=position)

@@ -123,9 +123,10 @@ class Conversion:
         place = self.expressions[-1].place
         self.blocks.append(Claim(found[0], context, place, shown.number, self._trust(), tuple(found[1:])))
 
-    def _trust(self) -> str:
+    def _trust(self, *atoms: Atom | Connective) -> str:
+        """Why the next step, which has these `atoms`, is taken on trust, if it is."""
         self.links += 1
-        if self.job.role == "assume":
+        if self.job.role == "assume" or not self.job.supposed.isdisjoint(atoms):
             return "a hypothesis"
         return self.job.trusted.get(self.links, self.job.trusted.get(0, ""))
 
@@ -173,7 +174,7 @@ class Conversion:
             if reader.doubts or reader.free:
                 raise Unreadable("this condition is not clear: add brackets, or give its index a value", clause[0])
             vet(condition, context, clause[0].place, self.plan.paper)
-            added = Assumption(f"{condition} (line {clause[0].place.line})", condition, clause[0].place)
+            added = Assumption(f"{condition} (line {clause[0].place.line})", condition, clause[0].place, is_local=True)
             context = replace(context, assumptions=(*context.assumptions, added))
         return given | ranges, context
 
@@ -187,7 +188,8 @@ class Conversion:
             for content in (read.line.content, *read.line.alternatives)
         )
         alternatives = cast(tuple[Formula, ...], tuple(others))
-        self.blocks.append(Claim(first, context, read.line.place, self.shown.number, self._trust(), alternatives))
+        assumed = self._trust(*atoms)
+        self.blocks.append(Claim(first, context, read.line.place, self.shown.number, assumed, alternatives))
         self.previous = Ending(read, None, atoms)
 
     def _cases(
@@ -203,7 +205,8 @@ class Conversion:
                 _, under = self._qualified([condition] if condition else [], ranges, context)
                 if not condition:
                     denial = Logic("not", (Logic("or", tuple(conditions)) if conditions[1:] else conditions[0],))
-                    under = replace(context, assumptions=(*context.assumptions, Assumption("otherwise", denial)))
+                    otherwise = Assumption("otherwise", denial, is_local=True)
+                    under = replace(context, assumptions=(*context.assumptions, otherwise))
                 elif under is context:
                     raise Unreadable("this condition is not a relation", condition[0])
             except InputError as error:
@@ -281,7 +284,7 @@ class Conversion:
         context: Context,
     ) -> Link | Claim:
         """A link of the chain, or a claim of its own if it is unread or holds for a range of indices."""
-        assumed, ends = self._trust(), (left.line.content, right.line.content)
+        assumed, ends = self._trust(joint), (left.line.content, right.line.content)
         try:
             connective = joint if isinstance(joint, str) else symbols.CONNECTIVES.get(joint.text)
             if isinstance(joint, Atom) and joint.text in symbols.DEFINING:

@@ -14,8 +14,8 @@ from symvet.read.latex.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.meanings import Paper
 from symvet.read.latex.names import Defined, Names, plain_name, substituted
 from symvet.read.latex.rows import Statement, clean
-from symvet.read.latex.survey import is_probability
-from symvet.read.latex.words import TermWords
+from symvet.read.latex.survey import is_probability, run_head
+from symvet.read.latex.words import TermWords, is_label
 
 _INDEX_LETTERS = set("ijklmnrst")
 
@@ -40,12 +40,15 @@ def new_names(atoms: Atoms, names: Names, paper: Paper) -> set[str]:
 
 def is_new(side: Atoms, names: Names, paper: Paper, used: Set[str]) -> bool:
     """Whether `side` is one name that is neither declared nor used in an earlier formula."""
-    if not side or key(side) in used or (side[-1].sup and not _is_marked_probability(side)):
+    if not side or key(side) in used or (side[-1].sup and not is_label(side[-1].sup)):
         return False
     if (found := names.numbers.match(side, 0)) and found.end == len(side):
         return False
     if _is_marked_probability(side):
-        return len(paper.survey.measures) > 1 and not found
+        return len(paper.survey.measures) > 1 and not found and not key(side[0].sup or ()).isdecimal()
+    if _is_applied(side):
+        name = run_head(side[: shapes.run_end(side, 0)])
+        return not found and name not in used | paper.survey.numbers
     if not shapes.is_lone_name(side) or side[-1].stem in paper.survey.families or key(side) in paper.survey.indices:
         return False
     word = "".join(atom.text for atom in side)
@@ -58,7 +61,21 @@ def introduces(side: Atoms, body: Atoms, names: Names, paper: Paper, used: Set[s
     if not body or not is_new(side, names, paper, used):
         return False
     found = new_names(body, names, paper)
+    if _is_applied(side):
+        end = shapes.run_end(side, 0)
+        if any(atom.text == side[end - 1].text for atom in nested(body)):
+            return False
+        found -= {atom.key for atom in side[end:]}
     return key(side) not in found and (known is None or found <= known or body[0].text == "cases")
+
+
+def _is_applied(side: Atoms) -> bool:
+    """Whether `side` is like `u(x)` or `d(H, E)`, and not a probability or a known function."""
+    end = shapes.run_end(side, 0)
+    word, rest = "".join(atom.text for atom in side[:end]), side[end:]
+    known = word in symbols.FUNCTIONS or word in symbols.UNKNOWN_FUNCTIONS or is_probability(word, rest[1:-1])
+    listed = shapes.is_bracketed(rest) and rest[0].text == "(" and bool(shapes.index_list(rest[1:-1]))
+    return shapes.is_symbol(side[0]) and listed and not known and not side[end - 1].primes
 
 
 def _is_marked_probability(side: Atoms) -> bool:

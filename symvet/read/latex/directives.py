@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import difflib
-import itertools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from symvet.document.errors import InputError
-from symvet.document.events import Both, Event, EventFamily, Outcome, Probability
-from symvet.document.formulas import Formula, Relation, conjunction
+from symvet.document.events import Event, EventFamily, Outcome, Probability
+from symvet.document.formulas import Formula
+from symvet.document.independence import Independence
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption
-from symvet.document.terms import Element, Term, Var, product
+from symvet.document.terms import Element, Term, Var
 from symvet.read import plain
 from symvet.read.latex import definitions, shapes
 from symvet.read.latex.atoms import Atoms, atomise, key
@@ -308,7 +308,6 @@ class Declaration:
         return Defined(found["name"] or plain_name(form), form, parameters, body, self.directive.place)
 
     def independence(self, names: Names) -> Formula:
-        """Each two or more of the events: P(a, b, h) P(h) = P(a, h) P(b, h), and so on."""
         wrapped = re.fullmatch(r"\s*\$[^$]+\$", self.text[self.start :])
         if wrapped:
             atoms = latex_in(self.directive, self.text.index("$") + 1, len(self.text) - 1)
@@ -325,19 +324,7 @@ class Declaration:
             conditions = [()] * len(others)
         if not 2 <= len(events) <= 8 or len(conditions) > 1:
             raise misuse(self.directive)
-
-        def probability(*parts: Event) -> Probability:
-            return Probability(Both(parts) if len(parts) > 1 else parts[0])
-
-        return conjunction(
-            Relation(
-                product([probability(*chosen, *given), *(probability(*given) for _ in chosen[1:] if given)]),
-                "=",
-                product(probability(event, *given) for event in chosen),
-            )
-            for count in range(2, len(events) + 1)
-            for chosen in itertools.combinations(events, count)
-        )
+        return Independence(tuple(events), tuple(given)).formula
 
     def _event_at(self, start: int, end: int, names: Names) -> Event:
         found = re.compile(r"\s*\$(?P<latex>[^$]+)\$\s*").fullmatch(self.text, start, end)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -136,6 +137,10 @@ class EventReader:
             raise Unreadable(f"{key(atoms)} is one of a family of events: declare it with `items`", first)
         if reader.names.network:
             raise Unreadable(reader.names.network.unknown(name), first)
+        if first.text == "do":
+            raise Unreadable("an intervention is out of scope", first)
+        if re.match(r"(?i)(no|not|non|without)[ -]", first.text):
+            raise Unreadable(f'"{first.text}" could be a complement or another event: declare it, or alias it', first)
         if first.text in (r"\Omega", "true", "false"):
             raise Unreadable(f"{first.text} may be the certain event or another: declare it with `event`", first)
         if atoms[-1].primes and replace(atoms[-1], primes=0).head in reader.survey.events:
@@ -145,6 +150,8 @@ class EventReader:
     def _raised(self, event: Event, script: Atoms, at: Atom) -> Event:
         if key(script) in _COMPLEMENTS and key(script) not in self.bound:
             return Complement(event)
+        if key(script) in ("+", "-"):
+            return event if key(script) == "+" else Complement(event)
         if not isinstance(event, Outcome) or event.value is not None:
             raise Unreadable("only a single event can have a value above it", at)
         return event ** self.reader.term(script, self.bound)

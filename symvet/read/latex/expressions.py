@@ -10,7 +10,7 @@ from symvet.document.formulas import Formula, Relation
 from symvet.document.reading import Expression
 from symvet.document.steps import Step
 from symvet.document.structure import Context, Line, Unread
-from symvet.document.terms import Definition, Element, Term, Var
+from symvet.document.terms import Big, Definition, Element, Term, Var
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
 from symvet.read.latex.atoms import Atoms, Unreadable, atomise
@@ -87,15 +87,16 @@ def definition_record(atoms: Atoms, definition: Definition, setting: Setting) ->
 
 
 def vet(claim: Formula, context: Context, place: Place, paper: Paper) -> None:
-    """Raises if `claim` has no meaning in `context`, or has x_i as a name of its own beside the family x."""
+    """Raises if `claim` has no meaning in `context`, or has a loose x_i beside the family x or a sum over i."""
     try:
         validate(Step("", "", claim, context, place))
     except InputError as error:
         raise Unreadable(error.message, place) from None
     if paper.loose:
         nodes = list(walk(claim, *(assumption.formula for assumption in context.assumptions)))
-        families = {node.family for node in nodes if isinstance(node, Element)}
+        indexed = {node.family for node in nodes if isinstance(node, Element)}
+        indexed |= {index.name for node in walk(claim) if isinstance(node, Big) for index in node.indices}
         for node in nodes:
-            if isinstance(node, Var) and paper.loose.get(node) in families:
+            if isinstance(node, Var) and paper.loose.get(node, set()) & indexed:
                 cause = f"nothing binds the index of {node} here: add brackets, or declare its range with `index`"
                 raise Unreadable(cause, place)

@@ -17,8 +17,8 @@ from symvet.document.terms import Big, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
 from symvet.read import plain
-from symvet.read.latex import definitions, wording
-from symvet.read.latex.atoms import Atoms, Unreadable, key
+from symvet.read.latex import definitions, shapes, wording
+from symvet.read.latex.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.directives import FOR, Declaration, Hypothesis, State, latex_in, misuse
 from symvet.read.latex.formulas import Reader, for_all, ranges_bound, readings
 from symvet.read.latex.meanings import IDENTIFIER, PROBABILITY, Paper
@@ -181,15 +181,41 @@ class Hypotheses:
                 found.append(self._read(atoms, statement.qualifiers, given, job.state.names, shown.place))
         return [conjunction(parts) for parts in itertools.islice(itertools.product(*found), 8)] if found else []
 
+    def read(self, shown: Shown) -> tuple[Assumption, ...]:
+        """What assuming `shown` would add."""
+        job, found = self.jobs[shown], self.whole(shown)
+        name = job.note or (f"({shown.number})" if shown.number else f"line {shown.place.line}")
+        return (self._checked(name, found, job.state, shown.place, shown.number),) if found else ()
+
+    def part(self, shown: Shown, signs: list[Atom]) -> Hypothesis:
+        """Some relations of a display as a hypothesis."""
+
+        def read(sign: Atom) -> Assumption:
+            job, statement = self.jobs[shown], next(found for found in shown.statements if sign in found.atoms)
+            if statement.fault or statement.is_logical:
+                raise statement.fault or Unreadable("it is part of a larger formula", sign)
+            sides = shapes.cut(tuple(statement.atoms), statement.relations)
+            at = statement.relations.index(statement.atoms.index(sign))
+            given = self.ranges(job.ranges, job.state.names, sign.place)
+            atoms = clean((*sides[at], sign, *sides[at + 1]))
+            found = self._read(atoms, statement.qualifiers, given, job.state.names, sign.place)
+            return self._checked(job.note or f"line {sign.place.line}", found, job.state, sign.place)
+
+        def read_all() -> tuple[Assumption, ...]:
+            try:
+                return tuple(map(read, signs))
+            except InputError as error:
+                raise InputError(f"this is assumed, but {error.message}", error.place or shown.place) from None
+
+        self.all.append(Hypothesis(read_all))
+        return self.all[-1]
+
     def shown(self, shown: Shown) -> Hypothesis:
         """A formula of the paper as a hypothesis. One that a statement has may be unread, and then adds nothing."""
 
         def read() -> tuple[Assumption, ...]:
-            job = self.jobs[shown]
-            name = job.note or (f"({shown.number})" if shown.number else f"line {shown.place.line}")
             try:
-                found = self.whole(shown)
-                return (self._checked(name, found, job.state, shown.place, shown.number),) if found else ()
+                return self.read(shown)
             except InputError as error:
                 if shown not in self.implied:
                     raise InputError(f"this is assumed, but {error.message}", error.place or shown.place) from None

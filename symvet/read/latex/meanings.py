@@ -13,7 +13,7 @@ from symvet.document.errors import InputError
 from symvet.document.events import EventFamily, Outcome
 from symvet.document.reading import Span
 from symvet.document.terms import Call, Definition, Element, Number, Term, Use, Var
-from symvet.document.tree import N, Node
+from symvet.document.tree import N, Node, walk
 from symvet.read import plain
 from symvet.read.latex import shapes, symbols
 from symvet.read.latex.atoms import Atom, Atoms, Unreadable, key, nested
@@ -29,7 +29,7 @@ from symvet.read.latex.names import (
     plain_name,
     substituted,
 )
-from symvet.read.latex.survey import Survey, index_pieces, run_head
+from symvet.read.latex.survey import Survey, fontless, index_pieces, run_head
 
 Bound: TypeAlias = Mapping[str, Var]
 IDENTIFIER = re.compile(r"[^\W\d]\w*'*")
@@ -41,13 +41,13 @@ _READING = "it is defined in terms of itself"
 class Paper:
     """What all the formulas of a paper share.
 
-    `spans` has the parts of each definition, and `loose` the family of each name like x_i whose i nothing binds.
+    `spans` has the parts of each definition, and `loose` the x and i of each name like x_i whose i nothing binds.
     """
 
     survey: Survey
     register: Register = field(default_factory=Register)
     spans: dict[Definition, tuple[tuple[Node, Span], ...]] = field(default_factory=dict)
-    loose: dict[Var, str] = field(default_factory=dict)
+    loose: dict[Var, set[str]] = field(default_factory=dict)
 
 
 class NameReader(ABC):
@@ -101,7 +101,11 @@ class NameReader(ABC):
 
     def _undeclared(self, atoms: Atoms, bound: Bound) -> Term:
         last, spelling = atoms[-1], key(atoms)
+        if len(self.survey.fonts.get(fontless(run_head(atoms)), ())) > 1:
+            raise Unreadable(f"{fontless(spelling)} is set in two fonts: use one, or declare each name", last)
         if spelling == "e" and self.survey.euler:
+            if spelling in self.survey.bounded:
+                raise Unreadable("e may be Euler's number or an unknown: declare it with `real`, or write \\exp", last)
             return Call("exp", (Number("1"),))
         if spelling == r"\pi" and spelling not in self.survey.bounded:
             raise Unreadable(r"the constant \pi is not available: if it is an unknown, declare it with `real`", last)
@@ -122,7 +126,7 @@ class NameReader(ABC):
             if varies or all(letter in self.survey.sizes or letter in self.names.plain for letter in letters):
                 return Element(stem[0], tuple(self.term(piece, bound) for piece in pieces), stem[1])
             if any(len(letter) == 1 and letter.islower() for letter in letters):
-                self.paper.loose[self._unknown(atoms)] = stem[0]
+                self.paper.loose[self._unknown(atoms)] = {stem[0], *letters}
         return self._unknown(atoms)
 
     def _unknown(self, atoms: Atoms) -> Var:
@@ -135,7 +139,14 @@ class NameReader(ABC):
             definition = self.instance(defined, None if varying else tuple(arguments))
         except InputError as error:
             raise Unreadable(f"this rests on the definition at {defined.place}: {error.message}", at) from None
-        return Use(definition, tuple(self.term(row, bound) for row in arguments[: len(definition.parameters)]))
+        use = Use(definition, tuple(self.term(row, bound) for row in arguments[: len(definition.parameters)]))
+        changed = {
+            p.name for p, a in zip(definition.parameters, use.arguments, strict=True) if p.kind == "real" and p != a
+        }
+        for inner in (node for node in walk(definition.body) if isinstance(node, Definition)) if changed else ():
+            if hidden := changed & {str(v) for v in inner.body.free_symbols - set(inner.parameters)}:
+                raise Unreadable(f"{inner.name} depends on {min(hidden)} too: define it with that argument", at)
+        return use
 
     def instance(self, defined: Defined, fixed: tuple[Atoms, ...] | None) -> Definition:
         """Where the parameters do not work as indices, `fixed` subscripts are put in as text: OR_1 then uses p_1."""

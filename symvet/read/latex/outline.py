@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from symvet.document.errors import InputError, Place
 from symvet.read.latex import rows, shapes, symbols
-from symvet.read.latex.atoms import Atoms, atomise, nested
+from symvet.read.latex.atoms import Atom, Atoms, atomise, nested
 from symvet.read.latex.macros import Expander, Macros, Stream
 from symvet.read.latex.tokens import Source, Token, spelt
 
@@ -51,6 +51,10 @@ class Shown:
     @cached_property
     def statements(self) -> list[rows.Statement]:
         return rows.statements(self.atoms, self.one_formula)
+
+    @cached_property
+    def signs(self) -> list[Atom]:
+        return [statement.atoms[at] for statement in self.statements for at in statement.relations]
 
     @cached_property
     def has_relation(self) -> bool:
@@ -299,9 +303,11 @@ class Outline:
 
 
 def _continues(last: Shown, shown: Shown) -> bool:
-    """Whether a display goes on with the term in which the one just before it broke off."""
+    """Whether a display goes on with the term or formula in which the one just before it broke off."""
     start, end = rows.clean(shown.atoms[:3])[:1], rows.clean(last.atoms[-3:])[-1:]
     if not start or not end or shown.before.strip() or last.source is not shown.source:
         return False
     subtracted = start[0].is_sign("-") and not shapes.outer(shown.atoms, shapes.is_relation)
+    if shapes.is_connective(start[0]):
+        return len(last.statements) == 1
     return subtracted or start[0].is_sign("+", *symbols.JOINTS) or end[0].is_sign("+", "-", "=", *symbols.JOINTS)

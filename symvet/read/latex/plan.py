@@ -14,7 +14,7 @@ from typing import Literal
 from symvet.document.errors import InputError, Place
 from symvet.document.structure import Connective
 from symvet.read.latex import definitions, shapes, wording
-from symvet.read.latex.atoms import Atoms, key
+from symvet.read.latex.atoms import Atom, Atoms, key
 from symvet.read.latex.directives import Change, Declaration, State, misuse, renaming, supposing
 from symvet.read.latex.hypotheses import Hypotheses, mentioned
 from symvet.read.latex.meanings import Paper
@@ -40,6 +40,7 @@ _LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
 _POINTING = re.compile(
     rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
 )
+_RELATION = re.compile(r"^relation\s+(\d{1,6})\b")
 _SIGN = r"(?P<sign>sign|iff|implies|[<>!~]=|[=<>])"
 _LINK = re.compile(rf"link\s+(?:{LINE}\s*|\"(?P<label>.*?)\"\s*)?{_SIGN}(?:\s*{LINE.replace('>', '2>')})?")
 
@@ -48,7 +49,8 @@ _LINK = re.compile(rf"link\s+(?:{LINE}\s*|\"(?P<label>.*?)\"\s*)?{_SIGN}(?:\s*{L
 class Job:
     """What is to be done with one formula.
 
-    `sides` has, for a statement that defines, its position and that of the defined name among its sides.
+    `definitions` are by the position of their statement, and that of the defined name among its sides.
+    `supposed` has the signs of the relations that are assumed, if the others are not.
     `trusted` has a reason for each link that is taken on trust, counted from 1, or under 0 for all.
     """
 
@@ -57,6 +59,7 @@ class Job:
     note: str = ""
     ranges: str = ""
     whole: bool = False
+    supposed: set[Atom] = field(default_factory=set)
     trusted: dict[int, str] = field(default_factory=dict)
     definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
     link: tuple[Shown, Connective] | None = None
@@ -74,6 +77,7 @@ class Plan:
         self.hypotheses = Hypotheses(paper, self.jobs)
         self._items = [item for item in root.walk() if not isinstance(item, Scope)]
         self._targets: dict[Directive, list[Shown]] = {}
+        self._chosen: dict[Directive, list[Atom]] = {}
         self._labels: dict[str, Shown] = {}
         self._inherited: dict[Scope, list[Change]] = {}
         self._mentioned: set[str] = set()
@@ -89,7 +93,7 @@ class Plan:
         for scope in (root, *root.walk()):
             if isinstance(scope, Scope) and any(isinstance(i, Directive) and i.text == _UNCLAIMED for i in scope.items):
                 for job in (self.jobs[item] for item in scope.walk() if isinstance(item, Shown)):
-                    if not (job.role or job.trusted or job.link):
+                    if not (job.role or job.trusted or job.link or job.supposed):
                         job.role, job.note = "skip", "not claimed"
         self._scope(root, State(), set(), in_statement=False)
 
@@ -138,8 +142,13 @@ class Plan:
         if found and found["label"]:
             self._labels[found["label"]] = targets[0]
         rest = found["rest"] if found else directive.text[len(directive.word) :].strip()
-        for job in (self.jobs[target] for target in targets):
-            if directive.word == "skip":
+        for job, target in ((self.jobs[target], target) for target in targets):
+            if found and directive.word == "assume" and (signs := _chosen_signs(found, target, place)):
+                job.supposed |= set(signs)
+                job.note, job.ranges = found["label"] or "", _RELATION.sub("", rest)
+                self._chosen[directive] = signs
+                self.hypotheses.check_ranges(job.ranges, directive)
+            elif directive.word == "skip":
                 job.role, job.note = "skip", rest
             elif directive.word == "trust":
                 link = re.fullmatch(r"(?:link\s+(\d+)\s*)?(.*)", rest)
@@ -246,7 +255,8 @@ class Plan:
             self._mentioned |= names
             used |= names
             try:
-                yield from ((change, False) for change in self._directive(item, state))
+                points = item.word == "assume" and item in self._targets
+                yield from ((change, points) for change in self._directive(item, state))
             except InputError as error:
                 raise InputError(error.message, error.place or item.place) from None
         else:
@@ -264,6 +274,8 @@ class Plan:
             yield getattr(Declaration(directive, self.paper), word)(state.names)
         elif directive in self.declared:
             yield _defining(self.declared[directive])
+        elif directive in self._chosen:
+            yield supposing(self.hypotheses.part(self._targets[directive][0], self._chosen[directive]))
         elif word == "assume" and directive in self._targets:
             yield from (supposing(self.hypotheses.shown(target)) for target in self._targets[directive])
         elif word in ("assume", "independent"):
@@ -281,6 +293,7 @@ class Plan:
         for count, statement in enumerate(shown.statements):
             sides, signs = statement.cut_at(statement.relations)
             may_define = (shown.is_display or naming) and not (in_statement or job.role or statement.is_logical)
+            may_define = may_define and job.supposed.isdisjoint(signs)
             if may_define and signs and not statement.fault and all(at != count for at, _ in job.definitions):
                 for name, body, sign in ((0, 1, signs[0]), (len(signs), len(signs) - 1, signs[-1])):
                     known = None if naming or sign.text == r"\equiv" else self._mentioned
@@ -316,6 +329,18 @@ class Plan:
                 earlier.names = job.state.names
             if isinstance(item, Shown) and item.is_display:
                 return
+
+
+def _chosen_signs(found: re.Match[str], target: Shown, place: Place) -> list[Atom]:
+    """The relations of a display that a directive picks out, by their number or their line. None if it means all."""
+    if number := _RELATION.match(found["rest"]):
+        if found["last"] or not 0 < int(number[1]) <= len(target.signs):
+            raise InputError(f"the formula on line {target.place.line} has no relation {number[1]}", place)
+        return [target.signs[int(number[1]) - 1]]
+    if not found["line"] or found["last"] or not target.is_display:
+        return []
+    signs = [sign for sign in target.signs if sign.place.line == int(found["line"])]
+    return signs if len(signs) < len(target.signs) else []
 
 
 def _defining(found: Defined) -> Change:

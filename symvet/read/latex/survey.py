@@ -6,6 +6,7 @@ letters are used elsewhere. This is gathered before any formula is read.
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -22,7 +23,8 @@ class Survey:
     events       letters that stand alone in a probability, and `many_valued` those given a value but 0 and 1
     indices      what some sum, product or range binds, and `sizes` what else stands in its limits
     families     the number of indices of each symbol that has a bound index below it
-    written      every name that stands for a number, and `bounded` those that a directive has
+    written      every name that stands for a number, and `bounded` those that are surely no constant
+    fonts        the ways in which the subscript of each name is set
     measures     the letters of probability that are used
     """
 
@@ -36,6 +38,7 @@ class Survey:
     families: dict[str, int] = field(default_factory=dict)
     measures: set[str] = field(default_factory=set)
     spellings: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    fonts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     written: set[str] = field(default_factory=set)
     bounded: set[str] = field(default_factory=set)
     euler: bool = False
@@ -45,18 +48,24 @@ class Survey:
         """Take in one row. A bare mention, such as `$f$` in prose, is not `in_formula`."""
         pairs, at = shapes.partners(atoms), 0
         self._note_ranges(atoms)
+        sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
+        if len(sides) > 1 and any(key(side) == "e" for side in sides) and not any(a.text == "." for a in atoms):
+            self.bounded.add("e")
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             last = atoms[end - 1]
             inside = atoms[end + 1 : pairs[end]] if end in pairs else None
             word = "".join(letter.text for letter in atoms[at:end])
             if inside is not None and is_probability(word, inside):
-                self.measures.add(word + last.key.removeprefix(last.text) if not last.plain else "P")
+                is_marked = not last.plain or word in symbols.CREDENCES
+                self.measures.add(word + last.key.removeprefix(last.text) if is_marked else "P")
                 self._note_events(inside)
                 at = pairs[end] + 1
                 continue
             if shapes.is_symbol(atom):
                 self._note_name(atoms[at:end], inside, in_formula)
+                if atom.text == r"\pi" and _is_unknown_pi(atoms, at):
+                    self.bounded.add(atom.text)
                 self.euler |= last.head == "e" and at + 1 == end and _is_exponential(atoms, at)
             elif shapes.is_big(atom):
                 self._note_big(atom)
@@ -85,6 +94,7 @@ class Survey:
             self.functions.add(name)
         elif inside is None and in_formula:
             self.numbers.add(name)
+        self.fonts[fontless(name)].add(key((replace(run[-1], text="x", parts=(), sup=None),)))
         if len(run) == 1:
             self.letters.add(run[0].text)
         else:
@@ -151,6 +161,10 @@ def run_head(run: Atoms) -> str:
     return key(run[:-1]) + run[-1].head
 
 
+def fontless(spelling: str) -> str:
+    return re.sub(r"\\(?:mathrm|text)\{([^{}]*)\}", r"\1", spelling)
+
+
 def is_probability(word: str, inside: Atoms) -> bool:
     """A small p is a probability only before what could be events, since p(1 - q) is a product."""
     if word != "p":
@@ -168,6 +182,15 @@ def index_pieces(subscript: Atoms) -> list[Atoms]:
     return pieces
 
 
+def _is_unknown_pi(atoms: Atoms, at: int) -> bool:
+    """Whether this pi is a profit or a proportion: it has a letter or a star above it, or stands in `1 - \\pi`."""
+    labelled = any(atom.kind == "letter" or atom.is_sign(r"\cdot", r"\star") for atom in atoms[at].sup or ())
+    before = [atom.text for atom in atoms[max(at - 3, 0) : at]]
+    return labelled or (before[-2:] == ["1", "-"] and not "".join(before[:-2]).isdecimal() and atoms[at].plain)
+
+
 def _is_exponential(atoms: Atoms, at: int) -> bool:
     exponent = atoms[at].sup
+    if exponent and key(exponent) in symbols.LABELS:
+        return False
     return not key(exponent).isdecimal() if exponent else at > 0 and atoms[at - 1].text in ("log", "ln")

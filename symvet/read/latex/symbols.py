@@ -103,14 +103,16 @@ SIZES = {
 } | {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": ""}
 SIDED_BARS = {r"\lvert": "left", r"\rvert": "right"}
 
+LABELS = (r"\cdot", "+", "-", r"\star", r"\dagger", r"\circ", r"\cdot \cdot")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 CLOSERS = frozenset(BRACKETS.values())
 JOINTS = {r"\cdot": ".", r"\times": "x", "/": "/"}
 FUNCTIONS = {"sgn": "sign", "Sign": "sign", "ln": "log"} | {
-    name: name for name in ("sign", "log", "exp", "min", "max", "abs")
+    name: name for name in ("sign", "log", "exp", "min", "max", "abs", "sqrt")
 }
 UNKNOWN_FUNCTIONS = _words("sin cos tan cot sinh cosh tanh logit expit Var var Cov cov Corr corr det lim sup inf erf")
 PROBABILITIES = _words(r"P Pr pr Prob prob \mathbb{P} \mathbf{P} \mathcal{P} Cr cr")
+CREDENCES = _words("Cr cr")
 
 RELATIONS: dict[str, Connective] = {
     "=": "=",

@@ -156,6 +156,17 @@ class TermReader(NameReader):
             return
         if right.base.kind == "NUMBER":
             raise Unreadable(f"a sign is missing before the number {right.base.first.text}", right.first)
+        words = right.first.text
+        if right.base.kind == "NAME" and right.base.first.match is None:
+            is_unit = (
+                left.base.kind == "NUMBER"
+                and right.first.gap
+                and len(words) > 1
+                and words.isalpha()
+                and words.islower()
+            )
+            if right.first.kind == "text" or (is_unit and right.first.plain):
+                raise Unreadable(f'"{words}" may be a unit or a remark: put \\quad before it, or a dot', right.first)
         if left.power is not None and left.base.kind != "NAME":
             return
         if left.base.kind == "NUMBER" and right.first.text == r"\frac":
@@ -184,6 +195,8 @@ class TermReader(NameReader):
         letter = left.first.text
         if letter in _FUNCTION_LETTERS or len(left.base.first.atoms) > 1 or (len(letter) > 1 and letter[0] != "\\"):
             return False
+        if len(letter) == 1 and letter.isupper() and not any(letter in word for word in self.survey.spellings):
+            return False
         return inner.kind == "sum" or left.power is not None
 
     def _power(self, operand: _Operand, bound: Bound) -> Term:
@@ -194,7 +207,9 @@ class TermReader(NameReader):
         if operand.base.kind == "NAME" and base != _EULER and shapes.is_lone_name(script):
             declared = self.names.numbers.match(script, 0) or key(script) in (*bound, *self.names.ranges)
             if not declared and any(atom.text not in self.survey.letters for atom in script):
-                raise Unreadable(f"{key(script)} could be a power or a label: declare it, or the whole name", script[0])
+                whole = f"`real ${key(operand.base.first.atoms)}^{{{key(script)}}}$`"
+                cause = f"{key(script)} could be a power or a label: declare it, or the whole name as in {whole}"
+                raise Unreadable(cause, script[0])
         exponent = self.term(script, bound)
         power = Call("exp", (exponent,)) if base == _EULER and operand.base.kind == "NAME" else Pow(base, exponent)
         return self.placed(power, operand.base.first.atoms[0], operand.last)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -160,16 +160,6 @@ def check_braces(tokens: Sequence[Token]) -> None:
             opened.pop()
     if opened:
         raise InputError("unbalanced brace: this { is never closed", opened[-1].place)
-
-
-def group_end(tokens: Sequence[Token], at: int, pair: Mapping[str, int] | None = None) -> int | None:
-    """The position of the brace that closes the one at `at`."""
-    depth = 0
-    for position in range(at, len(tokens)):
-        depth += (pair or {"{": 1, "}": -1}).get(tokens[position].kind, 0)
-        if depth == 0:
-            return position
-    return None
 
 
 def spelt(tokens: Sequence[Token]) -> str:

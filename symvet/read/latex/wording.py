@@ -26,7 +26,10 @@ _UNCLEAR = re.compile(
 _IFF = re.compile(r"[\s,]*(?:holds\s+)?(?:if,? and only if|iff|just in case|(?:precisely|exactly) when)[\s,]*")
 _SENTENCE_END = re.compile(r"(?<!\b\w)[.;](?!\w)|(?<=\d)[.;](?!\w)|•")
 _NAMING = re.compile(r"\b(let|where|define|defining|write|writing|put|putting|set|setting|denote|denoting)\W*$")
-_SUPPOSED = re.compile(r"\b(suppose|assume|assuming|(the|standing) assumption)( now| further| also)?( that)?\W*$")
+_SUPPOSED = re.compile(
+    r"\b(suppose|assume|assuming|(the|standing) assumption|if|iff|when|whenever|provided|subject to)"
+    r"( now| further| also)?( that)?\W*$"
+)
 
 
 @dataclass

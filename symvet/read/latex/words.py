@@ -19,7 +19,6 @@ _SIGNS = {"+": "SIGN", "-": "SIGN", ",": "COMMA", r"\ldots": "DOTS"}
 _SIGNS |= dict.fromkeys(symbols.JOINTS, "JOINT") | dict.fromkeys(symbols.BRACKETS, "OPEN")
 _SIGNS |= dict.fromkeys(symbols.CLOSERS, "CLOSE") | {r"\sum": "BIG", r"\prod": "BIG"}
 _ENDS_OPERAND = ("NUMBER", "NAME", "COMPOUND", "PROBABILITY", "CLOSE", "CLOSE_BAR", "POWER")
-_LABELS = (r"\cdot", "+", "-", r"\star", r"\dagger", r"\circ", r"\cdot \cdot")
 
 
 def refuse(atom: Atom) -> Unreadable:
@@ -130,6 +129,9 @@ class TermWords:
         digits = "".join(atom.text for atom in self.atoms[at:end])
         if not re.fullmatch(r"\d*\.?\d+", digits) or len(digits) > 1000:
             raise Unreadable(f"{digits[:20]} is not a number", self.atoms[at])
+        after = self.atoms[end : end + 3]
+        if re.match(r"[eE][-+]?\d", key(after)) and all(atom.gap == TOUCHING for atom in after[:2]):
+            raise Unreadable(r"this may be a power of ten: write \times 10^{...}, or a dot", self.atoms[at])
         if self.atoms[end : end + 1] and self.atoms[end].is_sign(r"\%") and self.atoms[end - 1].plain:
             end, digits = end + 1, digits + "%"
         self._add(Word("NUMBER", self.atoms[at:end], "0" + digits if digits[0] == "." else digits))
@@ -171,7 +173,7 @@ class TermWords:
         latex = (
             word + last.key.removeprefix(last.text) if last.text[0] != "\\" or len(word) > len(last.text) else last.key
         )
-        if last.plain:
+        if last.plain and (word not in symbols.CREDENCES or len(self.survey.measures) < 2):
             return "P"
         if len(self.survey.measures) > 1:
             raise Unreadable(f"{latex} may be another distribution than P: define it, or alias it to P", last)
@@ -197,4 +199,4 @@ def is_label(script: Atoms) -> bool:
     """A superscript that is no power: `*`, `(1)`, or a word."""
     if len(script) == 1 and script[0].kind in ("letter", "text") and script[0].plain:
         return len(script[0].text) > 1 and script[0].text[0] != "\\"
-    return key(script) in _LABELS or (len(script) == 3 and shapes.is_bracketed(script))
+    return key(script) in symbols.LABELS or (len(script) == 3 and shapes.is_bracketed(script))

@@ -107,12 +107,12 @@ def room_for(room: float, number: str = "") -> float:
     return room - _SLACK - (0.55 * len(number) + 2 if number else 0)
 
 
-def display(rows: Sequence[str], number: str = "", ending: str = "") -> str:
+def display(rows: Sequence[str], number: str = "", ending: str = "", comments: str = "") -> str:
     tag = rf" \tag{{{escaped(number)}}}" if number else ""
     if len(rows) == 1:
-        return f"\\begin{{equation*}}\n  {unaligned(rows[0])}{ending}{tag}\n\\end{{equation*}}"
+        return f"\\begin{{equation*}}\n{comments}  {unaligned(rows[0])}{ending}{tag}\n\\end{{equation*}}"
     body = " \\\\\n  ".join(rows)
-    return f"\\begin{{align*}}\n  {body}{ending}{tag}\n\\end{{align*}}"
+    return f"\\begin{{align*}}\n{comments}  {body}{ending}{tag}\n\\end{{align*}}"
 
 
 def unaligned(row: str) -> str:

@@ -16,6 +16,7 @@ from symvet.document.tree import Node
 from symvet.results.result import TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.write.differences import marked
+from symvet.write.directives import Directives
 from symvet.write.phrases import Value, label, listed
 from symvet.write.points import Layout
 from symvet.write.setting import Setting
@@ -50,13 +51,15 @@ class Page:
     def _passages(self) -> Passages:
         return Passages(self.room, self.as_printed)
 
-    def blocks(self, blocks: Iterable[Block], theorem: TheoremResult | None = None) -> Latex:
+    def blocks(
+        self, blocks: Iterable[Block], theorem: TheoremResult | None = None, directives: Directives | None = None
+    ) -> Latex:
         """Prose and displays. Those of a `theorem` carry a flag wherever a step is not proved."""
-        return Passages(self.room, self.as_printed, theorem).blocks(blocks)
+        return Passages(self.room, self.as_printed, theorem, directives).blocks(blocks)
 
-    def proof(self, theorem: TheoremResult) -> Latex:
+    def proof(self, theorem: TheoremResult, directives: Directives | None = None) -> Latex:
         """The proof, closed by a square if every step of it is proved."""
-        text = self.blocks(theorem.theorem.proof, theorem).source
+        text = self.blocks(theorem.theorem.proof, theorem, directives).source
         if not text or any(result.verdict != Verdict.PROVED for result in theorem.results):
             return Latex(text)
         start, end, name = text.rpartition("\n\\end{")

@@ -15,6 +15,7 @@ from symvet.document.terms import Term
 from symvet.document.tree import N, Node
 from symvet.results.result import TheoremResult
 from symvet.results.verdict import Verdict
+from symvet.write.directives import Directives, comments
 from symvet.write.phrases import listed
 from symvet.write.tex.displays import (
     SIGNS,
@@ -42,11 +43,15 @@ def claim_parts(formula: Node | Unread, flag: str = "") -> list[Part]:
 
 @dataclass
 class Passages:
-    """Sets blocks in `room` ems. With `theorem`, they are that theorem's and carry its verdicts."""
+    """Sets blocks in `room` ems. With `theorem`, they are that theorem's and carry its verdicts.
+
+    With `directives`, each formula holds the comments by which it can be checked again.
+    """
 
     room: float
     as_printed: bool = False
     theorem: TheoremResult | None = None
+    directives: Directives | None = None
     _flags: dict[tuple[int, int], str] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -74,7 +79,9 @@ class Passages:
             else:
                 rows = chain_rows(self._parts(block, whole=False), room)
             proviso = "" if isinstance(block, Definitions) else self._proviso(block.context)
-            lines.append(display(rows, block.number, "" if proviso else _ending(following)))
+            lines.append(
+                display(rows, block.number, "" if proviso else _ending(following), self._comments(block, False))
+            )
             lines += [proviso + (_ending(following) or ",")] if proviso else []
         return Latex("\n".join(lines))
 
@@ -96,9 +103,15 @@ class Passages:
         parts = [Part("", self.chosen(block))] if isinstance(block, Term) else self._parts(block, whole=True)
         pieces = (f"{SIGNS.get(p.sign, '')} {flat(p.content)} {flagged(p.flag)}".strip() for p in parts)
         whole = " ".join(pieces)
+        told = self._comments(block, whole=True)
         if width(whole, TEXT) <= WIDEST_INLINE * self.room:
-            return inline(f"${whole}$")
-        return "\n" + display(chain_rows(parts, room_for(self.room))) + "\n"
+            return f"${told}{inline(whole)}$"
+        return "\n" + display(chain_rows(parts, room_for(self.room)), comments=told) + "\n"
+
+    def _comments(self, block: Term | Block, whole: bool) -> str:
+        if self.directives is None or not isinstance(block, Claim | Chain):
+            return ""
+        return comments(self.directives.within(block, whole))
 
     def _content(self, content: N | Unread) -> N | Unread:
         return content if isinstance(content, Unread) else self.chosen(content)

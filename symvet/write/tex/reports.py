@@ -12,9 +12,11 @@ import jinja2
 
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
-from symvet.document.structure import Block, Misprint
+from symvet.document.structure import Block, Latex, Misprint
 from symvet.results.result import Report, TheoremResult
 from symvet.write import factors, findings, notes, phrases
+from symvet.write.coverage import coverage
+from symvet.write.directives import Directives, comments
 from symvet.write.factors import Tables
 from symvet.write.points import Layout
 from symvet.write.setting import Setting, settings
@@ -34,6 +36,11 @@ class Entry:
     printed: TheoremResult
     setting: Setting
     brief: Setting
+
+    @property
+    def is_audited(self) -> bool:
+        """Text between theorems has a place in the audit only if it has a step."""
+        return bool(self.checked.results) or not self.checked.theorem.is_text
 
     @property
     def misprints(self) -> tuple[Misprint, ...]:
@@ -86,10 +93,13 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
         "document": document,
         "entries": entries,
         "misprints": _misprints(*document.preface),
+        "coverage": coverage(report),
         "rules": rules,
         "rule_numbers": lambda result: phrases.spans(rules.index(rule) + 1 for rule in result.rules),
         "where": _locator(report),
         "fitted": lambda room: Page(room, report.as_printed),
+        "directives": lambda result: Directives(result, report.as_printed),
+        "comments": lambda *lines: Latex(comments(lines).rstrip()),
         "factors": factors,
         "findings": findings,
         "notes": notes,

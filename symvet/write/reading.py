@@ -1,0 +1,54 @@
+"""Tells what each formula of a manuscript was taken to say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symvet.document.errors import Place
+from symvet.document.reading import Expression, Passage
+from symvet.document.steps import document_steps
+from symvet.document.structure import Document, Unread
+from symvet.write.terminal import clipped, printable, short_path
+
+
+def reading_lines(document: Document) -> list[str]:
+    """Each display, inline relation and directive with a formula, file by file, and how it was understood."""
+    reading = document.reading
+    if reading is None:
+        return ["A Python proof is checked as it is written, so there is no reading to show."]
+    claims: dict[Place, list[str]] = {}
+    for step in document_steps(document):
+        if isinstance(step.claim, Unread):
+            told = [f"{step.id}, unread: {step.claim.cause}"]
+        else:
+            told = [f"{step.id}{', assumed' * bool(step.assumed)}: {step.claim}"]
+            told += [f"  or: {other}" for other in step.alternatives]
+            told += [f"  if: {a.formula}" for a in step.context.assumptions if a.is_local]
+        claims.setdefault(step.place, []).extend(told)
+    passages = [(passage, f"display, {passage.status}") for passage in reading.displays]
+    passages += [(passage, passage.status) for passage in reading.others]
+    passages += [(passage, "inline, not checked") for passage in reading.unchecked]
+    files = list(reading.texts)
+    lines = []
+    for passage, status in sorted(passages, key=lambda pair: _order(pair[0].place, files)):
+        place = Place(short_path(passage.place.file), passage.place.line)
+        lines.append(f"{place}: {status}" + f" ({passage.note})" * bool(passage.note))
+        lines += (f"  {clipped(line)}" for line in _understood(passage, claims))
+    return [printable(line) for line in lines]
+
+
+def _order(place: Place, files: list[str]) -> tuple[int, int, int]:
+    return files.index(place.file), place.line, place.column
+
+
+def _understood(passage: Passage, claims: dict[Place, list[str]]) -> Iterator[str]:
+    defining = [found for found in passage.expressions if found.definition]
+    yield from (f"{found.definition} := {found.content}" for found in defining)
+    steps = [line for place in dict.fromkeys(passage.signs) for line in claims.get(place, ())]
+    yield from steps or (_expression(found) for found in passage.expressions if not found.definition)
+    if not passage.expressions and not steps:
+        yield " ".join(passage.source.split())
+
+
+def _expression(found: Expression) -> str:
+    return f"unread: {found.cause}" if found.content is None else str(found.content)

@@ -1,0 +1,76 @@
+"""The small papers in ../shared/latex/cases, and the publisher's text of Landes (2020)."""
+
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import pytest
+
+from symvet import check_paper
+from symvet.check.document import check_document
+from symvet.read.latex import read_latex
+from symvet.write.findings import findings
+
+MODEL = Path(__file__).parents[3] / "proofs" / "landes2020" / "appendix.symvet"
+HYPOTHESES = (144, 256, 258)
+
+
+def test_every_shared_case_gives_its_listed_verdicts(shared):
+    cases = sorted((shared / "latex" / "cases").iterdir())
+    assert cases
+    for path in cases:
+        found = defaultdict(list)
+        for result in check_document(read_latex(path), jobs=1).results:
+            found[result.step.place.line].append(result.verdict)
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            if unwanted := re.search(r"% expect-not: (\w+)", line):
+                assert unwanted[1] not in found[number], (path.name, number)
+            else:
+                wanted = re.search(r"% expect: ([a-z ]+)", line)
+                assert found[number] == (wanted[1].split() if wanted else []), (path.name, number)
+
+
+@pytest.fixture(scope="module")
+def landes(shared):
+    return check_document(read_latex(shared / "landes2020" / "appendix.md", MODEL), timeout=60)
+
+
+@pytest.fixture(scope="module")
+def links(landes):
+    """The steps whose relation sign, or "if and only if", is printed in a display. The others are made in prose."""
+    reading = landes.document.reading
+    text = reading.texts[reading.file].splitlines()
+    displayed = {sign for display in reading.displays for sign in display.signs}
+    return [
+        result
+        for result in landes.results
+        if (place := result.step.place) in displayed
+        if re.match(r"[=<>]|\\[gl]e\b|\{\\textit\{if", text[place.line - 1][place.column - 1 :])
+    ]
+
+
+def test_the_model_is_short():
+    assert len(MODEL.read_text().splitlines()) <= 80
+
+
+def test_the_claim_links_of_the_appendix_are_decided(landes, links):
+    assert len(landes.document.reading.displays) == 39
+    assert Counter(result.step.place.line in HYPOTHESES for result in links) == {True: 6, False: 73}
+    claims = [result for result in links if result.step.place.line not in HYPOTHESES]
+    assert sum(result.verdict in ("proved", "refuted") for result in claims) >= 66
+    assert all("is never closed" in result.reason for result in claims if result.verdict not in ("proved", "refuted"))
+
+
+def test_just_the_false_links_are_refuted(landes, links):
+    refuted = [result for result in landes.results if result.verdict == "refuted"]
+    displayed = {result.step.id for result in links}
+    assert [r.step.place.line for r in refuted if r.step.id in displayed] == [150, 150, 205, 213, 221, 244]
+    assert [r.step.place.line for r in refuted if r.step.id not in displayed] == [86, 150, 238]
+    assert {finding.place.line for finding in findings(landes) if finding.is_fault} >= {86, 150, 205, 244}
+
+
+def test_the_statements_agree_with_the_python_proofs_as_printed(landes):
+    transcribed = {t.theorem.name: t.verdict for t in check_paper("landes2020", as_printed=True, timeout=60).theorems}
+    stated = {t.theorem.name: t.verdict for t in landes.theorems if any(r.step.is_statement for r in t.results)}
+    assert len(stated) == 7
+    assert stated == {name: transcribed[name] for name in stated}

@@ -11,6 +11,7 @@ from math_core import LatexError, LatexToMathML
 
 DEEPEST = 60
 """The converter recurses on the machine's stack, and cannot recover when that runs out."""
+UNTYPESET = '<mtext class="source">'
 
 _MACROS = {
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
@@ -40,7 +41,7 @@ def mathml(source: str, display: bool = False) -> str:
     except (LatexError, UnicodeEncodeError):
         found = ""
     if not found.startswith("<math"):
-        found = f'<math><mtext class="source">{html.escape(source)}</mtext></math>'
+        found = f"<math>{UNTYPESET}{html.escape(source)}</mtext></math>"
     for old, new in _ADJUSTMENTS.items():
         found = found.replace(old, new)
     return found

@@ -21,7 +21,9 @@ def html_file(
 ) -> bytes:
     """`printed` is the same paper checked as printed. `figures` has captions and SVG files, by theorem."""
     document = checked.document
-    full = list(settings(document, (result.theorem for result in checked.theorems), brief=False))
+    full, brief = (
+        settings(document, [result.theorem for result in checked.theorems], short) for short in (False, True)
+    )
     page = unstamped(
         engine(templates),
         FILE,
@@ -29,7 +31,7 @@ def html_file(
         printed=printed,
         document=document,
         title=as_words(document.title),
-        entries=[Entry(*parts) for parts in zip(checked.theorems, printed.theorems, full, full, strict=True)],
+        entries=[Entry(*parts) for parts in zip(checked.theorems, printed.theorems, full, brief, strict=True)],
         figures={
             name: [(caption, _embedded(svg, "image/svg+xml")) for caption, svg in own] for name, own in figures.items()
         },

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from symvet.document.latex.layout import TOWERING, Atom, Box, Fence, Joint, Series, Stack
 from symvet.document.latex.printer import typeset
 from symvet.document.latex.widths import width
-from symvet.document.mathml import mathml
+from symvet.document.mathml import UNTYPESET, mathml
 from symvet.document.tree import Node
 from symvet.write.tex.displays import SIGNS
 
@@ -51,7 +51,9 @@ def _pieces(box: Box, before: str, after: str, display: bool, depth: int) -> lis
     size = width(box.text)
     if isinstance(box, Atom) or size <= (WIDEST_FRACTION if isinstance(box, Stack) else PIECE):
         whole = mathml(before + box.text + after, display)
-        return [f'<span class="wide">{whole}</span>' if width(before + box.text + after) > PIECE + 4 else whole]
+        # An author's own form for a name may be one that cannot be typeset. Its neighbours still can.
+        if isinstance(box, Atom) or UNTYPESET not in whole:
+            return [f'<span class="wide">{whole}</span>' if width(before + box.text + after) > PIECE + 4 else whole]
     if isinstance(box, Stack):
         return _pieces(box.spread, before, after, display, depth)
     if isinstance(box, Fence):

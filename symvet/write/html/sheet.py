@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markupsafe import Markup
 
 from symvet.document.errata import Erratum, errata, resolve
+from symvet.document.latex import latex
+from symvet.document.latex.widths import width
 from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Block, Chain, Claim, Definitions, Latex, Misprint, Prose, Text, Unread
 from symvet.document.terms import Definition, Term, Use
@@ -20,6 +22,9 @@ from symvet.write.findings import Finding, step_finding, theorem_findings
 from symvet.write.html.formulas import formula, linked, sign_of_link
 from symvet.write.html.text import as_html
 from symvet.write.tex.displays import operand
+
+WIDEST_HEAD = 4.0
+"""In ems: the first line of a chain that stands beside the second, and not on a row of its own."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Row:
     """A displayed line after its `sign`. It has a `result` if a step ends on it.
 
     `finding` is what to tell of the step, unless it `blames` an earlier step that fails for the same cause.
-    The step rests on `errata`, and the row holds its `own`.
+    The step rests on `errata`, and the row holds its `own`. A row that `continues` a chain leaves room for its `head`.
     """
 
     content: Markup
@@ -45,6 +50,8 @@ class Row:
     repairs: tuple[Repair, ...] = ()
     errata: tuple[Erratum, ...] = ()
     own: tuple[Erratum, ...] = ()
+    head: Markup | str = ""
+    continues: bool = False
 
     @property
     def is_amiss(self) -> bool:
@@ -139,16 +146,23 @@ class Sheet:
 
     def _chain(self, chain: Chain) -> Iterator[Row]:
         lines = [operand(line.content) for line in chain.lines]
-        match lines:
-            case [Node() as left, Node() as right] if not chain.resumes:
-                whole = linked(self.chosen(left), chain.links[0].connective, self.chosen(right))
-                yield self._row(chain, 0, whole, "", lines)
-                return
-        if not (chain.resumes and chain.links):
-            own = () if self.as_printed else tuple(_written_in(lines[0]))
-            yield Row(self.shown(lines[0]), number="" if chain.links else chain.number, own=own)
+        if len(lines) == 2 and not chain.resumes:
+            yield self._row(chain, 0, self._link(lines[0], chain.links[0].connective, lines[1]), "", lines)
+            return
+        head, own = lines[0], () if self.as_printed else tuple(_written_in(lines[0]))
+        is_shown = not (chain.resumes and chain.links)
+        is_short = isinstance(head, Node) and width(latex(self.chosen(head))) <= WIDEST_HEAD and not own
+        beside = self.shown(head) if is_shown and is_short and chain.links else ""
+        if is_shown and not beside:
+            yield Row(self.shown(head), number="" if chain.links else chain.number, own=own)
         for at, (link, line) in enumerate(zip(chain.links, lines[1:], strict=True)):
-            yield self._row(chain, at, self.shown(line), sign_of_link(link.connective), [line])
+            row = self._row(chain, at, self.shown(line), sign_of_link(link.connective), [line])
+            yield replace(row, head=beside, continues=bool(at or not beside))
+
+    def _link(self, left: Node | Unread, sign: str, right: Node | Unread) -> Markup:
+        if isinstance(left, Unread) or isinstance(right, Unread):
+            return Markup(" ").join((self.shown(left), sign_of_link(sign), self.shown(right)))
+        return linked(self.chosen(left), sign, self.chosen(right))
 
     def _row(
         self, block: Claim | Chain, at: int, content: Markup, sign: Markup | str, lines: list[Node | Unread]

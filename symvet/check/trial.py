@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from symvet.check import workers
+from symvet.check.coordinates import promising_orders
 from symvet.check.evaluate import Evaluation, Truth, size_variables, unknowns
 from symvet.check.factors import factorisations, subjects
 from symvet.check.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Stage, Tabulated
@@ -18,7 +19,7 @@ from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Term
-from symvet.document.unknowns import Cell, Entry, Unknown
+from symvet.document.unknowns import Cell, Entry, Site, Unknown
 from symvet.kernel.graph import Graph
 from symvet.kernel.numbers import Real
 from symvet.kernel.obligation import Hypothesis, Obligation
@@ -70,9 +71,20 @@ def posed(obligation: Obligation, question: Question) -> Obligation:
 
 
 class Trial:
-    """A claim in its context. `lemmas` are known to follow from the assumptions, and serve only in proofs."""
+    """A claim in its context. `lemmas` are known to follow from the assumptions, and serve only in proofs.
 
-    def __init__(self, claim: Formula, context: Context, deadline: float, lemmas: Sequence[Assumption] = ()) -> None:
+    With an `order` of the events, the unknowns are those of the chain rule.
+    """
+
+    def __init__(
+        self,
+        claim: Formula,
+        context: Context,
+        deadline: float,
+        lemmas: Sequence[Assumption] = (),
+        order: Sequence[Site] | None = None,
+    ) -> None:
+        self.order = order
         self.claim, self.context, self.deadline, self.lemmas = claim, context, deadline, tuple(lemmas)
         self.sizes = size_variables(claim, context)
         self.obstacle = ""
@@ -85,7 +97,7 @@ class Trial:
         """The obligations for every size, or none if the rules do not reach that far."""
         context = replace(self.context, assumptions=self.context.assumptions + self.lemmas)
         try:
-            return lower(self.claim, context, holds=self._holds, deadline=self.deadline)
+            return lower(self.claim, context, holds=self._holds, deadline=self.deadline, order=self.order)
         except OutOfScope as limit:
             self.obstacle = str(limit)
             return ()
@@ -102,7 +114,15 @@ class Trial:
 
     def answer(self, question: Question, stages: tuple[Stage, ...]) -> Shown | Met | None:
         if not self.sizes:
-            return self._prove(question, stages, {})
+            if question != Question.WHOLE or stages[:2] != MODERATE[:2] or not self._orders:
+                return self._prove(question, stages, {})
+            return (
+                self._prove(question, CHEAP, {})
+                or self._in_coordinates(CHEAP)
+                or self._prove(question, stages[1:2], {})
+                or self._in_coordinates(stages[1:2])
+                or (self._prove(question, stages[2:], {}) if stages[2:] else None)
+            )
         found = self._prove(question, CHEAP, None) or self.find(question, CHEAP)
         if found or stages == CHEAP:
             return found
@@ -115,6 +135,15 @@ class Trial:
             or self.find(question, rest[:1])
             or self._prove(question, rest[-1:], None)
         )
+
+    @cached_property
+    def _orders(self) -> list[Trial]:
+        orders = () if self.order else promising_orders(self.claim, self.context)
+        return [Trial(self.claim, self.context, self.deadline, self.lemmas, order) for order in orders]
+
+    def _in_coordinates(self, stages: tuple[Stage, ...]) -> Shown | Met | None:
+        """A proof with conditional probabilities for unknowns, in place of cells."""
+        return next(filter(None, (trial._prove(Question.WHOLE, stages, None) for trial in self._orders)), None)
 
     def _prove(
         self, question: Question, stages: tuple[Stage, ...], sizes: Mapping[str, int] | None

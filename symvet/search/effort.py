@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -48,6 +50,19 @@ class Budget:
 
     def begin(self, effort: Effort) -> None:
         self.effort, self.left = effort, effort.work
+
+    @contextmanager
+    def share(self, parts: int) -> Iterator[None]:
+        """Leave the block once it has used one part of the work that is left."""
+        kept = self.left - self.left // parts
+        self.left -= kept
+        try:
+            yield
+        except Exhausted:
+            if time.monotonic() > self.deadline:
+                raise
+        finally:
+            self.left += kept
 
     def spend(self, work: int = 1) -> None:
         self.left -= work

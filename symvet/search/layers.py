@@ -6,9 +6,12 @@ they unfold into a few terms at each step, and a factor of known sign can be dro
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from symvet.kernel.certificate import View
+from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import ANY, FORMULAS, PIECEWISE, Graph, operands
 from symvet.search.algebra import Algebra
 from symvet.search.facts import Fact, compose
@@ -77,10 +80,25 @@ def _rewrite(frame: Frame, node: int, value: int, opened: Algebra) -> None:
     frame.algebra = frame.algebra.rewriting(node, value)
 
 
+def _long_factors(graph: Graph) -> set[int]:
+    return {part for node in graph.nodes if node[0] == "mul" and len(node) > _WIDE for part in node[1:]}
+
+
+def rivals(frame: Frame) -> Iterator[tuple[Polynomial, Polynomial]]:
+    """Named factors of long products that share variables, as P(e|h) and P(e|~h) do. Their order may be the products'."""
+    algebra = frame.algebra
+    atoms = sorted(algebra.named & _long_factors(frame.graph)) if algebra.named else []
+    own = {atom: _own_variables(algebra, atom) for atom in atoms}
+    shared = Counter(variable for variables in own.values() for variable in variables)
+    for one, other in combinations(atoms, 2):
+        if any(shared[variable] == 2 for variable in own[one] & own[other]):
+            yield algebra.expand(one)[0], algebra.expand(other)[0]
+
+
 def take_complements(frame: Frame) -> None:
     """Where a long product has 1 - x for a factor and none has x, the name of 1 - x replaces x as the unknown."""
     graph = frame.graph
-    factors = {part for node in graph.nodes if node[0] == "mul" and len(node) > _WIDE for part in node[1:]}
+    factors = _long_factors(graph)
     for atom in frame.algebra.view.atoms:
         match graph.nodes[atom]:
             case ("sub", one, x) if graph.nodes[one][0] == "const" and graph.nodes[x][0] == "var":

@@ -15,7 +15,7 @@ from symvet.search.chains import follow, paths
 from symvet.search.effort import QUICK, Budget, Effort, Exhausted, TooBig
 from symvet.search.facts import Contradiction, Fact, hypotheses
 from symvet.search.frame import Frame, Unproved
-from symvet.search.layers import name_layers, nested_sums, take_complements
+from symvet.search.layers import name_layers, nested_sums, rivals, take_complements
 from symvet.search.normal import Normaliser
 from symvet.search.refute import Offer, Refuter
 from symvet.search.ring import Ring
@@ -117,4 +117,8 @@ class Search:
         with suppress(Unproved):
             take_complements(frame)
             name_layers(frame)
-        settle(Normaliser(frame), self.refuter.preferred)
+        normaliser = Normaliser(frame)
+        settle(normaliser, self.refuter.preferred)
+        for one, other in rivals(frame):
+            if gap := normaliser.signs.irreducible(at := frame.ring.number(one - other)[1]):
+                frame.learn(at, gap)

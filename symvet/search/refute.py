@@ -55,7 +55,8 @@ class Refuter:
                 if frame.version != version:
                     continue
             if split is None:
-                self._look(normaliser, effort.tries if not frame.products else 2)
+                with frame.budget.share(3 if effort.rounds else 1):
+                    self._look(normaliser, effort.tries if not frame.products else 2)
                 if effort.width > 1:
                     version = frame.version
                     self._press(normaliser)

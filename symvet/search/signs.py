@@ -2,7 +2,8 @@
 
 It factors, and for each factor tries, cheapest first: a known fact, the signs of the monomials, transitivity,
 lumping a product of probabilities, homogenising on a simplex, collecting on the variables of which only a sign is
-known, eliminating a variable between bounds, completing a square, dividing by a fact, and unfolding named subterms.
+known, eliminating a variable between bounds, completing a square, dividing by a fact, unfolding named subterms, and
+taking facts for coordinates.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from symvet.search.bounds import Bounds
 from symvet.search.effort import TooBig
 from symvet.search.facts import Fact, compose
 from symvet.search.frame import Frame, Unproved, definite
+from symvet.search.gaps import in_gaps
 from symvet.search.layers import entangled, unfolded
 from symvet.search.order import Order
 from symvet.search.ring import Monomial, Rational, Terms
@@ -157,6 +159,8 @@ class Signs:
             yield partial(self._divided, at, other, gone)
         if self.frame.algebra.named:
             yield partial(self._unfolded, at)
+        elif at == self.without:
+            yield partial(in_gaps, self, at)
 
     def variable(self, variable: int) -> Fact:
         """The sign of one variable, from its own bounds."""

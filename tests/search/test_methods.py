@@ -17,6 +17,11 @@ PAIRS = {
     "square": ("x^2 + x*y + y^2 >= 0", "x^2 + 3*x*y + y^2 >= 0", []),
     "equation": ("x^2 + y^2 >= 1/2", "x^2 + y^2 > 1/2", ["x + y = 1"]),
     "linear program": ("a^2 + b^2 + c^2 >= a*b + b*c + c*a", "a^2 + b^2 + c^2 > a*b + b*c + c*a", []),
+    "facts as coordinates": (
+        "p*x + (1 - p)*y > q*z + (1 - q)*w",
+        "p*x + (1 - p)*y > z",
+        [*UNIT, "x > y", "z > w", "p > q", "q*x + (1 - q)*y > q*z + (1 - q)*w"],
+    ),
     "branches": ("abs(x + y) <= abs(x) + abs(y)", "abs(x + y) < abs(x) + abs(y)", []),
     "min and max": ("min(x, y) + max(x, y) = x + y", "min(x, y) - max(x, y) = x - y", []),
     "a sign that is given": ("x*y <= 0", "x*y < 0", ["sign(x) = 1", "sign(y) < 1"]),
@@ -54,4 +59,20 @@ def test_a_node_with_five_values():
     i = index("i")
     alike = ForAll(Eq(P(e | h**i), P(e | h**2)), (i, 2, 5))
     result = prove(Eq(sign(P(h | e) - P(h)), sign(P(e | h) - P(e | h**2))), [alike], network, timeout=60)
+    assert (result.verdict, result.checked_by) == ("proved", "kernel")
+
+
+def test_weak_screening_off_needs_conditional_probabilities_for_unknowns():
+    assume = ["P(q|p) > P(q)", "P(r|q) > P(r)", "P(r|p,q) >= P(r|q)", "P(r|p,~q) >= P(r|~q)"]
+    result = prove("P(r|p) > P(r)", assume, regular=True, timeout=60)
+    assert (result.verdict, result.checked_by) == ("proved", "kernel")
+    assert "chain rule" in result.rules
+    assert prove("P(r|p) > P(r)", assume[:3], regular=True, timeout=60).verdict == "refuted"
+
+
+def test_witnesses_who_each_report_on_a_consequence_of_their_own():
+    ks = range(12)
+    assume = [f"P({a}|{b}) > P({a}|~{b})" for k in ks for a, b in ((f"c{k}", "h"), (f"e{k}", f"c{k}"))]
+    claim = f"P(h|{','.join(f'e{k}' for k in ks)}) > P(h)"
+    result = prove(claim, assume, "; ".join(f"h -> c{k} -> e{k}" for k in ks), regular=True, timeout=60)
     assert (result.verdict, result.checked_by) == ("proved", "kernel")

@@ -119,9 +119,11 @@ def check_paper(
     from symvet.check.document import check_document
     from symvet.document.builder import Paper
     from symvet.read.source import read_document
+    from symvet.repair import with_repairs
 
     document = paper.document() if isinstance(paper, Paper) else read_document(paper, Path(model) if model else None)
-    return check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
+    report = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
+    return with_repairs(report, timeout=timeout, jobs=jobs)
 
 
 def __getattr__(name: str) -> object:

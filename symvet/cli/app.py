@@ -9,6 +9,7 @@ import typer
 from symvet.cli.check import check
 from symvet.cli.claims import ClaimCommand
 from symvet.cli.console import guarded, say
+from symvet.cli.init import init
 from symvet.cli.library import list_papers, new
 from symvet.cli.prove import prove
 from symvet.cli.replay import replay
@@ -46,5 +47,6 @@ app.command()(guarded(check))
 app.command()(guarded(report))
 app.command()(guarded(replay))
 app.command(cls=ClaimCommand)(guarded(prove))
+app.command()(guarded(init))
 app.command()(guarded(new))
 app.command("list")(guarded(list_papers))

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symvet.cli.console import Refusal, complain, say, wants_colour
+from symvet.cli.console import Refusal, complain, say, say_exactly, wants_colour
 from symvet.cli.options import AsPrinted, Force, Jobs, Json, Model, Timeout, Verbose
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from symvet.check.document import Memory
+    from symvet.document.structure import Document
+    from symvet.results.result import Report
 
 
 class Format(StrEnum):
@@ -21,10 +28,15 @@ class Format(StrEnum):
 def check(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PATH|NAME]...", help="Proof files, folders of them, manuscripts or shipped papers."),
+        typer.Argument(metavar="[PATH|NAME]...", help="Proof files, manuscripts, folders of them or shipped papers."),
     ] = None,
     as_json: Json = False,
     form: Annotated[Format | None, typer.Option("--format", help="With github, add annotations for CI.")] = None,
+    diff: Annotated[bool, typer.Option("--diff", help="Print the repairs as a patch. No file is changed.")] = False,
+    show_reading: Annotated[
+        bool, typer.Option("--show-reading", help="First print how each line of a manuscript was understood.")
+    ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check what has changed whenever a file is saved.")] = False,
     as_printed: AsPrinted = False,
     model: Model = None,
     certificates: Annotated[
@@ -35,48 +47,97 @@ def check(
     timeout: Timeout = 10.0,
     jobs: Jobs = None,
 ) -> int:
-    """Check every step of a paper. A Python proof file is run as code."""
+    """Check every step of a paper, by default of those in this folder. A Python proof file is run as code."""
     if as_json and form not in (None, Format.JSON):
         raise Refusal(f"--json and --format {form} do not go together")
-    if not targets:
-        from symvet.read.source import shipped
-
-        raise Refusal(f"name a file or folder to check, or a shipped paper: {', '.join(shipped())}")
+    form = Format.JSON if as_json else form or Format.TEXT
+    if form == Format.JSON and (diff or show_reading or watch):
+        raise Refusal("JSON is one object, so it does not go with --diff, --show-reading or --watch")
+    if diff and (show_reading or watch or form == Format.GITHUB):
+        raise Refusal("--diff prints only a patch, so it does not go with --show-reading, --watch or --format github")
+    if watch and certificates is not None:
+        raise Refusal("--watch writes no files, so it does not go with --certificates")
 
     from symvet.check.workers import warm
 
     warm(jobs)
 
-    from symvet.check.document import check_document
-    from symvet.read.source import read_document
-    from symvet.results.result import exit_status
+    def run(memory: Memory) -> int:
+        from symvet.check.document import check_document
+        from symvet.repair import with_repairs
+        from symvet.results.result import exit_status
 
-    documents = {target: read_document(target, model) for target in targets}
-    if certificates is not None:
-        from symvet.certificates.archive import FILE
-        from symvet.write.certificates import certificate_file, stored_paper
-        from symvet.write.files import refuse_others, write_files
+        documents = _documents(targets, model)
+        if certificates is not None:
+            from symvet.certificates.archive import FILE
+            from symvet.write.files import refuse_others
 
-        refuse_others([certificates / FILE], force)
-    reports = {
-        target: check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
-        for target, document in documents.items()
-    }
-    if as_json or form == Format.JSON:
+            refuse_others([certificates / FILE], force)
+        reports = {}
+        for label, document in documents.items():
+            if show_reading:
+                from symvet.write.reading import reading_lines
+
+                say([*reading_lines(document), ""])
+            report = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
+            reports[label] = with_repairs(report, timeout=timeout, jobs=jobs, memory=memory)
+        if diff:
+            _print_patch(reports)
+        else:
+            _print(reports, form, verbose)
+        if certificates is not None:
+            _store(reports, certificates, force)
+        results = (result for report in reports.values() for result in report.results)
+        return exit_status(results, (erratum for report in reports.values() for erratum in report.errata))
+
+    if watch:
+        from symvet.cli.watch import watch as keep_checking
+
+        return keep_checking(targets or [], model, run)
+    return run({})
+
+
+def _documents(targets: Sequence[str] | None, model: Path | None) -> dict[str, Document]:
+    """Each paper, under the name that the user gave it if it has one to itself."""
+    from symvet.read.source import papers_in, read_document
+
+    documents = {}
+    for target in targets or (None,):
+        paths = papers_in(target)
+        for path in paths:
+            documents[target if target and len(paths) == 1 else str(path)] = read_document(path, model)
+    return documents
+
+
+def _print(reports: Mapping[str, Report], form: Format, verbose: bool) -> None:
+    if form == Format.JSON:
         from symvet.write.record import dumps, reports_record
 
         say([dumps(reports_record(reports.values()))])
     elif form == Format.GITHUB:
         from symvet.write.github import workflow_lines
 
-        say(line for target, report in reports.items() for line in workflow_lines(report, target))
+        say(line for label, report in reports.items() for line in workflow_lines(report, label))
     else:
         from symvet.write.terminal import Terminal
 
         terminal = Terminal(verbose, wants_colour())
-        say(["\n\n".join("\n".join(terminal.report(report, target)) for target, report in reports.items())])
-    if certificates is not None:
-        write_files({certificates / FILE: certificate_file(map(stored_paper, reports.values()))}, force)
-        complain(f"wrote {certificates / FILE}")
-    results = (result for report in reports.values() for result in report.results)
-    return exit_status(results, (erratum for report in reports.values() for erratum in report.errata))
+        say(["\n\n".join("\n".join(terminal.report(report, label)) for label, report in reports.items())])
+
+
+def _print_patch(reports: Mapping[str, Report]) -> None:
+    from symvet.write.diff import difference
+
+    found = difference(reports.values())
+    say_exactly(found.patch)
+    for note in found.omissions:
+        complain(note)
+
+
+def _store(reports: Mapping[str, Report], folder: Path, force: bool) -> None:
+    from symvet.certificates.archive import FILE
+    from symvet.write.certificates import certificate_file, stored_paper
+    from symvet.write.files import write_files
+
+    write_files({folder / FILE: certificate_file(map(stored_paper, reports.values()))}, force)
+    complain(f"wrote {folder / FILE}")

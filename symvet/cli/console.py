@@ -38,6 +38,13 @@ def say(lines: Iterable[str]) -> None:
     _write(sys.stdout, lines)
 
 
+def say_exactly(text: str) -> None:
+    """Print text that a program will read as UTF-8, with its own line ends."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
+    say([text.removesuffix("\n")] if text else [])
+
+
 def complain(message: str) -> None:
     lines = ("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in message.split("\n"))
     _write(sys.stderr, lines)

@@ -1,8 +1,7 @@
-"""`symvet report`: the appendix and the audit of a paper, as LaTeX and PDF."""
+"""`symvet report`: the appendix and the audit of a paper, as LaTeX, PDF, HTML and Lean."""
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +13,8 @@ from symvet.cli.options import AsPrinted, Force, Jobs, Model, Templates, Timeout
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from symvet.check.document import Memory
+
 STALE = 1
 
 
@@ -24,6 +25,7 @@ def report(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
     pdf: Annotated[bool, typer.Option("--pdf", help="Also make PDFs, with latexmk or tectonic.")] = False,
+    html: Annotated[bool, typer.Option("--html", help="Also write one HTML file, which works offline.")] = False,
     lean: Annotated[bool, typer.Option("--lean", help="Also write the proved steps as Lean 4 theorems.")] = False,
     compare: Annotated[bool, typer.Option("--check", help="Write nothing, and fail if the files are stale.")] = False,
     force: Force = False,
@@ -35,7 +37,7 @@ def report(
 ) -> int:
     """Check a paper, and write its appendix and its audit."""
     if compare and pdf:
-        raise Refusal("--check compares the LaTeX files only, so leave out --pdf")
+        raise Refusal("--check cannot compare PDFs, so leave out --pdf")
 
     from symvet.check.workers import warm
 
@@ -43,9 +45,12 @@ def report(
 
     from symvet.check.document import check_document
     from symvet.read.source import read_document
+    from symvet.repair import with_repairs
     from symvet.results.result import exit_status
     from symvet.write.certificates import stored_paper
     from symvet.write.files import refuse_others, stale, write_files
+    from symvet.write.html import FILE as PAGE
+    from symvet.write.html import html_file
     from symvet.write.lean.export import FILE, lean_file, notice
     from symvet.write.terminal import Terminal, printable
     from symvet.write.tex.rendering import environment
@@ -55,13 +60,16 @@ def report(
     engine = environment(templates)
     pdfs = {(output / name).with_suffix(".pdf"): name for name in STAND_ALONE if pdf}
     if not compare:
-        refuse_others([*(output / name for name in FILES), *pdfs, *([output / FILE] if lean else [])], force)
-
-    decide = partial(check_document, document, timeout=timeout, jobs=jobs, memory={})
-    checked = decide(as_printed=as_printed)
-    printed = decide(as_printed=True) if checked.errata else checked
+        refuse_others([*(output / name for name in (*FILES, *[FILE] * lean, *[PAGE] * html)), *pdfs], force)
+    memory: Memory = {}
+    found = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
+    checked = printed = with_repairs(found, timeout=timeout, jobs=jobs, memory=memory)
+    if checked.errata:  # they give the corrections, so no repair is looked for
+        printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs, memory=memory)
     sources = report_files(checked, printed, engine)
     files = {output / name: content for name, content in sources.items()}
+    if html:
+        files[output / PAGE] = html_file(checked, printed, {}, templates)
     if lean:
         files[output / FILE] = lean_file(stored_paper(checked))
     status = exit_status(checked.results, checked.errata)

@@ -11,18 +11,19 @@ from symvet.document.errors import Place
 from symvet.document.formulas import Formula
 from symvet.document.steps import Step
 from symvet.document.structure import Document, Line, Theorem
+from symvet.results.display import Displayed
 from symvet.results.evidence import Discharge, Factorisation, Point, Sides
 from symvet.results.remedy import Remedy
 from symvet.results.repair import Repair
 from symvet.results.verdict import Verdict
 
 
-class _NoTruthValue:
+class _NoTruthValue(Displayed):
     def __bool__(self) -> bool:
         raise TypeError('a result is neither true nor false: compare its verdict, as in result.verdict == "proved"')
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(_NoTruthValue):
     """The verdict on `step`, which holds the claim as it was checked, with its errata resolved.
 
@@ -34,8 +35,8 @@ class Result(_NoTruthValue):
     rules           the trusted rules and lemmas by which the step became obligations
     reason          undecided, unread, assumed: why, and what is left to show
     erratum         the step rests on a correction
-    blamed          refuted: the false line, where the step is a link next to one
-    repairs         refuted: edits that were proved to mend it, the smallest first
+    blamed          refuted: the false line next to this link, or the line or definition that a repair changes
+    repairs         refuted: edits that were each proved to mend it, the likeliest first
     remedy          the independence or earlier display for want of which it fails
     """
 
@@ -68,15 +69,17 @@ class FalseLine:
     """A line that differs from the last line proved equal to its chain's start. It is one finding.
 
     `comparison` refutes that the two agree. `steps` are the ids of the refuted links that this line accounts for.
+    A repair may show that the line to blame is instead the one that `leads`: the left side of `comparison`.
     """
 
     theorem: str
     line: Line
     comparison: Result
     steps: tuple[str, ...]
+    leads: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ErratumResult(_NoTruthValue):
     """`printed` and `corrected` are the steps that use the erratum, with it alone restored, and with it corrected."""
 
@@ -92,7 +95,7 @@ class ErratumResult(_NoTruthValue):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TheoremResult(_NoTruthValue):
     """`verdict` is that of the statement alone. `corrected` says that the statement rests on an erratum."""
 
@@ -103,12 +106,15 @@ class TheoremResult(_NoTruthValue):
     corrected: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(_NoTruthValue):
+    """`unsearched` has the ids of the refuted steps for which the search for repairs had no budget left."""
+
     document: Document
     theorems: tuple[TheoremResult, ...]
     errata: tuple[ErratumResult, ...] = ()
     as_printed: bool = False
+    unsearched: tuple[str, ...] = ()
 
     @property
     def results(self) -> tuple[Result, ...]:

@@ -10,15 +10,26 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from symvet.document.errors import Place
 from symvet.document.events import Complement, Outcome, Probability
+from symvet.document.formulas import Operator
 from symvet.document.latex import latex
 from symvet.document.latex.names import barred
 from symvet.document.reading import Edit, Expression, Patch, Span
 from symvet.document.terms import Add, Big, Bracket, Div, Element, Mul, Neg, Pow, Term, Use, Var, product, total
 from symvet.document.tree import Node, rewrite
+from symvet.read.latex.delimiters import rebracketings
 
 Path = tuple[int, ...]
 MOST_TRIES = 200
+_RELATIONS: dict[Operator, tuple[str, ...]] = {
+    "=": ("=",),
+    "<": ("<", r"\lt"),
+    ">": (">", r"\gt"),
+    "<=": (r"\le", r"\leq", r"\leqslant", r"\leqq", "≤"),
+    ">=": (r"\ge", r"\geq", r"\geqslant", r"\geqq", "≥"),
+    "!=": (r"\ne", r"\neq", "≠"),
+}
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|\d+|.", re.DOTALL)
 
 
@@ -27,18 +38,49 @@ def patch(expression: Expression, repaired: Node) -> Patch | None:
     if expression.content is None or expression.reread is None:
         return None
     wanted = skeleton(repaired)
-    paths = list(_differences(expression.content, repaired, ()))
+    for edits in _attempts(expression, expression.content, repaired):
+        found = _patch(expression, edits)
+        read = expression.reread(found.source) if found else None
+        if read is not None and skeleton(read) == wanted:
+            return found
+    return None
+
+
+def _attempts(expression: Expression, content: Node, repaired: Node) -> Iterator[tuple[Edit, ...]]:
+    yield from itertools.islice(rebracketings(expression, repaired), MOST_TRIES // 4)
+    paths = list(_differences(content, repaired, ()))
     while True:
         choices = [list(dict.fromkeys(_edits(expression, repaired, path))) for path in paths]
-        for edits in itertools.islice(_combinations(choices), MOST_TRIES):
-            found = _patch(expression, edits)
-            read = expression.reread(found.source) if found else None
-            if read is not None and skeleton(read) == wanted:
-                return found
+        yield from itertools.islice(_combinations(choices), MOST_TRIES)
         if paths in ([], [()]):
-            return None
+            return
         deepest = max(map(len, paths))
         paths = list(dict.fromkeys(path[: deepest - 1] for path in paths))
+
+
+def relation_edit(saved: str, place: Place, old: Operator, new: Operator) -> tuple[tuple[str, str], Edit | None]:
+    """How the file spells the two relations, and the edit to the sign at `place`, if `old` stands bare there."""
+    starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", saved))]
+    was, now = (max(_RELATIONS[operator], key=lambda sign: len(_sign(sign).findall(saved))) for operator in (old, new))
+    offset = starts[place.line - 1] + place.column - 1 if 0 < place.line <= len(starts) else len(saved)
+    for sign in _RELATIONS[old]:
+        if found := _sign(sign).match(saved, offset):
+            gap = " " * (now[-1].isalpha() and saved[found.end() : found.end() + 1].isalpha())
+            return (sign, now), Edit(Span(place.file, offset, found.end()), now + gap)
+    return (was, now), None
+
+
+def _sign(spelling: str) -> re.Pattern[str]:
+    return re.compile(re.escape(spelling) + "(?![A-Za-z])" * spelling[-1].isalpha())
+
+
+def respelt(expression: Expression, node: Node) -> str:
+    """`node` on one line, with the author's spelling of the symbols that `expression` has."""
+    return latex(_quoting(node, _own(expression)))
+
+
+def _own(expression: Expression) -> dict[Node, str]:
+    return {node: _text(expression, span) for node, span in reversed(expression.parts)}
 
 
 def skeleton(root: Node) -> Node:
@@ -110,7 +152,7 @@ def _edits(expression: Expression, repaired: Node, path: Path) -> Iterator[Edit]
 
 
 def _spellings(expression: Expression, old: Node, new: Node, text: str) -> Iterator[str]:
-    own = {node: _text(expression, span) for node, span in reversed(expression.parts)}
+    own = _own(expression)
     if new in own:
         yield own[new]
     if new == Complement(old):
@@ -154,7 +196,7 @@ def _combinations(choices: list[list[Edit]]) -> Iterator[tuple[Edit, ...]]:
 
 
 def _patch(expression: Expression, edits: tuple[Edit, ...]) -> Patch | None:
-    ordered = sorted((_trimmed(expression, edit) for edit in edits), key=lambda edit: edit.span.start)
+    ordered = sorted((_trimmed(expression, edit) for edit in edits), key=lambda e: (e.span.start, e.span.end))
     if any(first.span.end > second.span.start for first, second in itertools.pairwise(ordered)):
         return None
     source, offset = expression.source, expression.span.start

@@ -1,0 +1,37 @@
+"""Finds the smallest edit that makes a false line true. docs/repairs.md is the manual.
+
+    slips, brackets, names   the edits that are tried
+    needs                    wrong numbers, and two or three slips at once, by solving the equation for each part
+    points, screen, trivial  rule edits out at exact points
+    search                   ranks what is left for one step, and has it proved
+    draft, paper, blame      which steps a line or definition serves, and what to blame
+    spelling, python         the edit in the author's own syntax
+
+None of this is trusted: a repair is offered only after the steps that it changes were checked like any others.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symvet.results.verdict import Verdict
+
+if TYPE_CHECKING:
+    from symvet.check.document import Memory
+    from symvet.results.result import Report
+
+__all__ = ["with_repairs"]
+
+
+def with_repairs(
+    report: Report, *, timeout: float = 10.0, jobs: int | None = None, memory: Memory | None = None
+) -> Report:
+    """`report` with repairs for its refuted steps, and the blame put where they are made. No verdict changes."""
+    if all(result.verdict != Verdict.REFUTED for result in report.results):
+        return report
+    from symvet.repair.blame import blamed
+    from symvet.repair.paper import Mending
+
+    mending = Mending(report, timeout, jobs, {} if memory is None else memory)
+    mending.run()
+    return blamed(report, mending.mended, mending.unsearched)

@@ -1,0 +1,55 @@
+"""The budget of a search, counted in operations and not in seconds, so that every run finds the same repairs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from symvet.check.evaluate.arithmetic import Arithmetic, Value
+from symvet.check.evaluate.interpreter import Interpreter
+from symvet.document.structure import Context
+from symvet.document.unknowns import Unknown
+from symvet.kernel.numbers import Real
+
+_BITS, _DEGREE = 128, 16
+_IRRATIONAL = 10  # operations that a log, a root or a ball counts for
+
+
+class Spent(Exception):
+    """The budget has run out."""
+
+
+@dataclass
+class Budget:
+    left: int
+
+    def spend(self, operations: int) -> None:
+        self.left -= operations
+        if self.left < 0:
+            raise Spent
+
+    def interpreter(self, context: Context, sizes: Mapping[str, int], values: Mapping[Unknown, Real]) -> Interpreter:
+        """Evaluates at one point, at the cost of this budget."""
+        return Interpreter(context, sizes, values, _Metered(self))
+
+
+class _Metered(Arithmetic):
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(_BITS, _DEGREE, None)
+        self.budget = budget
+
+    def _pay(self, a: Value, b: Value) -> None:
+        if isinstance(a, fmpq) and isinstance(b, fmpq):
+            self.budget.spend(1 + (a.height_bits() + b.height_bits()) // 1000)
+        else:
+            self.budget.spend(_IRRATIONAL)
+
+    def add(self, a: Value, b: Value) -> Value:
+        self._pay(a, b)
+        return super().add(a, b)
+
+    def multiply(self, a: Value, b: Value) -> Value:
+        self._pay(a, b)
+        return super().multiply(a, b)

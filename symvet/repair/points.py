@@ -1,0 +1,270 @@
+"""Exact points in general position at which the assumptions hold.
+
+A counterexample is as plain as can be, with halves everywhere and the least sizes, and there most wrong edits look
+right. So values are drawn at random, and each assumption that fails is met by moving one unknown. An equation is
+solved for it: in one unknown the difference of its sides is usually a rational function of low degree, which a few
+values determine. Nothing here is trusted. A point is kept only if the evaluator finds it admissible.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from flint import fmpq, fmpq_mat, fmpq_poly
+
+from symvet.check.evaluate import Evaluation, size_variables, unknowns
+from symvet.check.evaluate.doubt import Undefined, Unsure
+from symvet.check.evaluate.interpreter import Interpreter
+from symvet.document.errors import InputError
+from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.structure import Context
+from symvet.document.terms import Definition, Var, term
+from symvet.document.unknowns import Cell, Entry, Quantity, Unknown
+from symvet.kernel.numbers import Real
+from symvet.repair.effort import Budget, Spent
+
+MOST_UNKNOWNS = 600
+_DEGREE = 4
+_FOR_AN_ATTEMPT = 25_000  # operations
+_FAILURES = 8  # attempts in a row, after which no more points are looked for
+_DENOMINATOR = 1009
+
+
+class Values(dict[Unknown, Real]):
+    """A real that no assumption mentions is free, so it is drawn when an edit first asks for it."""
+
+    def __init__(self, given: Mapping[Unknown, Real], seed: int) -> None:
+        super().__init__(given)
+        self.seed = seed
+
+    def __contains__(self, unknown: object) -> bool:
+        return isinstance(unknown, Quantity) or super().__contains__(unknown)
+
+    def __missing__(self, unknown: Unknown) -> Real:
+        return self.setdefault(unknown, _drawn(unknown, Random(f"{self.seed} {unknown}"), self.seed))
+
+
+@dataclass(frozen=True)
+class Sample:
+    sizes: Mapping[str, int]
+    values: Values
+
+
+def _drawn(unknown: Unknown, random: Random, seed: int) -> Fraction:
+    """Some points have all reals between 0 and 1, so that roots and logs are defined. Some have extreme chances."""
+    share = Fraction(random.randrange(1, _DENOMINATOR), _DENOMINATOR)
+    if isinstance(unknown, Quantity):
+        return share if seed % 3 == 0 else share * random.choice((1, 3, 10) if seed % 3 == 1 else (-5, -1, 1, 5))
+    if seed % 2:
+        return share**3 if isinstance(unknown, Cell) else share**2 * (3 - 2 * share)
+    return share
+
+
+class Points:
+    """The points for one context, made as they are asked for. `subject` names the events and sizes to cover."""
+
+    def __init__(self, context: Context, subject: Formula, known: Sample) -> None:
+        self.context, self.subject, self.known = context, subject, known
+        self._found: list[Sample] = []
+        self._attempts = self._failures = 0
+
+    def first(self, count: int, budget: Budget) -> Iterator[Sample]:
+        for at in range(count):
+            while at == len(self._found) and self._failures < _FAILURES:
+                self._attempts, self._failures = self._attempts + 1, self._failures + 1
+                allowed = Budget(_FOR_AN_ATTEMPT)
+                with suppress(InputError, Undefined, Unsure, Spent):
+                    if sample := self._attempt(self._attempts - 1, allowed):
+                        self._found.append(sample)
+                        self._failures = 0
+                budget.left -= _FOR_AN_ATTEMPT - allowed.left
+            if at == len(self._found):
+                return
+            yield self._found[at]
+
+    def _attempt(self, seed: int, budget: Budget) -> Sample | None:
+        """Every third attempt in a row starts from the known point, and moves only what is free to move."""
+        random, is_walk = Random(seed), self._failures % 3 == 0
+        sizes = _sizes(size_variables(self.subject, self.context), random)
+        sizes |= self.known.sizes if is_walk else {}
+        wanted = list(unknowns(self.subject, self.context, sizes))
+        budget.spend(10 * len(wanted))
+        if len(wanted) > MOST_UNKNOWNS:
+            return None
+        point = _Construction(self.context, sizes, wanted, seed, budget)
+        if is_walk:
+            point.walk(self.known.values)
+        elif not point.mend():
+            return None
+        values = Values(point.normalised(), seed)
+        return Sample(sizes, values) if Evaluation(self.context, sizes, values).admissible() else None
+
+
+def _sizes(names: Sequence[Var], random: Random) -> dict[str, int]:
+    """Apart from each other, and large enough that no range is empty or has one term."""
+    extras = [1 + (at + 1) % 3 for at in range(len(names))]
+    random.shuffle(extras)
+    return {name.name: max(name.least, 1) + extra for name, extra in zip(names, extras, strict=True)}
+
+
+class _Watched(dict[Unknown, Real]):
+    """Notes which unknowns are read."""
+
+    def __init__(self, given: Mapping[Unknown, Real]) -> None:
+        super().__init__(given)
+        self.read: set[Unknown] = set()
+
+    def __getitem__(self, unknown: Unknown) -> Real:
+        self.read.add(unknown)
+        return super().__getitem__(unknown)
+
+    def get(self, unknown: Unknown, default: Any = None) -> Any:
+        self.read.add(unknown)
+        return super().get(unknown, default)
+
+
+class _Construction:
+    """One point on its way to meeting the assumptions. Cells are weights, which need not add up to 1."""
+
+    def __init__(self, context: Context, sizes: Mapping[str, int], wanted: list[Unknown], seed: int, budget: Budget):
+        self.context, self.sizes, self.seed, self.budget = context, sizes, seed, budget
+        self.random = Random(seed)
+        self.shares = {u.site: u.value for u in wanted if isinstance(u, Entry)}
+        self.values: dict[Unknown, Real] = {unknown: self._draw(unknown) for unknown in wanted}
+        point = budget.interpreter(context, sizes, {})
+        self.conditions = [part for given in context.assumptions for part in _conjuncts(given.formula, point)]
+        self.movers = [self._movers(condition) for condition in self.conditions]
+        self._moved_by: dict[Unknown, list[int]] = {unknown: [] for unknown in wanted}
+        for at, movers in enumerate(self.movers):
+            for unknown in movers:
+                self._moved_by[unknown].append(at)
+
+    def _draw(self, unknown: Unknown) -> Fraction:
+        """The entries of one row leave something for its last value."""
+        spread = self.random.randrange(3) if isinstance(unknown, Quantity) and self.seed else self.seed
+        return _drawn(unknown, self.random, spread) / (self.shares[unknown.site] if isinstance(unknown, Entry) else 1)
+
+    def normalised(self) -> dict[Unknown, Real]:
+        cells = {u: value for u, value in self.values.items() if isinstance(u, Cell) and isinstance(value, Fraction)}
+        whole = sum(cells.values()) or 1
+        return self.values | {cell: weight / whole for cell, weight in cells.items()}
+
+    def _movers(self, condition: Formula) -> list[Unknown]:
+        watched = _Watched(self.normalised())
+        with suppress(Undefined, Unsure):
+            point = self.budget.interpreter(self.context, self.sizes, watched)
+            point.holds(condition, point.top)
+        return [unknown for unknown in self.values if unknown in watched.read or isinstance(unknown, Cell)]
+
+    def _point(self) -> Interpreter:
+        self.budget.spend(5 + len(self.values) // 4)
+        return self.budget.interpreter(self.context, self.sizes, self.normalised())
+
+    def _failing(self, among: Sequence[int]) -> set[int]:
+        point, failing = self._point(), set(among)
+        for at in among:
+            with suppress(Undefined, Unsure):
+                if point.holds(self.conditions[at], point.top):
+                    failing.remove(at)
+        return failing
+
+    def walk(self, known: Mapping[Unknown, Real]) -> None:
+        drawn = dict(self.values)
+        self.values |= {unknown: value for unknown, value in known.items() if unknown in drawn}
+        for unknown in self.random.sample(list(drawn), len(drawn)):
+            old = self.values[unknown]
+            if not (isinstance(old, Fraction) and isinstance(new := drawn[unknown], Fraction)):
+                continue
+            for value in (new, old + (new - old) / 8, old):
+                self.values[unknown] = value
+                if value == old or not self._failing(self._moved_by[unknown]):
+                    break
+
+    def mend(self) -> bool:
+        failing = self._failing(range(len(self.conditions)))
+        for _ in range(6 + 3 * len(failing)):
+            if not failing:
+                return True
+            failing = self._meet(min(failing, key=lambda at: (len(self.movers[at]), at)), failing)
+        return not failing
+
+    def _meet(self, at: int, failing: set[int]) -> set[int]:
+        """Meets one condition and breaks as few others as it can. Gives those that fail then."""
+        moves, met = [], set(range(len(self.conditions))) - failing
+        shuffled = self.random.sample(self.movers[at], len(self.movers[at]))
+        for unknown in sorted(shuffled, key=lambda unknown: len(met.intersection(self._moved_by[unknown])))[:8]:
+            old, moved = self.values[unknown], self._moved_by[unknown]
+            for value in self._options(self.conditions[at], unknown):
+                self.values[unknown] = value
+                after = failing.difference(moved) | self._failing(moved)
+                if after < failing and at not in after:
+                    return after
+                moves += [(unknown, value, after)] if at not in after else []
+            self.values[unknown] = old
+        if not moves:
+            self.values |= {unknown: self._draw(unknown) for unknown in self.movers[at]}
+            return self._failing(range(len(self.conditions)))
+        unknown, self.values[unknown], after = min(moves, key=lambda move: len(move[2]))
+        return after
+
+    def _options(self, condition: Formula, unknown: Unknown) -> Iterator[Fraction]:
+        """Random values, then the roots of an equation, or values on both sides of those of an inequality."""
+        is_equation = isinstance(condition, Relation) and condition.operator == "="
+        if not is_equation:
+            yield from (self._draw(unknown) for _ in range(3))
+        if isinstance(condition, Relation):
+            for root in roots(lambda value: self._gap(condition, unknown, value)):
+                step = Fraction(self.random.randrange(1, _DENOMINATOR), _DENOMINATOR)
+                step *= min(root, abs(1 - root)) or 1 if not isinstance(unknown, Quantity) else 1
+                for value in (root,) if is_equation else (root + step, root - step, root + step / 64, root - step / 64):
+                    if isinstance(unknown, Quantity) or (value >= 0 and (value <= 1 or isinstance(unknown, Cell))):
+                        yield value
+
+    def _gap(self, relation: Relation, unknown: Unknown, value: Fraction) -> object:
+        self.values[unknown] = value
+        point = self._point()
+        return point.arithmetic.subtract(*(point.value(side, point.top) for side in (relation.left, relation.right)))
+
+
+def _conjuncts(formula: Formula, point: Interpreter) -> Iterator[Formula]:
+    match formula:
+        case Logic("and", members):
+            for member in members:
+                yield from _conjuncts(member, point)
+        case ForAll(index, first, last, body):
+            for at in point.span(first, last, point.top):
+                kept = {node: node for node in body.atoms(Definition)}
+                yield from _conjuncts(body.xreplace({index: term(at), **kept}), point)
+        case _:
+            yield formula
+
+
+def roots(function: Callable[[Fraction], object]) -> list[Fraction]:
+    """The rational roots of `function`, if it is a quotient of polynomials of low degree.
+
+    The equations p(x) = y q(x) are linear in the coefficients. At degree d, 2d + 1 points fix them, and one more tests.
+    """
+    samples: list[tuple[fmpq, fmpq]] = []
+    for degree in range(1, _DEGREE + 1):
+        while len(samples) < 2 * degree + 2:
+            x = Fraction(2 * len(samples) + 3, 53)
+            try:
+                y = function(x)
+            except (Undefined, Unsure):
+                return []
+            if not isinstance(y, fmpq):
+                return []
+            samples.append((fmpq(x.numerator, x.denominator), y))
+        powers = range(degree + 1)
+        rows = [[*(x**k for k in powers), *(-y * x**k for k in powers)] for x, y in samples]
+        kernel, nullity = fmpq_mat(rows).numer_denom()[0].nullspace()
+        if nullity:
+            above, below = (fmpq_poly([kernel[start + k, 0] for k in powers]) for start in (0, degree + 1))
+            found = (root for root, _ in (above.roots() if above else ()) if below(root))
+            return sorted(Fraction(int(root.p), int(root.q)) for root in found)
+    return []

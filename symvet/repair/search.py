@@ -1,0 +1,262 @@
+"""Finds the likeliest edit that mends one refuted step.
+
+Edits are ranked by how many refuted steps they mend, then by cost. The search is best first: an edit waits under the
+best rank that it could have, is screened and weighed when its turn comes, waits again under its true rank, and is
+then put to the prover. A counterexample to an edit joins the screen.
+"""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TypeAlias
+
+from flint import fmpq
+
+from symvet.document.events import Complement
+from symvet.document.formulas import Formula, Logic, Relation, conjunction, formula
+from symvet.document.steps import Step
+from symvet.document.terms import term
+from symvet.document.tree import Node
+from symvet.read.latex.patches import skeleton
+from symvet.repair import trivial
+from symvet.repair.draft import Draft, Suspect, with_part
+from symvet.repair.edits import Edits, symbols
+from symvet.repair.effort import Budget, Spent
+from symvet.repair.names import vocabulary
+from symvet.repair.paths import is_within, part_at, parts, replaced
+from symvet.repair.screen import Screen, Supply, body, fits_a_point
+from symvet.repair.slips import Cost, Slip
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+
+LONGEST = 2_000
+"""Parts of a line that is searched."""
+
+_MOST_FAILURES = 8  # edits that pass the screen and are then not proved; an undecided one counts for four
+_MOST_SCREENED = 12  # other steps on which an edit to a definition is tried before it is ranked
+_NEARBY = 4  # steps on either side whose names may have been meant
+_PROOF = 2_000  # operations that a proof counts for
+
+# What is added to the cost of an edit.
+_EARLIER = 1  # it is to the left of a link, where one to the right is as good
+_DEFINITION = 2
+_CARRIED = 8  # the next line has the slip too
+_ESTABLISHED = 9  # the line also stands, as it is, in a step that is proved
+_TRIVIAL = 22
+
+Prover: TypeAlias = Callable[[Sequence[Step]], Sequence[Result]]
+Rank: TypeAlias = tuple[int, int, int, int, fmpq]
+"""Less the steps mended, the cost, the places changed, less those that echo the line, and the slack of an inequality."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`verdicts` has those of the steps that change: as the screen foresees them, or once proved as they are."""
+
+    suspect: Suspect
+    slip: Slip
+    content: Node
+    verdicts: Mapping[int, Verdict]
+
+
+class Search:
+    """For step `at` of `draft`, which `refutation` refutes.
+
+    Where the step's left side is itself a false line, `refutation` compares its right side with the last true one.
+    """
+
+    def __init__(self, draft: Draft, at: int, refutation: Result, supply: Supply, budget: Budget, prove: Prover):
+        self.draft, self.at, self.refutation, self.budget, self.prove = draft, at, refutation, budget, prove
+        self.claim = formula(refutation.step.claim)
+        self._supply = supply
+        self._screens: dict[int, Screen] = {}
+        self._waiting: list[tuple[Rank, int, Candidate | Callable[[], None]]] = []
+        self._tickets = itertools.count()
+        self._seen: set[tuple[Suspect, Node]] = set()
+        self._failures = 0
+
+    def run(self, suspects: Iterable[Suspect]) -> list[Candidate]:
+        """The best edit that was proved, and one elsewhere that is as likely, if there is one."""
+        for suspect in suspects:
+            if self.draft.current(suspect).extent[1] <= LONGEST:
+                self._wait(self._most(suspect), 0, partial(self._open, suspect))
+        found = self._proved_in_turn(lambda *_: True, None)
+        for (mends, cost, *_), best in itertools.islice(found, 1):
+
+            def is_apart(other: Candidate, best: Candidate = best) -> bool:
+                return other.suspect != best.suspect or other.slip.paths != best.slip.paths
+
+            rivals = itertools.islice(self._proved_in_turn(is_apart, (mends, cost + _EARLIER)), 1)
+            return [best, *(rival for _, rival in rivals if self._mends(rival.verdicts) == self._mends(best.verdicts))]
+        return []
+
+    def _proved_in_turn(
+        self, is_wanted: Callable[[Candidate], bool], worst: tuple[int, int] | None
+    ) -> Iterator[tuple[Rank, Candidate]]:
+        """Once the budget is spent, only what has already passed the screen is tried."""
+        while self._waiting and self._failures < _MOST_FAILURES:
+            rank, _, task = heapq.heappop(self._waiting)
+            if worst is not None and rank[:2] > worst:
+                return
+            if isinstance(task, Candidate):
+                if is_wanted(task) and (proved := self._proved(task)):
+                    yield rank, proved
+            elif self.budget.left >= 0:
+                with suppress(Spent):
+                    task()
+
+    def _wait(self, mends: int, cost: int, task: Callable[[], None]) -> None:
+        heapq.heappush(self._waiting, ((-mends, cost, 0, 0, fmpq(0)), next(self._tickets), task))
+
+    def _most(self, suspect: Suspect) -> int:
+        """How many steps an edit may mend. One that is the way into another false line will not be among them."""
+        draft = self.draft
+        refuted = [at for at in self._others(suspect) if draft.verdicts[at] == Verdict.REFUTED]
+        if suspect.definition is None and (own := draft.false_lines.get(self.at)):
+            refuted = [at for at in refuted if draft.false_lines.get(at, own) is own]
+        return 1 + len(refuted)
+
+    def _open(self, suspect: Suspect) -> None:
+        content, screen = self.draft.current(suspect), self._screen(self.at)
+        names, slot = vocabulary([content, *self._nearby]), self._slot(suspect)
+        edits = Edits(suspect, content, self.claim, slot, self.refutation.sides, names, screen, self.budget)
+        self._queue(suspect, lambda: edits.singles)
+        self._wait(1, 2 * Cost.MARK, partial(self._queue, suspect, edits.pairs))
+        self._wait(1, 3 * Cost.MARK, partial(self._queue, suspect, edits.triples))
+
+    def _queue(self, suspect: Suspect, slips: Callable[[], Iterable[Slip]]) -> None:
+        most = self._most(suspect)
+        for slip in slips():
+            self._wait(most, slip.cost, partial(self._try, suspect, slip))
+
+    @cached_property
+    def _nearby(self) -> list[Formula]:
+        """The claim, those of its theorem's other steps from the nearest, and the assumptions."""
+        steps, own = self.draft.steps, self.draft.steps[self.at]
+        near = range(max(0, self.at - _NEARBY), min(len(steps), self.at + _NEARBY + 1))
+        same = (steps[at] for at in sorted(near, key=lambda at: abs(at - self.at)))
+        claims = (s.claim for s in same if s.theorem == own.theorem and s.context.network == own.context.network)
+        assumed = (assumption.formula for assumption in own.context.assumptions)
+        found = [self.claim, *(claim for claim in claims if isinstance(claim, Formula)), *assumed]
+        return found if fits_a_point(own.context, found) else [self.claim]
+
+    # The screen
+
+    def _screen(self, at: int) -> Screen:
+        if at not in self._screens:
+            step, is_own = self.draft.steps[at], at == self.at
+            claim, result = (self.claim, self.refutation) if is_own else (self.draft.claim(at), self.draft.results[at])
+            subjects = [claim, *self._nearby] if fits_a_point(step.context, [claim, *self._nearby]) else [claim]
+            points = self._supply.points(step.context, conjunction(subjects), result.counterexample or result.witness)
+            self._screens[at] = Screen(step.context, claim, points, self.budget)
+            if result.counterexample and result.step.context == step.context:
+                self._screens[at].add(result.counterexample)
+        return self._screens[at]
+
+    def _slot(self, suspect: Suspect) -> tuple[int, ...] | None:
+        if suspect.definition is not None:
+            return None
+        if self.claim == self.draft.steps[self.at].claim:
+            return self.draft.slots[self.at][suspect]
+        return (1,) if part_at(self.claim, (1,)) == self.draft.current(suspect) else (1, 0)
+
+    def _edited(self, at: int, suspect: Suspect, content: Node) -> Step:
+        if at == self.at and (slot := self._slot(suspect)) is not None:
+            return with_part(self.refutation.step, slot, content)
+        return self.draft.edited(at, suspect, content)
+
+    def _passes(self, at: int, suspect: Suspect, content: Node) -> bool:
+        """An edit to a definition may change assumptions, and then counts only at the points that still meet them."""
+        step = self._edited(at, suspect, content)
+        claim, old = formula(step.claim), self.draft.steps[at].context
+        if suspect.definition is not None:
+            self.budget.spend(self.claim.extent[1])
+            if changed := [a.formula for a in step.context.assumptions if a not in old.assumptions]:
+                claim = Logic("implies", (conjunction(changed), claim))
+        return self._screen(at).passes(claim)
+
+    def _try(self, suspect: Suspect, slip: Slip) -> None:
+        screen, old = self._screen(self.at), self.draft.current(suspect)
+        content = replaced(old, slip.changes)
+        if not self._passes(self.at, suspect, content) or (form := (suspect, skeleton(content))) in self._seen:
+            return
+        self._seen.add(form)
+        claim = formula(self._edited(self.at, suspect, content).claim)
+        if trivial.says_nothing(self.claim, claim, screen):
+            return
+        verdicts = {self.at: Verdict.PROVED}
+        for at in sorted(self._others(suspect), key=lambda at: abs(at - self.at))[:_MOST_SCREENED]:
+            verdicts[at] = Verdict.PROVED if self._passes(at, suspect, content) else Verdict.REFUTED
+            if not self._is_allowed(suspect, at, verdicts[at]):
+                return
+        is_relation = isinstance(old, Relation) and old.children == content.children
+        is_trivial = not is_relation and (
+            trivial.collapses(old, content, slip.paths, screen) or trivial.is_manifest(claim, screen)
+        )
+        if suspect.definition is not None and (is_trivial or screen.signs(term(content)) == {0}):
+            return
+        cost = slip.cost + _TRIVIAL * is_trivial + self._doubt(suspect, slip, verdicts)
+        rank = -self._mends(verdicts), cost, len(slip.changes), -_echoes(old, slip), trivial.slack(claim, screen)
+        heapq.heappush(self._waiting, (rank, next(self._tickets), Candidate(suspect, slip, content, verdicts)))
+
+    # The rank
+
+    def _others(self, suspect: Suspect) -> list[int]:
+        decided = (Verdict.PROVED, Verdict.REFUTED)
+        return [at for at in self.draft.users(suspect) if at != self.at and self.draft.verdicts[at] in decided]
+
+    def _is_allowed(self, suspect: Suspect, at: int, verdict: Verdict) -> bool:
+        """Nothing that is proved may be lost, but for the link out of a line whose slip was carried on."""
+        if verdict == Verdict.PROVED or (at != self.at and self.draft.verdicts[at] != Verdict.PROVED):
+            return True
+        return verdict == Verdict.REFUTED and suspect.definition is None and at > self.at
+
+    def _mends(self, verdicts: Mapping[int, Verdict]) -> int:
+        return sum(new == Verdict.PROVED != self.draft.verdicts[at] for at, new in verdicts.items())
+
+    def _doubt(self, suspect: Suspect, slip: Slip, verdicts: Mapping[int, Verdict]) -> int:
+        if (slot := self._slot(suspect)) is None:
+            return _DEFINITION
+        relation = next(path for path, node in parts(self.claim) if node is body(self.claim))
+        is_left = is_within((*slot, *slip.paths[0]), (*relation, 0))
+        is_carried = any(self.draft.verdicts[at] == Verdict.PROVED != new for at, new in verdicts.items())
+        return _EARLIER * is_left + _CARRIED * is_carried + _ESTABLISHED * (suspect in self._established)
+
+    @cached_property
+    def _established(self) -> set[Suspect]:
+        draft, theorem = self.draft, self.draft.steps[self.at].theorem
+        proved = (at for at, verdict in enumerate(draft.verdicts) if verdict == Verdict.PROVED)
+        lines = [line for at in proved if draft.steps[at].theorem == theorem for line in draft.slots[at]]
+        own = (line for line in draft.slots[self.at] if symbols(line.written) > 1)
+        return {line for line in own if any(other.written == line.written and other != line for other in lines)}
+
+    # The proof
+
+    def _proved(self, candidate: Candidate) -> Candidate | None:
+        suspect, content = candidate.suspect, candidate.content
+        with suppress(Spent):
+            if not self._passes(self.at, suspect, content):
+                return None
+        verdicts: dict[int, Verdict] = {}
+        for batch in ([self.at], self._others(suspect)):
+            self.budget.left -= _PROOF * len(batch)
+            results = self.prove([self._edited(at, suspect, content) for at in batch])
+            for at, result in zip(batch, results, strict=True):
+                verdicts[at] = result.verdict
+                if not self._is_allowed(suspect, at, result.verdict):
+                    self._failures += 4 if result.verdict == Verdict.UNDECIDED else 1
+                    if result.counterexample and result.step.context == self.draft.steps[at].context:
+                        self._screen(at).add(result.counterexample)
+                    return None
+        return replace(candidate, verdicts=verdicts)
+
+
+def _echoes(line: Node, slip: Slip) -> int:
+    """How many of the new parts already stand elsewhere in the line, and not under a bar."""
+    written = {node for path, node in parts(line) if not isinstance(part_at(line, path[:-1]), Complement)}
+    return sum(new in written for _, new in slip.changes)

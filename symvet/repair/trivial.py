@@ -1,0 +1,83 @@
+"""Tells an edit that makes a claim true for the wrong reason: the claim then says nothing, or next to nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import fmpq
+
+from symvet.check.evaluate.doubt import Undefined, Unsure
+from symvet.document.errors import InputError
+from symvet.document.events import Probability
+from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.terms import Add, Call, Div, Element, Neg, Term, Var, bare
+from symvet.document.tree import Node, walk
+from symvet.repair.paths import Path, part_at
+from symvet.repair.screen import Screen, body
+
+_POINTS_FOR_SLACK = 6
+
+
+def says_nothing(old: Formula, new: Formula, screen: Screen) -> bool:
+    """The two sides are now the same text, or have both become zero, or a premise can no longer hold.
+
+    Nor does it say anything that a false equation between numbers, or between signs, holds as an inequality.
+    """
+    before, after = body(old), body(new)
+    match after:
+        case Relation(left, operator, right) if isinstance(before, Relation) and before.operator == "=" != operator:
+            is_sign = any(isinstance(side := bare(own), Call) and side.function == "sign" for own in (left, right))
+            return is_sign or not any(isinstance(node, Var | Element | Probability) for node in walk(after))
+        case Relation(left, _, right):
+            zero = all(screen.signs(side) == {0} for side in (left, right))
+            was_zero = any(isinstance(side, Term) and screen.signs(side) == {0} for side in before.children)
+            return bare(left) == bare(right) or (zero and not was_zero)
+        case Logic("implies" | "iff", (premise, conclusion)):
+            return premise == conclusion or screen.truths(premise) == {False}
+    return False
+
+
+def collapses(old: Node, new: Node, paths: list[Path], screen: Screen) -> bool:
+    """A part around an edit has become zero, as in x - x or an empty sum, or has become x/x."""
+    for outer in dict.fromkeys(path[:depth] for path in paths for depth in range(len(path) + 1)):
+        before, after = part_at(old, outer), part_at(new, outer)
+        if isinstance(after, Div) and after.numerator == after.denominator:
+            return True
+        if outer and isinstance(before, Term) and isinstance(after, Term):
+            signs = screen.signs(after)
+            if signs == {0} and signs != screen.signs(before):
+                return True
+    return False
+
+
+def is_manifest(claim: Formula, screen: Screen) -> bool:
+    """An inequality in which every term already lies on the right side of zero."""
+    relation = body(claim)
+    if not isinstance(relation, Relation) or relation.operator in ("=", "~="):
+        return False
+    terms = (*_summands(relation.left), *_summands(Neg(relation.right)))
+    return len(set().union(*map(screen.signs, terms)) - {0}) == 1
+
+
+def _summands(term: Term) -> Iterator[Term]:
+    match bare(term):
+        case Add(terms):
+            yield from (summand for part in terms for summand in _summands(part))
+        case Neg(operand):
+            yield from map(Neg, _summands(operand))
+        case other:
+            yield other
+
+
+def slack(claim: Formula, screen: Screen) -> fmpq:
+    """How far apart the two sides lie. Of two true inequalities, the author more likely meant the tighter."""
+    relation, gap = body(claim), fmpq(0)
+    if isinstance(relation, Relation):
+        sides = [bare(side) for side in (relation.left, relation.right)]
+        left, right = (s.arguments[0] if isinstance(s, Call) and s.function == "sign" else s for s in sides)
+        for point in screen.generic[:_POINTS_FOR_SLACK]:
+            with suppress(Undefined, Unsure, InputError):
+                value = point.value(left - right, point.top)
+                gap += abs(value) if isinstance(value, fmpq) else 0
+    return gap

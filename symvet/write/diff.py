@@ -1,0 +1,93 @@
+"""The repairs as a patch for `patch -p1` or `git apply`, with every byte that they do not change left as saved."""
+
+from __future__ import annotations
+
+import codecs
+import difflib
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from symvet.document.reading import Edit, Patch
+from symvet.results.repair import Repair
+from symvet.results.result import Report
+from symvet.results.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`omissions` say what is wrong and is not in the patch, one sentence each."""
+
+    patch: str
+    omissions: tuple[str, ...]
+
+
+def unified_diff(reports: Iterable[Report]) -> str:
+    return difference(reports).patch
+
+
+def difference(reports: Iterable[Report]) -> Difference:
+    """Where there are several ways to mend a step, the patch has the first."""
+    edits: dict[str, set[Edit]] = {}
+    texts: dict[str, str] = {}
+    omissions: list[str] = []
+    for report in reports:
+        best = dict.fromkeys(result.repairs[0] for result in report.results if result.repairs)
+        for repair in (part for whole in best for part in (whole, *whole.then)):
+            file = _name(repair.place.file)
+            if obstacle := _obstacle(repair, edits.get(file, set())):
+                omissions.append(f"{repair.place}: not in the patch, since {obstacle}; it should read {repair.text}")
+            else:
+                edits.setdefault(file, set()).update(repair.edits)
+                texts[file] = repair.saved
+            omissions += (f"{repair.place}: after this repair, {name} no longer holds" for name in repair.breaks)
+        unmended = [r.step for r in report.results if r.verdict == Verdict.REFUTED and not r.repairs]
+        skipped = set(report.unsearched)
+        omissions += (f"{step.place}: no repair was found for {step.id}" for step in unmended if step.id not in skipped)
+        if skipped:
+            omissions.append(
+                f"the search stopped before the last {len(skipped)} refuted steps: apply this, and go again"
+            )
+    patches = (_patch(file, texts[file], own) for file, own in sorted(edits.items()))
+    return Difference("".join(patches), tuple(omissions))
+
+
+def _obstacle(repair: Repair, others: set[Edit]) -> str:
+    if not repair.edits:
+        return "the source cannot be edited exactly there"
+    try:
+        is_same = Path(repair.place.file).read_bytes().removeprefix(codecs.BOM_UTF8) == repair.saved.encode()
+    except OSError:
+        is_same = False
+    if not is_same:
+        return "the file has changed since it was read"
+    pairs = ((edit.span, other.span) for edit in repair.edits for other in others if other not in repair.edits)
+    if any(own.start == other.start or (own.start < other.end and other.start < own.end) for own, other in pairs):
+        return "another repair changes the same text"
+    return ""
+
+
+def _name(file: str) -> str:
+    """From the current folder, and through no link, which neither tool would follow."""
+    return Path(os.path.relpath(os.path.realpath(file))).as_posix()
+
+
+def _patch(file: str, saved: str, edits: set[Edit]) -> str:
+    with open(file, "rb") as stream:
+        mark = "\ufeff" * (stream.read(3) == codecs.BOM_UTF8)
+    mended = Patch(tuple(sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))), "").applied(saved)
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (saved, mended))
+    return "".join(map(_ended, difflib.unified_diff(old, new, _header(f"a/{file}"), _header(f"b/{file}"))))
+
+
+def _header(name: str) -> str:
+    """A name with a space ends at a tab. One with a quote or a control character is quoted as in C."""
+    if re.search(r'["\\\x00-\x1f]', name):
+        return '"' + re.sub(r'["\\\x00-\x1f]', lambda found: f"\\{ord(found[0]):03o}", name) + '"'
+    return name + "\t" * (" " in name)
+
+
+def _ended(line: str) -> str:
+    return line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

@@ -2,8 +2,11 @@ import re
 from fractions import Fraction
 
 from symvet import prove
+from symvet.check.document import check_document
 from symvet.kernel.numbers import Algebraic
+from symvet.read.source import read_document
 from symvet.repair import with_repairs
+from symvet.write.findings import findings
 from symvet.write.github import workflow_lines
 from symvet.write.phrases import Value, as_text
 from symvet.write.terminal import Terminal
@@ -58,10 +61,18 @@ def test_a_proof_by_z3_says_so(by_z3):
     ]
 
 
-def test_a_repair_is_told_with_its_line(faulty):
-    assert re.search(
-        r"this line is false.*\n(  .*\n)+  both steps hold if .*2\*x", shown(with_repairs(faulty[0], jobs=1))
-    )
+def test_a_repair_is_told_with_its_line(tmp_path):
+    (tmp_path / "paper.tex").write_text(r"\[ (x + y)^2 = x^2 - 2 x y + y^2 = x (x + 2 y) + y^2 \]")
+    finding = shown(with_repairs(check_document(read_document(tmp_path / "paper.tex"), jobs=1))).partition("\n\n")[0]
+    assert "this line is false" in finding
+    assert re.search(r"both steps hold if .* is added, not subtracted", finding)
+
+
+def test_a_wrong_definition_is_one_finding_at_the_definition(tmp_path):
+    (tmp_path / "paper.tex").write_text("\\[ d := x + y \\]\n\\[ d + y = x \\]\n\\[ d (x + y) = x^2 - y^2 \\]")
+    (finding,) = findings(with_repairs(check_document(read_document(tmp_path / "paper.tex"), jobs=1)))
+    assert (finding.place.line, len(finding.results)) == (1, 2)
+    assert as_text(finding.notes[0]).startswith("this definition makes the steps on lines 2 and 3 false")
 
 
 def test_a_distribution_is_shown_as_a_table_that_refutes_the_claim():

@@ -75,6 +75,7 @@ class Assembly:
             if isinstance(item, Scope):
                 self._scope(item, draft, stating, path)
             elif isinstance(item, Shown):
+                self._previous = self._previous if item.section == self._section else None
                 self._section = item.section
                 self._add(self._shown(item, position), item, draft, stating)
             else:

@@ -6,6 +6,7 @@ Spacing, sizes of brackets, colours and braces that do not show are gone, and ea
 
 from __future__ import annotations
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -159,6 +160,8 @@ class _Row:
             self._environment(token)
         elif token.kind in ("end", "math"):
             self._bad(f"{token.text} cannot end here" if token.kind == "end" else f"{text} within a formula", token)
+        elif text == "(" and self.stream.pending and self.stream.pending[-1].text == r"\#":
+            self.stream.through((")",))  # a bookdown label
         elif token.kind == "directive" or text in symbols.SILENT:
             pass
         elif text in symbols.SPACES or text in symbols.GAPS:
@@ -343,9 +346,21 @@ class _Row:
         (inner, end), label = self._argument(token), ()
         while self.stream.pending and self.stream.pending[-1].text in ("_", "^"):
             label, end = self._argument(self.stream.pending.pop())  # type: ignore[assignment]
+        if self._is_factor() and any(atom.is_sign("+", "-") for atom in _unbracketed(inner)[1:]):
+            self._bad("a brace over a sum may or may not stand for brackets: write them, or move the brace", token)
+            return
         if inner and label:
             inner = (replace(inner[0], names=(*inner[0].names, (label, inner))), *inner[1:])
         self._group(inner, token, end)
+
+    def _is_factor(self) -> bool:
+        """Whether what was just read is multiplied or subtracted."""
+        before = self.atoms[-1] if self.atoms and self.gap != APART else None
+        after = self.stream.pending[-1].text if self.stream.pending else ""
+        multiplied = before and (
+            before.kind in ("letter", "digit", "compound") or before.is_sign("-", ")", *symbols.JOINTS)
+        )
+        return bool(multiplied) or (len(after) == 1 and after.isalnum()) or after in ("(", r"\frac", *symbols.JOINTS)
 
     def _environment(self, token: Token) -> None:
         pending, name, depth = self.stream.pending, token.text.rstrip("*"), 1
@@ -371,6 +386,11 @@ class _Row:
             self._add(*atoms)
         else:
             self._bad(f"a matrix or other {name} environment is not read", token)
+
+
+def _unbracketed(atoms: Atoms) -> list[Atom]:
+    depths = itertools.accumulate(atom.is_sign(*symbols.BRACKETS) - atom.is_sign(*symbols.CLOSERS) for atom in atoms)
+    return [atom for at, (atom, depth) in enumerate(zip(atoms, depths, strict=True)) if depth == 0 or at == 0]
 
 
 _TAKES_ARGUMENT = symbols.WORD_FONTS | symbols.SYMBOL_FONTS | symbols.TEXTS | symbols.ACCENTS

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.structure import Connective
-from symvet.document.terms import Add, Bracket, Div, Mul, Neg, Number, Pow, Term, Var, bare
+from symvet.document.terms import Add, Bracket, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
 from symvet.document.tree import N, walk
 from symvet.read.latex import shapes, symbols
 from symvet.read.latex.atoms import Atom, Atoms, Unreadable, key
@@ -224,6 +224,8 @@ def _value(term: Term) -> Any:
     """The exact value of simple arithmetic, and otherwise None."""
     if isinstance(term, Number):
         return term.value
+    if isinstance(term, Use):
+        return None if term.arguments else _value(term.definition.body)
     values = [_value(child) for child in term.children if isinstance(child, Term)]
     if not values or None in values:
         return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -18,6 +18,11 @@ from symvet.read.latex.tokens import Source, Token, spelt
 Kind = Literal["theorem", "proof", "aside", "stipulation", "block"]
 _CLOSING = {r"\[": r"\]", r"\(": r"\)"}
 _SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": r"\ge", "nonpositive": r"\le", "nonzero": r"\ne"}
+_SIGNED = re.compile(
+    r"\s*(be|is|are)( both| all| an?)?( strictly)? (?P<sign>(non-?)?(positive|negative)|non-?zero)"
+    r"( real)?( numbers?| reals| constants?)?(\s*[.,;:]|\s+(and|with|such|then)\b)"
+)
 _UNSPOKEN = (r"\ref", r"\eqref", r"\cite", r"\citep", r"\citet", r"\cref", r"\Cref", r"\index")
 
 
@@ -294,6 +299,8 @@ class Outline:
         self._prose = []
         items = self._open[-1].items
         last = items[-1] if items else None
+        if any(scope.kind == "theorem" for scope in self._open):
+            _signed_in_words(items, shown.before)
         if is_display and isinstance(last, Shown) and last.is_display and _continues(last, shown):
             last.atoms, last.end = (*last.atoms, *rows.clean(shown.atoms[:3]), *shown.atoms[3:]), shown.end
         else:
@@ -302,12 +309,25 @@ class Outline:
             self._open.pop()
 
 
+def _signed_in_words(items: list[Item], words: str) -> None:
+    """Makes `$x$ and $y$ be positive` into `$x > 0$ and $y > 0$`, if `words` follow those names."""
+    said = _SIGNED.match(words.lower())
+    for item in reversed(items) if said else ():
+        if not (said and isinstance(item, Shown) and not item.is_display and shapes.index_list(item.atoms)):
+            return
+        end = replace(item.atoms[-1], sub=None, parts=(), primes=0)
+        sign = replace(end, kind="sign", text=_SIGNS[said["sign"].replace("-", "")])
+        item.atoms += (sign, replace(end, kind="digit", text="0"))
+        if not re.fullmatch(r"\s*,?\s*(and)?\s*", item.before):
+            return
+
+
 def _continues(last: Shown, shown: Shown) -> bool:
     """Whether a display goes on with the term or formula in which the one just before it broke off."""
     start, end = rows.clean(shown.atoms[:3])[:1], rows.clean(last.atoms[-3:])[-1:]
     if not start or not end or shown.before.strip() or last.source is not shown.source:
         return False
     subtracted = start[0].is_sign("-") and not shapes.outer(shown.atoms, shapes.is_relation)
-    if shapes.is_connective(start[0]):
-        return len(last.statements) == 1
+    if start[0].is_sign(r"\iff"):
+        return len(shapes.outer(last.atoms, shapes.is_relation)) == 1
     return subtracted or start[0].is_sign("+", *symbols.JOINTS) or end[0].is_sign("+", "-", "=", *symbols.JOINTS)

@@ -291,6 +291,15 @@ def _side_by_side(statement: Statement) -> list[Statement]:
             elif atom.is_sign("-") and atoms[at - 1].is_sign("&"):
                 statement.fault = Unreadable("this column may go on with the one before or start anew", atom)
     parts = [part for part in (*parts, atoms[start:]) if clean(part)]
+    later = atoms[start:]
+    if len(parts) > 1 and any(
+        later[at].is_sign("&")
+        and later[at + 1].is_sign("&")
+        and shapes.is_relation(later[at + 2])
+        and shapes.ends_operand(later[at - 1])
+        for at in range(1, len(later) - 2)
+    ):
+        statement.fault = Unreadable("these chains stand side by side: give each a display", later[0])
     provisos = []
     worded = start > 0 and atoms[start - 1].is_sign("and", ";", ".")
     while len(parts) > 1 and not worded and _is_proviso(clean(parts[-1])) and not _is_proviso(clean(parts[0])):

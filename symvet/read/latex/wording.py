@@ -24,11 +24,13 @@ _UNCLEAR = re.compile(
     r"|\b(or|not|no)\b(?:\W+\w+){0,3}\W*$"
 )
 _IFF = re.compile(r"[\s,]*(?:holds\s+)?(?:if,? and only if|iff|just in case|(?:precisely|exactly) when)[\s,]*")
+_ENTAILS = re.compile(r"\s*(?:together |jointly )?(implies|imply|entails?)(?: that)?\s*")
+_CONTRAST = re.compile(r"\b(while|whereas)\b")
 _SENTENCE_END = re.compile(r"(?<!\b\w)[.;](?!\w)|(?<=\d)[.;](?!\w)|•")
 _NAMING = re.compile(r"\b(let|where|define|defining|write|writing|put|putting|set|setting|denote|denoting)\W*$")
 _SUPPOSED = re.compile(
     r"\b(suppose|assume|assuming|(the|standing) assumption|if|iff|when|whenever|provided|subject to)"
-    r"( now| further| also)?( that)?\W*$"
+    r"( now| further| also|,? (for( a)?|towards? a) contradiction,?| to the contrary)?( that)?\W*$"
 )
 
 
@@ -77,6 +79,14 @@ def _sentence(item: int, spoken: list[tuple[str, Shown]], closing: str) -> Sente
             elif sentence.equivalent and not _CUE.search(words):
                 sentence.unclear = "if and only if"
             supposing = _supposing(words, supposing)
+            if (entails := _ENTAILS.fullmatch(words)) and previous in sentence.claims:
+                if len(sentence.claims) > 1 and entails[1].endswith("s"):
+                    sentence.unclear = entails[1]
+                sentence.hypotheses, sentence.claims = sentence.hypotheses + sentence.claims, []
+            elif sentence.claims and (contrast := _CONTRAST.search(words)) and sentence.hypotheses:
+                sentence.unclear = contrast[1]
+            elif not supposing and sentence.claims and previous in sentence.hypotheses:
+                sentence.unclear = sentence.unclear or "if ... and if"
             (sentence.hypotheses if supposing else sentence.claims).append(shown)
         previous = shown
     if sentence.equivalent and sentence.claims:

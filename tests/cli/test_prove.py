@@ -1,7 +1,4 @@
 import json
-import re
-import shlex
-from pathlib import Path
 
 import pytest
 
@@ -52,11 +49,3 @@ def test_latex_goes_to_the_terminal_or_to_a_file_of_its_own(call, tmp_path):
 def test_the_deepest_claim_can_be_printed(run):
     claim = "1 + (" * 90 + "x^2" + ")" * 90 + " > 0"
     assert run("prove", claim, "--latex")[0] == 0
-
-
-def test_the_transcripts_in_the_manual_give_their_verdicts(call):
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    transcripts = re.findall(r"^\$ symvet (.*)\n(.*)", manual, re.MULTILINE)
-    assert transcripts
-    for command, verdict in transcripts:
-        assert call(*shlex.split(command))[1].splitlines()[0] == verdict

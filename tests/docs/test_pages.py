@@ -1,0 +1,48 @@
+"""The manual shows what symvet prints, and its links lead somewhere."""
+
+import doctest
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.docs.transcripts import ROOT, blocks, follow, is_shown
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def pages(language):
+    return pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, language)], ids=lambda page: page.name)
+
+
+@pages("console")
+def test_the_transcripts(page, tmp_path):
+    if any("--pdf" in block for block in blocks(page, "console")) and not shutil.which("latexmk"):
+        pytest.skip("latexmk is not installed")
+    follow(page, tmp_path, Path(sys.executable).parent)
+
+
+@pages("pycon")
+def test_the_python_sessions(page):
+    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
+    assert (failed, bool(tried)) == (0, True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_a_transcript_that_differs_is_noticed():
+    assert is_shown("a\nb\nc\n", "a\n...\nc")
+    assert not is_shown("a\nb\nc\n", "a\nc")
+    assert not is_shown("a\nb\nc\n", "...\nb")

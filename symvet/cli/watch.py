@@ -40,7 +40,7 @@ def watch(targets: Sequence[str | Path], model: Path | None, run: Callable[[Memo
 
     # A name that stands for nothing is a mistake in the command, which no save will mend.
     paths = [path for t in targets for path in ([Path(t)] if os.path.exists(t) else papers_in(t))] or [Path()]
-    files, memory, verb = _Files([*paths, *([model] if model else [])]), LastingMemory(), "Checked"
+    files, memory, is_first = _Files([*paths, *([model] if model else [])]), LastingMemory(), True
     sys.addaudithook(files.audit)
     try:
         while True:
@@ -49,8 +49,9 @@ def watch(targets: Sequence[str | Path], model: Path | None, run: Callable[[Memo
             finished = _attempted(run, memory)
             files.is_reading = False
             if finished:
-                state = f"{verb} {counted(memory.finish(), 'step')} in {time.monotonic() - start:.1f} s."
-                verb = "Rechecked"
+                steps = counted(memory.finish(), "step")
+                state = f"{'Checked' if is_first else f'Rechecked {steps}'} in {time.monotonic() - start:.1f} s."
+                is_first = False
             else:
                 state = "The check did not finish."
             say(["", f"{state} Waiting for a change; Ctrl-C ends."])

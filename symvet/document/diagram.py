@@ -54,6 +54,7 @@ def diagram(network: Network, ink: str = "currentColor", paper: str = "none") ->
     return "".join(
         (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {across} {down}"',
+            f' style="max-width:100%;min-width:{across * 0.65:.0f}px;height:auto"',
             f' role="img" aria-label="{html.escape(f"The network {network.arrows}{items}")}">',
             f'<rect width="100%" height="100%" rx="6" fill="{paper}"/>',
             f'<g fill="none" stroke="{ink}" stroke-width="1.1">',

@@ -22,10 +22,12 @@ _MACROS = {
     "ldots": r"{\text{…}}",
 }
 _CONVERTER = LatexToMathML(macros=_MACROS, allow_unreliable_rendering=True, fancy_error=False, max_expansions=10_000)
-# Chromium does not centre an accent that has no width, and spaces a sized bracket like a relation. XML has no entities.
+# Chromium does not centre an accent that has no width, and leaves too much room for a sized bracket. XML has no names
+# for characters.
 _ADJUSTMENTS = {
     '<math display="block">': '<math displaystyle="true">',
     '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" style="font-size:0.55em;padding-left:0.4em">→</mo>',
+    '<mo minsize="1.2em" maxsize="1.2em">': '<mo stretchy="false" lspace="0" rspace="0" style="font-size:1.2em">',
     "<mo minsize=": '<mo lspace="0" rspace="0" symmetric="true" minsize=',
     "&ApplyFunction;": "\u2061",
     "&nbsp;": "\xa0",

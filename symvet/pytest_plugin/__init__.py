@@ -1,9 +1,11 @@
-"""Makes each step of a paper a test. pytest loads this in every project, so it imports symvet only for a paper."""
+"""Makes each step of a paper a test. pytest loads this in every project, so it imports SymPy only for a paper."""
 
 from __future__ import annotations
 
+import argparse
 import fnmatch
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +13,12 @@ import pytest
 
 from symvet.pytest_plugin.discovery import Finder
 
-_FINDER = pytest.StashKey[Finder]()
-
 
 def _seconds(text: str) -> float:
-    if not float(text) > 0:
-        raise ValueError(text)
-    return float(text)
-
-
-_seconds.__name__ = "number of seconds"  # for the message of argparse
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,18 +28,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "symvet: a step or an erratum of a paper")
-    patterns = config.getini("python_files")
-    config.stash[_FINDER] = Finder(lambda path: any(fnmatch.fnmatch(path.name, pattern) for pattern in patterns))
+    """Before version 7, pytest would refuse the hook below, and stop in every project."""
+    if hasattr(pytest, "version_tuple"):
+        config.addinivalue_line("markers", "symvet: a step or an erratum of a paper")
+        config.pluginmanager.register(_Papers(config.getini("python_files")))
 
 
-@pytest.hookimpl(hookwrapper=True)
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, None]:
-    """pytest would import any Python file that is named on the command line. A proof file is taken from it."""
-    outcome = yield
-    paper = parent.config.stash[_FINDER].paper_of(file_path)
-    if paper is not None and outcome.excinfo is None:
-        from symvet.pytest_plugin.nodes import PaperFile
+class _Papers:
+    def __init__(self, tests: list[str]) -> None:
+        self.finder = Finder(lambda path: any(fnmatch.fnmatch(path.name, pattern) for pattern in tests))
 
-        others = [found for found in outcome.get_result() if not isinstance(found, pytest.Module)]
-        outcome.force_result([*others, PaperFile.from_parent(parent, path=file_path, paper=paper)])
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any, None]:
+        """pytest would import any Python file that is named on the command line. A proof file is taken from it."""
+        outcome = yield
+        paper = self.finder.paper_of(file_path)
+        if paper is not None and outcome.excinfo is None:
+            from symvet.pytest_plugin.nodes import PaperFile
+
+            others = [found for found in outcome.get_result() if not isinstance(found, pytest.Module)]
+            outcome.force_result([*others, PaperFile.from_parent(parent, path=file_path, paper=paper)])

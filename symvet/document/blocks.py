@@ -12,6 +12,7 @@ from symvet.document.formulas import Formula, Operator, formula, is_formula
 from symvet.document.places import Spot
 from symvet.document.structure import (
     Assumption,
+    Axis,
     Chain,
     Claim,
     Connective,
@@ -20,6 +21,7 @@ from symvet.document.structure import (
     Latex,
     Line,
     Link,
+    Plot,
     Text,
 )
 from symvet.document.terms import Definition, Term, Use, term
@@ -130,6 +132,24 @@ def definitions(names: Sequence[object], spot: Spot, number: str | int) -> Defin
     if not found:
         raise InputError("give the definitions to display", spot.place)
     return Definitions(tuple(found), spot.place, equation_number(number))
+
+
+def plot(claim: object, over: object, fix: object, logarithmic: bool, caption: str, place: Place) -> Plot:
+    axes = []
+    for axis in over if isinstance(over, list) else [over]:
+        name, *ends = (_converted(term, part, place) for part in (axis if isinstance(axis, tuple) and axis else [axis]))
+        if len(ends) not in (0, 2):
+            raise InputError("write the axes as a list, such as over=[x, (y, 0, 1)]", place)
+        axes.append(Axis(name, (ends[0], ends[1]) if ends else None))
+    if len(axes) not in (1, 2):
+        raise InputError(f"a map has one or two axes, not {len(axes)}", place)
+    if not isinstance(fix, Mapping) and fix != ():
+        raise InputError("write the fixed values as a dictionary, such as fix={P(h): frac(1, 2)}", place)
+    if not isinstance(caption, str):
+        raise InputError(f"a caption is plain text, not {caption!r}", place)
+    fixed = tuple((_converted(term, name, place), _converted(term, value, place)) for name, value in dict(fix).items())
+    shown = None if claim is None else _converted(formula, claim, place)
+    return Plot(tuple(axes), fixed, shown, logarithmic, caption, place)
 
 
 def assuming(context: Context, given: object, spot: Spot) -> Context:

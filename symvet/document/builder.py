@@ -51,7 +51,7 @@ from symvet.document.notation import (
 )
 from symvet.document.places import Spot, running_call, running_file
 from symvet.document.steps import document_steps
-from symvet.document.structure import Block, Chain, Context, Document, Latex, Misprint, Prose, Theorem
+from symvet.document.structure import Block, Chain, Context, Document, Latex, Misprint, Plot, Prose, Theorem
 from symvet.document.terms import Definition, Use
 from symvet.document.validate import validate
 
@@ -135,6 +135,7 @@ class TheoremDraft(Argument):
         self.file = running_file()
         self.statement = Argument(context)
         self.remarks: list[Prose] = []
+        self.plots: list[Plot] = []
 
     def states(self, *parts: object, number: str | int = "", assume: object = ()) -> None:
         """Adds a formula, or the chain `a, "=", b`, to the statement."""
@@ -144,9 +145,17 @@ class TheoremDraft(Argument):
         """A paragraph for the audit alone."""
         self.remarks.append(Prose(blocks.text(parts, running_call(), None)))
 
+    def region(
+        self, claim: object = None, *, over: object, fix: object = (), log: bool = False, caption: str = ""
+    ) -> None:
+        """Declares a map of where `claim` holds. `over` has one or two terms, each alone or as `(x, low, high)`."""
+        self.plots.append(blocks.plot(claim, over, fix, log, caption, running_call().place))
+
     def finished(self) -> Theorem:
-        statement, proof = tuple(self.statement.blocks), tuple(self.blocks)
-        return Theorem(self.name, self.context, self.place, statement, proof, self.section, tuple(self.remarks))
+        texts = tuple(self.statement.blocks), tuple(self.blocks)
+        return Theorem(
+            self.name, self.context, self.place, *texts, self.section, tuple(self.remarks), tuple(self.plots)
+        )
 
 
 class Paper(Passage):

@@ -1,0 +1,119 @@
+"""Random points of a chart at which the hypotheses hold. They rank and discard proposals, and prove nothing."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from flint import fmpq
+
+from symvet.explore.algebra.chart import Chart, Product, Rational
+from symvet.kernel.graph import NEGATIVE, POSITIVE, ZERO, operands
+
+_FINE = 997
+
+
+def sign_of(number: Rational) -> int:
+    return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
+
+
+class Sample:
+    """The values of nodes at one point. Where one is undefined, `ArithmeticError` is raised."""
+
+    def __init__(self, chart: Chart, coordinates: list[Rational]) -> None:
+        self.chart, self.coordinates = chart, coordinates
+        for variable, solution in chart.solved.items():
+            coordinates[variable] = self.of(solution)
+        self._values = {at: coordinates[x] for x, at in enumerate(chart.leaves) if x not in chart.opaque}
+        for variable in chart.opaque:
+            coordinates[variable] = self.value(chart.leaves[variable])
+
+    def of(self, product: Product) -> Rational:
+        polynomials = self.chart.ring.polynomials
+        factors = (polynomials[at](*self.coordinates) ** power for at, power in product.powers.items())
+        return math.prod(factors, start=product.constant)
+
+    def value(self, at: int) -> Rational:
+        """For a formula, whether it holds."""
+        if at not in self._values:
+            self._values[at] = self._value(at)
+        return self._values[at]
+
+    def _value(self, at: int) -> Rational:
+        node = self.chart.nodes[at]
+        parts = [self.value(operand) for operand in operands(node)]
+        match node[0]:
+            case "rel":
+                return bool(sign_of(parts[0]) & node[2])
+            case "mul":
+                return math.prod(parts)
+            case "sub":
+                return parts[0] - parts[1]
+            case "const":
+                return fmpq(node[1], node[2])
+            case "div":
+                return parts[0] / parts[1]
+            case "pow":
+                return parts[0] ** node[2]
+            case "var":
+                function, argument, degree = self.chart.problem.functions[at]
+                return _applied(function, self.value(argument), degree)
+            case "add" | "min" | "max" | "and" | "or":
+                return _FOLDS[node[0]](parts)
+            case "sign":
+                return fmpq((parts[0] > 0) - (parts[0] < 0))
+        return abs(parts[0]) if node[0] == "abs" else -parts[0] if node[0] == "neg" else not parts[0]
+
+
+_FOLDS: dict[str, Rational] = {"add": sum, "min": min, "max": max, "and": all, "or": any}
+
+
+def _applied(function: str, argument: Rational, degree: int) -> Rational:
+    number = float(argument)
+    if (function == "log" and not number) or (function == "root" and number < 0):
+        raise ArithmeticError
+    value = math.log(abs(number)) if function == "log" else math.exp(number) if function == "exp" else None
+    near = Fraction(number ** (1 / degree) if value is None else value)
+    return fmpq(near.numerator, near.denominator)
+
+
+def _drawn(draw: random.Random, low: Rational | None, high: Rational | None, steps: int) -> Rational:
+    share = fmpq(draw.randrange(1, steps), steps)
+    if steps == _FINE and draw.random() < 0.3:
+        share = draw.choice((share**3, 1 - share**3))
+    if low is not None and high is not None:
+        return low + (high - low) * share
+    size = share / (1 - share) if steps == _FINE else 4 * share
+    return low + size if low is not None else high - size if high is not None else draw.choice((size, -size))
+
+
+def samples(chart: Chart, tries: int, steps: int = _FINE, also: Iterable[int] = ()) -> Iterator[Sample]:
+    """The same points on every run. A bounded range is divided into `steps`. The formulas in `also` hold too."""
+    draw = random.Random(0)
+    required = [*also, *(hypothesis.formula for hypothesis in chart.problem.hypotheses if hypothesis.asserts)]
+    for _ in range(tries):
+        with suppress(ArithmeticError):
+            sample = Sample(chart, [_drawn(draw, low, high, steps) for low, high in chart.bounds.values()])
+            failed = next((formula for formula in required if not sample.value(formula)), None)
+            if failed is None:
+                yield sample
+            elif failed != required[0]:  # what failed once is likely to fail again
+                required.insert(0, required.pop(required.index(failed)))
+
+
+def signs_seen(points: Iterable[Sample], product: Product) -> int:
+    found = 0
+    for point in points:
+        with suppress(ArithmeticError):
+            found |= sign_of(point.of(product))
+        if found & NEGATIVE and found & POSITIVE:
+            break
+    return found
+
+
+def pattern(points: Iterable[Sample], product: Product) -> tuple[int, ...]:
+    """The sign at each point as -1, 0 or 1, and 0 where it is undefined."""
+    return tuple({NEGATIVE: -1, POSITIVE: 1}.get(signs_seen([point], product), 0) for point in points)

@@ -1,0 +1,295 @@
+"""Where a claim holds as one or two parameters vary.
+
+Each axis gets a variable of its own and an equation, and each fixed parameter an equation. Under these, the claim's
+exact condition is written in the axes alone, and its factors are the boundaries.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import sympy
+
+from symvet.check.evaluate import Evaluation
+from symvet.check.written import OPERATORS
+from symvet.document.convert import to_sympy
+from symvet.document.errors import InputError
+from symvet.document.events import Complement, Probability
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
+from symvet.document.steps import Step
+from symvet.document.structure import Axis, Context, Plot
+from symvet.document.terms import Big, Definition, Element, Neg, Term, Use, Var, bare, term
+from symvet.document.tree import N, Node, walk
+from symvet.document.validate import validate
+from symvet.explore.algebra import plane
+from symvet.explore.comparisons import MIRRORED, ZERO, compared, negative, replaced
+from symvet.explore.equivalence import ALWAYS, NEVER, equivalence, provisos, relations, signed_sides
+from symvet.explore.inquiry import Inquiry, assuming, is_proved
+from symvet.explore.laws import orders
+from symvet.explore.vocabulary import complement, lowering
+from symvet.kernel.numbers import Algebraic, Real
+from symvet.results.exploration import Boundary, Equivalence, Range, Region
+from symvet.results.verdict import Verdict
+
+_HIGHEST_DEGREE = 60  # of a polynomial whose roots are given exactly
+_LARGEST_END = 10**12
+
+
+def region(
+    inquiry: Inquiry, statement: Formula, context: Context, definitions: Sequence[Definition], plot: Plot
+) -> Region:
+    """A sign law holds everywhere, so its map shows where the sign is positive."""
+    claim = statement if plot.claim is None else plot.claim
+    _validate(claim, context, plot)
+    sides = [side for relation in relations(claim)[:1] for side in signed_sides(relation)]
+    inquiry.tell("the claim")
+    if plot.claim is None and len(sides) == 2 and is_proved(inquiry.check(claim, context)):
+        claim = compared(sides[0], ">")
+    fixed = {bare(name): term(_rational(value)) for name, value in plot.fixed}
+    needed = provisos(inquiry, claim, _fixing(context, fixed))
+    context = assuming(context, *needed)
+    consistent = inquiry.check(ALWAYS, _fixing(context, fixed))
+    if consistent.verdict == Verdict.VACUOUS:
+        return Region("", consistent.step.context, consistent, False, claim, claim)
+    simple = [d for d in definitions if not any(isinstance(node, Use) for node in walk(d.body))]
+    axes = plot.axes or _likely_axes(inquiry, claim, _fixing(context, fixed), simple)
+    mapping = _Map(inquiry, claim, context, tuple(replace(axis, term=bare(axis.term)) for axis in axes), fixed)
+    exact = mapping.exact(simple)
+    drawn = mapping.drawn(exact, plot.logarithmic)
+    return replace(drawn, chosen=tuple(name for name in mapping.fixed if name not in fixed), caption=plot.caption)
+
+
+def _validate(claim: Formula, context: Context, plot: Plot) -> None:
+    names = [*(bare(axis.term) for axis in plot.axes), *(bare(name) for name, _ in plot.fixed)]
+    validate(Step("claim", "", conjunction([claim, *(Relation(n, "=", ZERO) for n in names)]), context, plot.place))
+    known = set(walk(claim, *(assumption.formula for assumption in context.assumptions)))
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{name} is given twice, as an axis or as a fixed value")
+        strangers = [n for n in walk(name) if isinstance(n, Var) and n.kind == "real" and n not in known]
+        if strangers or not any(_parameters(name)):
+            raise InputError(f"{next(iter(strangers), name)} is not a parameter of the claim or of its assumptions")
+    if len(plot.axes) > 2:
+        raise InputError(f"a map has one or two axes, not {len(plot.axes)}")
+    if sizes := [axis.term for axis in plot.axes if isinstance(axis.term, Var) and axis.term.kind == "size"]:
+        raise InputError(f"{sizes[0]} is a whole number, and an axis must be a real one")
+    if any(isinstance(node, ForAll) or (isinstance(node, Relation) and node.operator == "~=") for node in walk(claim)):
+        raise InputError("a claim with `for` or ~= has no map")
+
+
+def _rational(constant: Term) -> Fraction:
+    value = None if any(_parameters(constant, ())) else Evaluation(Context(), {}, {}).value(constant)
+    if not isinstance(value, Fraction):
+        raise InputError(f"{constant} is not a rational number, such as 3/4 or 0.75")
+    return value
+
+
+def _fixing(context: Context, values: dict[Term, Term]) -> Context:
+    return assuming(context, *(Relation(name, "=", value) for name, value in values.items()))
+
+
+def _parameters(node: Node, axes: Sequence[Term] = ()) -> Iterator[Term]:
+    """The unknowns and names in `node`, as often as they occur. A name that depends on one of `axes` is opened."""
+    match node:
+        case _ if node in axes:
+            return
+        case Use(Definition(_, (), body)) if not set(axes).isdisjoint(walk(body)):
+            yield from _parameters(body, axes)
+        case Probability(Complement()):
+            yield from _parameters(complement(node), axes)
+        case Var() | Element() | Probability() | Big() | Use():
+            yield node
+        case _:
+            for child in node.children:
+                yield from _parameters(child, axes)
+
+
+def _likely_axes(inquiry: Inquiry, claim: Formula, context: Context, definitions: Sequence[Definition]) -> list[Axis]:
+    """The two parameters that the exact condition mentions most."""
+    found = equivalence(inquiry, claim, context, definitions).condition
+    counts = Counter(_parameters(found)) or Counter(_parameters(claim))
+    axes = [Axis(name) for name, _ in counts.most_common() if getattr(name, "kind", "") != "size"][:2]
+    if not axes:
+        raise InputError("the claim has no parameter to vary")
+    return axes
+
+
+class _Map:
+    def __init__(
+        self, inquiry: Inquiry, claim: Formula, context: Context, axes: tuple[Axis, ...], fixed: dict[Term, Term]
+    ) -> None:
+        self.inquiry, self.claim, self.given, self.axes, self.fixed = inquiry, claim, context, axes, dict(fixed)
+        self.aliases: dict[Term, Term] = {
+            axis.term: axis.term if isinstance(axis.term, Var) else Var(f"axis_{at}") for at, axis in enumerate(axes, 1)
+        }
+        self.keep = list(self.aliases.values())
+
+    @property
+    def context(self) -> Context:
+        named = {alias: name for name, alias in self.aliases.items() if alias != name}
+        return _fixing(_fixing(self.given, self.fixed), named)
+
+    def inner(self, node: N) -> N:
+        """`node` in the axes' own variables, with the fixed values put in."""
+        values = self.fixed | self.aliases
+        complements = {complement(name): 1 - value for name, value in values.items() if isinstance(name, Probability)}
+        return replaced(node, {**complements, **values})
+
+    def outer(self, node: N) -> N:
+        return replaced(node, {alias: name for name, alias in self.aliases.items()})
+
+    def _left(self, exact: Equivalence) -> list[Term]:
+        terms = (exact.condition, *(law.sign_of for law in exact.laws))
+        return list(dict.fromkeys(name for part in terms for name in _parameters(self.inner(part), self.keep)))
+
+    def exact(self, definitions: Sequence[Definition]) -> Equivalence:
+        """Fixes whatever else the condition, or an inequality on an axis, depends on."""
+        inquiry = self.inquiry
+        if (clash := inquiry.check(ALWAYS, self.context)).verdict == Verdict.VACUOUS:
+            raise InputError(f"an axis is undefined wherever these hold: {'; '.join(clash.uses)}")
+        apart = [d for d in definitions if self.aliases.keys().isdisjoint(walk(Use(d)))]
+        for names in (apart, None, None, None):
+            with inquiry.sharing(0.7):
+                exact = equivalence(inquiry, self.claim, self.context, names, self.keep)
+            left = list(dict.fromkeys([*self._left(exact), *(self._entangled() if names is not None else ())]))
+            is_final = not any(isinstance(node, Use) for law in exact.laws for node in walk(law.sign_of))
+            if not left and is_final:
+                return exact
+            if not is_proved(exact.result):
+                break
+            self.fixed |= self._chosen(left)
+        shown = " and ".join(map(str, self.aliases))
+        cause = "the budget ran out before the claim was" if inquiry.ran_out else "the claim could not be"
+        raise InputError(
+            f"{cause} written in {shown} alone: fix {', '.join(map(str, left)) or 'the rest'}, or try other axes"
+        )
+
+    def _entangled(self) -> Iterator[Term]:
+        """The unknowns that an assumed inequality compares with an axis."""
+        for assumption in self.given.assumptions:
+            for relation in relations(self.inner(assumption.formula)):
+                if relation.operator not in ("=", "!=") and not set(self.keep).isdisjoint(walk(relation)):
+                    yield from _parameters(relation, self.keep)
+
+    def _chosen(self, names: Sequence[Term]) -> dict[Term, Term]:
+        if not names:
+            return {}
+        context = _fixing(self.given, self.fixed)
+        found = lowering(names, context, self.inquiry.until(), order=next(orders([self.claim], context)))
+        values = found and self.inquiry.call(plane.plain_values, found.problem, found.nodes)
+        if not values:
+            raise InputError(f"no values were found for {', '.join(map(str, names))}: give them with --fix")
+        sizes = {name: term(name.least + 2) for name in names if isinstance(name, Var) and name.kind == "size"}
+        return {name: term(value) for name, value in zip(names, values, strict=True)} | sizes
+
+    def _domain(self) -> tuple[list[Formula], list[tuple[Fraction | None, Fraction | None]]]:
+        """What the assumptions were proved to require of the axes, and the bounds among that."""
+        context, inquiry = self.context, self.inquiry
+        found = lowering(self.keep, context, inquiry.until(), order=next(orders([self.claim], context)))
+        answer = found and inquiry.call(plane.domain, replace(found.problem, kept=frozenset(found.nodes)))
+        if not found or not answer:
+            return [], [(None, None)] * len(self.axes)
+        required = []
+        for form, signs in answer.relations:
+            whole, operator = self.inner(found.term(form)), OPERATORS[signs]
+            required.append(
+                compared(whole.operand, MIRRORED[operator]) if isinstance(whole, Neg) else compared(whole, operator)
+            )
+        required = [formula for formula in dict.fromkeys(required) if not any(_parameters(formula, self.keep))]
+        results = inquiry.map("the domain", lambda formula: inquiry.check(formula, context, guess=True), required)
+        proved: list[Formula] = [
+            formula for formula, result in zip(required, results, strict=True) if is_proved(result)
+        ]
+        return proved, [answer.bounds[at] for at in found.nodes]
+
+    def drawn(self, exact: Equivalence, logarithmic: bool) -> Region:
+        inquiry, condition = self.inquiry, self.inner(exact.condition)
+        domain, bounds = self._domain()
+        factors: list[Term] = []
+        for factor in (self.inner(kept.term) for law in exact.laws for kept in law.kept):
+            factors += [factor] if factor not in factors and negative(factor) not in factors else []
+
+        def boundary(factor: Term) -> Boundary | None:
+            on_it = assuming(Context(), *domain, compared(factor, "="))
+            holds = inquiry.check(condition, on_it, guess=True)
+            if holds.verdict == Verdict.VACUOUS:
+                return None
+            is_all = is_proved(holds) or is_proved(inquiry.check(Logic("not", (condition,)), on_it, guess=True))
+            roots = _roots(factor) if len(self.axes) == 1 else ()
+            return Boundary(
+                self.outer(factor), self.outer(compared(factor, "=")), is_proved(holds) if is_all else None, roots
+            )
+
+        is_constant = condition in (ALWAYS, NEVER)
+        boundaries = list(filter(None, inquiry.map("boundaries", boundary, () if is_constant else factors)))
+        roots = [root for found in boundaries for root in found.roots]
+        ranges = tuple(_range(axis, *ends, roots, logarithmic) for axis, ends in zip(self.axes, bounds, strict=True))
+        inside = [
+            replace(b, roots=tuple(r for r in b.roots if ranges[0].low <= _near(r) <= ranges[0].high))
+            for b in boundaries
+        ]
+        stated = Logic("iff", (self.claim, self.outer(condition)))
+        lemmas = [Logic("iff", (self.claim, exact.condition))] if is_proved(exact.result) else []
+        result = inquiry.check(stated, self.context, lemmas=lemmas)
+        has_curve = len(self.axes) == len(exact.laws) == 1 and not is_constant
+        return Region(
+            "",
+            self.given,
+            result,
+            False,
+            self.claim,
+            self.outer(condition),
+            axes=ranges,
+            fixed=tuple(self.fixed.items()),
+            domain=tuple(map(self.outer, domain)),
+            boundaries=tuple(inside),
+            height=self.outer(self.inner(exact.laws[0].sign_of)) if has_curve else None,
+            logarithmic=logarithmic,
+        )
+
+
+def _near(root: Real) -> Fraction:
+    return root if isinstance(root, Fraction) else (root.low + root.high) / 2
+
+
+def _roots(factor: Term) -> tuple[Real, ...]:
+    """Those of an irreducible polynomial in one unknown, perhaps over a power of it."""
+    polynomial = sympy.fraction(sympy.together(to_sympy(factor)))[0].as_poly()
+    is_plain = polynomial is not None and polynomial.is_univariate and polynomial.gen.is_Symbol
+    if (
+        not is_plain
+        or not (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)
+        or polynomial.degree() > _HIGHEST_DEGREE
+    ):
+        return ()
+    coefficients = tuple(int(c) for c in reversed(polynomial.clear_denoms()[1].all_coeffs()))
+    if len(coefficients) == 2:
+        return (Fraction(-coefficients[0], coefficients[1]),)
+    roots: list[Real] = []
+    for (low, high), _ in polynomial.intervals(eps=sympy.Rational(1, 10**6)):
+        wider = sympy.floor(low * 100) / 100, sympy.ceiling(high * 100) / 100
+        ends = [Fraction(int(e.p), int(e.q)) for e in (wider if polynomial.count_roots(*wider) == 1 else (low, high))]
+        roots.append(Fraction(int(low.p), int(low.q)) if low == high else Algebraic(coefficients, *ends))
+    return tuple(roots)
+
+
+def _range(
+    axis: Axis, least: Fraction | None, most: Fraction | None, roots: Sequence[Real], logarithmic: bool
+) -> Range:
+    """As given; or else between the bounds that the assumptions set, and where they set none, past every root."""
+    if axis.ends:
+        low, high = map(_rational, axis.ends)
+    else:
+        reach = Fraction(max((math.ceil(abs(_near(root)) * 3 / 2) for root in roots), default=0))
+        high = max(reach, (least or 0) + (10 if logarithmic else 2 if least is None else 4)) if most is None else most
+        low = min(-reach, Fraction(-2), high - 4) if least is None else least
+        low = high / 100 if logarithmic and low <= 0 else low
+    if not -_LARGEST_END <= low < high <= _LARGEST_END or (high - low) * _LARGEST_END < max(abs(low), abs(high), 1):
+        raise InputError(f'{axis.term} cannot be drawn from {low} to {high}: give a range such as "{axis.term} = 0..1"')
+    if logarithmic and low <= 0:
+        raise InputError(f"a logarithmic axis needs a positive range, and {axis.term} starts at {low}")
+    return Range(axis.term, Fraction(low), Fraction(high))

@@ -1,0 +1,274 @@
+"""What is explored: a theorem of a paper, named as `PATH::NAME`, or a claim with its assumptions."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from symvet.document.builder import TheoremDraft
+from symvet.document.errata import resolve
+from symvet.document.errors import InputError, Place
+from symvet.document.formulas import ForAll, Formula, Relation, conjunction, conjuncts, formula, is_formula
+from symvet.document.network import NAME, Network
+from symvet.document.steps import Step, theorem_steps
+from symvet.document.structure import Assumption, Context, Document, Theorem, Unread
+from symvet.document.terms import Definition, Term, Use, term
+from symvet.document.tree import Node, walk
+from symvet.document.validate import validate
+from symvet.read.plain import _bounded, _declared, _labelled
+from symvet.read.plain.reading import Reader
+from symvet.read.plain.source import Source
+from symvet.read.source import read_document
+from symvet.write.setting import formulas_of
+
+Target: TypeAlias = "str | Term | Formula | Theorem | TheoremDraft"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`content` is a claim, or an expression. `mentioned` are formulas whose names texts may use."""
+
+    name: str
+    content: Formula | Term
+    context: Context
+    mentioned: tuple[Node, ...] = ()
+    theorem: Theorem | None = None
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [self.content, *(assumption.formula for assumption in self.context.assumptions), *self.mentioned]
+
+    @property
+    def definitions(self) -> tuple[Definition, ...]:
+        """Those with no parameters."""
+        return tuple(node for node in walk(*self.nodes) if isinstance(node, Definition) and not node.parameters)
+
+    @property
+    def claim(self) -> Formula:
+        return formula(self.content)
+
+    def read(self, given: object, is_claim: bool) -> Formula | Term:
+        """A text or a ready-made formula or term, in the names of this subject."""
+        (found,), _ = _read([(given, is_claim)], [], self.nodes, self.context.network)
+        return found
+
+
+def subject(
+    target: Target,
+    is_claim: bool,
+    instead: object = None,
+    assume: object = (),
+    network: str | Network | None = None,
+    regular: bool = False,
+    define: object = (),
+    model: Path | str | None = None,
+    has_map: bool = False,
+) -> Subject:
+    """A claim or an expression. For a theorem, `instead` takes the place of its statement.
+
+    With `has_map`, so does the claim of the first map that the theorem declares.
+    """
+    if isinstance(target, TheoremDraft):
+        target = target.finished()
+    if isinstance(target, Theorem) or (isinstance(target, str) and "::" in target):
+        if network is not None:
+            raise InputError("a theorem has its own network, so leave out --network")
+        theorem, steps = _named(target, model) if isinstance(target, str) else (target, _statement(target))
+        if instead is None and has_map and theorem.plots:
+            instead = theorem.plots[0].claim
+        start = _of_theorem(theorem, steps, instead is None)
+        start = replace(start, context=replace(start.context, regular=start.context.regular or regular))
+        return _extended(
+            start, start.content if instead is None else instead, is_claim or instead is None, assume, define
+        )
+    if model is not None or instead is not None:
+        raise InputError('--model, --claim and --of go with a theorem, which is named as PATH::"Theorem 2"')
+    if isinstance(target, str) and re.fullmatch(r"\S+\.(py|tex|md|qmd|rmd)", target, re.IGNORECASE):
+        raise InputError(f'name a theorem of that file, as in {target}::"Theorem 2"')
+    if isinstance(network, str):
+        network = Network(network, regular=regular)
+    elif not isinstance(network, Network | None):
+        raise InputError(f"expected a network such as 'h -> c, f; c -> e', but found {network!r}")
+    return _extended(Subject("", term(0), Context(network, regular)), target, is_claim, assume, define)
+
+
+def _named(target: str, model: Path | str | None) -> tuple[Theorem, list[Step]]:
+    """A theorem with the steps of its statement, or with the one step that is named."""
+    path, _, name = target.partition("::")
+    document: Document = read_document(path, Path(model) if model else None)
+    found = {theorem.name: (theorem, _statement(theorem)) for theorem in document.theorems}
+    known = list(found)
+    found |= {step.id: (theorem, [step]) for theorem in document.theorems for step in theorem_steps(theorem)}
+    name = " ".join(name.strip().strip("\"'“”").split()) if name not in found else name
+    matching = [key for key in found if key == name] or [key for key in found if key.casefold() == name.casefold()]
+    if matching:
+        return found[matching[0]]
+    close = difflib.get_close_matches(name, known, 1, 0.8)
+    hint = f"did you mean {close[0]}? " * bool(close) + f"It has {', '.join(known[:30]) or 'none'}"
+    raise InputError(f"{path} has no result called {name!r}{': ' if close else '. '}{hint}")
+
+
+def _statement(theorem: Theorem) -> list[Step]:
+    return [step for step in theorem_steps(theorem) if step.is_statement]
+
+
+def _of_theorem(theorem: Theorem, steps: Sequence[Step], needs_claim: bool) -> Subject:
+    steps = [step.resolved() for step in steps if not step.assumed] or [step.resolved() for step in steps]
+    drawn = [part for plot in theorem.plots for part in (*(a.term for a in plot.axes), *dict(plot.fixed))]
+    mentioned = tuple(map(resolve, [*formulas_of(theorem), *drawn]))
+    contexts = {step.context for step in steps}
+    if not needs_claim:
+        own = tuple(replace(a, formula=resolve(a.formula)) for a in theorem.context.assumptions)
+        context = contexts.pop() if len(contexts) == 1 else replace(theorem.context, assumptions=own)
+        return Subject(theorem.name, term(0), context, mentioned, theorem)
+    if not steps:
+        raise InputError(f'{theorem.name} states nothing: name a step, as in "{theorem.name}, step 1"', theorem.place)
+    for step in steps:
+        if isinstance(step.claim, Unread):
+            raise InputError(f"{step.id} could not be read: {step.claim.cause}", step.claim.place)
+    if len(contexts) > 1:
+        message = f'the parts of {theorem.name} assume different things: name one, as in "{steps[0].id}"'
+        raise InputError(message, theorem.place)
+    name = theorem.name if len(steps) > 1 or steps == [s.resolved() for s in _statement(theorem)] else steps[0].id
+    return Subject(name, conjunction(formula(step.claim) for step in steps), steps[0].context, mentioned, theorem)
+
+
+def _extended(start: Subject, content: object, is_claim: bool, assume: object, define: object) -> Subject:
+    network, uses = start.context.network, []
+    for name, body in equations(define, "--define", "B = P(e|c)/P(e|~c)"):
+        if isinstance(name, Use) and body is None:
+            uses.append(name)
+            continue
+        known = _declared([*start.nodes, *uses], network)
+        if not isinstance(name, str) or not NAME.fullmatch(name) or body is None:
+            raise InputError(f'write a definition as "B = P(e|c)/P(e|~c)", with a name on the left, not {name}')
+        if name in known:
+            raise InputError(f"{name} has a meaning already, so the definition needs another name")
+        (read,), _ = _read([(body, False)], [], [*start.nodes, *uses], network, judge=False)
+        uses.append(Use(Definition(name, (), term(read))))
+    labelled = _labelled(assume)
+    (found,), assumed = _read([(content, is_claim)], [item for _, item in labelled], [*start.nodes, *uses], network)
+    named = {assumption.name: assumption for assumption in start.context.assumptions}
+    for (label, item), hypothesis in zip(labelled, assumed, strict=True):
+        name = label or " ".join(str(item).split())
+        if named.setdefault(name, Assumption(name, hypothesis)).formula != hypothesis:
+            raise InputError(f"two different assumptions are both called {name}")
+    context = replace(start.context, assumptions=tuple(named.values()))
+    stated = [part if isinstance(part, Formula) else Relation(part, "=", term(0)) for part in (found, *uses)]
+    validate(Step("claim", "", conjunction(stated), context, Place()))
+    return replace(start, content=found, context=context, mentioned=(*uses, *start.mentioned))
+
+
+def _read(
+    items: Sequence[tuple[object, bool]],
+    assumed: Sequence[object],
+    known: Sequence[Node],
+    network: Network | None,
+    judge: bool = True,
+) -> tuple[list[Formula | Term], list[Formula]]:
+    """Claims or terms, and assumptions, read together so that a name means one thing in all."""
+    every = [*items, *((item, True) for item in assumed)]
+    ready = [None if isinstance(i, str) else resolve(formula(i) if is_formula(i) else term(i)) for i, _ in every]
+    reader = Reader(_declared([*known, *(node for node in ready if node is not None)], network), network)
+    parsed = [reader.parse(Source(item)) if isinstance(item, str) else [] for item, _ in every]
+    found: list[Formula | Term] = []
+    for node, phrases, (_, is_claim) in zip(ready, parsed, every, strict=True):
+        if node is None:
+            found.append(reader.formula(phrases) if is_claim else reader.term(phrases))
+        else:
+            found.append(formula(node) if is_claim else term(node))
+    hypotheses = [formula(node) for node in found[len(items) :]]
+    if judge:
+        reader.finish(_bounded(hypotheses))
+    return found[: len(items)], hypotheses
+
+
+def equations(given: object, option: str, example: str) -> Iterator[tuple[object, object]]:
+    """The two sides of each "left = right", or the items of a mapping. With no `=`, the right side is None."""
+    if isinstance(given, Mapping):
+        yield from given.items()
+        return
+    for item in given if isinstance(given, Iterable) and not isinstance(given, str | Node) else [given]:
+        match item:
+            case str():
+                left, *right = re.split(r":?=(?![^()]*\))", item, maxsplit=1)
+                yield left.strip(), right[0].strip() if right else None
+            case Relation(side, "=", value):
+                yield side, value
+            case Term():
+                yield item, None
+            case _:
+                raise InputError(f'{option} takes something like "{example}", not {item!r}')
+
+
+def _pieces(whole: Formula) -> Iterator[Formula]:
+    for part in conjuncts(whole):
+        if isinstance(part, ForAll):
+            yield from (ForAll(part.index, part.first, part.last, piece) for piece in _pieces(part.body))
+        else:
+            yield part
+
+
+def separated(context: Context) -> Context:
+    """`context` with each conjunct as an assumption of its own: `0 < q < p` is two."""
+    found: dict[str, Assumption] = {}
+    for assumption in context.assumptions:
+        pieces = list(_pieces(assumption.formula))
+        for piece in [assumption] if len(pieces) == 1 else (Assumption(str(p), p, assumption.place) for p in pieces):
+            found.setdefault(piece.name, piece)
+    return replace(context, assumptions=tuple(found.values()))
+
+
+def is_regular(context: Context) -> bool:
+    return context.regular or (context.network is not None and context.network.regular)
+
+
+def irregular(context: Context) -> Context:
+    old = context.network
+    new = old and Network(old.arrows, items=old.items, values=old.values, latex=old.latex)
+    if old and new:
+        new.parents = old.parents
+    return replace(context, network=new, regular=False)
+
+
+def without(subject: Subject, drop: Iterable[object]) -> tuple[Context, tuple[Assumption, ...], bool]:
+    """The context less some assumptions or their conjuncts, those that went, and whether regularity did."""
+    context, dropped, was_regular = subject.context, [], is_regular(subject.context)
+    for wanted in drop:
+        if wanted in ("regular", "regularity") and was_regular:
+            context = irregular(context)
+            continue
+        found = _matching(subject, wanted)
+        dropped += [assumption for assumption in found if assumption not in dropped]
+        gone = {piece for assumption in found for piece in _pieces(assumption.formula)}
+        rest: list[Assumption] = []
+        for assumption in context.assumptions:
+            pieces = list(_pieces(assumption.formula))
+            is_whole = gone.isdisjoint(pieces)
+            rest += [assumption] if is_whole else [Assumption(str(p), p) for p in pieces if p not in gone]
+        context = replace(context, assumptions=tuple(rest))
+    return context, tuple(dropped), was_regular and not is_regular(context)
+
+
+def _matching(subject: Subject, wanted: object) -> list[Assumption]:
+    whole = subject.context.assumptions
+    every = (*whole, *separated(subject.context).assumptions)
+    text = "".join(str(wanted).split()).casefold()
+
+    def spellings(assumption: Assumption) -> Iterator[str]:
+        yield from (assumption.name, f"[{assumption.name}]", assumption.number, str(assumption.formula))
+        if isinstance(found := assumption.formula, Relation):
+            yield f"{found.right}{found.operator.translate(str.maketrans('<>', '><'))}{found.left}"
+
+    for fold in (str, str.casefold):
+        key = fold("".join(str(wanted).split()))
+        if found := [a for a in every if key and any(fold("".join(s.split())) == key for s in spellings(a))]:
+            return found[:1]
+    if found := [a for a in whole if text and "".join(a.name.split()).casefold().startswith(text) and text.isalpha()]:
+        return found
+    names = [f'"{a.name}"' for a in whole] + ['"regular"'] * is_regular(subject.context)
+    raise InputError(f"there is no assumption {str(wanted)!r} to drop: there are {', '.join(names) or 'none'}")

@@ -104,12 +104,14 @@ def _widened(terms: tuple[Term, ...]) -> Iterator[Term]:
         for part, fill in _edges(_unsigned(term), last=False):
             first, *others = _terms(part)
             for count in _counts(at):
-                lead, *taken = before[-count:]
-                inside = (_unsigned(lead), *taken, _signed_as(term, first), *others)
-                yield total((*before[:-count], _signed_as(lead, fill(total(inside))), *after))
-        if after and isinstance(left := _unsigned(term), Mul) and isinstance(right := _unsigned(after[0]), Mul):
-            middle = _enclosed((left.factors[-1], _signed_as(after[0], right.factors[0])))
-            yield total((*before, _signed_as(term, Mul((*left.factors[:-1], middle, *right.factors[1:]))), *after[1:]))
+                kept, (lead, *between) = before[:-count], before[-count:]
+                rest = (*between, _signed_as(term, first), *others)
+                yield total((*kept, fill(total((lead, *rest))), *after))
+                if isinstance(lead, Neg):
+                    yield total((*kept, Neg(fill(total((lead.operand, *rest)))), *after))
+                for inner, around in _edges(lead, last=True):  # it opens within one term and closes within another
+                    if not isinstance(bare(inner), Add) and inner != _unsigned(lead):
+                        yield total((*kept, around(fill(total((inner, *rest)))), *after))
 
 
 def _narrowed(term: Term) -> Iterator[tuple[Term, ...]]:

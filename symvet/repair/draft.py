@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symvet.document.errata import errata, resolve
 from symvet.document.errors import Place
@@ -203,4 +203,12 @@ def _definitions(step: Step) -> Iterator[Definition]:
 
 
 def _substituted(root: N, old: Definition, new: Definition) -> N:
-    return rewrite(root, lambda node: node, {old: new})
+    return rewrite(root, lambda node: node, _free_of(root, old) | {old: new})
+
+
+@lru_cache(maxsize=64)
+def _free_of(root: Node, definition: Definition) -> dict[Node, Node]:
+    """The parts of `root` that do not use `definition`, each mapped to itself."""
+    marked: dict[Node, Node] = {definition: Definition("", (), term(0))}
+    rewrite(root, lambda node: node, marked)
+    return {node: node for node, new in marked.items() if node == new}

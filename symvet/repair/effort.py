@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from flint import fmpq
 
 from symvet.check.evaluate.arithmetic import Arithmetic, Value
 from symvet.check.evaluate.interpreter import Interpreter
+from symvet.check.evaluate.scopes import Scope
 from symvet.document.structure import Context
+from symvet.document.terms import Big
 from symvet.document.unknowns import Unknown
 from symvet.kernel.numbers import Real
 
@@ -32,7 +35,19 @@ class Budget:
 
     def interpreter(self, context: Context, sizes: Mapping[str, int], values: Mapping[Unknown, Real]) -> Interpreter:
         """Evaluates at one point, at the cost of this budget."""
-        return Interpreter(context, sizes, values, _Metered(self))
+        return _Remembering(context, sizes, values, _Metered(self))
+
+
+class _Remembering(Interpreter):
+    """Keeps what it has worked out under a sum or product, since edits leave most of a term as it was."""
+
+    @cached_property
+    def _scopes(self) -> dict[object, Scope]:
+        return {}
+
+    def instances(self, big: Big, scope: Scope) -> Iterator[Scope]:
+        for inner in super().instances(big, scope):
+            yield self._scopes.setdefault(tuple(inner.bound.items()), inner)
 
 
 class _Metered(Arithmetic):

@@ -94,7 +94,7 @@ def solved(found: Needs, names: Vocabulary) -> Iterator[Slip]:
             yield from (Slip(Cost.NAME + 1, ((path, new),)) for new in _written(wanted, node))
         elif isinstance(node, Div) and all(isinstance(part, Number) for part in node.children):
             if wanted > 0 and wanted.height_bits() < 4 * len(str(node)):
-                yield Slip(Cost.OPERATION, ((path, term(Fraction(int(wanted.p), int(wanted.q)))),))
+                yield Slip(Cost.NAME, ((path, term(Fraction(int(wanted.p), int(wanted.q)))),))
         elif value and not isinstance(node, Add | Neg | Div) and not isinstance(parent, Mul):
             factors, ratio = node.factors if isinstance(node, Mul) else (node,), wanted / value
             if ratio.q == 1 and 1 < ratio < _SMALL and not isinstance(factors[0], Number):

@@ -142,7 +142,7 @@ class Mending:
         needed = [step for step in proved if draft.verdicts[step] != Verdict.PROVED]
         given = tuple(made for other, made in self._made.items() if not set(draft.users(other)).isdisjoint(needed))
         repair = self._speller.repair(at, suspect, candidate.slip, candidate.content)
-        return replace(repair, target=self._target(at, suspect), given=given)
+        return replace(repair, target=self._target(at, suspect), given=tuple(replace(r, given=()) for r in given))
 
     def _target(self, at: int, suspect: Suspect) -> Target:
         if suspect.definition is not None:

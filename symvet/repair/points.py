@@ -27,11 +27,11 @@ from symvet.document.terms import Definition, Var, term
 from symvet.document.unknowns import Cell, Entry, Quantity, Unknown
 from symvet.kernel.numbers import Real
 from symvet.repair.effort import Budget, Spent
+from symvet.results.evidence import Point
 
 MOST_UNKNOWNS = 600
 _DEGREE = 4
-_FOR_AN_ATTEMPT = 25_000  # operations
-_FAILURES = 8  # attempts in a row, after which no more points are looked for
+_FOR_AN_ATTEMPT = 1_500  # operations, for each unit of patience
 _DENOMINATOR = 1009
 
 
@@ -66,39 +66,42 @@ def _drawn(unknown: Unknown, random: Random, seed: int) -> Fraction:
 
 
 class Points:
-    """The points for one context, made as they are asked for. `subject` names the events and sizes to cover."""
+    """The points for one context, made as they are asked for. `subject` names the events and sizes to cover.
 
-    def __init__(self, context: Context, subject: Formula, known: Sample) -> None:
-        self.context, self.subject, self.known = context, subject, known
+    The assumptions hold at `known`. After `patience` attempts in a row have failed, there are no more points.
+    """
+
+    def __init__(self, context: Context, subject: Formula, known: Point | None, patience: int = 10) -> None:
+        self.context, self.subject, self.known, self.patience = context, subject, known, patience
         self._found: list[Sample] = []
         self._attempts = self._failures = 0
 
     def first(self, count: int, budget: Budget) -> Iterator[Sample]:
         for at in range(count):
-            while at == len(self._found) and self._failures < _FAILURES:
+            while at == len(self._found) and self._failures < self.patience:
                 self._attempts, self._failures = self._attempts + 1, self._failures + 1
-                allowed = Budget(_FOR_AN_ATTEMPT)
+                allowed = Budget(allowance := _FOR_AN_ATTEMPT * self.patience)
                 with suppress(InputError, Undefined, Unsure, Spent):
                     if sample := self._attempt(self._attempts - 1, allowed):
                         self._found.append(sample)
                         self._failures = 0
-                budget.left -= _FOR_AN_ATTEMPT - allowed.left
+                budget.left -= allowance - allowed.left
             if at == len(self._found):
                 return
             yield self._found[at]
 
     def _attempt(self, seed: int, budget: Budget) -> Sample | None:
         """Every third attempt in a row starts from the known point, and moves only what is free to move."""
-        random, is_walk = Random(seed), self._failures % 3 == 0
+        random, start = Random(seed), self.known if self._failures % 3 == 0 else None
         sizes = _sizes(size_variables(self.subject, self.context), random)
-        sizes |= self.known.sizes if is_walk else {}
+        sizes |= start.sizes if start else {}
         wanted = list(unknowns(self.subject, self.context, sizes))
         budget.spend(10 * len(wanted))
         if len(wanted) > MOST_UNKNOWNS:
             return None
         point = _Construction(self.context, sizes, wanted, seed, budget)
-        if is_walk:
-            point.walk(self.known.values)
+        if start:
+            point.walk(start.values)
         elif not point.mend():
             return None
         values = Values(point.normalised(), seed)

@@ -15,7 +15,7 @@ from symvet.document.structure import Context
 from symvet.document.terms import Call, Term
 from symvet.document.tree import Node, walk
 from symvet.repair.effort import Budget
-from symvet.repair.points import Points, Sample, Values
+from symvet.repair.points import Points, Values
 from symvet.results.evidence import Point
 
 FOR_AN_IDENTITY = 3
@@ -40,10 +40,6 @@ def is_identity(claim: Formula) -> bool:
     return isinstance(inner, Relation) and inner.operator == "=" and next(piecewise, None) is None
 
 
-def _sample(point: Point | None) -> Sample:
-    return Sample(point.sizes, Values(point.values, 0)) if point else Sample({}, Values({}, 0))
-
-
 def _events(roots: Iterable[Node]) -> frozenset[Node]:
     found = (node for node in walk(*roots) if isinstance(node, Outcome | Run))
     return frozenset(Outcome(node.name, node.index) if isinstance(node, Outcome) else node for node in found)
@@ -61,7 +57,7 @@ class Supply:
 
     def points(self, context: Context, subject: Formula, known: Point | None) -> Points:
         key = context, frozenset(size_variables(subject, context)), context.network or _events([subject])
-        return self._points.setdefault(key, Points(context, subject, _sample(known)))
+        return self._points.setdefault(key, Points(context, subject, known))
 
 
 class Screen:
@@ -75,8 +71,7 @@ class Screen:
 
     def add(self, point: Point) -> None:
         """A counterexample, to the step or to an edit that passed."""
-        sample = _sample(point)
-        self._order.append(self._budget.interpreter(self._context, sample.sizes, sample.values))
+        self._order.append(self._budget.interpreter(self._context, point.sizes, Values(point.values, 0)))
 
     def _more(self) -> Iterator[Interpreter]:
         """Further points, of those at which the step as it stands is defined."""

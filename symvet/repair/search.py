@@ -18,7 +18,7 @@ from typing import TypeAlias
 from flint import fmpq
 
 from symvet.document.events import Complement
-from symvet.document.formulas import Formula, Logic, Relation, conjunction, formula
+from symvet.document.formulas import Formula, Relation, conjunction, formula
 from symvet.document.steps import Step
 from symvet.document.terms import term
 from symvet.document.tree import Node
@@ -29,6 +29,7 @@ from symvet.repair.edits import Edits, symbols
 from symvet.repair.effort import Budget, Spent
 from symvet.repair.names import vocabulary
 from symvet.repair.paths import is_within, part_at, parts, replaced
+from symvet.repair.points import Points
 from symvet.repair.screen import Screen, Supply, body, fits_a_point
 from symvet.repair.slips import Cost, Slip
 from symvet.results.result import Result
@@ -51,7 +52,7 @@ _TRIVIAL = 22
 
 Prover: TypeAlias = Callable[[Sequence[Step]], Sequence[Result]]
 Rank: TypeAlias = tuple[int, int, int, int, fmpq]
-"""Less the steps mended, the cost, the places changed, less those that echo the line, and the slack of an inequality."""
+"""Lowest first: minus the steps mended, the cost, the places changed, minus those that echo the line, the slack."""
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,13 @@ class Search:
         self._wait(1, 3 * Cost.MARK, partial(self._queue, suspect, edits.triples))
 
     def _queue(self, suspect: Suspect, slips: Callable[[], Iterable[Slip]]) -> None:
-        most = self._most(suspect)
+        """Large edits make most inequalities true. They are also less likely than a hypothesis that is left unsaid."""
+        most, relation = self._most(suspect), body(self.claim)
+        is_exact = isinstance(relation, Relation) and relation.operator == "="
+        takes_any = is_exact and self.draft.results[self.at].remedy is None
         for slip in slips():
-            self._wait(most, slip.cost, partial(self._try, suspect, slip))
+            if takes_any or slip.cost < Cost.OPERATION * len(slip.changes):
+                self._wait(most, slip.cost, partial(self._try, suspect, slip))
 
     @cached_property
     def _nearby(self) -> list[Formula]:
@@ -171,14 +176,13 @@ class Search:
         return self.draft.edited(at, suspect, content)
 
     def _passes(self, at: int, suspect: Suspect, content: Node) -> bool:
-        """An edit to a definition may change assumptions, and then counts only at the points that still meet them."""
+        """An edit to a definition may change assumptions, and then it needs points of its own."""
         step = self._edited(at, suspect, content)
-        claim, old = formula(step.claim), self.draft.steps[at].context
-        if suspect.definition is not None:
-            self.budget.spend(self.claim.extent[1])
-            if changed := [a.formula for a in step.context.assumptions if a not in old.assumptions]:
-                claim = Logic("implies", (conjunction(changed), claim))
-        return self._screen(at).passes(claim)
+        claim = formula(step.claim)
+        self.budget.spend(0 if suspect.definition is None else self.claim.extent[1])
+        if step.context == self.draft.steps[at].context:
+            return self._screen(at).passes(claim)
+        return Screen(step.context, claim, Points(step.context, claim, None, patience=2), self.budget).passes(claim)
 
     def _try(self, suspect: Suspect, slip: Slip) -> None:
         screen, old = self._screen(self.at), self.draft.current(suspect)
@@ -194,15 +198,28 @@ class Search:
             verdicts[at] = Verdict.PROVED if self._passes(at, suspect, content) else Verdict.REFUTED
             if not self._is_allowed(suspect, at, verdicts[at]):
                 return
-        is_relation = isinstance(old, Relation) and old.children == content.children
-        is_trivial = not is_relation and (
-            trivial.collapses(old, content, slip.paths, screen) or trivial.is_manifest(claim, screen)
-        )
-        if suspect.definition is not None and (is_trivial or screen.signs(term(content)) == {0}):
+        dearest = self._if_trivial(suspect, slip, content, claim)
+        is_trivial = dearest is not None
+        if dearest is not None and (slip.cost > dearest or suspect.definition is not None):
             return
         cost = slip.cost + _TRIVIAL * is_trivial + self._doubt(suspect, slip, verdicts)
         rank = -self._mends(verdicts), cost, len(slip.changes), -_echoes(old, slip), trivial.slack(claim, screen)
         heapq.heappush(self._waiting, (rank, next(self._tickets), Candidate(suspect, slip, content, verdicts)))
+
+    def _if_trivial(self, suspect: Suspect, slip: Slip, content: Node, claim: Formula) -> int | None:
+        """If an edit may be true for the wrong reason: the highest cost at which it is still kept, as a last resort."""
+        screen, old = self._screen(self.at), self.draft.current(suspect)
+        if isinstance(content, Relation) and old.children == content.children:
+            return slip.cost if suspect.is_relation and trivial.turns_against(self.refutation.step, content) else None
+        if trivial.repeats_an_event(old, content) or (
+            suspect.definition is not None and screen.signs(term(content)) == {0}
+        ):
+            return 0
+        if trivial.is_restated(claim) and self.claim == self.draft.steps[self.at].claim:
+            return Cost.BRACKET if symbols(content) > 2 else 0  # a paper may repeat a line, but not a lone symbol
+        if trivial.is_manifest(claim, screen):
+            return Cost.MARK
+        return Cost.NAME if trivial.collapses(old, content, slip.paths, screen) else None
 
     # The rank
 

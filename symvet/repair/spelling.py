@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path as FilePath
+from typing import Literal
 
 from symvet.document.errors import Place
 from symvet.document.formulas import Relation
 from symvet.document.latex import latex
 from symvet.document.reading import Edit, Expression, Patch, Span
-from symvet.document.terms import Add, Definition, Neg, total
+from symvet.document.terms import Add, Big, Definition, Mul, Neg, product, term, total
 from symvet.document.tree import Node
 from symvet.read.latex.patches import patch, relation_edit, respelt
 from symvet.repair.draft import Draft, Suspect
@@ -79,7 +80,8 @@ class Speller:
             syntax, saved, edit = source.argument_at(place), source.text, None
             if isinstance(syntax, ast.Constant) and source.is_editable(syntax):
                 span = source.span(syntax)
-                edit = Edit(Span(span.file, span.start + 1, span.end - 1), new.operator)
+                quote = "'" if saved[span.start] == "'" else '"'
+                edit = Edit(span, quote + new.operator + quote)
             spelt = PythonLine(source, None, old).spelt
             signs, text = (old.operator, new.operator), f'{spelt(new.left)}, "{new.operator}", {spelt(new.right)}'
         else:
@@ -123,8 +125,13 @@ def _in_latex(expression: Expression | None, after: Node, saved: str) -> _Text:
 
 def _change(path: Path, before: Node, after: Node, text: _Text) -> Change:
     old, new = part_at(before, path), part_at(after, path)
-    if isinstance(old, Add) and isinstance(new, Add):
-        old, new = _differing(old, new)
+    is_limit = bool(path) and isinstance(part_at(before, path[:-1]), Big) and not isinstance(new, Add | Mul)
+    if not is_limit and (extra := _extra(old, new)):
+        return Change((*path, extra[0]), extra[1], extra[1], text.spelt(_unsigned(extra[1])), "", "left out")
+    if (isinstance(old, Add) or isinstance(new, Mul)) and (extra := _extra(new, old)):
+        kind: Literal["term", "factor"] = "term" if isinstance(new, Add) else "factor"
+        return Change(path, old, extra[1], "", text.spelt(_unsigned(extra[1])), kind)
+    old, new = _differing(old, new)
     is_whole = old == part_at(before, path) and not (isinstance(old, Neg) or isinstance(new, Neg))
     versions = text.versions(path) if is_whole else None
     if versions is None or any(re.search(r"[\r\n]|\\\\", version) for version in versions):
@@ -132,10 +139,26 @@ def _change(path: Path, before: Node, after: Node, text: _Text) -> Change:
     return Change(path, old, new, *versions)
 
 
-def _differing(old: Add, new: Add) -> tuple[Node, Node]:
-    """Two sums without the terms that they share at either end."""
-    was, now = list(old.terms), list(new.terms)
+def _extra(longer: Node, shorter: Node) -> tuple[int, Node] | None:
+    """The one term or factor that `longer` has and `shorter` lacks, with its position."""
+    members = shorter.children if type(shorter) is type(longer) else (shorter,)
+    for at, member in enumerate(longer.children if isinstance(longer, Add | Mul) else ()):
+        if longer.children[:at] + longer.children[at + 1 :] == members:
+            return at, member
+    return None
+
+
+def _unsigned(member: Node) -> Node:
+    return member.operand if isinstance(member, Neg) else member
+
+
+def _differing(old: Node, new: Node) -> tuple[Node, Node]:
+    """Two sums, or two products, without the members that they share at either end."""
+    if not isinstance(old, Add | Mul) or type(old) is not type(new):
+        return old, new
+    was, now = ([term(member) for member in node.children] for node in (old, new))
     for end in (0, -1):
         while min(len(was), len(now)) > 1 and was[end] == now[end]:
             del was[end], now[end]
-    return total(was), total(now)
+    joined = total if isinstance(old, Add) else product
+    return (old, new) if len(was) == len(old.children) else (joined(was), joined(now))

@@ -9,18 +9,21 @@ from flint import fmpq
 
 from symvet.check.evaluate.doubt import Undefined, Unsure
 from symvet.document.errors import InputError
-from symvet.document.events import Probability
+from symvet.document.events import Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Relation
-from symvet.document.terms import Add, Call, Div, Element, Neg, Term, Var, bare
+from symvet.document.steps import Step
+from symvet.document.structure import Chain
+from symvet.document.terms import Add, Call, Div, Element, Mul, Neg, Number, Term, Var, bare
 from symvet.document.tree import Node, walk
-from symvet.repair.paths import Path, part_at
+from symvet.read.latex.patches import skeleton
+from symvet.repair.paths import Path, part_at, parts
 from symvet.repair.screen import Screen, body
 
 _POINTS_FOR_SLACK = 6
 
 
 def says_nothing(old: Formula, new: Formula, screen: Screen) -> bool:
-    """The two sides are now the same text, or have both become zero, or a premise can no longer hold.
+    """Both sides have become zero, or a premise can no longer hold.
 
     Nor does it say anything that a false equation between numbers, or between signs, holds as an inequality.
     """
@@ -32,23 +35,74 @@ def says_nothing(old: Formula, new: Formula, screen: Screen) -> bool:
         case Relation(left, _, right):
             zero = all(screen.signs(side) == {0} for side in (left, right))
             was_zero = any(isinstance(side, Term) and screen.signs(side) == {0} for side in before.children)
-            return bare(left) == bare(right) or (zero and not was_zero)
-        case Logic("implies" | "iff", (premise, conclusion)):
-            return premise == conclusion or screen.truths(premise) == {False}
+            return zero and not was_zero
+        case Logic("implies" | "iff", (premise, _)):
+            return screen.truths(premise) == {False}
     return False
 
 
+def repeats_an_event(old: Node, new: Node) -> bool:
+    """A probability now names one event twice, as P(h|h) does."""
+    return _repetitions(new) > _repetitions(old)
+
+
+def _repetitions(line: Node) -> int:
+    chances = (node for _, node in parts(line) if isinstance(node, Probability))
+    named = ([(o.name, o.index) for _, o in parts(chance) if isinstance(o, Outcome)] for chance in chances)
+    return sum(len(events) - len(set(events)) for events in named)
+
+
+def is_restated(claim: Formula) -> bool:
+    """The two sides are the same text."""
+    sides = [skeleton(side) for side in body(claim).children]
+    return len(sides) == 2 and sides[0] == sides[1]
+
+
+def turns_against(step: Step, relation: Relation) -> bool:
+    """Whether `relation` points the other way from another link of its chain, which would then show nothing."""
+    chain, ways = step.block, {relation.operator[0]}
+    while isinstance(chain, Chain):
+        ways.update(
+            link.connective[0] for at, link in enumerate(chain.links) if chain is not step.block or at != step.position
+        )
+        chain = chain.resumes
+    return relation.operator[0] in "<>" and ways >= {"<", ">"}
+
+
 def collapses(old: Node, new: Node, paths: list[Path], screen: Screen) -> bool:
-    """A part around an edit has become zero, as in x - x or an empty sum, or has become x/x."""
+    """A part around an edit has become zero, as in x - x or an empty sum, or cancels, as in xy/x."""
     for outer in dict.fromkeys(path[:depth] for path in paths for depth in range(len(path) + 1)):
         before, after = part_at(old, outer), part_at(new, outer)
-        if isinstance(after, Div) and after.numerator == after.denominator:
+        if _cancellations(after) > _cancellations(before):
             return True
         if outer and isinstance(before, Term) and isinstance(after, Term):
             signs = screen.signs(after)
             if signs == {0} and signs != screen.signs(before):
                 return True
     return False
+
+
+def _cancellations(node: Node) -> int:
+    match node:
+        case Add(terms):
+            return sum(Neg(term) in terms for term in terms)
+        case Div() | Mul():
+            above, below = _factors(node)
+            return sum(factor in below for factor in above if not isinstance(factor, Number))
+    return 0
+
+
+def _factors(term: Term) -> tuple[list[Term], list[Term]]:
+    """Those above the line, and those below."""
+    match bare(term):
+        case Div(numerator, denominator):
+            top, bottom = _factors(numerator), _factors(denominator)
+            return top[0] + bottom[1], top[1] + bottom[0]
+        case Mul(factors):
+            split = list(map(_factors, factors))
+            return [f for above, _ in split for f in above], [f for _, below in split for f in below]
+        case other:
+            return [other], []
 
 
 def is_manifest(claim: Formula, screen: Screen) -> bool:

@@ -15,13 +15,17 @@ Target = Literal["line", "left side", "right side", "relation", "definition"]
 
 @dataclass(frozen=True)
 class Change:
-    """The part at `path` is `after`, not `before`. `was` and `now` are the two in the source's syntax."""
+    """The part at `path` is `after`, not `before`. `was` and `now` are the two in the source's syntax.
+
+    Or else `before` is "left out", or gains `after` as a further "term" or "factor". Then the text has no minus sign.
+    """
 
     path: tuple[int, ...]
     before: Node
     after: Node
     was: str
     now: str
+    kind: Literal["replaced", "left out", "term", "factor"] = "replaced"
 
 
 @dataclass(frozen=True)

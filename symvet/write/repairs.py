@@ -33,66 +33,73 @@ def repair_notes(result: Result) -> list[Phrase]:
     best, *others = result.repairs
     count = len(best.mends)
     subject = "the step holds" if count < 2 else "both steps hold" if count == 2 else f"all {count} steps hold"
-    given = ("with ", listed(dict.fromkeys(map(_named, best.given))), " put right, ") if best.given else ""
-    notes: list[Phrase] = [(given, subject, " if", _condition(best, result))]
-    notes += [("or if", _condition(other, result)) for other in others]
-    notes += [
-        (f"line {later.place.line} carries the slip on, and holds if", _changes(later, "")) for later in best.then
-    ]
+    earlier = dict.fromkeys(_name(other, best) for other in best.given)
+    given = ("with ", listed(earlier), " put right, ") if earlier else ()
+    notes: list[Phrase] = [(*given, subject, " if", _changes(best, _whole(best, best)))]
+    notes += [("or if", _changes(other, _whole(other, best))) for other in others]
+    for later in best.then:
+        notes.append((f"line {later.place.line} carries the slip on, and holds if", _changes(later, "")))
     if best.breaks:
         notes.append(("the slip is carried further: after this change ", listed(best.breaks), " no longer holds"))
     return notes
 
 
-def _named(repair: Repair) -> Phrase:
+def _name(repair: Repair, best: Repair) -> Phrase:
+    """What `repair` changes, as seen from `best`."""
     if repair.definition is not None:
         return Quoted(repair.name, repair.definition(*repair.definition.parameters))
-    return "the line before" if repair.target == "line" else f"line {repair.place.line}"
+    if best.definition is not None:
+        return f"line {repair.place.line}"
+    is_earlier = (repair.place.line, repair.place.column) < (best.place.line, best.place.column)
+    return "the relation" if repair.target == "relation" else "the line before" if is_earlier else "the line after"
 
 
-def _condition(repair: Repair, result: Result) -> Phrase:
-    """The line is named unless it is the one at which the finding stands."""
-    is_first = repair is result.repairs[0]
+def _whole(repair: Repair, best: Repair) -> Phrase:
+    """The line needs no name if it is the one at which the finding stands."""
     if repair.definition is not None:
-        return _changes(repair, ("the definition of ", _named(repair)))
+        return "the definition of ", _name(repair, best)
     if repair.target in ("left side", "right side"):
-        return _changes(repair, f"the {repair.target}")
-    if is_first or repair.target == "relation":
-        return _changes(repair, "")
-    best = result.repairs[0].place
-    is_earlier = (repair.place.line, repair.place.column) < (best.line, best.column)
-    return _changes(repair, "the line before" if is_earlier else "the line after")
+        return f"the {repair.target}"
+    return "" if repair.place == best.place else "this line" if best.target == "relation" else _name(repair, best)
+
+
+def _within(names: Sequence[Phrase]) -> Phrase:
+    """`in the numerator of the right side, `. The smallest part comes first."""
+    preposition = " on " if names[0] in ("the left side", "the right side") else " in "
+    return preposition, tuple((" of " * bool(at), name) for at, name in enumerate(names)), ","
 
 
 def _changes(repair: Repair, whole: Phrase) -> Phrase:
     """What follows "if". `whole` names the line."""
-    first = repair.changes[0]
+    first, *others = repair.changes
     old, new = first.before, first.after
-    if isinstance(old, Relation) and isinstance(new, Relation) and not first.path and old.children == new.children:
-        signs = (first.was, first.now) if repair.target == "relation" else (old.operator, new.operator)
-        return " ", Code(signs[0]), " is replaced by ", Code(signs[1])
-    if len(first.now) > _SHORT and len(repair.changes) == 1 and (moved := _moved_bracket(old, new)):
-        return (", in ", whole, ",") if whole else "", " ", moved
-    if len(repair.changes) == 1 and not first.path and first.before == repair.before:
-        return " ", whole or "this line", " reads ", Quoted(first.now, first.after)
+    opening = (",", _within([whole])) if whole else ""
+    if repair.target == "relation":
+        return " ", Code(first.was), " is replaced by ", Code(first.now)
+    if len(first.now) > _SHORT and not others:
+        if isinstance(old, Relation) and isinstance(new, Relation) and old.children == new.children:
+            return opening, " ", Code(old.operator), " is replaced by ", Code(new.operator)
+        if not first.path and (moved := _moved_bracket(old, new)):
+            return opening, " ", moved
+    if old == repair.before and first.kind == "replaced":
+        return " ", whole or "this line", " reads ", Quoted(first.now, new)
     groups: dict[tuple[str, ...], list[tuple[str, Change]]] = {}
     for change in repair.changes:
         words, which = _whereabouts(repair, change)
         groups.setdefault(words, []).append((which, change))
     clauses: list[Phrase] = []
     for words, own in groups.items():
-        names = [*reversed(words), *([whole] if whole and not clauses else [])]
-        where = tuple((" of " * bool(at), name) for at, name in enumerate(names))
-        comma = "," if not clauses else ""
-        clauses.append(((comma, " in ", where, ", ") if where else " ", _replacements(repair, own)))
+        names = [*reversed(words), *([whole] if whole and len(groups) == 1 else [])]
+        comma = "," * (bool(names) and not clauses and not (whole and len(groups) > 1))
+        clauses.append((comma, _within(names) if names else "", " ", _replacements(repair, own)))
     joints = [*[";"] * (len(clauses) - 2), "; and" if clauses[2:] else ", and", ""][-len(clauses) :]
-    return tuple(zip(clauses, joints, strict=True))
+    return opening if len(groups) > 1 else "", tuple(zip(clauses, joints, strict=True))
 
 
 def _moved_bracket(old: Node, new: Node) -> str:
     """In words, where a function's closing bracket takes in terms or lets them go."""
     was, now = (node.terms if isinstance(node, Add) else (node,) for node in (old, new))
-    first, second = (node.operand if isinstance(node, Neg) else node for node in (was[0], now[0]))
+    first, second = _unsigned(was[0]), _unsigned(now[0])
     if not (isinstance(first, Call) and isinstance(second, Call) and first.function == second.function):
         return ""
     inside = [bare(call.arguments[0]) for call in (first, second)]
@@ -105,11 +112,35 @@ def _moved_bracket(old: Node, new: Node) -> str:
 
 
 def _replacements(repair: Repair, changes: Sequence[tuple[str, Change]]) -> Phrase:
-    signs = [_sign(repair, which, change) for which, change in changes if _is_sign(repair, change)]
-    others = {(which, c.before, c.after): c for which, c in changes if not _is_sign(repair, c)}
-    old = listed((which, Quoted(change.was, change.before)) for (which, _, _), change in others.items())
-    new = listed(Quoted(change.now, change.after) for change in others.values())
-    return listed([*signs, *([(old, " are " if len(others) > 1 else " is ", new)] if others else [])])
+    told: list[Phrase] = []
+    swaps: dict[tuple[str, Node, Node], Change] = {}
+    for which, change in changes:
+        if change.kind == "left out":
+            told.append(
+                (_member(repair, which, change.path, Quoted(change.was, _unsigned(change.before))), " is left out")
+            )
+        elif change.kind != "replaced":
+            added = Quoted(change.now, _unsigned(change.after))
+            how = " is subtracted" if isinstance(change.after, Neg) else " is added"
+            told.append((added, how) if change.kind == "term" else ("there is a further factor ", added))
+        elif _is_sign(repair, change):
+            told.append(_sign(repair, which, change))
+        else:
+            swaps[which, change.before, change.after] = change
+    if swaps:
+        old = listed((which, Quoted(change.was, change.before)) for (which, _, _), change in swaps.items())
+        new = listed(Quoted(change.now, change.after) for change in swaps.values())
+        told.append((old, " are " if len(swaps) > 1 else " is ", new))
+    return listed(dict.fromkeys(told), last=", and ")
+
+
+def _unsigned(term: Node) -> Node:
+    return term.operand if isinstance(term, Neg) else term
+
+
+def _member(repair: Repair, which: str, path: Path, quoted: Quoted) -> Phrase:
+    """A term or factor by its text, or if that is long by its position."""
+    return (which, quoted) if len(quoted.text) <= _SHORT else _word(_part(repair.before, path[:-1]), path[-1])
 
 
 def _part(root: Node, path: Path) -> Node:
@@ -121,24 +152,24 @@ def _part(root: Node, path: Path) -> Node:
 def _is_sign(repair: Repair, change: Change) -> bool:
     is_term = bool(change.path) and isinstance(_part(repair.before, change.path[:-1]), Add)
     pairs = ((change.before, change.after), (change.after, change.before))
-    return is_term and any(isinstance(minus, Neg) and minus.operand == plus for minus, plus in pairs)
+    return (
+        is_term
+        and change.kind == "replaced"
+        and any(isinstance(minus, Neg) and minus.operand == plus for minus, plus in pairs)
+    )
 
 
 def _sign(repair: Repair, which: str, change: Change) -> Phrase:
     is_added = isinstance(change.before, Neg) and change.before.operand == change.after
     term = Quoted(change.now, change.after) if is_added else Quoted(change.was, change.before)
-    named = (
-        (which, term) if len(term.text) <= _SHORT else _word(_part(repair.before, change.path[:-1]), change.path[-1])
-    )
-    return named, " is added, not subtracted" if is_added else " is subtracted, not added"
+    how = " is added, not subtracted" if is_added else " is subtracted, not added"
+    return _member(repair, which, change.path, term), how
 
 
-def _occurrences(node: Node, wanted: Node, path: Path) -> Iterator[Path]:
-    if node == wanted:
-        yield path
-    elif not isinstance(node, Definition):
-        for position, child in enumerate(node.children):
-            yield from _occurrences(child, wanted, (*path, position))
+def _parts(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+    yield path, node
+    for position, child in enumerate(() if isinstance(node, Definition) else node.children):
+        yield from _parts(child, (*path, position))
 
 
 def _whereabouts(repair: Repair, change: Change) -> tuple[tuple[str, ...], str]:
@@ -146,25 +177,29 @@ def _whereabouts(repair: Repair, change: Change) -> tuple[tuple[str, ...], str]:
     root, path = repair.before, change.path
     wanted = change.before
     changed = {other.path for other in repair.changes if (other.before, other.after) == (change.before, change.after)}
-    if _is_sign(repair, change) and isinstance(wanted, Neg):
+    if (change.kind == "left out" or _is_sign(repair, change)) and isinstance(wanted, Neg):
         wanted, path, changed = wanted.operand, (*path, 0), {(*other, 0) for other in changed}
+    if path and isinstance(big := _part(root, path[:-1]), Big) and path[-1] - len(big.indices) in (0, 1):
+        which = f"the {('lower', 'upper')[path[-1] - len(big.indices)]} limit "
+        path, changed = path[:-1], {other[:-1] for other in changed}
+        inside = [at for at, part in _parts(root) if isinstance(part, Big)]
+    else:
+        which, inside = "", [at for at, part in _parts(root) if part == wanted]
+    names = [_word(_part(root, path[:depth]), position) for depth, position in enumerate(path)]
     words: list[str] = []
+    if change.kind in ("term", "factor"):  # nothing is quoted, so the part is named in full
+        return tuple(filter(None, names)), ""
     is_long = len(repair.text) > 2 * _SHORT
-    inside = list(_occurrences(root, wanted, ()))
-    for depth in range(len(change.path)):
+    for depth, word in enumerate(names):
         if changed.issuperset(inside) and (words or not is_long or len(changed) > 1):
             break
-        below = path[: depth + 1]
-        if word := _word(_part(root, path[:depth]), path[depth]):
-            is_itself = all(not _word(_part(root, path[:at]), path[at]) for at in range(depth + 1, len(path)))
-            if len(words) == _MOST_WORDS or (
-                is_itself and not isinstance(_part(root, path[:depth]), Div | Big | Relation)
-            ):
-                break
-            words.append(word)
-            inside = [found for found in inside if found[: depth + 1] == below]
+        is_itself = not which and not any(names[depth + 1 :]) and isinstance(_part(root, path[:depth]), Add | Mul)
+        if word and (len(words) == _MOST_WORDS or is_itself):
+            break
+        words += [word] * bool(word)
+        inside = [found for found in inside if found[: depth + 1] == path[: depth + 1]] if word else inside
     is_clear = changed.issuperset(inside) or path not in inside
-    return tuple(words), "" if is_clear else f"the {_ordinal(inside.index(path))} "
+    return tuple(words), which or ("" if is_clear else f"the {_ordinal(inside.index(path))} ")
 
 
 def _word(parent: Node, position: int) -> str:
@@ -178,8 +213,6 @@ def _word(parent: Node, position: int) -> str:
             return "the denominator" if position else "the numerator"
         case Relation():
             return "the right side" if position else "the left side"
-        case Big(operation, indices) if position - len(indices) in (0, 1):
-            return f"the {('lower', 'upper')[position - len(indices)]} limit of the {operation}"
     return ""
 
 

@@ -59,8 +59,8 @@ def rebracketings(expression: Expression, repaired: Node) -> Iterator[tuple[Edit
             ends |= {span.end} if last in lasts else set()
             if isinstance(node, Bracket | Call | Div) and (first, last, type(node)) not in now:
                 for pattern, found in ((_OPENING, openings), (_CLOSING, closings)):
-                    if sign := pattern.search(expression.source[: span.end - offset], span.start - offset):
-                        found.add((offset + sign.start(), sign[0]))
+                    if match := pattern.search(expression.source[: span.end - offset], span.start - offset):
+                        found.add((offset + match.start(), match[0]))
 
     def at(start: int, text: str, old: str = "") -> Edit:
         return Edit(Span(file, start, start + len(old)), text)
@@ -68,6 +68,10 @@ def rebracketings(expression: Expression, repaired: Node) -> Iterator[tuple[Edit
     def breaks(one: int, other: int) -> list[re.Match[str]]:
         return list(_BREAK.finditer(expression.source, min(one, other) - offset, max(one, other) - offset))
 
+    is_lost = any(kind is Bracket for _, _, kind in was - now)
+    for (start, opening), (end, closing) in itertools.product(sorted(openings), sorted(closings)) if is_lost else ():
+        is_joined = re.search(r"\\[A-Za-z]+$", expression.source[: start - offset])
+        yield at(start, " " * bool(is_joined), opening), at(end, "", closing)
     for (start, sign), end in itertools.product(sorted(closings), sorted(ends)):
         if not (rows := breaks(start, end)) or not (sign.startswith(r"\right") or sign == "}"):
             yield at(start, "", sign), at(end, sign)
@@ -79,6 +83,3 @@ def rebracketings(expression: Expression, repaired: Node) -> Iterator[tuple[Edit
     yield from (
         (at(start, "("), at(end, ")")) for start, end in itertools.product(sorted(starts), sorted(ends)) if start < end
     )
-    for (start, opening), (end, closing) in itertools.product(sorted(openings), sorted(closings)):
-        is_joined = re.search(r"\\[A-Za-z]+$", expression.source[: start - offset])
-        yield at(start, " " * bool(is_joined), opening), at(end, "", closing)

@@ -30,6 +30,8 @@ _RELATIONS: dict[Operator, tuple[str, ...]] = {
     ">=": (r"\ge", r"\geq", r"\geqslant", r"\geqq", "≥"),
     "!=": (r"\ne", r"\neq", "≠"),
 }
+_BREAK = re.compile(r"[&%\r\n]|\\\\")
+_NOTE = re.compile(r"\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\s*")
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|\d+|.", re.DOTALL)
 
 
@@ -59,12 +61,15 @@ def _attempts(expression: Expression, content: Node, repaired: Node) -> Iterator
 
 
 def relation_edit(saved: str, place: Place, old: Operator, new: Operator) -> tuple[tuple[str, str], Edit | None]:
-    """How the file spells the two relations, and the edit to the sign at `place`, if `old` stands bare there."""
+    """How the file spells the two relations, and the edit to the sign at `place`, if `old` stands there."""
     starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", saved))]
     was, now = (max(_RELATIONS[operator], key=lambda sign: len(_sign(sign).findall(saved))) for operator in (old, new))
     offset = starts[place.line - 1] + place.column - 1 if 0 < place.line <= len(starts) else len(saved)
+    offset = note.end() if (note := _NOTE.match(saved, offset)) else offset
     for sign in _RELATIONS[old]:
         if found := _sign(sign).match(saved, offset):
+            if {old, new} == {"<=", ">="}:
+                now = _RELATIONS[new][_RELATIONS[old].index(sign)]
             gap = " " * (now[-1].isalpha() and saved[found.end() : found.end() + 1].isalpha())
             return (sign, now), Edit(Span(place.file, offset, found.end()), now + gap)
     return (was, now), None
@@ -76,11 +81,17 @@ def _sign(spelling: str) -> re.Pattern[str]:
 
 def respelt(expression: Expression, node: Node) -> str:
     """`node` on one line, with the author's spelling of the symbols that `expression` has."""
-    return latex(_quoting(node, _own(expression)))
+    own = _own(expression)
+    return own[node] if node in own and not _BREAK.search(own[node]) else latex(_quoting(node, own))
 
 
 def _own(expression: Expression) -> dict[Node, str]:
-    return {node: _text(expression, span) for node, span in reversed(expression.parts)}
+    """The text of each part. All that a macro yields has the span of its call, which spells only the whole."""
+    sharing: dict[Span, set[Node]] = {}
+    for node, span in expression.parts:
+        sharing.setdefault(span, set()).add(node)
+    whole = ((node, span) for node, span in expression.parts if all(map(node.has, sharing[span] - {node})))
+    return {node: _text(expression, span) for node, span in reversed(list(whole))}
 
 
 def skeleton(root: Node) -> Node:
@@ -142,13 +153,45 @@ def _edits(expression: Expression, repaired: Node, path: Path) -> Iterator[Edit]
     if new == Neg(old) and (plus := re.search(r"\+(?:\s|\\[,;: ]|\\\\|&|\\q?quad)*$", before)):
         start = expression.span.start + plus.start()
         yield Edit(Span(span.file, start, start + 1), "-")
+    if new == Neg(old):
+        yield Edit(span, f"-{text}")
     if old == Neg(new):
         yield Edit(span, ("+" if path and path[-1] else "") + text[1:])
+    yield from _splices(expression, old, new, path)
     for written in _spellings(expression, old, new, text):
         spaced = " " * bool(re.search(r"\\[A-Za-z]+$", before) and written[:1].isalpha()) + written
         yield from (Edit(span, spaced), Edit(span, f"{{{written}}}"))
         if isinstance(new, Term):
             yield Edit(span, f"({written})")
+
+
+def _splices(expression: Expression, old: Node, new: Node, path: Path) -> Iterator[Edit]:
+    """Edits that keep the terms or factors at both ends of a sum or product, and with them its rows."""
+    kind = Add if isinstance(old, Add) or isinstance(new, Add) else Mul
+    was, now = (node.children if isinstance(node, kind) else (node,) for node in (old, new))
+    head = len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], zip(was, now, strict=False))))
+    ends = zip(reversed(was[head:]), reversed(now[head:]), strict=False)
+    tail = len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], ends)))
+    spans = [expression.span_at((*path, at) if isinstance(old, kind) else path) for at in range(len(was))]
+    known = [span for span in spans if span is not None]
+    if not head + tail or len(known) < len(was):
+        return
+    written = ""
+    for member in now[head : len(now) - tail]:
+        sign = "" if kind is Mul else "- " if isinstance(member, Neg) else "+ "
+        operand = member.children[0] if sign == "- " else member
+        text = respelt(expression, operand)
+        written += f" {sign}({text})" if isinstance(operand, Add | Neg) else f" {sign}{text}"
+    file, last = known[0].file, len(was) - tail - 1
+    if not head:
+        end = known[last].end if last >= 0 and written else known[last + 1].start
+        joint = "" if last >= 0 else " + " if kind is Add else " " * (not written[-1:].isdigit())
+        yield Edit(Span(file, known[0].start, end), written.lstrip(" +") + joint)
+        return
+    start, end = known[head - 1].end, known[max(last, head - 1)].end
+    gap = _text(expression, Span(file, start, known[head].start)) if last >= head else ""
+    rows = re.sub(r"\+(?=[^+]*$)", "", gap) if _BREAK.search(gap) else ""
+    yield Edit(Span(file, start, end), rows + written)
 
 
 def _spellings(expression: Expression, old: Node, new: Node, text: str) -> Iterator[str]:
@@ -176,11 +219,7 @@ def _spellings(expression: Expression, old: Node, new: Node, text: str) -> Itera
 
 def _quoting(node: Node, own: dict[Node, str]) -> Node:
     """`node`, with each name, probability and fraction that the author has written printed as it is there."""
-    if (
-        node in own
-        and isinstance(node, Use | Var | Element | Probability | Div)
-        and not re.search(r"&|\\\\", own[node])
-    ):
+    if node in own and isinstance(node, Use | Var | Element | Probability | Div) and not _BREAK.search(own[node]):
         return Var("quoted", latex=own[node])
     if isinstance(node, Use | Probability | Big) or not node.children:
         return node

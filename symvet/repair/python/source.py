@@ -150,10 +150,16 @@ class PythonLine:
         self._own = {part_at(content, path): piece for path, piece in self.layout.pieces.items()}
 
     def spelt(self, node: Node) -> str:
+        if node in self._own and self._own[node].lineno == self._own[node].end_lineno:
+            span = self.source.span(self._own[node])
+            return self.source.text[span.start : span.end]
         return unparsed(Printer(self._own, self.source.names).syntax(node))
 
     def edits(self, repaired: Node, paths: Sequence[Path]) -> tuple[Edit, ...]:
         if self.syntax is None or not self.source.is_editable(self.syntax):
+            return ()
+        is_spelt_out = unparsed(Printer({}, self.source.names).syntax(self.content)) == unparsed(self.syntax)
+        if len(self.layout.pieces) == 1 and not is_spelt_out:  # a variable, which may even hold the whole chain
             return ()
         signs = {path: edit for path in paths if (edit := self._sign(path, repaired))}
         pieces = [self._piece(path, repaired) for path in paths if path not in signs]

@@ -26,6 +26,7 @@ _WORST_FIRST = (
     Verdict.CONDITIONAL,
     Verdict.UNREAD,
     Verdict.UNDECIDED,
+    Verdict.ASSUMED,
     Verdict.PROVED,
 )
 
@@ -109,7 +110,7 @@ def _theorem(theorem: Theorem, results: list[Result], compare: Callable[[Step], 
     results = [replace(result, blamed=blamed.get(result.step.id)) for result in results]
     stated = [result for result in results if result.step.is_statement]
     verdicts = {result.verdict for result in stated}
-    verdict = next((v for v in _WORST_FIRST if v in verdicts), Verdict.ASSUMED if stated else Verdict.UNDECIDED)
+    verdict = next((v for v in _WORST_FIRST if v in verdicts), Verdict.UNDECIDED)
     return TheoremResult(theorem, verdict, tuple(results), findings, any(result.erratum for result in stated))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -35,6 +36,7 @@ def check_step(
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
     deadline = time.monotonic() + timeout
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    sys.set_int_max_str_digits(0)  # exact values can be long, and lowering has its own limit
     if isinstance(step.claim, Unread):
         return Result(step, Verdict.UNREAD, reason=step.claim.cause)
     if step.assumed:
@@ -43,10 +45,21 @@ def check_step(
     step = step.resolved()
     claim = formula(step.claim)
     try:
-        result = _decide(step, Trial(claim, step.context, deadline, lemmas), stages)
+        result = _decide(step, Trial(claim, step.context, deadline, _compatible(step, lemmas)), stages)
     except InputError as error:
         raise InputError(error.message, error.place or step.place) from None
     return replace(result, rounded=any(isinstance(node, Relation) and node.operator == "~=" for node in walk(claim)))
+
+
+def _compatible(step: Step, lemmas: Sequence[Assumption]) -> list[Assumption]:
+    """The lemmas in which each name means what it does in the step. Another step may give a size another range."""
+    kept: list[Assumption] = []
+    for lemma in lemmas:
+        with suppress(InputError):
+            context = replace(step.context, assumptions=(*step.context.assumptions, *kept, lemma))
+            validate(replace(step, context=context))
+            kept.append(lemma)
+    return kept
 
 
 def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:

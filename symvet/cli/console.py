@@ -24,6 +24,7 @@ class Refusal(Exception):
 
 def prepare() -> None:
     sys.setrecursionlimit(DEEPEST_RECURSION)
+    sys.set_int_max_str_digits(0)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -152,12 +152,12 @@ class _Survey:
 
     def var(self, node: Var, bound: Bindings) -> None:
         if binder := next((name for name, _ in bound if name.name == node.name), None):
-            if binder.kind != node.kind:
+            if (binder.kind, binder.least) != (node.kind, node.least):
                 raise InputError(f"{node} is bound here, and is also another symbol: rename one of them")
         elif node.kind == "index":
             raise InputError(f"the index {node} is not bound by any sum, product, 'for all' or definition")
         else:
-            self.note(node.name, f"a size from {node.least} up" if node.kind == "size" else "a number", node.latex)
+            self.note(node.name, _meaning(node), node.latex)
 
     def element(self, node: Element, bound: Bindings) -> None:
         if not (count := len(node.indices)):
@@ -201,6 +201,8 @@ class _Survey:
             raise InputError(f"two parameters of {name} have the same name")
         self.names.add(definition)
         for parameter, argument in zip(parameters, node.arguments, strict=True):
+            if parameter.kind == "size":  # a step has one least value for each name
+                self.note(parameter.name, _meaning(parameter))
             if parameter.kind == "real":
                 self.visit(argument, bound)
             else:
@@ -266,6 +268,10 @@ _CHECKS: dict[type[Node], Callable[[_Survey, Any, Bindings], None]] = {
     Outcome: _Survey.outcome,
     Run: _Survey.run,
 }
+
+
+def _meaning(symbol: Var) -> str:
+    return f"a size from {symbol.least} up" if symbol.kind == "size" else "a number"
 
 
 def _varies(node: Term) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symvet import Eq, Paper, check_paper, erratum, symbols
+from symvet import Eq, InputError, Ne, Paper, assumed, check_paper, define, erratum, size, symbol, symbols
 from symvet.results.result import exit_status
 
 x, y = symbols("x y")
@@ -59,3 +59,27 @@ def test_the_results_do_not_depend_on_the_number_of_jobs(theorem):
         (r.verdict, r.counterexample, r.witness) for r in three.results
     ]
     assert set(verdicts(one)) == {"proved", "refuted", "conditional"}
+
+
+def test_a_statement_that_is_partly_assumed_is_not_proved(theorem):
+    theorem.states(x, "=", x + 0, assumed("<", "a reason"), x - 1)
+    assert theorem.checked().theorems[0].verdict == "assumed"
+
+
+@pytest.mark.parametrize(
+    ("statement", "link"),
+    [(Ne(size("n"), 20), size("n", least=30) >= 30), (size("n") ** 2 < 10**6, size("n", least=2000) >= 0)],
+)
+def test_a_step_lends_the_statement_no_other_range_for_a_size(theorem, statement, link):
+    theorem.states(statement)
+    theorem.claim(link)
+    assert theorem.checked(timeout=2).theorems[0].verdict in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize("name", [size("n"), symbol("n")])
+def test_nor_does_the_parameter_of_a_definition(theorem, name):
+    parameter = size("n", least=1)
+    half = define("half", parameter / 2, of=parameter)
+    with pytest.raises(InputError, match="n is both"):
+        theorem.states(name + 0 * half(1) > 0)
+        theorem.checked()

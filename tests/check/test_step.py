@@ -90,3 +90,7 @@ def test_a_result_is_not_a_truth_value():
 def test_a_timeout_is_positive(timeout):
     with pytest.raises(InputError, match="timeout"):
         prove("1 = 1", timeout=timeout)
+
+
+def test_a_constant_with_thousands_of_digits():
+    assert prove("10^5000 > 0").verdict == "proved"

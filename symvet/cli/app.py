@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from symvet.cli import explore
 from symvet.cli.check import check
 from symvet.cli.claims import ClaimCommand
 from symvet.cli.console import guarded, say
@@ -47,6 +48,7 @@ app.command()(guarded(check))
 app.command()(guarded(report))
 app.command()(guarded(replay))
 app.command(cls=ClaimCommand)(guarded(prove))
+app.add_typer(explore.app, name="explore")
 app.command()(guarded(init))
 app.command()(guarded(new))
 app.command("list")(guarded(list_papers))

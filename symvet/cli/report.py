@@ -44,6 +44,7 @@ def report(
     warm(jobs)
 
     from symvet.check.document import check_document
+    from symvet.explore import figures
     from symvet.read.source import read_document
     from symvet.repair import with_repairs
     from symvet.results.result import exit_status
@@ -69,7 +70,7 @@ def report(
     sources = report_files(checked, printed, engine)
     files = {output / name: content for name, content in sources.items()}
     if html:
-        files[output / PAGE] = html_file(checked, printed, {}, templates)
+        files[output / PAGE] = html_file(checked, printed, figures(checked, timeout, jobs), templates)
     if lean:
         files[output / FILE] = lean_file(stored_paper(checked))
     status = exit_status(checked.results, checked.errata)

@@ -32,6 +32,8 @@ from symvet.results.verdict import Verdict
 MOST_PREMISES = 8
 MOST_EVENTS = 5
 MOST_REMEMBERED = 3
+MOST_IN_VAIN = 30
+"""Once this many searches have failed, only the remedies already found are tried."""
 
 
 def remedied(results: Sequence[Result], slips: Collection[str], reading: Reading, timeout: float) -> list[Result]:
@@ -39,7 +41,7 @@ def remedied(results: Sequence[Result], slips: Collection[str], reading: Reading
 
     `slips` are the ids of the links beside a false line whose neighbours agree. Those lack nothing.
     """
-    search = _Search(reading, {result.step.place: result for result in results}, slips)
+    search = _Search(reading, {result.step.place: result for result in results}, slips, max(timeout / 5, 1))
     found = []
     for result in results:
         if result.verdict in (Verdict.REFUTED, Verdict.CONDITIONAL) and result.step.id not in slips:
@@ -55,8 +57,10 @@ class _Search:
     reading: Reading
     results: dict[Place, Result]
     slips: Collection[str]
+    longest_try: float
     recent: list[Remedy] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
+    in_vain: int = 0
     deadline: float = 0.0
 
     def remedy(self, result: Result, deadline: float) -> Remedy | None:
@@ -70,15 +74,18 @@ class _Search:
                 cause = Remedy(found.premises, found.independences)
                 self.recent = [cause, *(other for other in self.recent if other != cause)][:MOST_REMEMBERED]
                 return found
+        self.in_vain += 1
         own = tuple(premise for premise in self.reading.premises if premise.place == step.place)
         stipulation = replace(blank, premises=own, is_own=True)
         return stipulation if own and self._stipulates(step) and self._proves(step, stipulation) else None
 
     def _stipulates(self, step: Step) -> bool:
-        """Whether `step` gives a value or a bound to a name that is new, or to a lone unknown that is not fixed."""
+        """Whether `step` gives a value or a bound to a new name, gives a lone unknown a number, or compares two."""
         if step.is_statement or not isinstance(step.claim, Relation):
             return False
         sides = step.claim.left, step.claim.right
+        if step.claim.operator != "=" and all(isinstance(side, Var | Element | Probability) for side in sides):
+            return True
         known = self.seen | _unknowns(*(assumption.formula for assumption in step.context.assumptions))
         for name, body in (sides, sides[::-1]):
             if isinstance(name, Var | Element) and _unknowns(name).isdisjoint(known | _unknowns(body)):
@@ -110,6 +117,9 @@ class _Search:
             if all(premise in earlier for premise in old.premises)
             if all(_unknowns(*found.events) & unknowns for found in old.independences)
         ]
+        if self.in_vain >= MOST_IN_VAIN:
+            yield from known
+            return
         latest = (tuple(earlier[:count][::-1]) for count in range(2, len(earlier) + 1))
         groups = [*((premise,) for premise in earlier), self._unclaimed(earlier), *latest]
         yield from dict.fromkeys((*known, *(Remedy(group) for group in groups if group)))
@@ -132,7 +142,7 @@ class _Search:
         added = (*(p.formula for p in remedy.premises), *(i.formula for i in remedy.independences), *remedy.needs)
         assumptions = (*step.context.assumptions, *(Assumption(f"remedy {at}", f) for at, f in enumerate(added)))
         context = replace(step.context, assumptions=assumptions, regular=step.context.regular or remedy.regular)
-        left = self.deadline - time.monotonic()
+        left = min(self.deadline - time.monotonic(), self.longest_try)
         if left <= 0:
             return None
         try:

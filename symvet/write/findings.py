@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import Place
+from symvet.document.reading import Position
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
 from symvet.document.tree import Node
@@ -54,14 +55,16 @@ def step_finding(result: Result) -> Finding:
         tuple(cause(result)),
         shown_point(result, result.counterexample),
         sides_note(result.sides, step.claim) if result.sides else "",
-        (
-            *repair_notes(result),
-            *_remedy_notes([result], place, "or " * bool(result.repairs) + "it follows if "),
-            *caveats(result),
-        ),
+        (*_remedy_notes([result], place, "it follows if "), *_repair_notes(result), *caveats(result)),
         step.claim,
         (result,),
     )
+
+
+def _repair_notes(result: Result) -> list[Phrase]:
+    """After a remedy, only the likeliest repair."""
+    notes = repair_notes(result)
+    return notes if result.remedy is None else [("if it is a slip, ", note) for note in notes[:1]]
 
 
 def _remedy_notes(results: Sequence[Result], home: Place, lead: Phrase = "") -> list[Phrase]:
@@ -99,9 +102,13 @@ def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
 
 
 def lines_to_blame(theorem: TheoremResult) -> list[FalseLine]:
-    """The false lines of the proof. In a statement, or a chain of one link, either side may be the one at fault."""
+    """The false lines of the proof. In a statement, or a chain of one link, either side may be the one at fault.
+
+    Where a step has a remedy, neither may be.
+    """
     refuted = (result.step for result in theorem.results if result.verdict == Verdict.REFUTED)
     whole = {step.id for step in refuted if step.is_statement or _is_lone_link(step, theorem)}
+    whole |= {result.step.id for result in theorem.results if result.remedy is not None}
     return [line for line in theorem.false_lines if whole.isdisjoint(line.steps)]
 
 
@@ -146,10 +153,12 @@ def findings(report: Report) -> list[Finding]:
         own = [at for at, finding in enumerate(separate) if any(r is m for r in finding.results for m in mended)]
         separate[own[0]] = _definition_finding(repair, mended)
         separate = [finding for at, finding in enumerate(separate) if at not in own[1:]]
+    remedies = (result.remedy for result in report.results if result.remedy and not result.remedy.is_own)
+    needed = {premise.position for remedy in remedies for premise in remedy.premises}
     roots: dict[Place, Hashable] = {}
     groups: dict[Hashable, list[Finding]] = {}
     for at, finding in enumerate(separate):
-        shared = _cause(finding, at, roots)
+        shared = _cause(finding, at, roots, needed)
         groups.setdefault(shared, []).append(finding)
         roots |= {result.step.place: shared for result in finding.results}
     found = [_joined(*group) for group in groups.values()]
@@ -170,8 +179,11 @@ def _subject(results: Sequence[Result]) -> str:
     return named(results) if len(results) <= MOST_NAMED else f"{results[0].step.id} and {len(results) - 1} more"
 
 
-def _cause(finding: Finding, at: int, roots: dict[Place, Hashable]) -> Hashable:
-    """What findings with one cause share. `roots` has that for each earlier step."""
+def _cause(finding: Finding, at: int, roots: dict[Place, Hashable], needed: Set[Position]) -> Hashable:
+    """What findings with one cause share. `roots` has that for each earlier step.
+
+    Displays that only stipulate are one finding, but for those that are `needed` by later steps.
+    """
     claim, remedy = finding.content, finding.results[0].remedy if finding.results else None
     if isinstance(claim, Unread):
         return claim.cause if _UNDECLARED.search(claim.cause) else claim
@@ -181,7 +193,8 @@ def _cause(finding: Finding, at: int, roots: dict[Place, Hashable]) -> Hashable:
     if remedy is None:
         return at
     if remedy.is_own:
-        return "stipulated"
+        position = remedy.premises[0].position
+        return position if position in needed else "stipulated"
     if len(causes := {roots[p.place] for p in remedy.premises if p.place in roots}) == 1:
         return causes.pop()
     if remedy.premises or remedy.independences:
@@ -201,7 +214,7 @@ def _joined(first: Finding, *others: Finding) -> Finding:
     if not own and not lacking:
         remarks = (*first.remarks, *same)
     elif len(lacking) == len(results):
-        remarks = (*repair_notes(results[0]), *same, *_remedy_notes(lacking, home, "each step follows if "))
+        remarks = (*same, *_remedy_notes(lacking, home, "each step follows if "), *_repair_notes(results[0]))
     else:
         lines = line_names((result.step.place for result in lacking), home)
         lead = (
@@ -212,7 +225,7 @@ def _joined(first: Finding, *others: Finding) -> Finding:
         remarks = (*opening, *following, *advice(merged([r.remedy for r in results if r.remedy]), home))
         if any(result.repairs for result in first.results) and all(result.repairs for result in lacking):
             carried = (("on ", line_names([r.step.place], home), ", ", repair_notes(r)[0]) for r in lacking)
-            remarks = (*opening, *following, *carried)
+            remarks = (*opening, *carried, *remarks[len(opening) :])
     return replace(first, subject=_subject(results), remarks=remarks, results=results)
 
 
@@ -250,7 +263,7 @@ def proof_faults(theorem: TheoremResult) -> list[str]:
     counts: Counter[Verdict] = Counter(result.verdict for result in steps if result.verdict != Verdict.PROVED)
     false = len(blamed) + counts.pop(Verdict.REFUTED, 0) - lacking
     lines = [counted(false, "false line")] if false else []
-    lines += [counted(lacking, "step that needs", "steps that need") + " a hypothesis"] if lacking else []
+    lines += [counted(lacking, "step that fails", "steps that fail") + " without a hypothesis"] if lacking else []
     return lines + [counted(counts[verdict], f"{verdict} step") for verdict in Verdict if counts[verdict]]
 
 

@@ -81,4 +81,4 @@ def advice(remedy: Remedy, home: Place) -> list[Phrase]:
         is_latex = (before or home).file.lower().endswith(".tex")
         comment = f"% symvet: {directive}" if is_latex else f"<!-- symvet: {directive} -->"
         lines.append(("add", (" above ", line_names([before], home)) if before else "", ": ", Code(comment)))
-    return [("if that is meant, ", lines[0])] if len(lines) == 1 else ["if that is meant:", *(("  ", x) for x in lines)]
+    return [("if that is meant, ", lines[0]), *(("also ", line) for line in lines[1:])]

@@ -30,17 +30,21 @@ __all__ = ["patch", "read_latex", "starting_model"]
 
 def read_latex(path: Path, model: Path | None = None) -> Document:
     """The paper at `path`, under its own directives and those in the file `model`."""
+    return _read(path, model, model is not None)
+
+
+def _read(path: Path, model: Path | None, has_model: bool) -> Document:
     try:
         outline, sources = outline_of(path, model)
-        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), model is not None)
+        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), has_model)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
-    reading = Reading(*passages, texts, tuple(assembly.premises.found), model is not None, str(path))
+    reading = Reading(*passages, texts, tuple(assembly.premises.found), has_model, str(path))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)
 
 
 def starting_model(path: Path) -> str:
     """The text of a first model file for the paper at `path`."""
-    return model_text(read_latex(path))
+    return model_text(_read(path, None, has_model=True))

@@ -211,6 +211,8 @@ class _Row:
         base = replace(base, end=max(end, base.end))
         while mark != "_" and script and script[0].is_sign("'"):
             base, script = replace(base, primes=base.primes + 1), script[1:]
+        if mark == "^" and all(atom.is_sign(r"\cdot") for atom in script):
+            script = tuple(replace(atom, text="*") for atom in script)
         if script and (base.sub if mark == "_" else base.sup) is not None:
             base = self._atom("bad", f"two {'subscripts' if mark == '_' else 'superscripts'} on one symbol", token)
         elif script:

@@ -239,7 +239,9 @@ def plain_name(atoms: Atoms) -> str:
 
     def word(atom: Atom) -> str:
         inner = "".join(word(a) for part in atom.parts for a in part)
-        text = {"-": "m", "+": "p", r"\cdot": "star"}.get(atom.text, atom.text.replace(r"\math", "").replace(" ", "_"))
+        text = {"-": "m", "+": "p", r"\cdot": "star", "*": "star"}.get(
+            atom.text, atom.text.replace(r"\math", "").replace(" ", "_")
+        )
         scripts = "".join("_" + "".join(map(word, row)).replace("_", "") for row in (atom.sub, atom.sup) if row)
         return inner + ("" if atom.kind == "hole" else re.sub(r"\W", "", text)) + scripts + "'" * atom.primes
 

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from symvet.document.events import Outcome, Probability
-from symvet.document.formulas import Relation
-from symvet.document.reading import Passage
+from symvet.document.formulas import Relation, conjuncts
+from symvet.document.reading import Passage, Premise
 from symvet.document.steps import Step, document_steps
 from symvet.document.structure import Document, Unread
 from symvet.document.terms import Definition, Div, Element, Number, Var, bare
@@ -24,15 +24,17 @@ def model_text(document: Document) -> str:
     reading, steps = document.reading, document_steps(document)
     assert reading is not None
     nodes = list(walk(*(found.content for found in reading.expressions if found.content is not None)))
+    hypotheses = _stipulated(reading.premises)
     counts = ", ".join(f"{count} {status}" for status, count in reading.counts.items() if count)
     sections = [
-        _comment(f"A model for {document.title}. Take the # off each line that holds, and pass this file as --model."),
+        _comment(f"A model for {document.title}."),
+        _comment("Take the # off each directive that holds, and pass this file as --model."),
         _comment(f"Displays so far: {counts or 'none'}."),
         *_events(nodes),
         *_symbols(nodes, [found.definition for found in reading.expressions if found.definition]),
         *_unread(steps),
-        *_hypotheses(steps),
-        *_inline(reading.unchecked),
+        *_hypotheses(hypotheses),
+        *_inline([passage for passage in reading.unchecked if all(passage.place != p.place for p in hypotheses)]),
     ]
     return "\n".join(sections).rstrip() + "\n"
 
@@ -89,20 +91,27 @@ def _unread(steps: list[Step]) -> Iterator[str]:
     yield from (_comment(f"line {_listed(numbers)}: {cause}") for cause, numbers in lines.items())
 
 
-def _hypotheses(steps: list[Step]) -> Iterator[str]:
+def _stipulated(premises: Iterable[Premise]) -> list[Premise]:
     """Relations that give a bare unknown a value or a bound, which no algebra could show."""
-    found = {
-        step.place.line: step.claim
-        for step in steps
-        if isinstance(step.claim, Relation) and not step.assumed and not step.is_statement
-        if all(isinstance(side, Var | Probability | Number) for side in (step.claim.left, step.claim.right))
-    }
-    if found:
-        yield "\n# These look like hypotheses:"
-    yield from (f"# assume line {line}  # {claim}" for line, claim in found.items())
+    return [premise for premise in premises if all(map(_is_stipulation, conjuncts(premise.formula)))]
 
 
-def _inline(unchecked: tuple[Passage, ...]) -> Iterator[str]:
+def _is_stipulation(part: Node) -> bool:
+    if not isinstance(part, Relation):
+        return False
+    sides = part.left, part.right
+    if all(isinstance(side, Var | Probability | Number) for side in sides):
+        return not all(isinstance(side, Number) for side in sides)
+    return any(isinstance(name, Var) and name not in walk(body) for name, body in (sides, sides[::-1]))
+
+
+def _hypotheses(premises: list[Premise]) -> Iterator[str]:
+    if premises:
+        yield "\n# These have the form of hypotheses or definitions. What is assumed is not checked:"
+    yield from (f"# {premise.directive}  # {str(premise.formula)[:90]}" for premise in premises)
+
+
+def _inline(unchecked: list[Passage]) -> Iterator[str]:
     if unchecked:
         yield "\n# Inline relations are not checked unless they are claimed, nor used unless they are assumed:"
     for passage in unchecked[:MOST_LISTED]:

@@ -184,7 +184,7 @@ def index_pieces(subscript: Atoms) -> list[Atoms]:
 
 def _is_unknown_pi(atoms: Atoms, at: int) -> bool:
     """Whether this pi is a profit or a proportion: it has a letter or a star above it, or stands in `1 - \\pi`."""
-    labelled = any(atom.kind == "letter" or atom.is_sign(r"\cdot", r"\star") for atom in atoms[at].sup or ())
+    labelled = any(atom.kind == "letter" or atom.is_sign("*", r"\star") for atom in atoms[at].sup or ())
     before = [atom.text for atom in atoms[max(at - 3, 0) : at]]
     return labelled or (before[-2:] == ["1", "-"] and not "".join(before[:-2]).isdecimal() and atoms[at].plain)
 

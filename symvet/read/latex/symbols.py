@@ -103,7 +103,7 @@ SIZES = {
 } | {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": ""}
 SIDED_BARS = {r"\lvert": "left", r"\rvert": "right"}
 
-LABELS = (r"\cdot", "+", "-", r"\star", r"\dagger", r"\circ", r"\cdot \cdot")
+LABELS = ("*", "**", "+", "-", r"\star", r"\dagger", r"\circ")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 CLOSERS = frozenset(BRACKETS.values())
 JOINTS = {r"\cdot": ".", r"\times": "x", "/": "/"}

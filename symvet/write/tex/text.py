@@ -83,7 +83,7 @@ def as_latex(phrase: Phrase) -> str:
 
 
 def _breakable(code: str) -> str:
-    return r"\allowbreak ".join(map(escaped, re.findall(r"[^*/(,_\\]{0,30}.", code, re.DOTALL)))
+    return r"\allowbreak{}".join(map(escaped, re.findall(r"[^*/(,_\\]{0,30}.", code, re.DOTALL)))
 
 
 def _value(value: Value) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symvet.document.latex import latex
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
 
@@ -75,3 +76,8 @@ def test_hypotheses_in_words(read, statement, assumed):
 def test_a_condition_is_not_a_claim(read, words):
     (step,) = document_steps(read(words + r" \[ x^2 < y \]"))
     assert step.assumed == "supposed"
+
+
+def test_a_star_is_printed_as_a_star(read):
+    (step,) = document_steps(read(r"\[ 2 q^{\ast} > p^{**} \]"))
+    assert latex(step.claim) == "2 q^{*} > p^{**}"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from symvet import check_paper
 from symvet.check.document import check_document
 from symvet.read.latex import read_latex
+from symvet.read.source import read_document
 from symvet.write.findings import findings
 
 MODEL = Path(__file__).parents[3] / "proofs" / "landes2020" / "appendix.symvet"
@@ -69,8 +69,16 @@ def test_just_the_false_links_are_refuted(landes, links):
     assert {finding.place.line for finding in findings(landes) if finding.is_fault} >= {86, 150, 205, 244}
 
 
-def test_the_statements_agree_with_the_python_proofs_as_printed(landes):
-    transcribed = {t.theorem.name: t.verdict for t in check_paper("landes2020", as_printed=True, timeout=60).theorems}
-    stated = {t.theorem.name: t.verdict for t in landes.theorems if any(r.step.is_statement for r in t.results)}
-    assert len(stated) == 7
-    assert stated == {name: transcribed[name] for name in stated}
+def test_the_python_proofs_as_printed_agree(landes):
+    """They also check what the paper says in words, and restore its lost brackets, so they prove more steps."""
+
+    def standing(theorem):
+        return theorem.verdict, sum(result.verdict == "refuted" for result in theorem.results)
+
+    transcribed = check_document(read_document("landes2020"), as_printed=True, timeout=60)
+    expected = {theorem.theorem.name: standing(theorem) for theorem in transcribed.theorems}
+    found = {theorem.theorem.name: standing(theorem) for theorem in landes.theorems}
+    # The paper states Proposition 5 in words only.
+    assert (found.pop("Proposition 5"), expected["Proposition 5"]) == (("undecided", 0), ("proved", 0))
+    assert len(found) == 7
+    assert found == {name: expected[name] for name in found}

@@ -105,7 +105,8 @@ def test_a_model_makes_scopes(read):
 
 
 def test_scopes_in_the_paper(read):
-    text = '% symvet: scope "T"\n% symvet: claim x^2 >= 0\n% symvet: proof\n\\[ x^2 = x x \\]\n% symvet: end\n\\[ 1 > 0 \\]'
+    text = '% symvet: scope "T"\n% symvet: claim x^2 >= 0\n% symvet: proof\n\\[ x^2 = x x \\]\n'
+    text += "% symvet: end\n\\[ 1 > 0 \\]"
     assert [step.id for step in document_steps(read(text))] == ["T, statement", "T, step 1", "Text, step 1"]
 
 
@@ -141,7 +142,7 @@ def test_the_starting_model_names_what_was_found_and_assumes_nothing(read, tmp_p
         "# assume y > 0",
         "line 2: f(...)",
         "# assume line 1",
-        "# claim line 3",
+        "# assume line 3",
     ):
         assert expected in model
     assert document_steps(read(text, model)) == before

@@ -6,6 +6,7 @@ import pytest
 
 from symvet.check.document import check_document
 from symvet.document.errors import InputError
+from symvet.repair import with_repairs
 from symvet.write.coverage import coverage
 from symvet.write.findings import findings
 from symvet.write.github import workflow_lines
@@ -25,6 +26,7 @@ LACKING = {
     "rows": ROWS,
     "rows on one line": ROWS.replace("\\\\\n", "\\\\ "),
     "independence": r"\[ P(a, b|h) = P(a|h) P(b|h) \]",
+    "in a chain": "% symvet: regular\n\\[ P(a, b|h) = P(a|h) P(b|a, h) = P(a|h) P(b|h) \\]",
     "both values": r"\[ P(e|h) = P(e|c) P(c|h) + P(e|\bar c) P(\bar c|h) \]",
     "spelt events": r"\[ P(\hat a \wedge \tilde b) = P(\hat a) P(\tilde b) \]",
     "three events": r"\[ P(a, b, c) = P(a) P(b) P(c) \]",
@@ -40,7 +42,7 @@ LACKING = {
 
 @pytest.fixture
 def checked(read):
-    return lambda *arguments, **named: check_document(read(*arguments, **named), jobs=1)
+    return lambda *arguments: with_repairs(check_document(read(*arguments), jobs=1), jobs=1)
 
 
 def verdicts(report):

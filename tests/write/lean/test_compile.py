@@ -15,7 +15,7 @@ import symvet
 from symvet.certificates.archive import Paper, Part, Step
 from symvet.certificates.format import loads
 from symvet.kernel.certificate import Case, Certificate, Identity, Proof, View
-from symvet.kernel.graph import ANY, FALSE, TRUE, Graph, Rejected
+from symvet.kernel.graph import ANY, FALSE, TRUE, ZERO, Graph, Rejected
 from symvet.kernel.obligation import Hypothesis, Obligation
 from symvet.kernel.signs import combine
 from symvet.kernel.verify import verify
@@ -40,7 +40,7 @@ def lean(tmp_path):
 
     def run(content):
         (tmp_path / "Steps.lean").write_bytes(content)
-        command = ["lean", "--threads=1", "-M", "4096", "--json", "Steps.lean"]
+        command = ["lean", "--threads=2", "-M", "4096", "--json", "Steps.lean"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=900)
         return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -77,7 +77,7 @@ def sign_rules():
             if (signs := combine(node, choice)) != ANY:
                 claims.append(g.node("rel", g.node(*node), signs))
         # As a hypothesis that asserts nothing, a quotient may have a denominator of zero.
-        given.append(absurd := g.node("not", g.node("and", *claims)))
+        given.append(g.node("not", absurd := g.node("and", *claims)))
         goal = g.node("or")
         obligation = Obligation(tuple(g.nodes), tuple(Hypothesis("", at, False) for at in given), goal)
         yield step(f"signs of {kind}", obligation, Certificate((), (), Proof((), absurd)))
@@ -91,11 +91,12 @@ def odd_nodes():
     right = g.add(g.sub(unused, unused), x, g.node("const", 3, 2), g.node("add", g.node("mul")))
     naught = g.node("rel", gap := g.sub(left, g.add(x, g.const(1), g.node("const", 3, 2))), 2)
     goal = g.node("or", g.node("or"), g.node("and", g.node("and"), g.node("or", naught)))
-    zero = g.const(0)
-    proof = Proof((Identity(left, right, 0), Case(naught, FALSE | 2, Proof((Identity(gap, zero, 0),), gap))), goal)
+    vanishes = Proof((Identity(gap, g.const(0), 0),), gap)
+    proof = Proof((Identity(left, right, 0), Case(naught, FALSE | ZERO, vanishes)), g.node("and", goal))
     yield step("odd nodes", Obligation(tuple(g.nodes), (), goal), Certificate((), (View(),), proof))
     truth = g.node("and")
-    proof = Proof((Case(truth, TRUE | FALSE, Proof((), truth)),), truth)
+    inner = Proof((), g.node("and", truth))
+    proof = Proof((Case(truth, TRUE | FALSE, inner),), truth)
     yield step("no variables", Obligation(tuple(g.nodes), (), truth), Certificate((), (), proof))
 
 

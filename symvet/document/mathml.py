@@ -30,6 +30,7 @@ _ADJUSTMENTS = {
     '<mo minsize="1.2em" maxsize="1.2em">': '<mo stretchy="false" lspace="0" rspace="0" style="font-size:1.2em">',
     "<mo minsize=": '<mo lspace="0" rspace="0" symmetric="true" minsize=',
     "&ApplyFunction;": "\u2061",
+    "\ufe00": "",  # asks for a variant of a script letter, which would be looked for in other fonts
     "&nbsp;": "\xa0",
 }
 _NESTING = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}

@@ -6,9 +6,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from symvet.document.errors import Place
-from symvet.document.structure import Unread
+from symvet.document.structure import Context, Unread
+from symvet.document.terms import Definition
 from symvet.results.evidence import Factorisation, Point, Sides
+from symvet.results.exploration import Finding, Needs, Region, Relaxation, SignLaw
 from symvet.results.result import ErratumResult, Report, Result, TheoremResult
+from symvet.results.verdict import Verdict
 from symvet.write.findings import statement_verdict, tally
 from symvet.write.phrases import Code, Value, as_text, counted, listed
 from symvet.write.points import laid_out
@@ -47,6 +50,17 @@ def _words(shown: object) -> str:
             return as_text(("left ", Value(None, left), ", right ", Value(None, right)))
         case Factorisation(subject, _, factors):
             return f"in {counted(len(factors), 'factor')} of {subject}"
+        case SignLaw():
+            return f"{shown.verdict}: {shown.name or shown.expression} has the sign of {shown.sign_of}"
+        case Needs(standings=standings):
+            needs = (f"{', '.join(a.name for a in found.assumptions)}: {found.need}" for found in standings)
+            return "; ".join((f"of a claim that is {shown.verdict}", *needs))
+        case Relaxation(repairs=repairs):
+            return (
+                f"of a claim that is {shown.verdict}, with {counted(len(repairs), 'condition')} found to make it true"
+            )
+        case Region():
+            return f"{shown.verdict}: {shown.name or shown.claim} holds if and only if {shown.condition}"
     raise TypeError(f"cannot show a {type(shown).__name__}")
 
 
@@ -58,13 +72,32 @@ def bundle(shown: object) -> dict[str, str]:
     """The forms of `shown` by media type, as Jupyter asks for them."""
     from symvet.write.html.rendering import unstamped
 
-    page = unstamped(_engine(), "notebook.html", shown=shown, kind=type(shown).__name__, where=_where, linking=False)
+    names = _exploration(shown) if isinstance(shown, Finding) else {"kind": type(shown).__name__}
+    page = unstamped(_engine(), "notebook.html", shown=shown, where=_where, linking=False, **names)
     return {"text/plain": brief(shown), "text/html": page.decode()}
+
+
+def _exploration(found: Finding) -> dict[str, object]:
+    from symvet.write.exploration.outline import Say, Show, caption, definitions_in, mentioned, outline
+    from symvet.write.exploration.output import picture
+    from symvet.write.html.rendering import embedded
+
+    items = outline(found)
+    own = [item.formula for item in items if isinstance(item, Show) and isinstance(item.formula, Definition)]
+    used = definitions_in(mentioned([*items, *(Say(definition.body) for definition in own)]))
+    plot = None
+    if isinstance(found, Region) and found.verdict == Verdict.PROVED:
+        plot = caption(found), embedded(picture(found), "image/svg+xml")
+    return {
+        "kind": "Exploration",
+        "items": [("Define" if isinstance(i, Show) and i.formula in own else type(i).__name__, i) for i in items],
+        "definitions": [definition for definition in used if definition not in own],
+        "plot": plot,
+    }
 
 
 @cache
 def _engine() -> jinja2.Environment:
-    from symvet.document.structure import Context
     from symvet.write.factors import Tables
     from symvet.write.html.rendering import engine
 

@@ -74,7 +74,7 @@ def test_a_manuscript_is_followed_through_its_inputs_and_its_faults(watch, tmp_p
     paper.write_text(PAPER)
     cubes.write_text(TRUE)
     watching = watch("paper.tex")
-    assert "2 steps: 2 proved" in watching.next_pass()
+    assert "3 steps: 2 proved, 1 assumed" in watching.next_pass()
 
     save(cubes, FALSE)
     told = watching.next_pass()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 from pathlib import Path
 from typing import cast
@@ -31,6 +32,11 @@ def anchor(name: str) -> str:
     """The id of a theorem or a step. It stays the same as the paper changes around it."""
     words = "".join(letter if letter.isascii() and letter.isalnum() else " " for letter in name.lower()).split()
     return "-".join([*words[:8], hashlib.sha256(ascii(name).encode()).hexdigest()[:6]])
+
+
+def embedded(content: bytes, kind: str) -> str:
+    """A file as an address. An SVG that is shown from one can run no script."""
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def engine(templates: Path | None = None) -> jinja2.Environment:

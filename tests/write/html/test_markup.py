@@ -98,6 +98,14 @@ def test_every_step_has_its_verdict_in_the_margin(faulty):
         assert margins == [result.verdict for result in report.results]
 
 
+def test_what_one_step_alone_assumes_shows_while_it_is_closed():
+    paper = Paper()
+    paper.theorem("T").claim(x**2 > x, assume=x > 1)
+    report = check_document(paper.document(), jobs=1)
+    (row,) = re.findall(r'<summary class="row">.*?</summary>', html_file(report, report, {}, None).decode(), re.DOTALL)
+    assert "proved" in row and "assumes x>1" in glyphs(row)
+
+
 def test_the_file_is_marked_as_generated(reports, tmp_path):
     path = tmp_path / "report.html"
     path.write_bytes(reports["long"])

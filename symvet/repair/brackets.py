@@ -47,6 +47,10 @@ def _terms(node: Term) -> tuple[Term, ...]:
     return inner.terms if isinstance(inner, Add) else (node,)
 
 
+def _factors(node: Term) -> tuple[Term, ...]:
+    return node.factors if isinstance(node, Mul) else (node,)
+
+
 def _enclosed(terms: Sequence[Term], old: Term | None = None) -> Term:
     if len(terms) == 1 and not isinstance(terms[0], Neg):
         return terms[0]
@@ -76,17 +80,23 @@ def _edges(node: Term, last: bool) -> Iterator[Edge]:
             yield base, lambda new: Pow(_enclosed(_terms(new), base), exponent)
         case Call(function, (argument,)):
             yield argument, lambda new: Call(function, (new,))
-        case Big(operation, indices, first, end, body, where) if last:
-            yield body, lambda new: Big(operation, indices, first, end, _enclosed(_terms(new), body), where)
+        case Big(body=body) if last:
+            around = partial(_with_body, node)
+            yield body, around
+            yield from ((part, partial(_then, fill, around)) for part, fill in _edges(body, last))
 
 
 def _then(inner: Callable[[Term], Term], outer: Callable[[Term], Term], new: Term) -> Term:
     return outer(inner(new))
 
 
+def _with_body(big: Big, new: Term) -> Term:
+    return Big(big.operation, big.indices, big.first, big.last, _enclosed(_terms(new), big.body), big.where)
+
+
 def _with_factor(others: tuple[Term, ...], last: bool, old: Term, new: Term) -> Term:
     factor = _enclosed(_terms(new), old)
-    own = factor.factors if isinstance(factor, Mul) else (factor,)
+    own = _factors(factor)
     return product((*others, *own) if last else (*own, *others))
 
 
@@ -98,6 +108,9 @@ def _widened(terms: tuple[Term, ...]) -> Iterator[Term]:
     """A bracket in one term takes in its neighbours."""
     for at, term in enumerate(terms):
         before, after = terms[:at], terms[at + 1 :]
+        for count in _counts(len(after)) if after and isinstance(after[0], Neg) else ():  # a - b + c for a(-b + c)
+            widened = _with_factor(_factors(_unsigned(term)), True, term, total(after[:count]))
+            yield total((*before, _signed_as(term, widened), *after[count:]))
         for part, fill in _edges(term, last=True):
             for count in _counts(len(after)):
                 yield total((*before, fill(total((*_terms(part), *after[:count]))), *after[count:]))

@@ -26,6 +26,8 @@ def notes(report):
         ("(a+b)^2 &= a^2+2ac+b^2", POSITIVE, "a^2+2ab+b^2"),
         ("(a+b)^2 &= a^2+2ab+b^2+c", POSITIVE, "a^2+2ab+b^2"),
         ("x'(x + 1) &= x x + x'", POSITIVE, "x' x + x'"),
+        ("ac - ab &= a - b + c", POSITIVE, "a (- b + c)"),
+        (r"\sum_{i=1}^n (w_i^2 - w_i) &= \sum_{i=1}^n w_i w_i - 1", "size n >= 1", r"\sum_{i=1}^n w_i (w_i - 1)"),
         ("ac + bc &= a + b c", POSITIVE, "(a + b) c"),
         (r"\frac{a}{c} + \frac{b}{c} &= \frac{a}{c} + b", POSITIVE, r"\frac{a + b}{c}"),
         (r"\mathrm{sign}(2x-2y) &= \mathrm{sign}(x) - y", POSITIVE, r"\mathrm{sign}(x - y)"),

@@ -26,6 +26,7 @@ model = {
     "equal reliability": Eq(P(r1), rho) & Eq(P(r2), rho),
 }
 relevance = {"relevance": P(c | h) > P(c | ~h)}
+trust = {"likely to be reliable": rho >= frac(1, 2)}
 
 noise = define("w", (1 - rho) * a)
 same = define("L_1", (rho + noise * a) / (noise * a))
@@ -91,7 +92,7 @@ corollary_1.states(iff(P(h | e1 & e2) > P(h | e1 & e3), (1 - a) * (1 - rho) > fr
 corollary_1.prose("This restates Theorem 1. The reason is that a repeated report also speaks for its instrument:")
 corollary_1.chain(P(r1 | e1 & e2), ">", P(r1 | e1))
 
-corollary_2 = paper.theorem("Corollary 2", network, assume=model | relevance | {"trust": rho >= frac(1, 2)})
+corollary_2 = paper.theorem("Corollary 2", network, assume=model | relevance | trust)
 corollary_2.statement.prose("If an instrument is at least as likely to be reliable as not, variety is better:")
 corollary_2.states(P(h | e1 & e3), ">", P(h | e1 & e2))
 corollary_2.prose("The term in Theorem 1 is positive:")

@@ -52,10 +52,7 @@ def papers_in(target: str | Path | None = None) -> list[Path]:
     path = _located(target)
     if not path.is_dir():
         return [path]
-    if not os.path.exists(target):
-        return [_paper_in(path)]
-    own = papers_at(path, is_named=True)
-    found = own if path in own else own + [paper for folder in folders_under(path) for paper in papers_at(folder)]
+    found = _papers_of(path) if path == Path(target) else [_paper_in(path)]
     if not found:
         raise InputError(_NO_PAPER, Place(str(path)))
     return found
@@ -80,14 +77,21 @@ def read_document(target: str | Path, model: Path | None = None) -> Document:
 
 
 def _located(target: str | Path) -> Path:
-    if str(target) and os.path.exists(target):
-        return Path(target)
-    papers, name = shipped(), Path(target).as_posix()
-    if name in papers:
+    """A path wins over a shipped name, unless it is a folder with no paper, such as one that holds the reports."""
+    papers, name, path = shipped(), str(target).replace(os.sep, "/").rstrip("/"), Path(target)
+    exists = bool(str(target)) and os.path.exists(target)
+    if name in papers and (not exists or (path.is_dir() and not _papers_of(path))):
         return papers[name]
+    if exists:
+        return path
     close = difflib.get_close_matches(name, papers, 1)
     hint = f"did you mean {close[0]}?" if close else f"the shipped papers are {', '.join(papers) or 'missing'}"
     raise InputError(f"there is no file, folder or shipped paper called {str(target)!r}: {hint}")
+
+
+def _papers_of(named: Path) -> list[Path]:
+    own = papers_at(named, is_named=True)
+    return own if named in own else own + [paper for folder in folders_under(named) for paper in papers_at(folder)]
 
 
 def _papers_under(top: Path) -> list[Path]:
@@ -99,6 +103,5 @@ def _paper_in(folder: Path) -> Path:
     papers = papers_at(folder, is_named=True)
     if folder in papers or len(papers) == 1:
         return papers[0]
-    others = papers or [paper for below in folders_under(folder) for paper in papers_at(below)]
-    listed = ", ".join(map(str, others))
-    raise InputError(f"name one paper: {listed}" if others else _NO_PAPER, Place(str(folder)))
+    listed = ", ".join(map(str, _papers_of(folder)))
+    raise InputError(f"name one paper: {listed}" if listed else _NO_PAPER, Place(str(folder)))

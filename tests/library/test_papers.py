@@ -37,7 +37,7 @@ def test_the_kernel_proves_every_step_and_every_result_has_a_proof(name):
         ("unreliable-instruments", "rho >= frac(1, 2)", "rho >= frac(2, 5)", "Corollary 2"),
         ("bias-bound", r"\le \frac{AB}{A+B-1}. \]", r"\le \frac{AB}{A+B}. \]", "Theorem 1"),
         ("bias-bound", r"\[ \max(a, b) > 3.41. \]", r"\[ \max(a, b) > 3.42. \]", "Corollary 1"),
-        ("tax-incidence", "d*(p + 1) = s*p", "d*(p - 1) = s*p", "Proposition 1"),
+        ("tax-incidence", "(p + 1) = s", "(p - 1) = s", "Proposition 1"),
     ],
 )
 def test_a_result_is_refuted_when_its_model_or_its_bound_is_changed(tmp_path, name, old, new, result):

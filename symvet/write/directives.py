@@ -29,7 +29,13 @@ def comments(lines: Iterable[str]) -> str:
 
 
 def _quoted(name: str) -> str:
-    return '"' + name.replace('"', "'").replace("$", "") + '"'
+    return f'"{_words(name)}"'
+
+
+def _words(text: str) -> str:
+    """`text` in printable ASCII, with nothing that would end a label or start a formula or a command."""
+    text = re.sub(r"[$\\]", "", " ".join(text.split()).replace('"', "'"))
+    return re.sub(r"[^ -~]", lambda found: f"[U+{ord(found[0]):04X}]", text)
 
 
 @dataclass
@@ -233,7 +239,7 @@ class Directives:
             *declared,
             f"claim{label} next" + " whole" * isinstance(block, Claim),
             *([f'link "{self._labels[id(resumes)]}" ='] if resumes else []),
-            *(f"trust next link {step.position + 1} {step.assumed}" for step in steps if step.assumed),
+            *(f"trust next link {step.position + 1} {_words(step.assumed)}" for step in steps if step.assumed),
         ]
 
     def _lone_line(self, block: Claim | Chain) -> list[str]:

@@ -119,6 +119,8 @@ def settings(document: Document, theorems: Iterable[Theorem], brief: bool) -> It
             tuple(a for a in context.assumptions if a not in known and a not in quiet),
             any(link.connective == "has the sign of" for chain in chains for link in chain.links),
         )
+        if theorem.is_text:
+            continue  # it has no name to be cited by, and its setting may not be printed
         networks.setdefault(context.network, theorem.name)
         displayed.update(definitions)
         said |= {assumption.name: assumption.formula for assumption in context.assumptions}

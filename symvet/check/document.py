@@ -12,6 +12,7 @@ from symvet.check.readings import in_every_reading
 from symvet.check.remedies import remedied
 from symvet.check.step import check_step
 from symvet.document.errata import Erratum, errata
+from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
 from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Assumption, Context, Definitions, Document, Theorem, Unread
@@ -125,7 +126,10 @@ def _composed(result: Result, results: Sequence[Result], timeout: float) -> Resu
     ]
     links = [link for link in links if not (by_z3 and link.checked_by == "z3")]
     lemmas = [Assumption(r.step.id, r.step.claim) for r in links if isinstance(r.step.claim, Formula)]
-    again = check_step(result.step, timeout, lemmas=lemmas) if lemmas else result
+    try:
+        again = check_step(result.step, timeout, lemmas=lemmas) if lemmas else result
+    except InputError:  # together they are past a limit
+        return result
     if again.verdict != Verdict.PROVED or (by_z3 and again.checked_by == "z3"):
         return result
     return replace(

@@ -61,6 +61,6 @@ def factorisations(message: Tabulated, named: Mapping[int, Term], lowered: Lower
         return Factor(shown, row.power, OPERATORS.get(row.signs, ""), because, None if reason == shown else reason)
 
     return tuple(
-        Factorisation(named[table.subject], term(table.constant), tuple(map(factor, table.rows)))
+        Factorisation(named[table.subject], term(table.constant), tuple(map(factor, table.rows)), lowered.case)
         for table in message.tables
     )

@@ -102,9 +102,12 @@ class Ranges:
             return [body(index.at, index)]
         except Unsettled as doubt:
             slope = coefficient(doubt.form, index)
-            if abs(slope) != 1:
+            if not slope:
                 raise
             rest = doubt.form - index.at * slope
+            # The place of a cut must not depend on an index that is bound inside this range.
+            if abs(slope) != 1 or not generics(rest) <= generics(*(outer.at for outer in self.active[:-1])):
+                raise OutOfScope(f"cannot tell where {self.case.spelled(doubt.form)} >= 0") from None
             point = -rest if slope > 0 else rest + 1
         finally:
             self.active.pop()

@@ -73,11 +73,12 @@ class Factor:
 
 @dataclass(frozen=True, repr=False)
 class Factorisation(Displayed):
-    """Under the assumptions, `subject` is `constant` times the factors."""
+    """Under the assumptions, `subject` is `constant` times the factors: at the sizes `case`, if that is given."""
 
     subject: Term
     constant: Term
     factors: tuple[Factor, ...]
+    case: str = ""
 
     def in_sympy(self, convert: Callable[[Term], Any]) -> Any:
         return sympy.Mul(convert(self.constant), *(factor.in_sympy(convert) for factor in self.factors))

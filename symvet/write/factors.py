@@ -95,6 +95,7 @@ class Table:
     subject: Phrase
     constant: Term
     groups: list[list[Factor]]
+    case: str
     repeats: Table | None = None
 
 
@@ -113,9 +114,9 @@ class Tables:
                 if not found.factors or (len(found.factors) == 1 and powered(found.factors[0]) == found.subject):
                     continue
                 found = replace(found, factors=tuple(map(self._lettered, found.factors)))
-                key = (found.constant, frozenset(found.factors))
+                key = (found.constant, frozenset(found.factors), found.case)
                 subject = subject_name(found, step) or found.subject
-                tables.append(Table(step, subject, found.constant, grouped(found), seen.get(key)))
+                tables.append(Table(step, subject, found.constant, grouped(found), found.case, seen.get(key)))
                 if len(str(found.factors[0].term)) > SHORT or len(found.factors) > 1:
                     seen.setdefault(key, tables[-1])
 

@@ -140,7 +140,12 @@ def _factorisation(found: Factorisation) -> Record:
         }
         for factor in found.factors
     ]
-    return {"subject": str(found.subject), "constant": str(found.constant), "factors": factors}
+    return {
+        "subject": str(found.subject),
+        "constant": str(found.constant),
+        "factors": factors,
+        "case": found.case or None,
+    }
 
 
 def _false_line(line: FalseLine) -> Record:

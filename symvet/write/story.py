@@ -56,6 +56,8 @@ def told(result: Result, arguments: Callable[[Discharge], Sequence[Argument]]) -
     moves = []
     if _settles(step.claim, tables):
         moves = [move for found in tables for move in _factored(found, step)]
+        if case := next((found.case for found in tables), ""):
+            moves = [Move(("Case: ", case)), *moves, Move("The other sizes are checked separately, and not shown here")]
         if all(_is_evident(factor) for found in tables for factor in found.factors):
             return [*moves, Move("The claim follows")]
         splits = any(sum(factor.power > 0 for factor in found.factors) > 1 for found in tables)

@@ -88,8 +88,9 @@ def finding_details(finding: Finding) -> list[str]:
 
 def factor_lines(found: Factorisation, context: Context) -> list[str]:
     found = legible(found)
+    subject = f"for {found.case}, " * bool(found.case) + clipped(str(found.subject))
     if not found.factors:
-        return [f"{clipped(str(found.subject))} is {found.constant}"]
+        return [f"{subject} is {found.constant}"]
     rows = []
     for group in grouped(found):
         first = group[0]
@@ -97,7 +98,7 @@ def factor_lines(found: Factorisation, context: Context) -> list[str]:
         equal = "" if first.reason is None else f" = {powered(replace(first, term=first.reason))}"
         rows.append([SIGNS.get(first.sign, "kept"), f"{shown}{equal}   {as_text(grounds(first, context))}"])
     constant = "" if str(found.constant) == "1" else f"{found.constant} times "
-    return [f"{clipped(str(found.subject))} is {constant}the product of", *_indented(_columns(rows))]
+    return [f"{subject} is {constant}the product of", *_indented(_columns(rows))]
 
 
 def proof_lines(result: Result) -> list[str]:

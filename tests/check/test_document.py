@@ -2,7 +2,7 @@
 
 import pytest
 
-from symvet import Eq, InputError, Ne, Paper, assumed, check_paper, define, erratum, size, symbol, symbols
+from symvet import Eq, InputError, Ne, P, Paper, assumed, check_paper, define, erratum, events, size, symbol, symbols
 from symvet.results.result import exit_status
 
 x, y = symbols("x y")
@@ -83,3 +83,10 @@ def test_nor_does_the_parameter_of_a_definition(theorem, name):
     with pytest.raises(InputError, match="n is both"):
         theorem.states(name + 0 * half(1) > 0)
         theorem.checked()
+
+
+def test_steps_that_are_past_a_limit_only_together_do_not_end_the_check(theorem):
+    theorem.states(Ne(size("n"), 20))
+    for event in events("a b c d e f g h j k l p q"):
+        theorem.claim(P(event) >= 0)
+    assert verdicts(theorem.checked(timeout=60))[1:] == ["proved"] * 13

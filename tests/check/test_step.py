@@ -94,3 +94,13 @@ def test_a_timeout_is_positive(timeout):
 
 def test_a_constant_with_thousands_of_digits():
     assert prove("10^5000 > 0").verdict == "proved"
+
+
+def test_a_range_is_not_cut_at_an_index_that_is_bound_inside_it():
+    claim = "sum(sum(x[j] for j = 1..n if 2*j <= i) for i = 1..2*n) = 0"
+    assert prove(claim, ["sum(x[j] for j = 1..n) = 0"], timeout=60).verdict == "refuted"
+
+
+def test_a_factor_table_names_the_sizes_that_it_is_for():
+    result = prove("2*n*a != a", ["a > 0", "x[i] > 0 for i = 2..n"])
+    assert [table.case for table in result.factorisations] == ["n >= 1"]

@@ -27,7 +27,7 @@ from symvet.results.result import Report, Result
 from symvet.results.verdict import Verdict
 
 FOR_A_STEP = 1_500_000
-FOR_A_PAPER = 5_000_000
+FOR_A_PAPER = 4_000_000
 """Operations of exact arithmetic."""
 
 MOST_SEARCHES = 40
@@ -153,7 +153,7 @@ class Mending:
         is_lone = (
             step.is_statement or not isinstance(step.block, Chain) or all(len(self.draft.users(s)) == 1 for s in lines)
         )
-        if len(lines) == 2 and is_lone:
+        if len(lines) == 2 and is_lone and len(self.draft.users(suspect)) == 1:
             return "left side" if suspect == lines[0] else "right side"
         return "line"
 

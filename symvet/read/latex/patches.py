@@ -207,7 +207,9 @@ def _spellings(expression: Expression, old: Node, new: Node, text: str) -> Itera
         yield re.sub(r"\{\\(?:bar|overline)\s*\{([^{}]*)\}\}|\\(?:bar|overline)\s*\{([^{}]*)\}", r"\1\2", text, count=1)
         yield re.sub(r"^\\[A-Za-z]+\s*|^¬", "", text)
     if isinstance(new, Pow) and new.base == old:
-        yield f"{text}^{{{latex(new.exponent)}}}"
+        exponent = latex(new.exponent)
+        is_bare = len(exponent) == 1 and not re.search(r"\^\{\d\}", expression.source)
+        yield f"{text}^{exponent}" if is_bare else f"{text}^{{{exponent}}}"
     printed, was = _PIECE.findall(latex(new)), _PIECE.findall(latex(old))
     changed = [(before, after) for before, after in zip(was, printed, strict=False) if before != after]
     if len(was) == len(printed) and len(changed) == 1:

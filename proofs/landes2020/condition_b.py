@@ -48,6 +48,7 @@ ceteris_paribus = {
     "consequences alike given not h": Eq(P(c1 | ~h), P(c2 | ~h)),
     "equal Bayes factors": Eq(P(e[n] | c1) / P(e[n] | ~c1), P(e_ | c2) / P(e_ | ~c2)),
 }
+last_two_conditions = {name: ceteris_paribus[name] for name in list(ceteris_paribus)[1:]}
 entailment = {
     "h entails c1": Eq(P(c1 | h), 1),
     "h entails c2": Eq(P(c2 | h), 1),

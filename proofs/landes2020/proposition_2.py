@@ -2,7 +2,7 @@
 
 from symvet import P, Sum, erratum, frac, paren, sign
 
-from .condition_b import P_E, P_E_, c1, c2, chi_1, chi_2, e, e_, entailment, f, h, j, l, n, network
+from .condition_b import P_E, P_E_, c1, c2, chi_1, chi_2, e, e_, entailment, f, h, j, l, last_two_conditions, n, network
 from .paper import paper
 
 on_c1, on_c2 = P(e[n] | c1**j), P(e_ | c2**l)
@@ -16,8 +16,10 @@ def posterior(against, in_favour):
     return 1 / (1 + frac(P(f | ~h) @ P(~h) @ paren(against), P(f | h) @ P(h) @ paren(in_favour)))
 
 
-proposition = paper.theorem("Proposition 2", network(), assume=entailment)
-proposition.statement.prose("Under Condition B, if the hypothesis entails both consequences, then")
+proposition = paper.theorem("Proposition 2", network(), assume=last_two_conditions | entailment)
+proposition.statement.prose(
+    "Under Condition B and the last two ceteris paribus conditions, if the hypothesis entails both consequences, then"
+)
 proposition.states(
     sign(P_E - P_E_),
     "=", sign(likelihood(~h, on_c2) / P(e_ | c2) - likelihood(~h, on_c1) / P(e[n] | c1)),
@@ -57,6 +59,6 @@ proposition.prose(
 )  # fmt: skip
 
 proposition.remark(
-    "The paper also assumes two of the ceteris paribus conditions. Neither equal Bayes factors nor equal "
-    "probabilities of the consequences given a false hypothesis are needed, so they are not assumed here."
+    "The two ceteris paribus conditions are not needed: the statement holds without equal Bayes factors, and without "
+    "equal probabilities of the consequences given a false hypothesis. This is checked in landes2020/beyond."
 )

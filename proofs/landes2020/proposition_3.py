@@ -3,7 +3,8 @@
 from symvet import Eq, Latex, P, Product, Sum, define, erratum, sign, square
 
 from .condition_b import (  # isort: skip
-    P_E, P_E_, after, before, c1, c2, chi_1, chi_2, e, e_, entailment, f, g, h, j, k, l, m, n, network,
+    P_E, P_E_, after, before, c1, c2, chi_1, chi_2, e, e_, entailment, f, g, h, j, k, l, last_two_conditions, m, n,
+    network,
 )  # fmt: skip
 from .paper import paper
 
@@ -37,14 +38,15 @@ proposition = paper.theorem(
     "Proposition 3",
     network(),
     assume={
+        **last_two_conditions,
         **entailment,
         "equal true positive rates": Eq(P(e[n] | c1), P(e_ | c2)),
         "the moved item confirms c2": P(e_ | c2) > P(e_ | ~c2),
     },
 )
 proposition.statement.prose(
-    "Under Condition B, let the hypothesis entail both consequences. Let the moved item be as likely on the second "
-    "consequence as it was on the first, and let it confirm the second. Then"
+    "Under Condition B and the last two ceteris paribus conditions, let the hypothesis entail both consequences. Let "
+    "the moved item be as likely on the second consequence as it was on the first, and let it confirm the second. Then"
 )
 proposition.states(sign(P_E - P_E_), "=", -sign(constant + Product(P(e[k] | c1) / P(e[k] | ~c1), (k, 1, n - 1))))
 proposition.statement.prose(
@@ -97,6 +99,6 @@ proposition.chain(
 )  # fmt: skip
 
 proposition.remark(
-    "As in Proposition 2, the ceteris paribus conditions that the paper lists are not needed, and are not assumed. "
+    "As in Proposition 2, the two ceteris paribus conditions are not needed. "
     "The slip in (19) has no effect when ", P(c2 | ~h), " is one half.",
 )  # fmt: skip

@@ -11,6 +11,13 @@ from .paper import paper
 theorem = paper.theorem("Theorem 2", network(), assume=relevance | ceteris_paribus)
 theorem.statement.prose("Under Condition B and the ceteris paribus conditions,")
 theorem.states(sign(P_E - P_E_), "=", sign((1 - Bf_C1) * (Bf_rest - Bf_C2) * (Bf_E - threshold)))
+theorem.region(
+    P_E > P_E_,
+    over=[(Bf_rest, frac(1, 20), 20), (Bf_C2, frac(1, 20), 20)],
+    fix={Bf_C1: 2, P(c1 | h): frac(1, 2), P(c1 | ~h): frac(1, 5)},
+    log=True,
+    caption="Where moving an item to the second consequence lowers the posterior. The paper has no such map.",
+)
 
 # The posteriors.
 

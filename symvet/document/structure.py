@@ -132,7 +132,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Plot:
-    """A map of where `claim`, or else the statement, holds as `axes` vary and the terms in `fixed` keep their values."""
+    """A map of where `claim`, or else the statement, holds as `axes` vary and those in `fixed` keep their values."""
 
     axes: tuple[Axis, ...]
     fixed: tuple[tuple[Term, Term], ...] = ()

@@ -23,6 +23,7 @@ class Candidate:
 
     formula: Formula
     kind: str
+    is_pair: bool = False
 
 
 def about(factor: Term, kind: str) -> Iterator[Candidate]:
@@ -102,7 +103,8 @@ def of_events(nodes: Sequence[Node]) -> Iterator[Candidate]:
             sides = [chances(a, b, given) for given in (c, Complement(c))]
             for pair in sides:
                 yield from _comparing(*pair, "conditional independence", "conditional relevance")
-            both = Logic("and", tuple(Relation(left, "=", right) for left, right in sides))
-            yield Candidate(both, "screening off")
+            kinds: dict[Operator, str] = {"=": "screening off", ">=": "weak screening off", "<=": "weak screening off"}
+            for operator, kind in kinds.items():
+                yield Candidate(Logic("and", tuple(Relation(left, operator, right) for left, right in sides)), kind)
     for event in events:
         yield from _comparing(Probability(event), ONE / 2, "a special value", "a bound")

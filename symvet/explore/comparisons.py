@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from symvet.document.formulas import Operator, Relation
 from symvet.document.terms import Add, Call, Div, Mul, Neg, Number, Term, Use, Var, bare, product, term, total
@@ -32,6 +33,10 @@ def compared(whole: Term, operator: Operator) -> Relation:
     """`whole` in relation to 0, with what it subtracts on the other side: x > y for x - y > 0."""
     added = total(part for part in summands(whole) if not isinstance(part, Neg))
     taken = total(part.operand for part in summands(whole) if isinstance(part, Neg))
+    if added == ZERO != taken:
+        return compared(taken, MIRRORED[operator])
+    if taken == ZERO and isinstance(added, Add) and is_number(added.terms[-1]):
+        return Relation(total(added.terms[:-1]), operator, Neg(added.terms[-1]))
     if is_number(added) and not is_number(taken):
         return Relation(taken, MIRRORED[operator], added)
     return Relation(added, operator, taken)
@@ -101,7 +106,7 @@ def outside_definitions(root: N, change: Callable[[N], N]) -> N:
     return replaced(changed, {name: use for use, name in names.items()})
 
 
-def replaced(root: N, changes: dict[Node, Node]) -> N:
+def replaced(root: N, changes: Mapping[Any, Node]) -> N:
     return rewrite(root, lambda node: node, dict(changes))
 
 

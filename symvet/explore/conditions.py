@@ -6,7 +6,9 @@ it, and necessary too once it is proved from the claim.
 
 from __future__ import annotations
 
+import functools
 import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -73,7 +75,7 @@ def _is_equation(candidate: Candidate) -> bool:
 
 def _together(a: Candidate, b: Candidate) -> Candidate:
     kind = a.kind if a.kind == b.kind else f"{a.kind} and {b.kind}"
-    return Candidate(conjunction((*conjuncts(a.formula), *conjuncts(b.formula))), kind)
+    return Candidate(conjunction((*conjuncts(a.formula), *conjuncts(b.formula))), kind, is_pair=True)
 
 
 def _length(candidate: Candidate) -> int:
@@ -109,9 +111,11 @@ class _Search:
             found += vocabulary.of_unknowns(lowered, surveyed, lost) if surveyed and not has_cells else ()
             short = [lowered.term(form) for form in inquiry.call(screening.resultants, problem, subjects) or ()]
         factors = [factor.term for law in laws for factor in law.kept]
-        for kind, terms in (("a factor", factors), ("a factor of a resultant", short)):
+        # Sums of cells say little to a reader, unless they are very short.
+        longest = _LONGEST // 5 if has_cells else _LONGEST // 2
+        for kind, terms, most in (("a factor", factors, _LONGEST), ("a factor of a resultant", short, longest)):
             for factor in map(with_cells_added, terms) if has_cells else terms:
-                found += vocabulary.about(factor, kind) if len(str(factor)) <= _LONGEST else ()
+                found += vocabulary.about(factor, kind) if len(str(factor)) <= most else ()
         distinct: dict[Formula, Candidate] = {}
         for candidate in found:
             distinct.setdefault(candidate.formula, candidate)
@@ -208,13 +212,15 @@ class _Search:
                 equations.setdefault(seen.key, candidate)
         with self.inquiry.sharing(0.6):
             found = self._proved(ranked, failures)
-        wider = [condition.formula for condition in found if len(str(condition.formula)) <= _LONGEST // 3]
+        wider = [condition.formula for condition in found if not condition.is_necessary]
         new = (
             candidate
             for candidate in itertools.islice(equations.values(), _WAVE * _MOST_WAVES)
             if not any(self.inquiry.is_easy(formula, assuming(self.context, candidate.formula)) for formula in wider)
         )
-        found += self._proved([(candidate, 0) for candidate in new], failures)
+        for condition in self._proved([(candidate, 0) for candidate in new], failures):
+            parts = set(conjuncts(condition.formula))
+            found += [] if any(other.formula in parts for other in found) else [condition]
         return sorted(found, key=lambda condition: not condition.is_necessary)
 
     def _pairs(self, inequalities: Sequence[tuple[Candidate, Screened]]) -> Iterator[tuple[Candidate, int]]:
@@ -231,8 +237,16 @@ class _Search:
         """Each comes with the sampled points that it covers. One that adds none, and is no shorter, is left out."""
         found: list[tuple[Condition, int]] = []
 
+        everywhere = functools.reduce(operator.or_, (points for _, points in ranked), 0)
+
         def is_covered(candidate: Candidate, points: int, others: Iterable[tuple[Formula, int]]) -> bool:
-            return any(points and not points & ~wide and len(str(f)) <= 1.5 * _length(candidate) for f, wide in others)
+            """A condition that may just restate the claim does not stand in the way of other plain ones."""
+            wider = (
+                f
+                for f, wide in others
+                if not points & ~wide and (wide != everywhere or points == wide or candidate.is_pair)
+            )
+            return bool(points) and any(len(str(formula)) <= 1.5 * _length(candidate) for formula in wider)
 
         for _ in range(_MOST_WAVES):
             points = [Evaluation(self.context, point.sizes, point.values) for point in failures]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunction
 from symvet.document.structure import Context
-from symvet.document.terms import Add, Definition, Mul, Neg, Pow, Term, product
+from symvet.document.terms import Add, Definition, Mul, Neg, Pow, Term, product, term
 from symvet.explore.comparisons import MIRRORED, ONE, ZERO, compared, difference, negative, under_sign
 from symvet.explore.inquiry import Inquiry, is_proved
 from symvet.explore.laws import same_sign, sign_law
@@ -49,7 +50,8 @@ def equivalence(
     with inquiry.sharing(0.8):
         found = {side: sign_law(inquiry, side, context, definitions, keep) for side in sides}
     laws = {side: law for side, law in found.items() if is_proved(law.result)}
-    condition = _condition(claim, {side: laws[side].sign_of if side in laws else side for side in sides})
+    weak = {f.term: 1 if f.sign == ">=" else -1 for law in laws.values() for f in law.kept if f.sign in (">=", "<=")}
+    condition = _condition(claim, {side: laws[side].sign_of if side in laws else side for side in sides}, weak)
     lemmas = [same_sign(side, law.sign_of) for side, law in laws.items()]
     inquiry.tell("the exact condition")
     stated = Logic("iff", (claim, condition))
@@ -58,17 +60,16 @@ def equivalence(
     return Equivalence(condition, result, tuple(laws.values()))
 
 
-def _condition(claim: Formula, signs: dict[Term, Term]) -> Formula:
+def _condition(claim: Formula, signs: Mapping[Term, Term], weak: Mapping[Term, int]) -> Formula:
+    """`weak` has the sign of each factor that has but one, where it is not 0."""
     match claim:
         case Logic(connective, parts):
-            return _simplified(Logic(connective, tuple(_condition(part, signs) for part in parts)))
+            return _simplified(Logic(connective, tuple(_condition(part, signs, weak) for part in parts)))
         case Relation(_, operator, right) if sides := signed_sides(claim):
             if len(sides) == 2:
-                return _alike(signs[sides[0]], signs[sides[1]])
-            if sides == [under_sign(claim.left)] and right != ZERO:
-                allowed = _allowed(operator, 1 if right == ONE else -1)
-                return _having(signs[sides[0]], allowed)
-            return _having(signs[sides[0]], _allowed(operator, 0))
+                return _alike(signs[sides[0]], signs[sides[1]], weak)
+            other = (right == ONE) - (right == Neg(ONE)) if sides == [under_sign(claim.left)] else 0
+            return _having(signs[sides[0]], _allowed(operator, other), weak)
     return claim
 
 
@@ -88,35 +89,44 @@ def _apart(whole: Term) -> tuple[int, list[Term]]:
     return int(whole != ZERO), list(whole.factors) if isinstance(whole, Mul) else [whole] * (whole not in (ZERO, ONE))
 
 
-def _having(whole: Term, allowed: set[int]) -> Formula:
+def _base(factor: Term) -> Term:
+    return factor.base if isinstance(factor, Pow) and factor.exponent == term(2) else factor
+
+
+def _having(whole: Term, allowed: set[int], weak: Mapping[Term, int]) -> Formula:
+    """That a product has one of these signs. A factor that keeps its sign matters only where it is 0."""
     sign, factors = _apart(whole)
     if not factors or len(allowed) in (0, 3):
         return ALWAYS if sign in allowed else NEVER
     operator = next(operator for operator, signs in _ALLOWED.items() if signs == allowed)
-    if operator in ("=", "!="):
-        each = tuple(compared(f.base if isinstance(f, Pow) else f, operator) for f in factors)
-        return _simplified(Logic("or" if operator == "=" else "and", each))
-    return compared(product(factors), operator if sign > 0 else MIRRORED[operator])
+    apart = [f for f in factors if operator in ("=", "!=") or f in weak or _base(f) != f]
+    rest = [factor for factor in factors if factor not in apart]
+    sign *= math.prod(weak.get(factor, 1) for factor in apart)
+    others = compared(product(rest), operator if sign > 0 else MIRRORED[operator]) if rest else None
+    each: dict[int | None, Operator] = {1: ">", -1: "<", None: "!="}
+    parts = [compared(_base(factor), "=" if 0 in allowed else each[weak.get(factor)]) for factor in apart]
+    last = others if others is not None else ALWAYS if sign in allowed else NEVER
+    return _simplified(Logic("or" if 0 in allowed else "and", (*parts, last)))
 
 
-def _alike(left: Term, right: Term) -> Formula:
+def _alike(left: Term, right: Term, weak: Mapping[Term, int]) -> Formula:
     """That two products have one sign. What they share matters only where it is 0."""
     (sign, ours), (other, theirs) = _apart(left), _apart(right)
     if not sign or not other:
-        return _having(left if sign else right, {0})
+        return _having(left if sign else right, {0}, weak)
     shared = []
     for factor in list(ours):
         twin = next((f for f in theirs if f == factor or negative(f) == factor), None)
         if twin is not None:
             other *= 1 if twin == factor else -1
-            shared.append(compared(factor.base if isinstance(factor, Pow) else factor, "="))
+            shared.append(compared(_base(factor), "="))
             ours.remove(factor)
             theirs.remove(twin)
     if ours and theirs:
         turned = product((negative(theirs[0]), *theirs[1:])) if isinstance(theirs[0], Add) else Neg(product(theirs))
         rest: Formula = same_sign(product(ours), product(theirs) if sign == other else turned)
     else:
-        rest = _having(product(ours or theirs), {sign * other})
+        rest = _having(product(ours or theirs), {sign * other}, weak)
     return _simplified(Logic("or", (*shared, rest)))
 
 

@@ -12,7 +12,7 @@ from typing import TypeAlias, TypeVar
 
 from symvet.check import workers
 from symvet.check.evaluate import Truth
-from symvet.check.jobs import CHEAP, Job, Proved
+from symvet.check.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 from symvet.check.step import check_step
 from symvet.check.trial import Met, Question, Trial
 from symvet.document.errors import InputError, Place
@@ -29,7 +29,9 @@ U = TypeVar("U")
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Hears what is being done, how many of its parts are finished, and how many there are."""
 
-_GUESS = 0.2  # the share of the timeout for a check that only tries something out
+# A check that only tries something out stops after the stages whose work is bounded, or at half the timeout.
+_GUESS = 0.5
+_BOUNDED: tuple[Stage, ...] = (*MODERATE, "z3")
 
 
 def assuming(context: Context, *formulas: Formula) -> Context:
@@ -87,7 +89,8 @@ class Inquiry:
         if seconds <= 0:
             result = Result(step, Verdict.UNDECIDED, reason="the budget ran out")
         else:
-            result = check_step(step, seconds, lemmas=[Assumption(str(lemma), lemma) for lemma in lemmas])
+            known = [Assumption(str(lemma), lemma) for lemma in lemmas]
+            result = check_step(step, seconds, lemmas=known, stages=_BOUNDED if guess else EVERYTHING)
         if result.verdict != Verdict.UNDECIDED:
             self._memory[claim, context] = result
         elif self.left <= 0:

@@ -19,7 +19,7 @@ from symvet.document.structure import Context
 from symvet.document.terms import Add, Call, Definition, Div, Neg, Term, Use, product, term
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
-from symvet.explore.algebra.forms import factor
+from symvet.explore.algebra.forms import QUICK, THOROUGH, factor
 from symvet.explore.algebra.problem import Elimination
 from symvet.explore.comparisons import (
     ONE,
@@ -40,8 +40,9 @@ from symvet.results.verdict import Verdict
 
 _MOST_ORDERS = 6  # of the events, as coordinates for a joint distribution
 _MOST_ATTEMPTS = 3
-_LONG = 30  # symbols in a factorisation
+_SHORT = 9  # symbols in a factor. For a longer one, more forms are tried
 _MOST_TABULATED = 4  # kept factors in a table of cases
+_Choice = tuple[Term, Sequence[Site] | None, Elimination]
 _SIGNS: dict[int, Operator] = {1: ">", 0: "=", -1: "<"}
 
 
@@ -145,13 +146,16 @@ def _best_first(
     )
     ways: tuple[Elimination, ...] = ("last", "first") if has_equations else ("last",)
 
-    def propose(choice: tuple[Term, Sequence[Site] | None, Elimination]) -> _Proposal | None:
+    def propose(choice: _Choice, work: int = QUICK) -> _Proposal | None:
         subject, order, elimination = choice
         found = lowering([subject, *keep], context, inquiry.until(), definitions, order)
         if found is None:
             return None
-        problem = replace(found.problem, kept=frozenset(found.nodes[1:]), elimination=elimination)
-        answer = inquiry.call(factor, problem, found.nodes[0])
+        kept = frozenset(found.nodes[1:])
+        free = {((at, 1),) for at in kept}  # so that coordinates which need no other unknown are preferred
+        quantities = tuple(replace(q, cost=0.5) if q.powers in free else q for q in found.problem.quantities)
+        problem = replace(found.problem, quantities=quantities, kept=kept, elimination=elimination)
+        answer = inquiry.call(factor, problem, found.nodes[0], work)
         if answer is None:
             return None
         written = (without_needless_abs(found.term(form), expression) for form, _ in answer.product.powers)
@@ -161,14 +165,22 @@ def _best_first(
         seen, costs = tuple(answer.seen[at] for at in rest), tuple(answer.costs[at] for at in rest)
         return _Proposal(subject, answer.product.coefficient, factors, seen, costs)
 
-    distinct: dict[tuple[Factor, ...], _Proposal] = {}
+    def polished(item: tuple[_Choice, _Proposal]) -> _Proposal:
+        choice, rough = item
+        is_long = any(cost > _SHORT and len(set(seen)) > 1 for cost, seen in zip(rough.costs, rough.seen, strict=True))
+        return (propose(choice, THOROUGH) if is_long else None) or rough
+
+    distinct: dict[tuple[Factor, ...], tuple[_Choice, _Proposal]] = {}
     for subject in subjects:
         distinct.clear()
-        with inquiry.sharing(0.7):
-            choices = itertools.product([subject], orders([expression], context), ways)
-            for proposal in filter(None, inquiry.map("factoring", propose, choices)):
-                distinct.setdefault(proposal.factors, proposal)
-        pending = sorted(distinct.values(), key=lambda proposal: (proposal.least_cost, sum(proposal.costs) > _LONG))
+        choices = list(itertools.product([subject], orders([expression], context), ways))
+        with inquiry.sharing(0.6):
+            for choice, proposal in zip(choices, inquiry.map("factoring", propose, choices), strict=True):
+                if proposal is not None:
+                    distinct.setdefault(proposal.factors, (choice, proposal))
+            rough = sorted(distinct.values(), key=lambda item: item[1].least_cost)
+            pending = [*inquiry.map("shortening", polished, rough[:2]), *(proposal for _, proposal in rough[2:])]
+        pending.sort(key=lambda proposal: proposal.least_cost)
         ready: list[_Sorted] = []
         for _ in range(min(len(pending), _MOST_ATTEMPTS)):
             while (
@@ -212,8 +224,9 @@ def _sorted_out(inquiry: Inquiry, proposal: _Proposal, context: Context) -> _Sor
     cost = sum(cost for found, cost in zip(factors, proposal.costs, strict=True) if found in kept)
     turnable = [at for at, found in enumerate(kept) if found.power % 2 and isinstance(found.term, Add | Neg)]
     if constant and _sign(constant, dropped) < 0 and turnable:
-        old, constant = kept[turnable[0]], -constant
-        kept[turnable[0]] = replace(old, term=negative(old.term), sign=old.sign.translate(str.maketrans("<>", "><")))
+        at = min(turnable, key=lambda at: len(str(kept[at].term)) // 20)
+        mirrored = kept[at].sign.translate(str.maketrans("<>", "><"))
+        kept[at], constant = replace(kept[at], term=negative(kept[at].term), sign=mirrored), -constant
     return _Sorted(proposal.subject, constant, tuple(kept), tuple(dropped), cost)
 
 

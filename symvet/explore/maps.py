@@ -14,7 +14,7 @@ from fractions import Fraction
 
 import sympy
 
-from symvet.check.evaluate import Evaluation
+from symvet.check.evaluate import Evaluation, Truth
 from symvet.check.written import OPERATORS
 from symvet.document.convert import to_sympy
 from symvet.document.errors import InputError
@@ -22,11 +22,11 @@ from symvet.document.events import Complement, Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.steps import Step
 from symvet.document.structure import Axis, Context, Plot
-from symvet.document.terms import Big, Definition, Element, Neg, Term, Use, Var, bare, term
+from symvet.document.terms import Big, Definition, Element, Term, Use, Var, bare, term
 from symvet.document.tree import N, Node, walk
 from symvet.document.validate import validate
 from symvet.explore.algebra import plane
-from symvet.explore.comparisons import MIRRORED, ZERO, compared, negative, replaced
+from symvet.explore.comparisons import ONE, ZERO, compared, negative, opened, replaced
 from symvet.explore.equivalence import ALWAYS, NEVER, equivalence, provisos, relations, signed_sides
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
 from symvet.explore.laws import orders
@@ -60,7 +60,8 @@ def region(
     mapping = _Map(inquiry, claim, context, tuple(replace(axis, term=bare(axis.term)) for axis in axes), fixed)
     exact = mapping.exact(simple)
     drawn = mapping.drawn(exact, plot.logarithmic)
-    return replace(drawn, chosen=tuple(name for name in mapping.fixed if name not in fixed), caption=plot.caption)
+    chosen = tuple(name for name in mapping.fixed if name not in fixed)
+    return replace(drawn, chosen=chosen, provisos=needed, caption=plot.caption)
 
 
 def _validate(claim: Formula, context: Context, plot: Plot) -> None:
@@ -136,7 +137,9 @@ class _Map:
     def inner(self, node: N) -> N:
         """`node` in the axes' own variables, with the fixed values put in."""
         values = self.fixed | self.aliases
-        complements = {complement(name): 1 - value for name, value in values.items() if isinstance(name, Probability)}
+        complements = {
+            complement(name): term(1) - value for name, value in values.items() if isinstance(name, Probability)
+        }
         return replaced(node, {**complements, **values})
 
     def outer(self, node: N) -> N:
@@ -186,47 +189,56 @@ class _Map:
         sizes = {name: term(name.least + 2) for name in names if isinstance(name, Var) and name.kind == "size"}
         return {name: term(value) for name, value in zip(names, values, strict=True)} | sizes
 
-    def _domain(self) -> tuple[list[Formula], list[tuple[Fraction | None, Fraction | None]]]:
-        """What the assumptions were proved to require of the axes, and the bounds among that."""
+    def _domain(self) -> list[Formula]:
+        """What the assumptions were proved to require of the axes: plain bounds, and whatever goes beyond those."""
         context, inquiry = self.context, self.inquiry
+
+        def first_proved(choices: Sequence[Formula]) -> Formula | None:
+            easy = (formula for formula in choices if inquiry.is_easy(formula, context))
+            return next((formula for formula in easy if is_proved(inquiry.check(formula, context, guess=True))), None)
+
+        ends: list[Sequence[Formula]] = []
+        for name, x in self.aliases.items():
+            skip = 2 if isinstance(opened(name), Probability) else 0
+            ends += [x > ONE, x >= ONE, x > ZERO, x >= ZERO][skip:], [x < ZERO, x <= ZERO, x < ONE, x <= ONE][skip:]
+        domain = [bound for bound in inquiry.map("the domain", first_proved, ends) if bound is not None]
         found = lowering(self.keep, context, inquiry.until(), order=next(orders([self.claim], context)))
-        answer = found and inquiry.call(plane.domain, replace(found.problem, kept=frozenset(found.nodes)))
-        if not found or not answer:
-            return [], [(None, None)] * len(self.axes)
-        required = []
-        for form, signs in answer.relations:
-            whole, operator = self.inner(found.term(form)), OPERATORS[signs]
-            required.append(
-                compared(whole.operand, MIRRORED[operator]) if isinstance(whole, Neg) else compared(whole, operator)
-            )
-        required = [formula for formula in dict.fromkeys(required) if not any(_parameters(formula, self.keep))]
-        results = inquiry.map("the domain", lambda formula: inquiry.check(formula, context, guess=True), required)
-        proved: list[Formula] = [
-            formula for formula, result in zip(required, results, strict=True) if is_proved(result)
-        ]
-        return proved, [answer.bounds[at] for at in found.nodes]
+        further: list[Formula] = []
+        if found is not None:
+            required = inquiry.call(plane.domain, replace(found.problem, kept=frozenset(found.nodes))) or ()
+            further += (Relation(self.inner(found.term(form)), OPERATORS[signs], ZERO) for form, signs in required)
+        if len(self.keep) == 2 and context.network is None:  # events that exclude or include one another
+            x, y = self.keep
+            further += (x + y <= ONE, x <= y, y <= x)
+        for formula in further:
+            plain = assuming(Context(), *domain)
+            is_new = not any(_parameters(formula, self.keep)) and not inquiry.is_easy(formula, plain)
+            if is_new and first_proved([formula]) is not None:
+                exact = equivalence(inquiry, formula, plain, None)
+                domain += [exact.condition] if is_proved(exact.result) and exact.condition != ALWAYS else []
+        return domain
 
     def drawn(self, exact: Equivalence, logarithmic: bool) -> Region:
         inquiry, condition = self.inquiry, self.inner(exact.condition)
-        domain, bounds = self._domain()
+        domain = self._domain()
         factors: list[Term] = []
         for factor in (self.inner(kept.term) for law in exact.laws for kept in law.kept):
             factors += [factor] if factor not in factors and negative(factor) not in factors else []
 
         def boundary(factor: Term) -> Boundary | None:
             on_it = assuming(Context(), *domain, compared(factor, "="))
-            holds = inquiry.check(condition, on_it, guess=True)
-            if holds.verdict == Verdict.VACUOUS:
+            sides = {True: condition, False: Logic("not", (condition,))}
+            holds = {side for side, formula in sides.items() if inquiry.is_easy(formula, on_it)}
+            holds = holds or {side for side, f in sides.items() if is_proved(inquiry.check(f, on_it, guess=True))}
+            if len(holds) == 2:  # the set is empty
                 return None
-            is_all = is_proved(holds) or is_proved(inquiry.check(Logic("not", (condition,)), on_it, guess=True))
             roots = _roots(factor) if len(self.axes) == 1 else ()
-            return Boundary(
-                self.outer(factor), self.outer(compared(factor, "=")), is_proved(holds) if is_all else None, roots
-            )
+            return Boundary(self.outer(factor), self.outer(compared(factor, "=")), next(iter(holds), None), roots)
 
         is_constant = condition in (ALWAYS, NEVER)
         boundaries = list(filter(None, inquiry.map("boundaries", boundary, () if is_constant else factors)))
         roots = [root for found in boundaries for root in found.roots]
+        bounds = [_bounds(alias, domain) for alias in self.keep]
         ranges = tuple(_range(axis, *ends, roots, logarithmic) for axis, ends in zip(self.axes, bounds, strict=True))
         inside = [
             replace(b, roots=tuple(r for r in b.roots if ranges[0].low <= _near(r) <= ranges[0].high))
@@ -277,6 +289,19 @@ def _roots(factor: Term) -> tuple[Real, ...]:
     return tuple(roots)
 
 
+def _bounds(alias: Term, domain: Sequence[Formula]) -> tuple[Fraction | None, Fraction | None]:
+    """The tightest among the relations that are linear in this axis alone."""
+    lows: list[Fraction] = []
+    highs: list[Fraction] = []
+    for relation in domain:
+        if isinstance(relation, Relation) and set(_parameters(relation)) == {alias}:
+            match _roots(relation.left - relation.right):
+                case (Fraction() as root,):
+                    beyond = replaced(relation, {alias: term(root + 1)})
+                    (lows if Evaluation(Context(), {}, {}).truth(beyond) is Truth.TRUE else highs).append(root)
+    return max(lows, default=None), min(highs, default=None)
+
+
 def _range(
     axis: Axis, least: Fraction | None, most: Fraction | None, roots: Sequence[Real], logarithmic: bool
 ) -> Range:
@@ -285,10 +310,11 @@ def _range(
         low, high = map(_rational, axis.ends)
     else:
         reach = Fraction(max((math.ceil(abs(_near(root)) * 3 / 2) for root in roots), default=0))
-        high = max(reach, (least or 0) + (10 if logarithmic else 2 if least is None else 4)) if most is None else most
+        width = Fraction(10 if logarithmic else 2 if least is None else 4)
+        high = max(reach, width + (least or 0)) if most is None else most
         low = min(-reach, Fraction(-2), high - 4) if least is None else least
         low = high / 100 if logarithmic and low <= 0 else low
-    if not -_LARGEST_END <= low < high <= _LARGEST_END or (high - low) * _LARGEST_END < max(abs(low), abs(high), 1):
+    if not -_LARGEST_END <= low < high <= _LARGEST_END or (high - low) * _LARGEST_END < max(-low, high, Fraction(1)):
         raise InputError(f'{axis.term} cannot be drawn from {low} to {high}: give a range such as "{axis.term} = 0..1"')
     if logarithmic and low <= 0:
         raise InputError(f"a logarithmic axis needs a positive range, and {axis.term} starts at {low}")

@@ -170,7 +170,7 @@ def complement(word: Term) -> Term:
     if isinstance(word, Probability) and isinstance(word.event, Outcome | Complement):
         event = word.event
         return Probability(event.operand if isinstance(event, Complement) else Complement(event), word.given)
-    return 1 - word
+    return term(1) - word
 
 
 def odds_ratio(given: Term, otherwise: Term) -> Term:

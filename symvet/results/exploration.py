@@ -206,7 +206,7 @@ class Region(Exploration):
     """`result` is the verdict on: `claim` holds if and only if `condition` does, which has no unknown but the axes.
 
     fixed   the other parameters, with their values. Those in `chosen` were not given
-    domain  what the assumptions require of the axes
+    domain  what the assumptions require of the axes. `provisos` are among them, so that the claim is defined
     height  over one parameter: a term whose sign decides the claim, to be drawn as a curve
     """
 
@@ -215,6 +215,7 @@ class Region(Exploration):
     axes: tuple[Range, ...] = ()
     fixed: tuple[tuple[Term, Term], ...] = ()
     chosen: tuple[Term, ...] = ()
+    provisos: tuple[Formula, ...] = ()
     domain: tuple[Formula, ...] = ()
     boundaries: tuple[Boundary, ...] = ()
     height: Term | None = None

@@ -81,6 +81,8 @@ def impose(world, names):
             return False
         for given, chance in wanted.items():
             set_first(world, C2, given, chance)
+    if {"equal Bayes factors", "equal true positive rates"} <= names:
+        set_first(world, MOVED, 2, first(world, last, 2))
     if "equal Bayes factors" in names:
         chance = first(world, last, 1) / given_not_first(world, last) * given_not_first(world, MOVED)
         if chance >= 1:

@@ -143,12 +143,13 @@ class Chart:
         self.solved: dict[int, Product] = {}
         self.nonzero: set[int] = set()
         self.bounds: dict[int, list[Rational | None]] = {variable: [None, None] for variable in range(len(self.leaves))}
+        self.excluded: set[tuple[int, Rational]] = set()  # the ends of open ranges
         self._values: dict[int, Product] = {}
         self._reset()
         relations = [pair for hypothesis in problem.hypotheses for pair in self.relations(hypothesis.formula)]
         for at, signs in relations:
             if signs != ZERO and self.is_small(at):
-                self.note(self.value(at), signs)
+                self._note(self.value(at), signs)
         for at, signs in relations if problem.elimination != "none" else ():
             if signs == ZERO:
                 self.impose(self.value(at))
@@ -168,7 +169,7 @@ class Chart:
             pending += fresh
         return not pending
 
-    def note(self, value: Product, signs: int) -> None:
+    def _note(self, value: Product, signs: int) -> None:
         """Takes in that `value` has one of `signs`."""
         if not signs & ZERO:
             self.nonzero.update(value.powers)
@@ -178,6 +179,8 @@ class Chart:
         if power == 1 and list(self.ring.degrees[at].values()) == [1]:
             (variable,) = self.ring.degrees[at]
             end, bounds = self.ring.solution(at, variable).constant, self.bounds[variable]
+            if not signs & ZERO:
+                self.excluded.add((variable, end))
             if (value.constant * self.ring.polynomials[at].leading_coefficient() > 0) == bool(signs & POSITIVE):
                 bounds[0] = end if bounds[0] is None else max(end, bounds[0])
             else:

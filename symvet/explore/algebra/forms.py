@@ -25,7 +25,7 @@ from symvet.kernel.graph import NEGATIVE, NONZERO
 Pairs: TypeAlias = tuple[tuple[int, int], ...]
 
 _MOST_TERMS = 400  # a longer polynomial is written out as it is
-_WORK = 8000  # terms of the polynomials for which divisions are sought
+QUICK, THOROUGH = 150, 8000  # terms times variables, of all the polynomials for which divisions are sought
 _TERM, _NUMBER, _POWER, _QUOTIENT = 0.3, 0.4, 0.3, 0.1  # costs, against 1 for a variable
 
 
@@ -43,7 +43,7 @@ def negated(form: Sum) -> Sum:
 
 
 class Writer:
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, work: int = QUICK) -> None:
         self.chart, self.ring = chart, chart.ring
         self.quantities = chart.problem.quantities
         self.values: dict[int, Product] = {}
@@ -68,7 +68,7 @@ class Writer:
         self.unit = {x for x, (low, high) in chart.bounds.items() if _is_within_unit(low, high)}
         self._written: dict[tuple[int, Pairs, bool], _Written] = {}
         self._open: set[int] = set()  # being written, and so not to be used in their own forms
-        self._work = _WORK
+        self._work = work
 
     @cached_property
     def points(self) -> list[Sample]:
@@ -79,7 +79,7 @@ class Writer:
 
     def factored(self, product: Product) -> Factored:
         """Every irreducible factor whose sign may vary is a factor of the answer."""
-        fixed = {at for at in product.powers if self.seen(at) != NONZERO} | self.chart.nonzero
+        fixed = {at for at in product.powers if self.seen(at) & NONZERO != NONZERO} | self.chart.nonzero
         wholes = [p for p, value in self.values.items() if self.quantities[p].whole and fixed >= set(value.powers)]
         singles = [p for p in self._inner if list(self.values[p].powers.values()) == [1]]
         chosen, product = self._covered_by_wholes(product, wholes)
@@ -184,7 +184,8 @@ class Writer:
             ways.append([a * self.ring.total([ONE, -b]), -b * self.ring.total([ONE, -a])])
         for way in ways:
             parts = [term * single(at) / whole for term in way if term.constant]
-            if all(power > 0 for part in parts for power in part.powers.values()):
+            variables = {x for part in parts for inner in part.powers for x in self.ring.degrees[inner]}
+            if variables <= self.ring.degrees[at].keys() and all(k > 0 for p in parts for k in p.powers.values()):
                 yield parts
 
     def _splittings(self, at: int, pairs: Pairs) -> Iterator[list[Product]]:
@@ -200,7 +201,7 @@ class Writer:
                 quotient, remainder = divmod(ring.polynomials[at], ring.polynomials[named])
                 if not quotient.is_zero() and len(remainder) <= size:
                     yield [ring.factored(quotient) * single(named), ring.factored(remainder)]
-        if size > 2 and self._work > 0:
+        if size > 2 and self._work >= size * count:
             self._work -= size * count
             yield from splittings.of_low_rank(ring, at, pairs, shares=len(self._open) == 1)
 
@@ -227,7 +228,7 @@ class Writer:
             left = (term / scale).powers
             relevant = [value for value in self._ratios.values() if value.powers.keys() & left.keys()]
             plain = Product(fmpq(1), {at: power for at, power in left.items() if at not in in_ratios})
-            for divisor in (scale * plain, *(term / value for value in relevant[:12])):
+            for divisor in (*[scale * plain] * bool(pairs), *(term / value for value in relevant[:12])):
                 if all(at in self.chart.nonzero and at in self._named for at in divisor.powers):
                     yield Product(fmpq(1), divisor.powers)
 
@@ -238,7 +239,8 @@ class Writer:
                 b, a = sorted(value.powers, key=value.powers.__getitem__)
                 if {a, b}.isdisjoint(itertools.chain(*pairs)) and self._degree(at, (a, b)):
                     pairs.append((a, b))
-        return min((self._sum(at, choice, True) for choice in (tuple(pairs), ())), key=lambda way: way.cost)
+        choices = [tuple(pairs)] if pairs and len(self.ring.polynomials[at]) > 6 else [tuple(pairs), ()]
+        return min((self._sum(at, choice, True) for choice in choices), key=lambda way: way.cost)
 
     def _rank(self, term: Monomial) -> tuple[bool, bool, list[int], list[int]]:
         """Ratios come before plain quantities, and numbers last."""
@@ -250,7 +252,7 @@ class Writer:
         """Positive if its sign is fixed, and otherwise with the first quantity added."""
         seen = signs_seen(self.points, single(at) / written.scale)
         first = min(written.form, key=self._rank)
-        if seen == NEGATIVE or (seen & NONZERO in (0, NONZERO) and first.coefficient < 0):
+        if seen & NONZERO == NEGATIVE or (seen & NONZERO in (0, NONZERO) and first.coefficient < 0):
             return _Written(negated(written.form), -written.scale, written.cost)
         return written
 
@@ -259,6 +261,6 @@ def _is_within_unit(low: object, high: object) -> bool:
     return low is not None and high is not None and fmpq(low) >= 0 and fmpq(high) <= 1
 
 
-def factor(problem: Problem, subject: int) -> Factored:
+def factor(problem: Problem, subject: int, work: int) -> Factored:
     chart = Chart(problem)
-    return Writer(chart).factored(chart.value(subject))
+    return Writer(chart, work).factored(chart.value(subject))

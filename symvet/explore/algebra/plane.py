@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 
 from symvet.explore.algebra.chart import Chart, Product, fraction
@@ -15,14 +14,6 @@ from symvet.explore.algebra.samples import samples
 from symvet.kernel.graph import NONZERO, ZERO
 
 _SPECIAL = {Fraction(0), Fraction(1, 2), Fraction(1)}
-
-
-@dataclass(frozen=True)
-class Domain:
-    """Terms in the kept variables, each with the signs that it may have, and the bounds that follow for each node."""
-
-    relations: tuple[tuple[Sum, int], ...]
-    bounds: dict[int, tuple[Fraction | None, Fraction | None]]
 
 
 def plain_values(problem: Problem, nodes: Sequence[int]) -> list[Fraction] | None:
@@ -39,7 +30,8 @@ def plain_values(problem: Problem, nodes: Sequence[int]) -> list[Fraction] | Non
     return min(found, key=awkwardness, default=None)
 
 
-def domain(problem: Problem) -> Domain:
+def domain(problem: Problem) -> list[tuple[Sum, int]]:
+    """Terms in the kept variables, each with the signs that the hypotheses seem to allow it."""
     chart = Chart(problem)
     writer, ring = Writer(chart), chart.ring
     axes = {x for x, at in enumerate(chart.leaves) if at in problem.kept}
@@ -52,7 +44,5 @@ def domain(problem: Problem) -> Domain:
                 powers = {part: 1 for part, power in value.powers.items() if power % 2 and part not in positive}
                 if powers and all(axes.issuperset(ring.degrees[part]) for part in powers):
                     value = Product(value.constant / abs(value.constant), powers)
-                    chart.note(value, signs)
                     found[writer.exactly(value), signs] = None
-    ends = {chart.leaves[x]: [None if end is None else fraction(end) for end in chart.bounds[x]] for x in axes}
-    return Domain(tuple(found), {at: (low, high) for at, (low, high) in ends.items()})
+    return list(found)

@@ -14,6 +14,7 @@ from symvet.explore.algebra.chart import Chart, Product, Rational
 from symvet.kernel.graph import NEGATIVE, POSITIVE, ZERO, operands
 
 _FINE = 997
+_ROUNDING = fmpq(1, 10**12)  # logs and roots are floats, so a smaller relative difference counts as none
 
 
 def sign_of(number: Rational) -> int:
@@ -51,7 +52,8 @@ class Sample:
             case "mul":
                 return math.prod(parts)
             case "sub":
-                return parts[0] - parts[1]
+                gap = parts[0] - parts[1]
+                return fmpq(0) if self.chart.problem.functions and abs(gap) < _ROUNDING * abs(parts[0]) else gap
             case "const":
                 return fmpq(node[1], node[2])
             case "div":
@@ -80,7 +82,12 @@ def _applied(function: str, argument: Rational, degree: int) -> Rational:
     return fmpq(near.numerator, near.denominator)
 
 
-def _drawn(draw: random.Random, low: Rational | None, high: Rational | None, steps: int) -> Rational:
+def _drawn(draw: random.Random, chart: Chart, variable: int, steps: int) -> Rational:
+    low, high = chart.bounds[variable]
+    if steps == _FINE and draw.random() < 0.12:
+        end = draw.choice((low, high))
+        if end is not None and (variable, end) not in chart.excluded:
+            return end
     share = fmpq(draw.randrange(1, steps), steps)
     if steps == _FINE and draw.random() < 0.3:
         share = draw.choice((share**3, 1 - share**3))
@@ -96,7 +103,7 @@ def samples(chart: Chart, tries: int, steps: int = _FINE, also: Iterable[int] = 
     required = [*also, *(hypothesis.formula for hypothesis in chart.problem.hypotheses if hypothesis.asserts)]
     for _ in range(tries):
         with suppress(ArithmeticError):
-            sample = Sample(chart, [_drawn(draw, low, high, steps) for low, high in chart.bounds.values()])
+            sample = Sample(chart, [_drawn(draw, chart, variable, steps) for variable in chart.bounds])
             failed = next((formula for formula in required if not sample.value(formula)), None)
             if failed is None:
                 yield sample

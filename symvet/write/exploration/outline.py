@@ -38,10 +38,11 @@ class Heading:
 
 @dataclass(frozen=True)
 class Say:
-    """A sentence. One that is `attached` goes on from what came before."""
+    """A sentence. One that is `attached` goes on from what came before, and a `detail` is set in from the margin."""
 
     phrase: Phrase
     attached: bool = False
+    detail: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def outline(found: Finding) -> list[Item]:
             items = _relaxation(found)
         case Region():
             items = _region(found)
-    return [*items, *([Heading("Budget"), Say(_BUDGET)] if found.ran_out else [])]
+    return [*items, Heading("Budget"), Say(_BUDGET)] if found.ran_out else list(items)
 
 
 def mentioned(items: Iterable[Item]) -> list[Node]:
@@ -105,14 +106,14 @@ def _failure(failure: Failure, claim: object, context: Context) -> Iterator[Item
     sizes = context_sizes(context, formula(claim))
     point = laid_out(failure.point, sizes)
     if point.numbers or point.table:
-        yield At("undefined at" if failure.is_undefined else "false at", point)
+        yield At("at" if failure.sides else "it is undefined at" if failure.is_undefined else "it is false at", point)
     if failure.sides:
-        yield Say(sides_note(failure.sides, claim), attached=True)
+        yield Say(sides_note(failure.sides, claim), attached=True, detail=True)
 
 
 def _verdict(result: Result, subject: str) -> Iterator[Item]:
     yield Say(f"{subject}: {checker(result)}.")
-    yield from (Say(note, attached=True) for note in cause(result))
+    yield from (Say(note, attached=True, detail=True) for note in cause(result))
     if result.counterexample is not None:
         failure = Failure(result.counterexample, result.verdict != Verdict.REFUTED, result.sides)
         yield from _failure(failure, result.step.claim, result.step.context)
@@ -186,7 +187,11 @@ def _standing(found: Standing, needs: Needs, name: Phrase) -> Iterator[Item]:
     if found.failure:
         claim = needs.result.step.claim
         for item in _failure(found.failure, claim, needs.context):
-            yield At(f"without it, {item.lead}", item.point) if isinstance(item, At) else item
+            yield (
+                At(f"without it, {item.lead.replace('it is', 'the claim is')}", item.point)
+                if isinstance(item, At)
+                else item
+            )
     if found.weaker is not None:
         yield Say(("without it, this is still proved: ", formula(found.weaker.step.claim)), attached=True)
     if found.equality is not None:
@@ -289,7 +294,7 @@ def _relaxation(found: Relaxation) -> Iterator[Item]:
             lead = "The claim holds if and only if"
             yield from _statement(lead, found.exact.condition, "The claim always holds.", "The claim never holds.")
             yield Say(f"This is {_vouched(found.exact.result)}.", attached=True)
-    searches = [("Conditions that make the claim true", found.repairs)]
+    searches = [("Plain conditions that make the claim true", found.repairs)]
     searches[:0] = [("Conditions that restore a factorisation", found.factorisations)] if found.exact else []
     for heading, conditions in searches:
         yield Heading(heading)
@@ -323,6 +328,8 @@ def _region(found: Region) -> Iterator[Item]:
     first, *rest = _statement("holds if and only if", found.condition, "always holds.", "never holds.")
     yield from (Say(first.phrase, attached=True) if isinstance(first, Say) else first, *rest)
     yield Say(f"This is {checker(found.result)}.")
+    if found.provisos:
+        yield Say(("It assumes ", listed(map(tidied, found.provisos)), ", so that the claim is defined."))
     if found.chosen:
         yield Say(("The values of ", listed(found.chosen), " were not given. --fix sets them."))
     yield Heading("Axes")

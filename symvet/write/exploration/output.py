@@ -44,16 +44,17 @@ def as_text(found: Finding) -> str:
 
 def _lines(item: Item, is_inside: bool) -> Iterator[str]:
     match item:
-        case Say(phrase, attached):
-            start = "  " * (attached and is_inside)
+        case Say(phrase, attached, detail):
+            start = "  " * (detail or (attached and is_inside))
             yield from _wrapped(clipped(phrases.as_text(phrase)), start, start + "  " * is_inside)
         case Show(Definition(_, _, body) as name):
             yield from broken(f"{name} = {clipped(str(body))}", WIDTH - 2, "", "    ")
         case Show(formula):
             yield from broken(clipped(str(formula)), WIDTH - 2, "  ", "      ")
         case At(lead, point):
-            yield f"  {lead}"
-            yield from (f"   {line}" for line in point_lines(point, ""))
+            is_short = len(lead) < 4 or not point.table
+            yield from [] if is_short else [f"  {lead}"]
+            yield from (f"  {line}" for line in point_lines(point, lead if is_short else " "))
         case Grid(rows):
             cells = [[phrases.as_text(cell).replace("−", "-") for cell in row] for row in rows]
             widths = [
@@ -86,7 +87,7 @@ def as_latex(found: Finding, picture: str = "", templates: Path | None = None) -
 
     items = outline(found)
     nodes = [node.body if isinstance(node, Definition) else node for node in mentioned(items)]
-    claims = tuple(Claim(node >= 0 if isinstance(node, Term) else node, found.context, Place()) for node in nodes)  # type: ignore[arg-type]
+    claims = tuple(Claim(node >= 0 if isinstance(node, Term) else node, found.context, Place()) for node in nodes)
     theorem = Theorem(found.name, found.context, Place(), claims)
     (setting,) = settings(Document("", (theorem,)), [theorem], brief=False)
     figure = (_file_name(picture), caption(found)) if picture and isinstance(found, Region) else None

@@ -28,7 +28,7 @@ from symvet.write.phrases import decimal
 
 KINDS = ("svg", "png", "pdf")
 _HOLDS, _HATCH = "#a9c4de", "#8a8a8a"
-_LINES = {True: "solid", False: (0, (5, 2.5)), None: (0, (1, 1.6))}
+_LINES: dict[bool | None, Any] = {True: "solid", False: (0, (5, 2.5)), None: (0, (1, 1.6))}
 _ON_IT = {True: " (included)", False: " (excluded)", None: ""}
 _STYLE: Any = {
     "font.family": "STIXGeneral",
@@ -45,6 +45,13 @@ _UNDATED: dict[str, Any] = {
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
     "png": {"Software": None},
 }
+_COMMANDS = {
+    r"\le": r"\leq", r"\ge": r"\geq", r"\ne": r"\neq", r"\land": r"\wedge", r"\lor": r"\vee", r"\lnot": r"\neg",
+    r"\iff": r"\Leftrightarrow", r"\implies": r"\Rightarrow", r"\lvert": "|", r"\rvert": "|",
+    **{rf"\{size}{side}": "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
+}  # fmt: skip
+"""LaTeX that Matplotlib spells otherwise, or lacks."""
+_GRID = 400  # cells along each side
 _LONGEST_LABEL = 110  # characters of the plain syntax
 _DISC = {"boxstyle": "circle,pad=0.18", "facecolor": "white", "edgecolor": "black", "linewidth": 0.6}
 
@@ -53,8 +60,7 @@ def _label(node: Node, otherwise: str = "") -> str:
     """As mathematics if Matplotlib can set it, and else in the plain syntax."""
     if otherwise and len(str(node)) > _LONGEST_LABEL:
         return otherwise
-    source = re.sub(r"\\(le|ge|ne)(?![a-z])", r"\\\1q", latex(node))
-    source = re.sub(r"\\[bB]igg?[lr]?(?![a-z])", "", source).replace(r"\lvert", "|").replace(r"\rvert", "|")
+    source = re.sub(r"\\[A-Za-z]+", lambda command: _COMMANDS.get(command[0], command[0]), latex(node))
     try:
         MathTextParser("path").parse(f"${source}$")
     except ValueError:
@@ -62,9 +68,9 @@ def _label(node: Node, otherwise: str = "") -> str:
     return f"${source}$"
 
 
-def _ticks(axis: Range, logarithmic: bool, count: int) -> Array:
-    """They stop just short of the ends, where a term may be undefined."""
-    shares = numpy.linspace(1e-7, 1 - 1.3e-7, count)
+def _ticks(axis: Range, logarithmic: bool, count: int, beyond: float = -1e-7) -> Array:
+    """They reach this share `beyond` the ends. By default they stop just short, as a term may be undefined there."""
+    shares = numpy.linspace(-beyond, 1 + 1.3 * beyond, count)
     low, high = float(axis.low), float(axis.high)
     return low * (high / low) ** shares if logarithmic else low + (high - low) * shares
 
@@ -80,35 +86,59 @@ def _line(count: int, boundary: Boundary, note: str = "") -> Line2D:
 
 def _plane(panel: Any, found: Region) -> tuple[list[Line2D], bool]:
     """Draws two axes. It gives the legend's lines, and whether anything is hatched."""
-    x, y = numpy.meshgrid(*(_ticks(axis, found.logarithmic, 401) for axis in found.axes))
+    x, y = numpy.meshgrid(*(_ticks(axis, found.logarithmic, _GRID + 1) for axis in found.axes))
     axes = dict(zip((axis.term for axis in found.axes), (x, y), strict=True))
     panel.contourf(x, y, _finite(margin(found.condition, axes)), levels=[0, 2e30], colors=[_HOLDS])
     allowed = margin(Logic("and", found.domain), axes)
     lines: list[Line2D] = []
     curves = []
+    wide = numpy.meshgrid(*(_ticks(axis, found.logarithmic, _GRID + 1, 1e-3) for axis in found.axes))
     for count, boundary in enumerate(found.boundaries, 1):
-        values = _finite(height(boundary.factor, axes))
-        drawn = panel.contour(x, y, values, [0], colors="black", linewidths=1.3, linestyles=[_LINES[boundary.holds]])
-        points = panel.transLimits.transform(panel.transScale.transform(drawn.get_paths()[0].vertices.reshape(-1, 2)))
-        cells = numpy.clip(numpy.rint(points * 400).astype(int), 0, 400)
+        values = _finite(height(boundary.factor, dict(zip(axes, wide, strict=True))))
+        drawn = panel.contour(*wide, values, [0], colors="black", linewidths=1.3, linestyles=[_LINES[boundary.holds]])
+        points = _in_frame(panel, drawn)
+        is_empty = not len(points)
+        cells = numpy.clip(numpy.rint(points * _GRID).astype(int), 0, _GRID)
         if len(points := points[allowed[cells[:, 1], cells[:, 0]] > 0]):
             curves.append((count, points))
             lines.append(_line(count, boundary))
+        elif is_empty and (touching := _touching(values)).any():
+            look = {"linestyle": "none", "marker": "o", "markerfacecolor": "black" if boundary.holds else "white"}
+            panel.plot(wide[0][touching], wide[1][touching], color="black", zorder=2.1, **look)
+            lines.append(_line(count, boundary))
+            lines[-1].update(look)
     if is_hatched := bool((allowed < 0).any()):
         panel.contourf(x, y, _finite(-allowed), levels=[0, 2e30], colors=["white"], hatches=["////"], zorder=2.2)
-        panel.contour(x, y, _finite(allowed), [0], colors=_HATCH, linewidths=0.7, zorder=2.3)
+        edge = panel.contour(x, y, _finite(allowed), [0], colors=_HATCH, linewidths=0.7, zorder=2.3)
+        curves.append((0, _in_frame(panel, edge)))
     _number_curves(panel, curves)
     panel.set_ylabel(_label(found.axes[1].term))
     return lines, is_hatched
 
 
+def _touching(values: Array) -> Array:
+    """Where a function that keeps its sign comes down to 0, as a sum of squares does at isolated points."""
+    size = numpy.ma.filled(abs(values), numpy.inf)
+    around = numpy.array([numpy.roll(size, shift, axis) for shift in (1, -1) for axis in (0, 1)])
+    found = (size < around.min(axis=0)) & (size < around.max(axis=0) / 4)
+    found[[0, -1], :] = found[:, [0, -1]] = False
+    return found
+
+
+def _in_frame(panel: Any, contour: Any) -> Array:
+    """The points of a contour, with the frame running from 0 to 1."""
+    return panel.transLimits.transform(panel.transScale.transform(contour.get_paths()[0].vertices.reshape(-1, 2)))
+
+
 def _number_curves(panel: Any, curves: Sequence[tuple[int, Array]]) -> None:
-    """Each number goes where its curve is farthest from the frame and from the other curves."""
-    for count, points in curves:
-        room = numpy.minimum(points, 1 - points).min(axis=1)
-        for others in (others[::4] for other, others in curves if other != count):
+    """Each number goes where its curve is far from the frame and from the other curves. Curve 0 gets none."""
+    for count, points in (curve for curve in curves if curve[0]):
+        room = numpy.minimum(points, 1 - points).min(axis=1).clip(min=0.01)
+        for others in (others[::4] for other, others in curves if other != count and len(others)):
             room = numpy.minimum(room, numpy.linalg.norm(points[:, None] - others[None], axis=2).min(axis=1))
-        _disc(panel, count, *numpy.clip(points[room.argmax()], 0.03, 0.97), panel.transAxes)
+        room -= numpy.linalg.norm(points - 0.5, axis=1) / 100
+        x, y = numpy.clip(points[room.argmax()], 0.03, 0.97)
+        _disc(panel, count, x, y, panel.transAxes)
 
 
 def _disc(panel: Any, count: int, x: float, y: float, transform: Any) -> None:
@@ -135,7 +165,7 @@ def _strip(panel: Any, found: Region) -> tuple[list[Line2D], bool]:
             _disc(panel, count, place, 0.9, upright)
         is_solved = isinstance(boundary.equation, Relation) and boundary.equation.left == found.axes[0].term
         values = [
-            str(root) if isinstance(root, Fraction) else f"about {place:.4g}"
+            str(root) if isinstance(root, Fraction) else f"≈{place:.4g}"
             for root, place in zip(boundary.roots, places, strict=False)
         ]
         note = (
@@ -158,7 +188,7 @@ def _strip(panel: Any, found: Region) -> tuple[list[Line2D], bool]:
 def _figure(found: Region) -> Figure:
     is_plane = len(found.axes) == 2
     figure = Figure(figsize=(4.4, 4.4) if is_plane else (5.2, 1.2 if found.height is None else 2.8))
-    panel = figure.add_subplot()
+    panel: Any = figure.add_subplot()
     if found.logarithmic:
         panel.set(**dict.fromkeys(("xscale", "yscale")[: len(found.axes)], "log"))
     for axis, side, limit in zip(
@@ -166,7 +196,7 @@ def _figure(found: Region) -> Figure:
     ):
         limit(float(axis.low), float(axis.high))
         if found.logarithmic and axis.high <= 10**4 * axis.low:
-            side.set_major_locator(LogLocator(subs=(1, 2, 5) if axis.high <= 200 * axis.low else (1,)))
+            side.set_major_locator(LogLocator(subs=(1, 2, 5) if axis.high <= 1000 * axis.low else (1,)))
             side.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             side.set_minor_formatter(NullFormatter())
     lines, is_hatched = (_plane if is_plane else _strip)(panel, found)
@@ -178,7 +208,15 @@ def _figure(found: Region) -> Figure:
     areas = [
         Patch(facecolor=_HOLDS, edgecolor="black", linewidth=0.5, label=f"{claim} holds"),
         Patch(facecolor="white", edgecolor="black", linewidth=0.5, label="it fails"),
-        *[Patch(facecolor="white", edgecolor=_HATCH, linewidth=0.5, hatch="////", label="outside the assumptions")]
+        *[
+            Patch(
+                facecolor="white",
+                edgecolor=_HATCH,
+                linewidth=0.5,
+                hatch="////",
+                label="outside the assumptions" + ", or undefined" * bool(found.provisos),
+            )
+        ]
         * is_hatched,
     ]
     below = -0.55 / (figure.get_figheight() * panel.get_position().height)

@@ -42,7 +42,7 @@ def status(found: Finding) -> int:
 
 
 def _all_standings(needs: Needs) -> tuple[Standing, ...]:
-    return *needs.standings, *needs.bounds, *([needs.regularity] if needs.regularity else [])
+    return *needs.standings, *(needs.bounds or ([needs.regularity] if needs.regularity else []))
 
 
 def record(found: Finding) -> Record:
@@ -163,6 +163,7 @@ def _region(found: Region) -> Record:
         "axes": [{"axis": str(axis.term), "from": _number(axis.low), "to": _number(axis.high)} for axis in found.axes],
         "fixed": {str(name): str(value) for name, value in found.fixed},
         "chosen": list(map(str, found.chosen)),
+        "provisos": list(map(_text, found.provisos)),
         "domain": list(map(_text, found.domain)),
         "boundaries": [
             {"equation": _text(b.equation), "holds_on_it": b.holds, "roots": list(map(_number, b.roots))}

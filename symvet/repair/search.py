@@ -21,7 +21,7 @@ from symvet.document.events import Complement
 from symvet.document.formulas import Formula, Relation, conjunction, formula
 from symvet.document.steps import Step
 from symvet.document.terms import term
-from symvet.document.tree import Node
+from symvet.document.tree import Node, walk
 from symvet.read.latex.patches import skeleton
 from symvet.repair import trivial
 from symvet.repair.draft import Draft, Suspect, with_part
@@ -83,9 +83,14 @@ class Search:
 
     def run(self, suspects: Iterable[Suspect]) -> list[Candidate]:
         """The best edit that was proved, and one elsewhere that is as likely, if there is one."""
-        for suspect in suspects:
-            if self.draft.current(suspect).extent[1] <= LONGEST:
-                self._wait(self._most(suspect), 0, partial(self._open, suspect))
+        most = {s: self._most(s) for s in suspects if self.draft.current(s).extent[1] <= LONGEST}
+        by_a_line = max((count for suspect, count in most.items() if suspect.definition is None), default=0)
+        assumed = set(
+            walk(*(assumption.formula for assumption in self.draft.results[self.at].step.context.assumptions))
+        )
+        for suspect, count in most.items():
+            is_late = suspect.definition in assumed and count <= by_a_line  # it would change the hypotheses too
+            self._wait(1 if is_late else count, Cost.WEAKER - 1 if is_late else 0, partial(self._open, suspect))
         found = self._proved_in_turn(lambda *_: True, None)
         for (mends, cost, *_), best in itertools.islice(found, 1):
 

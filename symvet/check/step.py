@@ -78,6 +78,8 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
         return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
     witness = _witness(trial)
     if isinstance(witness, Point):
+        if trial.sizes and trial.fails_at(witness):
+            return _undecided(step, trial, "a proof was found, and yet it fails at a point: this is a fault in symvet")
         return replace(_shown(step, Verdict.PROVED, found), witness=witness)
     if isinstance(witness, Shown):
         return replace(_shown(step, Verdict.VACUOUS, witness), uses=_clashing(trial, witness))

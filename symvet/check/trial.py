@@ -214,6 +214,12 @@ class Trial:
         messages = workers.run(job, self.deadline, confirm)
         return next(iter(confirmed), None), messages
 
+    def fails_at(self, point: Point) -> bool:
+        """A guard on the rules for symbolic sizes: whether the claim, as written, is false or undefined there."""
+        values = _completed(unknowns(self.claim, self.context, point.sizes), point.values)
+        truth = Evaluation(self.context, point.sizes, values, self.deadline + 0.3).truth(self.claim)
+        return truth in (Truth.FALSE, Truth.UNDEFINED)
+
     def recheck(self, question: Question, sizes: Mapping[str, int], found: Mapping[Unknown, Real]) -> Met | None:
         """Fill the point out, and evaluate the step there as it was written."""
         terms = unknowns(self.claim, self.context, sizes)

@@ -58,7 +58,8 @@ def settings(statements: Statements, assumed: Sequence[Assumption]) -> list[tupl
     def side(term: Term, scope: Scope) -> Side | None:
         term, scope = scope.opened(term)
         if isinstance(term, Probability):
-            return terms.propositions(term, scope)
+            pair = terms.propositions(term, scope)
+            return pair if any(True for _ in leaves(pair[0])) else None  # an empty run names no event
         value = terms.algebra.exact(terms.value(term, scope)) if terms.is_constant(term, scope) else None
         return value if isinstance(value, int) and value in (0, 1) else None
 

@@ -148,6 +148,8 @@ class Ranges:
         if operation == "product":
             return self._product(index, rewritten)
         result = self.written[index, body] = self._sum(index, rewritten)
+        if not self.is_inhabited(index) and algebra.signs.doubts(result):
+            self.case.decide(index.length - 1)  # a denominator that has moved out is not there if the range is empty
         if algebra.free(result) >= (algebra.free(body) | index.inside) - {index} and not algebra.signs.doubts(body):
             signs = summed_signs(algebra.signs(body), self.is_inhabited(index))
             if not algebra.signs.among(result, signs):

@@ -134,7 +134,9 @@ class Tables:
             algebra.use(rules.ROWS)
         before = self.ranges.big("sum", 1, first - 1, lambda value: self.entry(row, value), generics(*row[2]))
         at = algebra.minus(algebra.one, before)
-        if at not in algebra.signs.known:
+        # A substitution may have removed an index, and there is no such row if its range is empty.
+        lost = generics(first, *row[2]) - algebra.free(at)
+        if at not in algebra.signs.known and all(map(self.ranges.is_inhabited, lost)):
             self._bound(at, self.case.holds(arity - first) and self._is_positive(row, first, arity))
         if first == 2 and at != algebra.zero:
             meaning = self._meaning(row, 1)

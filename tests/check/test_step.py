@@ -4,11 +4,12 @@ from fractions import Fraction
 
 import pytest
 
-from symvet import InputError, prove
+from symvet import InputError, Items, Network, prove, size
 from symvet.check.jobs import EVERYTHING, MODERATE
 from symvet.check.step import check_step
 from symvet.kernel.numbers import Algebraic
 from symvet.kernel.verify import verify
+from symvet.lower.step import lower
 from symvet.read.plain import read_step
 
 
@@ -104,3 +105,38 @@ def test_a_range_is_not_cut_at_an_index_that_is_bound_inside_it():
 def test_a_factor_table_names_the_sizes_that_it_is_for():
     result = prove("2*n*a != a", ["a > 0", "x[i] > 0 for i = 2..n"])
     assert [table.case for table in result.factorisations] == ["n >= 1"]
+
+
+ITEMS = Network("h -> c", regular=True, items=[Items("e", "c", 1, size("n")), Items("f", "c", 1, size("m"))])
+VALUES = Network("c -> g", values={"c": size("K", least=2), "g": size("L", least=2)})
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "network"),
+    [
+        ("x > 0", ["sum(1/(i + sum(1 for j = i + 1..n)) for i = 1..n) = 0"], None),
+        ("a != 0", ["P(e[i]|c) = a for i = 1..n", "sum(1/P(e[i]|c) for i = 1..n) >= 0"], ITEMS),
+        (
+            "sum(a for l = 1..L - 1) <= 1",
+            ["(P(g^l|c^k) = a for l = 1..L - 1) for k = 3..K", "P(g^L|c^k) = b for k = 3..K"],
+            VALUES,
+        ),
+    ],
+)
+def test_what_holds_inside_a_range_says_nothing_when_it_is_empty(claim, assume, network):
+    assert prove(claim, assume, network, timeout=60).verdict == "refuted"
+
+
+def test_two_empty_runs_do_not_pass_on_a_setting_to_1():
+    assert prove("P(c|h) < 1", ["P(c|h) = P(e[1..0])", "P(f[1..0]) = 1"], ITEMS).verdict == "vacuous"
+
+
+def test_a_proof_that_the_written_claim_belies_is_not_believed(monkeypatch):
+    true, false = read_step("sum(1 for i = 1..n) >= 0"), read_step("sum(1 for i = 1..n) < 0")
+    monkeypatch.setattr("symvet.check.trial.lower", lambda claim, *rest, **more: lower(true.claim, *rest, **more))
+    assert check_step(false).verdict == "undecided"
+
+
+def test_a_network_with_a_huge_table_is_refused():
+    with pytest.raises(InputError, match="limit"):
+        prove("P(a1) > 0", network=f"{','.join(f'a{k}' for k in range(16))} -> e")

@@ -27,7 +27,7 @@ from symvet.document.terms import Term
 from symvet.document.unknowns import Cell, Entry, Site, Unknown
 from symvet.kernel.numbers import Real
 
-MAX_UNKNOWNS = 200_000
+MAX_UNKNOWNS = 10_000
 MAX_STATES = 100_000
 
 Row: TypeAlias = tuple[Site, tuple[int, ...]]

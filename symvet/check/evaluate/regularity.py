@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symvet.check.evaluate.distributions import Setting
 from symvet.check.evaluate.interpreter import Interpreter
-from symvet.check.evaluate.propositions import Proposition
+from symvet.check.evaluate.propositions import CERTAIN, IMPOSSIBLE, Proposition
 from symvet.check.evaluate.scopes import Scope
 from symvet.document.events import Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
@@ -51,6 +51,7 @@ def _equations(interpreter: Interpreter, formula: Formula, scope: Scope) -> Iter
 def _side(interpreter: Interpreter, term: Term, scope: Scope) -> Side | None:
     term, scope = scope.unfolded(term)
     if isinstance(term, Probability):
-        return interpreter.propositions(term, scope)
+        pair = interpreter.propositions(term, scope)
+        return None if pair[0] in (CERTAIN, IMPOSSIBLE) else pair  # an empty run names no event
     value = interpreter.value(term, scope) if interpreter.is_constant(term, scope) else None
     return int(value.p) if isinstance(value, fmpq) and value in (0, 1) else None

@@ -2,7 +2,8 @@
 
     tokens, markdown, macros    files into tokens, with macros expanded and inputs followed
     outline, model              environments and scopes, with their formulas and directives
-    atoms, shapes, rows         a formula as it looks, cut into statements
+    typesetting, atoms, shapes  a formula as it looks
+    remarks, rows               its reasons and conditions, and its statements
     survey, plan                what each name is, and what is declared where
     words, grammar, terms, ...  each expression, read whole or not at all
     blocks, premises, assembly  the document

@@ -23,7 +23,7 @@ from symvet.document.structure import (
 )
 from symvet.document.terms import Element, Term, Var
 from symvet.document.tree import walk
-from symvet.read.latex import rows, shapes, symbols
+from symvet.read.latex import remarks, shapes, symbols
 from symvet.read.latex.atoms import Atom, Atoms, Unreadable
 from symvet.read.latex.expressions import Read, Setting, definition_record, read_line, recorded, unread_line, vet
 from symvet.read.latex.formulas import Reader, for_all, ranges_bound, relation, rounded
@@ -32,7 +32,8 @@ from symvet.read.latex.meanings import parameter_spellings
 from symvet.read.latex.names import Defined, Range, pattern_of
 from symvet.read.latex.outline import Directive, Shown
 from symvet.read.latex.plan import Job, Plan
-from symvet.read.latex.rows import Statement, clean
+from symvet.read.latex.remarks import clean
+from symvet.read.latex.rows import Statement
 
 
 @dataclass(frozen=True)
@@ -197,8 +198,8 @@ class Conversion:
     ) -> None:
         """One claim for each case, under its condition. "Otherwise" denies the conditions above it."""
         conditions: list[Formula] = []
-        for row in (row for row in shapes.split(rows.tidy(cases.parts[0]), "\\\\") if clean(row)):
-            value, condition = rows.case(row)
+        for row in (row for row in shapes.split(remarks.tidy(cases.parts[0]), "\\\\") if clean(row)):
+            value, condition = remarks.case(row)
             try:
                 if not value or (not condition and not conditions):
                     raise Unreadable("a case needs a value, an & and a condition", row[0])

@@ -13,7 +13,8 @@ from symvet.read.latex import shapes, symbols
 from symvet.read.latex.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.meanings import Paper
 from symvet.read.latex.names import Defined, Names, plain_name, substituted
-from symvet.read.latex.rows import Statement, clean
+from symvet.read.latex.remarks import clean
+from symvet.read.latex.rows import Statement
 from symvet.read.latex.survey import is_probability, run_head
 from symvet.read.latex.words import TermWords, is_label
 

@@ -17,15 +17,16 @@ from symvet.document.structure import Assumption
 from symvet.document.terms import Element, Term, Var
 from symvet.read import plain
 from symvet.read.latex import definitions, shapes
-from symvet.read.latex.atoms import Atoms, atomise, key
+from symvet.read.latex.atoms import Atoms, key
 from symvet.read.latex.events import EventReader
 from symvet.read.latex.formulas import Reader
 from symvet.read.latex.macros import Expander
 from symvet.read.latex.meanings import IDENTIFIER, Paper
 from symvet.read.latex.names import Defined, Meaning, Measure, Names, Range, indexed, patterns_for, plain_name
 from symvet.read.latex.outline import Directive
-from symvet.read.latex.rows import tidy
+from symvet.read.latex.remarks import tidy
 from symvet.read.latex.tokens import tokenise
+from symvet.read.latex.typesetting import atomise
 
 USAGE = {
     "network": "network h -> c, f; c -> e",

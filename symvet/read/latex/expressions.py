@@ -13,13 +13,14 @@ from symvet.document.structure import Context, Line, Unread
 from symvet.document.terms import Big, Definition, Element, Term, Var
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
-from symvet.read.latex.atoms import Atoms, Unreadable, atomise
+from symvet.read.latex.atoms import Atoms, Unreadable
 from symvet.read.latex.formulas import Reader, for_all, readings
 from symvet.read.latex.macros import Expander, Macros
 from symvet.read.latex.meanings import Paper
 from symvet.read.latex.names import Names, Range
-from symvet.read.latex.rows import clean, tidy, without_notes
+from symvet.read.latex.remarks import clean, tidy, without_notes
 from symvet.read.latex.tokens import Source, tokenise
+from symvet.read.latex.typesetting import atomise
 
 
 @dataclass(frozen=True)

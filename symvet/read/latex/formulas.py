@@ -16,7 +16,7 @@ from symvet.read.latex import shapes, symbols
 from symvet.read.latex.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.meanings import Bound, Paper
 from symvet.read.latex.names import Names, Range, pattern_of
-from symvet.read.latex.rows import qualified, tidy
+from symvet.read.latex.remarks import qualified, tidy
 from symvet.read.latex.shapes import Bounds
 from symvet.read.latex.terms import TermReader
 

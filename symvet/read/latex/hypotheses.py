@@ -24,7 +24,7 @@ from symvet.read.latex.formulas import Reader, for_all, ranges_bound, readings
 from symvet.read.latex.meanings import IDENTIFIER, PROBABILITY, Paper
 from symvet.read.latex.names import Names, Range, patterns_for
 from symvet.read.latex.outline import Directive, Scope, Shown
-from symvet.read.latex.rows import clean
+from symvet.read.latex.remarks import clean
 from symvet.read.latex.survey import Survey
 
 if TYPE_CHECKING:

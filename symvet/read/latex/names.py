@@ -17,8 +17,9 @@ from symvet.document.latex.names import natural
 from symvet.document.network import Network
 from symvet.document.terms import Definition, Element, Term, Var
 from symvet.read.latex import shapes
-from symvet.read.latex.atoms import Atom, Atoms, atomise, key
+from symvet.read.latex.atoms import Atom, Atoms, key
 from symvet.read.latex.tokens import Source, tokenise
+from symvet.read.latex.typesetting import atomise
 
 Holes: TypeAlias = Mapping[str, Atoms]
 

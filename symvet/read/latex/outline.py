@@ -10,10 +10,11 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from symvet.document.errors import InputError, Place
-from symvet.read.latex import rows, shapes, symbols
-from symvet.read.latex.atoms import Atom, Atoms, atomise, nested
+from symvet.read.latex import remarks, rows, shapes, symbols
+from symvet.read.latex.atoms import Atom, Atoms, nested
 from symvet.read.latex.macros import Expander, Macros, Stream
 from symvet.read.latex.tokens import Source, Token, spelt
+from symvet.read.latex.typesetting import atomise
 
 Kind = Literal["theorem", "proof", "aside", "stipulation", "block"]
 _CLOSING = {r"\[": r"\]", r"\(": r"\)"}
@@ -302,7 +303,7 @@ class Outline:
         if any(scope.kind == "theorem" for scope in self._open):
             _signed_in_words(items, shown.before)
         if is_display and isinstance(last, Shown) and last.is_display and _continues(last, shown):
-            last.atoms, last.end = (*last.atoms, *rows.clean(shown.atoms[:3]), *shown.atoms[3:]), shown.end
+            last.atoms, last.end = (*last.atoms, *remarks.clean(shown.atoms[:3]), *shown.atoms[3:]), shown.end
         else:
             items.append(shown)
         if own:
@@ -324,7 +325,7 @@ def _signed_in_words(items: list[Item], words: str) -> None:
 
 def _continues(last: Shown, shown: Shown) -> bool:
     """Whether a display goes on with the term or formula in which the one just before it broke off."""
-    start, end = rows.clean(shown.atoms[:3])[:1], rows.clean(last.atoms[-3:])[-1:]
+    start, end = remarks.clean(shown.atoms[:3])[:1], remarks.clean(last.atoms[-3:])[-1:]
     if not start or not end or shown.before.strip() or last.source is not shown.source:
         return False
     subtracted = start[0].is_sign("-") and not shapes.outer(shown.atoms, shapes.is_relation)

@@ -1,0 +1,192 @@
+"""The words in one row of a display: which are reasons, which are conditions, and which join formulas.
+
+A reason is dropped. A condition is kept. Words that could be either, or that formulas follow, are faults.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from symvet.read.latex import shapes
+from symvet.read.latex.atoms import APART, SPACED, Atom, Atoms, Unreadable, key
+
+_AS_SIGNS = {"if and only if": r"\iff", "iff": r"\iff", "is equivalent to": r"\iff", "implies": r"\implies"}
+_AS_SIGNS |= {"and": "and", "or": r"\lor", "not": r"\neg", "": ","}
+_CONDITION = re.compile(
+    r"[(\[]?(if|when|whenever|where|with|provided( that)?|assuming( that)?|as long as|for( (all|each|every|any))?)"
+)
+_HEDGE = re.compile(r"^\W*(for|where|with)\b|\b(if|when|whenever|unless|provided|assuming|otherwise|except)\b")
+_REASON = re.compile(r"[(\[]|(by|since|because|as|from|using|see|cf|due|via|according)\b")
+_SEQUEL = re.compile(r"(and )?(so|so that|hence|thus|therefore|then|whence|i\.e|that is|but|while|whereas|similarly)")
+_KEYWORDS = {"if", "only", "iff", "and", "or", "not", "implies", "for", "all", "when", "where", "with", "so", "by"}
+_KEYWORDS |= {"hence", "thus", "since", "because", "then", "therefore", "otherwise", "whenever", "provided", "else"}
+STOPS = (".", ",", ";")
+LAYOUT = ("&", "\\\\", r"\intertext")
+
+
+def clean(atoms: Atoms) -> Atoms:
+    """`atoms` without the marks of rows and columns."""
+    return tuple(
+        replace(atom, gap=SPACED) if at and atoms[at - 1].is_sign(*LAYOUT) else atom
+        for at, atom in enumerate(atoms)
+        if not atom.is_sign(*LAYOUT)
+    )
+
+
+def tidy(atoms: Atoms) -> Atoms:
+    """Joins neighbouring words, and makes signs of those that are connectives."""
+    joined: list[Atom] = []
+    for atom in atoms:
+        if atom.kind == "letter" and atom.text in _KEYWORDS and atom.plain:
+            atom = replace(atom, kind="text")
+        if atom.kind == "text" and joined and joined[-1].kind == "text" and atom.plain and joined[-1].plain:
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {atom.text}", end=atom.end)
+        else:
+            joined.append(atom)
+    found = []
+    for at, atom in enumerate(joined):
+        words = _said(atom)
+        if words in ("where", "with") and next((a.text for a in joined[at:] if shapes.is_relation(a)), "") == ":=":
+            words = "so"
+        if atom.kind == "text" and words in _AS_SIGNS:
+            atom = replace(atom, kind="sign", text=_AS_SIGNS[words])
+        elif (atom.kind == "text" and _SEQUEL.fullmatch(words)) or atom.is_sign(r"\therefore"):
+            atom = replace(atom, kind="sign", text=";")
+        found.append(atom)
+    return tuple(found)
+
+
+def _said(atom: Atom) -> str:
+    return atom.text.lower().strip(" ,.;:")
+
+
+def _is_condition(atom: Atom) -> bool:
+    return atom.is_sign(r"\forall") or (atom.kind == "text" and bool(_CONDITION.fullmatch(_said(atom))))
+
+
+def stripped(atoms: Atoms, *signs: str) -> Atoms:
+    while atoms and (atoms[-1].is_sign(*signs) or (atoms[-1].kind == "text" and _said(atoms[-1]) in (")", "]"))):
+        atoms = atoms[:-1]
+    return atoms
+
+
+def has_relation(atoms: Atoms) -> bool:
+    return bool(shapes.outer(atoms, shapes.is_relation))
+
+
+def qualified(atoms: Atoms) -> tuple[Atoms, list[Atoms]]:
+    """A formula, and the conditions and ranges that follow it or, after a `\\forall`, go before it."""
+    if atoms and atoms[0].is_sign(r"\forall"):
+        ends = shapes.outer(atoms, lambda atom: atom.is_sign(":", ";") or (atom.gap == APART and atom is not atoms[0]))
+        if ends and has_relation(rest := atoms[ends[0] + atoms[ends[0]].is_sign(":", ";") :]):
+            body, more = qualified(rest)
+            return body, _clauses(atoms[1 : ends[0]]) + more
+    for at in shapes.outer(atoms, lambda atom: True):
+        atom = atoms[at]
+        if _is_condition(atom):
+            opened = at > 0 and atoms[at - 1].is_sign("(")
+            return stripped(atoms[: at - opened], *STOPS, "&"), _clauses(atoms[at + 1 :])
+        if at and (atom.gap == APART or atoms[at - 1].is_sign(",", "&", ";")) and has_relation(atoms[:at]):
+            tail = stripped(clean(atoms[at:]), *STOPS)
+            aside = shapes.is_bracketed(tail) and has_relation(tail[1:-1]) and not atoms[at - 1].is_sign(",")
+            head = stripped(atoms[:at], *STOPS, "&")
+            if aside and shapes.ends_operand(head[-1]):
+                return head, _clauses(tail[1 + _is_condition(tail[1]) : -1])
+            clauses = _clauses(tail) if any(a.is_sign(r"\ldots", r"\in") for a in tail) else []
+            if clauses and all(shapes.listed_range(clause) for clause in clauses):
+                return head, clauses
+    return atoms, []
+
+
+def _clauses(atoms: Atoms) -> list[Atoms]:
+    atoms = stripped(clean(atoms), *STOPS)
+    clauses: list[Atoms] = []
+    for phrase in shapes.cut(atoms, shapes.outer(atoms, lambda a: a.is_sign("and", ";") or _is_condition(a))):
+        phrase = stripped(phrase, *STOPS)
+        start = 0
+        for comma in shapes.outer(phrase, lambda atom: atom.is_sign(",")):
+            before, after = phrase[start:comma], shapes.split(phrase[comma + 1 :], ",")[0]
+            if has_relation(before) and has_relation(after) and shapes.separates(before, after):
+                clauses.append(before)
+                start = comma + 1
+        clauses += [phrase[start:]] if phrase else []
+    return clauses
+
+
+@dataclass
+class Row:
+    atoms: Atoms
+    qualifiers: list[Atoms]
+    fault: Unreadable | None
+    stopped: bool
+
+
+def read_row(written: Atoms) -> Row:
+    """One row without its reason, its closing punctuation and its qualifiers."""
+    atoms, fault = tuple(atom for atom in written if not _is_note(atom)), None
+    for at, atom in enumerate(atoms):
+        if _is_condition(atom):
+            break
+        if _starts_reason(atoms, at):
+            said = _said(atom)
+            if _HEDGE.search(said) and not said.startswith(("by ", "since ", "because ")):
+                fault = Unreadable(f'"{atom.text}" may be a condition: write it as a formula after "if"', atom)
+            elif atom.kind == "text" and not _REASON.match(said) and has_relation(atoms[at:]):
+                fault = Unreadable(f'it is not clear how "{atom.text}" joins these formulas', atom)
+            atoms = atoms[:at]
+            break
+    bare = stripped(atoms, "&")
+    body, qualifiers = qualified(stripped(atoms, *STOPS, "&"))
+    cues = [atom for atom in atoms if atom.kind == "text" and _said(atom) in ("if", "when")]
+    equations = [c for c in qualifiers[1:] if c[0].gap == APART and not shapes.listed_range(c) and "=" in key(c)]
+    if len(cues) > 1 or equations:
+        fault = Unreadable("it is not clear where this condition ends: give each claim a row", qualifiers[0][0])
+    return Row(body, qualifiers, fault, bool(bare) and bare[-1].is_sign(*STOPS))
+
+
+def _is_note(atom: Atom) -> bool:
+    """Words in brackets of their own."""
+    return atom.kind == "text" and bool(re.fullmatch(r"[(\[].*[)\]]", _said(atom))) and not _HEDGE.search(_said(atom))
+
+
+def _starts_reason(atoms: Atoms, at: int) -> bool:
+    atom, rest = atoms[at], stripped(clean(atoms[at:]), *STOPS)
+    before = stripped(atoms[:at], "&", *STOPS)
+    if before and not shapes.ends_operand(before[-1]):
+        return False
+    apart = bool(before) and (atom.gap == APART or len(before) < at)
+    if atom.is_sign(r"\because"):
+        return True
+    if atom.kind == "text":
+        return bool(_REASON.match(_said(atom))) or apart or (bool(before) and bool(_HEDGE.search(_said(atom))))
+    if atom.kind == "letter":
+        return apart and len(rest) == 1 and atom.plain and len(atom.text) > 3 and atom.text.isalpha()
+    if apart and shapes.is_opener(atom) and shapes.is_bracketed(rest) and len(rest) > 2:
+        words = rest[1].kind == "text" or (
+            rest[1].kind == "letter" and len(rest[1].text) > 3 and rest[1].text[0] != "\\"
+        )
+        numbered = key(rest[1:-1]).isdecimal() or rest[1].is_sign(r"\because", r"\cdot", r"\star", r"\dagger")
+        return (words and not _HEDGE.search(_said(rest[1]))) or numbered
+    return False
+
+
+def without_notes(atoms: Atoms) -> Atoms:
+    """Part of a display, with the reasons at the ends of its rows dropped."""
+    breaks = [at for at, atom in enumerate(atoms) if atom.is_sign("\\\\")]
+    return tuple(atom for written in shapes.cut(atoms, breaks) for atom in _spaced(read_row(written).atoms))
+
+
+def _spaced(atoms: Atoms) -> Atoms:
+    return tuple(replace(atom, gap=SPACED) for atom in atoms[:1]) + atoms[1:]
+
+
+def case(row: Atoms) -> tuple[Atoms, Atoms]:
+    """The value in one row of `cases`, and its condition, which is empty for "otherwise"."""
+    value, *rest = shapes.split(row, "&")
+    condition = stripped(tuple(atom for cell in rest for atom in cell), *STOPS)
+    if len(condition) == 1 and _said(condition[0]) in ("otherwise", "else"):
+        return stripped(value, *STOPS), ()
+    if condition and _is_condition(condition[0]):
+        condition = condition[1:]
+    return (stripped(value, *STOPS), condition) if condition else ((), ())

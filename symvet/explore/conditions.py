@@ -155,7 +155,7 @@ class _Search:
             distinct: dict[str, tuple[int, Candidate]] = {}
             for candidate, answer in answers:
                 if answer is not None:
-                    distinct.setdefault(answer[1], (answer[0], candidate))
+                    distinct.setdefault(answer[1], (answer[0] + _length(candidate) // 20, candidate))
             ranked = sorted(distinct.values(), key=lambda pair: pair[0])
             return [candidate for terms, candidate in ranked[:_MOST_LAWS] if terms <= 2 * ranked[0][0]]
 

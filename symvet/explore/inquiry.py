@@ -55,6 +55,7 @@ class Inquiry:
         self.deadline = time.monotonic() + budget
         self.ran_out = False
         self._memory: dict[tuple[Formula, Context], Result] = {}
+        self._is_first = True  # a later claim is of our own making, so one past a limit is no fault of the input
         self._thread = threading.local()
 
     @property
@@ -90,7 +91,13 @@ class Inquiry:
             result = Result(step, Verdict.UNDECIDED, reason="the budget ran out")
         else:
             known = [Assumption(str(lemma), lemma) for lemma in lemmas]
-            result = check_step(step, seconds, lemmas=known, stages=_BOUNDED if guess else EVERYTHING)
+            try:
+                result = check_step(step, seconds, lemmas=known, stages=_BOUNDED if guess else EVERYTHING)
+            except InputError as limit:
+                if self._is_first:
+                    raise
+                result = Result(step, Verdict.UNDECIDED, reason=limit.message)
+        self._is_first = False
         if result.verdict != Verdict.UNDECIDED:
             self._memory[claim, context] = result
         elif self.left <= 0:

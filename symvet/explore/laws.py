@@ -13,53 +13,25 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symvet.check.evaluate import size_variables
-from symvet.document.events import Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunction
 from symvet.document.structure import Context
 from symvet.document.terms import Add, Call, Definition, Div, Neg, Term, Use, product, term
-from symvet.document.tree import walk
-from symvet.document.unknowns import Site
-from symvet.explore.algebra.forms import QUICK, THOROUGH, factor
-from symvet.explore.algebra.problem import Elimination
 from symvet.explore.comparisons import (
-    ONE,
     ZERO,
     compared,
     negative,
     opened,
-    with_cells_added,
-    without_increasing_functions,
 )
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
-from symvet.explore.subjects import is_regular
-from symvet.explore.vocabulary import lowering, without_needless_abs
+from symvet.explore.proposals import Factoring, Proposal
 from symvet.results.evidence import Factor
 from symvet.results.exploration import SignCase, SignLaw
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 
-_MOST_ORDERS = 6  # of the events, as coordinates for a joint distribution
 _MOST_ATTEMPTS = 3
-_SHORT = 9  # symbols in a factor. For a longer one, more forms are tried
 _MOST_TABULATED = 4  # kept factors in a table of cases
-_Choice = tuple[Term, Sequence[Site] | None, Elimination]
 _SIGNS: dict[int, Operator] = {1: ">", 0: "=", -1: "<"}
-
-
-@dataclass(frozen=True)
-class _Proposal:
-    """`subject` may be `constant` times the factors. `seen` has the signs of each at some points."""
-
-    subject: Term
-    constant: Fraction
-    factors: tuple[Factor, ...]
-    seen: tuple[tuple[int, ...], ...]
-    costs: tuple[float, ...]
-
-    @property
-    def least_cost(self) -> float:
-        """That of the factors which were seen to change sign."""
-        return sum(cost for cost, signs in zip(self.costs, self.seen, strict=True) if len(set(signs)) > 1)
 
 
 @dataclass(frozen=True)
@@ -90,7 +62,7 @@ def sign_law(
         return SignLaw("", context, defined, False, expression, expression, expression)
     inside = assuming(context, *defined.needs)
     usable = definitions and [d for d in definitions if opened(Use(d)) != opened(expression)]
-    for proposal in _best_first(inquiry, expression, inside, usable, keep):
+    for proposal in _best_first(Factoring(inquiry, expression, inside, usable, keep)):
         constant, kept, dropped = proposal.constant, proposal.kept, proposal.dropped
         parts = [factor.term if factor.power % 2 else factor.term**2 for factor in kept]
         sign_of = ZERO if not constant else product(parts) if _sign(constant, dropped) > 0 else negative(product(parts))
@@ -125,77 +97,18 @@ def _multiplied(constant: Fraction, factors: Sequence[Factor]) -> Term:
     return Neg(whole) if constant < 0 else whole
 
 
-def orders(parts: Sequence[Term | Formula], context: Context) -> Iterator[Sequence[Site] | None]:
-    """Coordinates: with no network, P(a), P(b|a), ... for some orders of the events, and then the cells."""
-    nodes = list(walk(*parts, *(assumption.formula for assumption in context.assumptions)))
-    if context.network is None and is_regular(context):
-        asked = [node.event for node in walk(*parts) if isinstance(node, Probability) and node.given is not None]
-        events = (node for node in (*walk(*asked), *nodes) if isinstance(node, Outcome) and node.index is None)
-        sites: list[Site] = list(dict.fromkeys((event.name, None) for event in events))
-        yield from itertools.islice(itertools.permutations(sites), _MOST_ORDERS) if sites else ()
-    yield None
-
-
-def _best_first(
-    inquiry: Inquiry, expression: Term, context: Context, definitions: Sequence[Definition] | None, keep: Sequence[Term]
-) -> Iterator[_Sorted]:
-    """The shortest first. Then one that solves no equation, as it holds where those may not, and then none at all."""
-    subjects = dict.fromkeys((without_increasing_functions(expression), expression))
-    has_equations = any(
-        isinstance(node, Relation) and node.operator == "=" for node in walk(*(a.formula for a in context.assumptions))
-    )
-    ways: tuple[Elimination, ...] = ("last", "first") if has_equations else ("last",)
-
-    def propose(choice: _Choice, work: int = QUICK) -> _Proposal | None:
-        subject, order, elimination = choice
-        found = lowering([subject, *keep], context, inquiry.until(), definitions, order)
-        if found is None:
-            return None
-        kept = frozenset(found.nodes[1:])
-        free = {((at, 1),) for at in kept}  # so that coordinates which need no other unknown are preferred
-        quantities = tuple(replace(q, cost=0.5) if q.powers in free else q for q in found.problem.quantities)
-        problem = replace(found.problem, quantities=quantities, kept=kept, elimination=elimination)
-        answer = inquiry.call(factor, problem, found.nodes[0], work)
-        if answer is None:
-            return None
-        written = (without_needless_abs(found.term(form), expression) for form, _ in answer.product.powers)
-        terms = list(written if context.network else map(with_cells_added, written))
-        rest = [at for at, part in enumerate(terms) if part != ONE]
-        factors = tuple(Factor(terms[at], answer.product.powers[at][1], "") for at in rest)
-        seen, costs = tuple(answer.seen[at] for at in rest), tuple(answer.costs[at] for at in rest)
-        return _Proposal(subject, answer.product.coefficient, factors, seen, costs)
-
-    def polished(item: tuple[_Choice, _Proposal]) -> _Proposal:
-        choice, rough = item
-        is_long = any(cost > _SHORT and len(set(seen)) > 1 for cost, seen in zip(rough.costs, rough.seen, strict=True))
-        return (propose(choice, THOROUGH) if is_long else None) or rough
-
-    distinct: dict[tuple[Factor, ...], tuple[_Choice, _Proposal]] = {}
-    for subject in subjects:
-        distinct.clear()
-        choices = list(itertools.product([subject], orders([expression], context), ways))
-        with inquiry.sharing(0.6):
-            for choice, proposal in zip(choices, inquiry.map("factoring", propose, choices), strict=True):
-                if proposal is not None:
-                    distinct.setdefault(proposal.factors, (choice, proposal))
-            rough = sorted(distinct.values(), key=lambda item: item[1].least_cost)
-            pending = [*inquiry.map("shortening", polished, rough[:2]), *(proposal for _, proposal in rough[2:])]
-        pending.sort(key=lambda proposal: proposal.least_cost)
+def _best_first(asked: Factoring) -> Iterator[_Sorted]:
+    """The shortest first, within each round of proposals. The last has the expression as its only factor."""
+    for pending in asked.rounds():
         ready: list[_Sorted] = []
         for _ in range(min(len(pending), _MOST_ATTEMPTS)):
-            while (
-                pending and len(ready) < _MOST_ATTEMPTS and all(pending[0].least_cost < found.cost for found in ready)
-            ):
-                ready.append(_sorted_out(inquiry, pending.pop(0), context))
+            while pending and len(ready) < _MOST_ATTEMPTS and all(pending[0].least_cost < r.cost for r in ready):
+                ready.append(_sorted_out(asked.inquiry, pending.pop(0), asked.context))
             ready.sort(key=lambda found: found.cost)
             yield ready.pop(0)
-    if has_equations and distinct and (unsolved := propose((expression, None, "none"))):
-        yield _sorted_out(inquiry, unsolved, context)
-    whole = _Proposal(expression, Fraction(1), (Factor(expression, 1, ""),), ((),), (math.inf,))
-    yield _sorted_out(inquiry, whole, context)
 
 
-def _sorted_out(inquiry: Inquiry, proposal: _Proposal, context: Context) -> _Sorted:
+def _sorted_out(inquiry: Inquiry, proposal: Proposal, context: Context) -> _Sorted:
     has_sizes = bool(size_variables(Relation(proposal.subject, "=", ZERO), context))
 
     def settled(item: tuple[Factor, tuple[int, ...]]) -> Factor:
@@ -260,9 +173,16 @@ def tabulated(inquiry: Inquiry, law: SignLaw) -> SignLaw:
     if zeros := tuple(compared(found.term, "=") for found in law.kept if found.power > 0):
         rows.append(((), zeros[0] if len(zeros) == 1 else Logic("or", zeros), "="))
 
+    lemmas = [same_sign(law.expression, law.sign_of)]
+
     def decided(row: tuple[tuple[Operator, ...], Formula, Operator]) -> Result:
-        lemmas = [same_sign(law.expression, law.sign_of)]
-        return inquiry.check(Relation(law.expression, row[2], ZERO), assuming(context, row[1]), True, lemmas)
+        claim = Relation(law.expression, row[2], ZERO)
+        result = inquiry.check(claim, assuming(context, row[1]), True, lemmas)
+        if result.verdict != Verdict.UNDECIDED:
+            return result
+        return inquiry.check(
+            Logic("implies", (row[1], claim)), context, True, lemmas
+        )  # this needs no point in the case
 
     results = inquiry.map("cases", decided, rows)
     return replace(law, cases=tuple(SignCase(*row, result) for row, result in zip(rows, results, strict=True)))

@@ -19,7 +19,7 @@ from symvet.check.written import OPERATORS
 from symvet.document.convert import to_sympy
 from symvet.document.errors import InputError
 from symvet.document.events import Complement, Probability
-from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Axis, Context, Plot
 from symvet.document.terms import Big, Definition, Element, Term, Use, Var, bare, term
@@ -29,7 +29,7 @@ from symvet.explore.algebra import plane
 from symvet.explore.comparisons import ONE, ZERO, compared, negative, opened, replaced
 from symvet.explore.equivalence import ALWAYS, NEVER, equivalence, provisos, relations, signed_sides
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
-from symvet.explore.laws import orders
+from symvet.explore.proposals import orders
 from symvet.explore.vocabulary import complement, lowering
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.exploration import Boundary, Equivalence, Range, Region
@@ -39,16 +39,21 @@ _HIGHEST_DEGREE = 60  # of a polynomial whose roots are given exactly
 _LARGEST_END = 10**12
 
 
+class _Tied(InputError):
+    """The assumptions leave only a curve of the plane, or a point of the line."""
+
+
 def region(
     inquiry: Inquiry, statement: Formula, context: Context, definitions: Sequence[Definition], plot: Plot
 ) -> Region:
-    """A sign law holds everywhere, so its map shows where the sign is positive."""
+    """A proved sign law or equivalence holds everywhere, so its map shows where its left side is positive or true."""
     claim = statement if plot.claim is None else plot.claim
     _validate(claim, context, plot)
     sides = [side for relation in relations(claim)[:1] for side in signed_sides(relation)]
     inquiry.tell("the claim")
-    if plot.claim is None and len(sides) == 2 and is_proved(inquiry.check(claim, context)):
-        claim = compared(sides[0], ">")
+    is_equivalence = isinstance(claim, Logic) and claim.connective == "iff"
+    if plot.claim is None and (is_equivalence or len(sides) == 2) and is_proved(inquiry.check(claim, context)):
+        claim = formula(claim.children[0]) if is_equivalence else compared(sides[0], ">")
     fixed = {bare(name): term(_rational(value)) for name, value in plot.fixed}
     needed = provisos(inquiry, claim, _fixing(context, fixed))
     context = assuming(context, *needed)
@@ -57,9 +62,14 @@ def region(
         return Region("", consistent.step.context, consistent, False, claim, claim)
     simple = [d for d in definitions if not any(isinstance(node, Use) for node in walk(d.body))]
     axes = plot.axes or _likely_axes(inquiry, claim, _fixing(context, fixed), simple)
-    mapping = _Map(inquiry, claim, context, tuple(replace(axis, term=bare(axis.term)) for axis in axes), fixed)
-    exact = mapping.exact(simple)
-    drawn = mapping.drawn(exact, plot.logarithmic)
+    for count in (len(axes), 1):
+        mapping = _Map(inquiry, claim, context, tuple(replace(a, term=bare(a.term)) for a in axes[:count]), fixed)
+        try:
+            drawn = mapping.drawn(mapping.exact(simple), plot.logarithmic)
+            break
+        except _Tied:
+            if plot.axes or count == 1:
+                raise
     chosen = tuple(name for name in mapping.fixed if name not in fixed)
     return replace(drawn, chosen=chosen, provisos=needed, caption=plot.caption)
 
@@ -194,8 +204,8 @@ class _Map:
         context, inquiry = self.context, self.inquiry
 
         def first_proved(choices: Sequence[Formula]) -> Formula | None:
-            easy = (formula for formula in choices if inquiry.is_easy(formula, context))
-            return next((formula for formula in easy if is_proved(inquiry.check(formula, context, guess=True))), None)
+            easy = (part for part in choices if inquiry.is_easy(part, context))
+            return next((part for part in easy if is_proved(inquiry.check(part, context, guess=True))), None)
 
         ends: list[Sequence[Formula]] = []
         for name, x in self.aliases.items():
@@ -210,11 +220,14 @@ class _Map:
         if len(self.keep) == 2 and context.network is None:  # events that exclude or include one another
             x, y = self.keep
             further += (x + y <= ONE, x <= y, y <= x)
-        for formula in further:
+        for part in further:
             plain = assuming(Context(), *domain)
-            is_new = not any(_parameters(formula, self.keep)) and not inquiry.is_easy(formula, plain)
-            if is_new and first_proved([formula]) is not None:
-                exact = equivalence(inquiry, formula, plain, None)
+            is_new = not any(_parameters(part, self.keep)) and not inquiry.is_easy(part, plain)
+            if is_new and first_proved([part]) is not None:
+                if isinstance(part, Relation) and part.operator == "=":
+                    tie = self.outer(compared(part.left, "="))
+                    raise _Tied(f"the axes cannot vary freely, since {tie}: take other axes, or --drop an assumption")
+                exact = equivalence(inquiry, part, plain, None)
                 domain += [exact.condition] if is_proved(exact.result) and exact.condition != ALWAYS else []
         return domain
 
@@ -228,7 +241,7 @@ class _Map:
         def boundary(factor: Term) -> Boundary | None:
             on_it = assuming(Context(), *domain, compared(factor, "="))
             sides = {True: condition, False: Logic("not", (condition,))}
-            holds = {side for side, formula in sides.items() if inquiry.is_easy(formula, on_it)}
+            holds = {side for side, part in sides.items() if inquiry.is_easy(part, on_it)}
             holds = holds or {side for side, f in sides.items() if is_proved(inquiry.check(f, on_it, guess=True))}
             if len(holds) == 2:  # the set is empty
                 return None

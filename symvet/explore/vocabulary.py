@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symvet.check.written import Written
 from symvet.document.errors import InputError
@@ -16,8 +16,8 @@ from symvet.document.events import Complement, Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.latex import latex
 from symvet.document.structure import Context
-from symvet.document.terms import Big, Call, Definition, Div, Neg, Term, Use, Var, bare, product, term, total
-from symvet.document.tree import Node, rewrite, walk
+from symvet.document.terms import Big, Definition, Div, Neg, Term, Use, Var, bare, product, term, total
+from symvet.document.tree import walk
 from symvet.document.unknowns import Site
 from symvet.explore.algebra.problem import Form, Monomial, Problem, Quantity
 from symvet.explore.comparisons import replaced
@@ -27,7 +27,8 @@ from symvet.lower.step import lower
 from symvet.write.shortening import shortened, tidied
 
 _NOUGHT = ("const", 0, 1)
-_DEFINED, _COINED, _COINED_FOR_A_PARENT, _ODDS_RATIO = 0.9, 1.0, 2.2, 2.0  # costs, against 1 for a variable
+# Costs, against 1 for a variable. A row is familiar if the author compares its two entries.
+_DEFINED, _FAMILIAR, _COINED, _COINED_FOR_A_PARENT, _ODDS_RATIO = 0.9, 0.99, 1.0, 2.2, 2.0
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,9 @@ def lowering(
     entries = list(_plain(case, marked))
     events = list(dict.fromkeys(node.name for node in walk(*parts) if isinstance(node, Outcome)))
     rows = tuple(sorted(_rows(entries), key=lambda row: _first_mention(row, events)))
+    mentioned = set(walk(*parts, *_assumed(context)))
+    familiar = {word for row in rows if {row.given, row.otherwise} <= mentioned for word in (row.given, row.otherwise)}
+    entries = [(word, replace(q, cost=_FAMILIAR) if word in familiar else q) for word, q in entries]
     if definitions is not None:
         entries += [(use, Quantity(((at, 1),), _DEFINED)) for use, at in zip(uses, nodes[len(parts) :], strict=False)]
         taken = {node.name for node in walk(*asked, *_assumed(context)) if isinstance(node, Var | Definition)}
@@ -211,16 +215,3 @@ def _coined(
                 (coin("OR", label, shown, odds_ratio(row.given, row.otherwise)), Quantity(powers, _ODDS_RATIO))
             )
     return found
-
-
-def without_needless_abs(whole: Term, source: Node) -> Term:
-    """The rules write log|t| for log t. Where `source` has log t itself, that is put back."""
-    logs = {node.arguments[0] for node in walk(source) if isinstance(node, Call) and node.function == "log"}
-
-    def rule(node: Node) -> Node:
-        match node:
-            case Call("log", (Call("abs", (inner,)),)) if inner in logs or isinstance(inner, Probability):
-                return Call("log", (inner,))
-        return node
-
-    return rewrite(whole, rule)

@@ -20,6 +20,8 @@ from symvet.kernel.graph import NEGATIVE, PIECEWISE, POSITIVE, ZERO, operands
 Polynomial: TypeAlias = Any
 Rational: TypeAlias = Any
 
+_MOST_TERMS = 5000  # of a numerator that is multiplied out to be divided
+
 
 def fraction(number: Rational) -> Fraction:
     return Fraction(int(number.p), int(number.q))
@@ -94,6 +96,9 @@ class Ring:
         factors = (self.polynomials[at] ** power for at, power in product.powers.items() if power > 0)
         return math.prod(factors, start=self.context.constant(product.constant))
 
+    def length(self, product: Product) -> int:
+        return sum(len(self.polynomials[at]) for at in product.powers)
+
     def total(self, terms: Iterable[Product]) -> Product:
         parts = [term for term in terms if term.constant]
         lowest = {at: min(part.powers.get(at, 0) for part in parts) for term in parts for at in term.powers}
@@ -145,14 +150,27 @@ class Chart:
         self.bounds: dict[int, list[Rational | None]] = {variable: [None, None] for variable in range(len(self.leaves))}
         self.excluded: set[tuple[int, Rational]] = set()  # the ends of open ranges
         self._values: dict[int, Product] = {}
+        self._unsolved: list[int] = []
         self._reset()
         relations = [pair for hypothesis in problem.hypotheses for pair in self.relations(hypothesis.formula)]
         for at, signs in relations:
             if signs != ZERO and self.is_small(at):
                 self._note(self.value(at), signs)
         for at, signs in relations if problem.elimination != "none" else ():
-            if signs == ZERO:
-                self.impose(self.value(at))
+            if signs == ZERO and not self.impose(self.value(at)):
+                self._unsolved.append(at)
+        if self.solved:
+            self._merge_functions()
+
+    def _merge_functions(self) -> None:
+        """Two logs, say, are one variable if the equations have made their arguments equal."""
+        first: dict[object, int] = {}
+        for at, (function, argument, degree) in self.problem.functions.items():
+            value, variable = self.value(argument), self.leaves.index(at)
+            earlier = first.setdefault((function, degree, value.constant, frozenset(value.powers.items())), variable)
+            if earlier != variable:
+                self.solved[variable] = single(earlier)
+        self._reset()
 
     def relations(self, formula: int) -> list[tuple[int, int]]:
         """The conjuncts that are relations: each a node and its signs."""
@@ -211,6 +229,23 @@ class Chart:
             case "div":
                 return parts[0] / parts[1] if parts[1].constant else parts[1]
         return math.prod(parts, start=ONE)
+
+    def reduced(self, product: Product) -> Product:
+        """`product` with its numerator taken modulo each equation that was not solved, where that shortens it."""
+        ring = self.ring
+        for at in self._unsolved:
+            vanishing = {
+                part: 1 for part, power in self.value(at).powers.items() if power > 0 and part not in self.nonzero
+            }
+            above = Product(fmpq(1), {part: power for part, power in product.powers.items() if power > 0})
+            if (
+                vanishing
+                and math.prod(len(ring.polynomials[part]) ** k for part, k in above.powers.items()) <= _MOST_TERMS
+            ):
+                remainder = ring.factored(ring.expanded(above) % ring.expanded(Product(fmpq(1), vanishing)))
+                if not remainder.constant or ring.length(remainder) < ring.length(above):
+                    product = product / above * remainder
+        return product
 
     def rule(self, equation: Product) -> tuple[int, Product] | None:
         """A variable and its value where `equation` is 0, if just one factor can vanish and it is linear in one."""

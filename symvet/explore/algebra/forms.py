@@ -72,7 +72,7 @@ class Writer:
 
     @cached_property
     def points(self) -> list[Sample]:
-        return list(itertools.islice(samples(self.chart, 1500), 150))
+        return list(itertools.islice(samples(self.chart, 1500), 150 if self.ring.count < 40 else 40))
 
     def seen(self, at: int) -> int:
         return signs_seen(self.points, single(at))
@@ -263,4 +263,4 @@ def _is_within_unit(low: object, high: object) -> bool:
 
 def factor(problem: Problem, subject: int, work: int) -> Factored:
     chart = Chart(problem)
-    return Writer(chart, work).factored(chart.value(subject))
+    return Writer(chart, work).factored(chart.reduced(chart.value(subject)))

@@ -39,9 +39,13 @@ def domain(problem: Problem) -> list[tuple[Sum, int]]:
     found: dict[tuple[Sum, int], None] = {}
     for hypothesis in problem.hypotheses:
         for at, signs in chart.relations(hypothesis.formula):
-            if signs not in (ZERO, NONZERO) and chart.is_small(at):
+            if signs != NONZERO and chart.is_small(at):
                 value = chart.value(at)
                 powers = {part: 1 for part, power in value.powers.items() if power % 2 and part not in positive}
+                if signs == ZERO:
+                    powers = {
+                        part: 1 for part, power in value.powers.items() if power > 0 and part not in chart.nonzero
+                    }
                 if powers and all(axes.issuperset(ring.degrees[part]) for part in powers):
                     value = Product(value.constant / abs(value.constant), powers)
                     found[writer.exactly(value), signs] = None

@@ -33,8 +33,10 @@ class Sample:
             coordinates[variable] = self.value(chart.leaves[variable])
 
     def of(self, product: Product) -> Rational:
-        polynomials = self.chart.ring.polynomials
-        factors = (polynomials[at](*self.coordinates) ** power for at, power in product.powers.items())
+        ring, point = self.chart.ring, self.coordinates
+        factors = (
+            (point[at] if at < ring.count else ring.polynomials[at](*point)) ** k for at, k in product.powers.items()
+        )
         return math.prod(factors, start=product.constant)
 
     def value(self, at: int) -> Rational:

@@ -164,6 +164,7 @@ def splitting(problem: Problem, subject: int, candidates: Sequence[int]) -> list
             if len(parts) > 1:
                 points = list(itertools.islice(samples(inner, 600, also=[candidate]), _TRIALS))
                 changing = [part for part in parts if signs_seen(points, single(part)) & NONZERO == NONZERO]
-                if len(changing) > 1:
+                # An equation that merely cancels all terms but one leaves variables alone, and no law.
+                if len(changing) > 1 and max(changing) >= ring.count:
                     found[-1] = sum(len(ring.polynomials[part]) for part in changing), key
     return found

@@ -130,6 +130,7 @@ def _sign_law(law: SignLaw) -> Iterator[Item]:
         yield Say(
             ("No factorisation of ", law.expression, " was found and proved. That does not show that there is none.")
         )
+        yield from _verdict(law.result, "That it has a sign at all") if law.verdict == Verdict.CONDITIONAL else ()
         return
     fixed = {"1": "positive", "-1": "negative", "0": "zero"}.get(str(law.sign_of))
     subject: list[Item] = [Say("The expression"), Show(law.expression)]
@@ -141,7 +142,7 @@ def _sign_law(law: SignLaw) -> Iterator[Item]:
     else:
         yield from _verdict(law.result, "The verdict on this")
     groups: dict[tuple[str, str], list[Factor]] = {}
-    for factor in (*law.dropped, *(factor for factor in law.kept if factor.sign)):
+    for factor in (*law.dropped, *(factor for factor in law.kept if factor.sign in (">=", "<="))):
         groups.setdefault((factor.sign, as_text(grounds(factor, law.context))), []).append(factor)
     yield from [Heading("Factors of fixed sign")] if groups else []
     for (sign, _), factors in groups.items():
@@ -326,8 +327,9 @@ def _region(found: Region) -> Iterator[Item]:
         yield from _verdict(found.result, "has no map, since the condition that was found for it is not proved")
         return
     first, *rest = _statement("holds if and only if", found.condition, "always holds.", "never holds.")
+    rest += [] if rest else [Say("For a map with a boundary, --drop an assumption or give another --claim.")]
     yield from (Say(first.phrase, attached=True) if isinstance(first, Say) else first, *rest)
-    yield Say(f"This is {checker(found.result)}.")
+    yield Say(f"The condition is {checker(found.result)}.")
     if found.provisos:
         yield Say(("It assumes ", listed(map(tidied, found.provisos)), ", so that the claim is defined."))
     if found.chosen:

@@ -2,15 +2,15 @@
 
 SymPy is spared what it cannot do. It gets each step with posteriors already derived, with sums, products and logs as
 symbols, for the last case of the sizes alone, and with the assumed equations solved and put in. It is timed on the
-difference of the two sides, or on what stands under each `sign`, for 60 s a step at most. It decides no sign.
+difference of the two sides, or on what stands under each `sign`, for 60 s of processor time a step at most. It decides
+no sign.
 """
 
 from __future__ import annotations
 
-import multiprocessing
+import signal
 import sys
 import time
-from collections.abc import Iterator
 from typing import Any
 
 import sympy
@@ -63,23 +63,26 @@ def expressions(step: Step) -> list[Any]:
     return found
 
 
-def _timed(function: str, terms: list[Any]) -> float:
-    start = time.perf_counter()
-    for term in terms:
-        getattr(sympy, function)(term)
-    return time.perf_counter() - start
+class _OutOfTime(BaseException):
+    """Not an `Exception`, which SymPy might catch."""
 
 
-def seconds(function: str, steps: list[list[Any]]) -> Iterator[float]:
-    pool = multiprocessing.Pool(1)
-    for terms in steps:
-        try:
-            yield min(LIMIT, pool.apply_async(_timed, (function, terms)).get(LIMIT))
-        except multiprocessing.TimeoutError:
-            pool.terminate()
-            pool = multiprocessing.Pool(1)
-            yield LIMIT
-    pool.terminate()
+def _stop(*_: object) -> None:
+    raise _OutOfTime
+
+
+def seconds(function: str, terms: list[Any]) -> float:
+    start = time.process_time()
+    signal.signal(signal.SIGPROF, _stop)
+    signal.setitimer(signal.ITIMER_PROF, LIMIT)
+    try:
+        for term in terms:
+            getattr(sympy, function)(term)
+    except _OutOfTime:
+        return LIMIT
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -88,7 +91,7 @@ def main() -> None:
     prepared = [expressions(step) for step in steps]
     print(machine())
     for function in ("factor", "simplify"):
-        times = list(seconds(function, prepared))
+        times = [seconds(function, terms) for terms in prepared]
         slowest = steps[times.index(max(times))].id
         print(
             f"sympy.{function}: {sum(times):.0f} s on {len(times)} steps, of which {times.count(LIMIT)} ran out of "

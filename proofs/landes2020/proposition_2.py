@@ -60,5 +60,5 @@ proposition.prose(
 
 proposition.remark(
     "The two ceteris paribus conditions are not needed: the statement holds without equal Bayes factors, and without "
-    "equal probabilities of the consequences given a false hypothesis. This is checked in landes2020/beyond."
+    "equal probabilities of the consequences given a false hypothesis."
 )

@@ -127,7 +127,7 @@ def _sorted_out(inquiry: Inquiry, proposal: Proposal, context: Context) -> _Sort
     left = [(found, seen) for found, seen in zip(factors, proposal.seen, strict=True) if not _is_fixed(found)]
     for count in (2, 3, 4):  # factors whose signs are tied to one another
         for group in itertools.combinations([item for item in left[:8] if item[0].power == 1], count):
-            seen = tuple(map(math.prod, zip(*(signs for _, signs in group), strict=True)))
+            seen = tuple(map(math.prod, zip(*(signs for _, signs in group), strict=False)))
             if set(seen) in ({1}, {-1}) and all(item in left for item in group):
                 together = settled((Factor(product(found.term for found, _ in group), 1, ""), seen))
                 if _is_fixed(together):

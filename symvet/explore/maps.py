@@ -33,6 +33,7 @@ from symvet.explore.proposals import orders
 from symvet.explore.vocabulary import complement, lowering
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.exploration import Boundary, Equivalence, Range, Region
+from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 
 _HIGHEST_DEGREE = 60  # of a polynomial whose roots are given exactly
@@ -41,6 +42,10 @@ _LARGEST_END = 10**12
 
 class _Tied(InputError):
     """The assumptions leave only a curve of the plane, or a point of the line."""
+
+
+class _Unwritten(Exception):
+    """The search did not bring the claim into the axes alone."""
 
 
 def region(
@@ -67,6 +72,9 @@ def region(
         try:
             drawn = mapping.drawn(mapping.exact(simple), plot.logarithmic)
             break
+        except _Unwritten as cause:
+            step = Step("claim", "", claim, context, plot.place, is_statement=True)
+            return Region("", context, Result(step, Verdict.UNDECIDED, reason=str(cause)), False, claim, claim)
         except _Tied:
             if plot.axes or count == 1:
                 raise
@@ -176,10 +184,8 @@ class _Map:
                 break
             self.fixed |= self._chosen(left)
         shown = " and ".join(map(str, self.aliases))
-        cause = "the budget ran out before the claim was" if inquiry.ran_out else "the claim could not be"
-        raise InputError(
-            f"{cause} written in {shown} alone: fix {', '.join(map(str, left)) or 'the rest'}, or try other axes"
-        )
+        advice = f": fix {', '.join(map(str, left))}, or try other axes" if left and not inquiry.ran_out else ""
+        raise _Unwritten(f"no condition in {shown} alone was found and proved{advice}")
 
     def _entangled(self) -> Iterator[Term]:
         """The unknowns that an assumed inequality compares with an axis."""
@@ -195,7 +201,7 @@ class _Map:
         found = lowering(names, context, self.inquiry.until(), order=next(orders([self.claim], context)))
         values = found and self.inquiry.call(plane.plain_values, found.problem, found.nodes)
         if not values:
-            raise InputError(f"no values were found for {', '.join(map(str, names))}: give them with --fix")
+            raise _Unwritten(f"no values were found for {', '.join(map(str, names))}: give them with --fix")
         sizes = {name: term(name.least + 2) for name in names if isinstance(name, Var) and name.kind == "size"}
         return {name: term(value) for name, value in zip(names, values, strict=True)} | sizes
 

@@ -19,7 +19,7 @@ from symvet.document.structure import Assumption, Context, Document, Theorem, Un
 from symvet.document.terms import Definition, Term, Use, term
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
-from symvet.read.plain import _bounded, _declared, _labelled
+from symvet.read.plain import bounded_names, declared_names, labelled_assumptions
 from symvet.read.plain.reading import Reader
 from symvet.read.plain.source import Source
 from symvet.read.source import read_document
@@ -143,14 +143,14 @@ def _extended(start: Subject, content: object, is_claim: bool, assume: object, d
         if isinstance(name, Use) and body is None:
             uses.append(name)
             continue
-        known = _declared([*start.nodes, *uses], network)
+        known = declared_names([*start.nodes, *uses], network)
         if not isinstance(name, str) or not NAME.fullmatch(name) or body is None:
             raise InputError(f'write a definition as "B = P(e|c)/P(e|~c)", with a name on the left, not {name}')
         if name in known:
             raise InputError(f"{name} has a meaning already, so the definition needs another name")
         (read,), _ = _read([(body, False)], [], [*start.nodes, *uses], network, judge=False)
         uses.append(Use(Definition(name, (), term(read))))
-    labelled = _labelled(assume)
+    labelled = labelled_assumptions(assume)
     (found,), assumed = _read([(content, is_claim)], [item for _, item in labelled], [*start.nodes, *uses], network)
     named = {assumption.name: assumption for assumption in start.context.assumptions}
     for (label, item), hypothesis in zip(labelled, assumed, strict=True):
@@ -173,7 +173,7 @@ def _read(
     """Claims or terms, and assumptions, read together so that a name means one thing in all."""
     every = [*items, *((item, True) for item in assumed)]
     ready = [None if isinstance(i, str) else resolve(formula(i) if is_formula(i) else term(i)) for i, _ in every]
-    reader = Reader(_declared([*known, *(node for node in ready if node is not None)], network), network)
+    reader = Reader(declared_names([*known, *(node for node in ready if node is not None)], network), network)
     parsed = [reader.parse(Source(item)) if isinstance(item, str) else [] for item, _ in every]
     found: list[Formula | Term] = []
     for node, phrases, (_, is_claim) in zip(ready, parsed, every, strict=True):
@@ -183,7 +183,7 @@ def _read(
             found.append(formula(node) if is_claim else term(node))
     hypotheses = [formula(node) for node in found[len(items) :]]
     if judge:
-        reader.finish(_bounded(hypotheses))
+        reader.finish(bounded_names(hypotheses))
     return found[: len(items)], hypotheses
 
 

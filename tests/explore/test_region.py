@@ -7,6 +7,7 @@ from matplotlib.image import imread
 
 from symvet import InputError, Paper, check_paper, explore, frac, symbols
 from symvet.kernel.numbers import Algebraic
+from symvet.write.phrases import as_text
 
 
 def test_a_map_over_two_probabilities():
@@ -76,7 +77,7 @@ def test_declared_maps_are_drawn_the_same_each_time():
     theorem.region(x * y > 1, over=[(x, 0, 2)], fix={y: frac(2, 3)}, caption="A <map>.")
     report = check_paper(paper)
     ((caption, svg),) = explore.figures(report)["Lemma"]
-    assert caption == "A <map>. Shaded: where x*y > 1, with y = 2/3."
+    assert as_text(caption) == "A <map>. Shaded: where x*y > 1, with y = 2/3."
     assert ElementTree.fromstring(svg).tag.endswith("svg")
     assert explore.figures(report)["Lemma"] == [(caption, svg)]
     with pytest.raises(InputError, match="one or two axes"):

@@ -28,7 +28,7 @@ def theorem_2(p, q):
 
 
 counterexample = paper.theorem("A counterexample to note 15", network, assume=point(3, 1))
-counterexample.statement.prose("At this point the conditions that note 15 proposes hold:")
+counterexample.statement.prose("At the point given below, the conditions that note 15 proposes hold:")
 counterexample.states((p1 > q1) & Eq(p1 / q1, p2 / q2) & equal_bayes_factors["equal Bayes factors"])
 counterexample.statement.prose("Whichever consequence sets its threshold, Theorem 2 would give a negative sign:")
 counterexample.states((theorem_2(p1, q1) < 0) & (theorem_2(p2, q2) < 0))

@@ -324,7 +324,8 @@ def _region(found: Region) -> Iterator[Item]:
     if found.fixed:
         yield Say(("with ", settings_of(found), ","), attached=True)
     if found.verdict != Verdict.PROVED:
-        yield from _verdict(found.result, "has no map, since the condition that was found for it is not proved")
+        yield Say("has no map, since no exact condition for it was proved.", attached=True)
+        yield from (Say(note, attached=True, detail=True) for note in cause(found.result))
         return
     first, *rest = _statement("holds if and only if", found.condition, "always holds.", "never holds.")
     rest += [] if rest else [Say("For a map with a boundary, --drop an assumption or give another --claim.")]

@@ -11,7 +11,7 @@ from symvet.results.exploration import Condition, Finding, Need, Needs, Region, 
 from symvet.results.result import Result, exit_status
 from symvet.results.verdict import Verdict
 from symvet.write.exploration.outline import definitions_in, mentioned, outline
-from symvet.write.record import VERSION, Record, _number, _sides, _values, step_record
+from symvet.write.record import VERSION, Record, number_record, sides_record, step_record, values_record
 
 
 def unfolded(root: N) -> N:
@@ -102,10 +102,10 @@ def _standing(found: Standing) -> Record:
         "follows_from_the_others": found.follows,
         "checked_by": None if found.proof is None else found.proof.checked_by,
         "weakenings": [{"formula": _text(w.formula), **_checked(w.result)} for w in found.weakenings],
-        "counterexample": failure and _values(failure.point),
+        "counterexample": failure and values_record(failure.point),
         "sizes": dict(failure.point.sizes) if failure else {},
         "undefined": bool(failure and failure.is_undefined),
-        "sides": failure and failure.sides and _sides(failure.sides),
+        "sides": failure and failure.sides and sides_record(failure.sides),
         "equal_when": None if found.equality is None else _text(found.equality.step.context.assumptions[-1].formula),
         "still_proved": None if found.weaker is None else _text(formula(found.weaker.step.claim)),
     }
@@ -160,13 +160,16 @@ def _region(found: Region) -> Record:
     return {
         "claim": _text(found.claim),
         "condition": _text(found.condition) if found.verdict == Verdict.PROVED else None,
-        "axes": [{"axis": str(axis.term), "from": _number(axis.low), "to": _number(axis.high)} for axis in found.axes],
+        "axes": [
+            {"axis": str(axis.term), "from": number_record(axis.low), "to": number_record(axis.high)}
+            for axis in found.axes
+        ],
         "fixed": {str(name): str(value) for name, value in found.fixed},
         "chosen": list(map(str, found.chosen)),
         "provisos": list(map(_text, found.provisos)),
         "domain": list(map(_text, found.domain)),
         "boundaries": [
-            {"equation": _text(b.equation), "holds_on_it": b.holds, "roots": list(map(_number, b.roots))}
+            {"equation": _text(b.equation), "holds_on_it": b.holds, "roots": list(map(number_record, b.roots))}
             for b in found.boundaries
         ],
     }

@@ -114,7 +114,7 @@ class TheoremSteps(pytest.Collector):
 
 class _Unproved(Exception):
     def __init__(self, finding: Finding) -> None:
-        super().__init__("\n".join(Terminal()._findings([finding])).rstrip())
+        super().__init__("\n".join(Terminal().finding_lines([finding])).rstrip())
 
 
 class _Test(pytest.Item):

@@ -80,7 +80,7 @@ def step_record(result: Result) -> Record:
         "uses": list(result.uses),
         "implied": [str(tidied(fact)) for fact in result.implied],
         "rules": list(result.rules),
-        "witness": result.witness and {"values": _values(result.witness), "sizes": dict(result.witness.sizes)},
+        "witness": result.witness and {"values": values_record(result.witness), "sizes": dict(result.witness.sizes)},
         "factorisations": [_factorisation(found) for found in result.factorisations],
     }
 
@@ -107,25 +107,25 @@ def _remedy(remedy: Remedy, home: Place) -> Record:
 def _evidence(result: Result) -> Record:
     point = result.counterexample
     return {
-        "counterexample": point and _values(point),
+        "counterexample": point and values_record(point),
         "sizes": dict(point.sizes) if point else {},
-        "sides": result.sides and _sides(result.sides),
+        "sides": result.sides and sides_record(result.sides),
     }
 
 
-def _number(number: Real | str | None) -> object:
+def number_record(number: Real | str | None) -> object:
     if isinstance(number, Algebraic):
         return {"polynomial": number.polynomial, "interval": [exact(number.low), exact(number.high)]}
     return number if number is None or isinstance(number, str) else exact(number)
 
 
-def _values(point: Point) -> Record:
-    return {str(tidied(point.terms[unknown])): _number(number) for unknown, number in point.values.items()}
+def values_record(point: Point) -> Record:
+    return {str(tidied(point.terms[unknown])): number_record(number) for unknown, number in point.values.items()}
 
 
-def _sides(sides: Sides) -> Record:
-    values = {"left": _number(sides.left), "right": _number(sides.right)}
-    return {"relation": str(sides.relation), **values, "inside": [_number(number) for number in sides.inside]}
+def sides_record(sides: Sides) -> Record:
+    values = {"left": number_record(sides.left), "right": number_record(sides.right)}
+    return {"relation": str(sides.relation), **values, "inside": [number_record(number) for number in sides.inside]}
 
 
 def _factorisation(found: Factorisation) -> Record:

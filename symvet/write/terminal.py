@@ -155,7 +155,7 @@ class Terminal:
 
     def report(self, report: Report, name: str) -> list[str]:
         return [
-            *(self._steps(report) if self.verbose else self._findings(findings(report))),
+            *(self._steps(report) if self.verbose else self.finding_lines(findings(report))),
             *self.summary(report, name),
         ]
 
@@ -173,7 +173,7 @@ class Terminal:
             lines.append(f"{printable(theorem.theorem.name):{width}}  {self._painted(standing(theorem, report))}")
         return [*lines, *[""] * bool(theorems), *map(printable, _totals(report, name))]
 
-    def _findings(self, found: Iterable[Finding]) -> Iterator[str]:
+    def finding_lines(self, found: Iterable[Finding]) -> Iterator[str]:
         for finding in found:
             yield self._heading(finding.place, finding.subject, finding.label)
             yield from map(printable, _indented(finding_details(finding)))
@@ -188,8 +188,8 @@ class Terminal:
                 yield self._heading(step.place, step.id, checker(result) + ", as corrected" * result.erratum)
                 yield from map(printable, _indented([claim, *notes, *proof_lines(result)]))
             yield ""
-            yield from self._findings(line_finding(line, theorem) for line in lines_to_blame(theorem))
-        yield from self._findings(erratum_failure(found) for found in report.errata if not found.passed)
+            yield from self.finding_lines(line_finding(line, theorem) for line in lines_to_blame(theorem))
+        yield from self.finding_lines(erratum_failure(found) for found in report.errata if not found.passed)
 
     def _heading(self, place: Place, subject: str, label: str) -> str:
         where = f"{Place(short_path(place.file), place.line)}: " if place.file else ""

@@ -47,13 +47,13 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
         network = Network(network, regular=regular)
     elif network is not None and not isinstance(network, Network):
         raise InputError(f"expected a network such as 'h -> c, f; c -> e', but found {network!r}")
-    labelled = _labelled(assume)
+    labelled = labelled_assumptions(assume)
     given = [item if isinstance(item, str) else formula(item) for item in (claim, *(item for _, item in labelled))]
 
-    reader = Reader(_declared([item for item in given if isinstance(item, Formula)], network), network)
+    reader = Reader(declared_names([item for item in given if isinstance(item, Formula)], network), network)
     parsed = [reader.parse(Source(item)) if isinstance(item, str) else item for item in given]
     goal, *hypotheses = (item if isinstance(item, Formula) else reader.formula(item) for item in parsed)
-    reader.finish(_bounded(hypotheses))
+    reader.finish(bounded_names(hypotheses))
 
     named: dict[str, Formula] = {}
     for (label, _), item, hypothesis in zip(labelled, given[1:], hypotheses, strict=True):
@@ -66,7 +66,7 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
     return step
 
 
-def _labelled(assume: object) -> list[tuple[str, object]]:
+def labelled_assumptions(assume: object) -> list[tuple[str, object]]:
     """Each assumption, after its name if it was given one."""
     if isinstance(assume, Mapping):
         return [(str(name), item) for name, item in assume.items()]
@@ -75,7 +75,7 @@ def _labelled(assume: object) -> list[tuple[str, object]]:
     return [] if assume is None else [("", assume)]
 
 
-def _declared(ready: list[Formula], network: Network | None) -> Names:
+def declared_names(ready: list[Formula], network: Network | None) -> Names:
     """What the network and the ready-made formulas have named, so that texts beside them mean the same."""
     names: dict[str, Meaning] = {}
     counts: list[Term] = []
@@ -96,7 +96,7 @@ def _declared(ready: list[Formula], network: Network | None) -> Names:
     return names
 
 
-def _bounded(hypotheses: list[Formula]) -> set[str]:
+def bounded_names(hypotheses: list[Formula]) -> set[str]:
     """The symbols that an assumption compares with an expression in numbers alone."""
     found = set()
     for relation in (part for hypothesis in hypotheses for part in conjuncts(hypothesis)):

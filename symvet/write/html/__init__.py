@@ -7,11 +7,12 @@ from pathlib import Path
 
 from symvet.results.result import Report
 from symvet.write.files import stamped
-from symvet.write.html.rendering import ASSETS, embedded, engine, unstamped
+from symvet.write.html.rendering import ASSETS, embedded, engine
 from symvet.write.html.text import as_words
 from symvet.write.phrases import Phrase
 from symvet.write.setting import settings
-from symvet.write.tex.reports import Entry, _locator
+from symvet.write.tex.rendering import unstamped
+from symvet.write.tex.reports import Entry, locator
 
 FILE = "report.html"
 
@@ -36,7 +37,7 @@ def html_file(
             name: [(caption, embedded(svg, "image/svg+xml")) for caption, svg in own] for name, own in figures.items()
         },
         font=embedded((ASSETS / "math.woff2").read_bytes(), "font/woff2"),
-        where=_locator(checked),
+        where=locator(checked),
         linking=True,
     )
     return stamped(page, page.find(b"\n") + 1, b"<!-- %s -->")

@@ -18,7 +18,7 @@ from symvet.write.html import formulas, reliance
 from symvet.write.html.sheet import Paragraph, Sheet
 from symvet.write.html.text import as_html
 from symvet.write.phrases import Phrase
-from symvet.write.tex.rendering import environment, rendered
+from symvet.write.tex.rendering import environment
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -58,8 +58,3 @@ def engine(templates: Path | None = None) -> jinja2.Environment:
         style=lambda name: Markup((ASSETS / name).read_text(encoding="utf-8")),
     )
     return found
-
-
-def unstamped(found: jinja2.Environment, name: str, **names: object) -> bytes:
-    """What the template gives, less its first line, which is the stamp for a LaTeX file."""
-    return rendered(found, name, **names).partition(b"\n")[2]

@@ -51,7 +51,12 @@ def environment(templates: Path | None = None) -> jinja2.Environment:
 
 
 def rendered(engine: jinja2.Environment, name: str, **names: object) -> bytes:
-    """The stamped file that the template for `name` gives. A fault in a user's template is an InputError."""
+    """The LaTeX file that the template for `name` gives, with its stamp."""
+    return stamped(unstamped(engine, name, **names))
+
+
+def unstamped(engine: jinja2.Environment, name: str, **names: object) -> bytes:
+    """What the template for `name` gives. A fault in a user's template is an InputError."""
     try:
         text = engine.get_template(f"{name}.j2").render(names)
     except jinja2.TemplateSyntaxError as error:
@@ -65,4 +70,4 @@ def rendered(engine: jinja2.Environment, name: str, **names: object) -> bytes:
             raise
         cause = f"there is no template {error}" if isinstance(error, jinja2.TemplateNotFound) else error
         raise InputError(f"template: {cause}", Place(own[-1].filename, own[-1].lineno or 0)) from None
-    return stamped((re.sub(r"\n{3,}", "\n\n", text).strip() + "\n").encode())
+    return (re.sub(r"\n{3,}", "\n\n", text).strip() + "\n").encode()

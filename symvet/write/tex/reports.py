@@ -66,7 +66,7 @@ def _misprints(*blocks: Block) -> tuple[Misprint, ...]:
     return tuple(block for block in blocks if isinstance(block, Misprint))
 
 
-def _locator(report: Report) -> Callable[[Place], phrases.Code]:
+def locator(report: Report) -> Callable[[Place], phrases.Code]:
     """Names files from the paper's own folder, so that a report does not depend on where it was made."""
     files = [t.theorem.place.file for t in report.theorems] + [result.step.place.file for result in report.results]
     folders = [os.path.dirname(os.path.abspath(file)) for file in files if file]
@@ -96,7 +96,7 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
         "coverage": coverage(report),
         "rules": rules,
         "rule_numbers": lambda result: phrases.spans(rules.index(rule) + 1 for rule in result.rules),
-        "where": _locator(report),
+        "where": locator(report),
         "fitted": lambda room: Page(room, report.as_printed),
         "directives": lambda result: Directives(result, report.as_printed),
         "comments": lambda *lines: Latex(comments(lines).rstrip()),

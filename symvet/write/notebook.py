@@ -70,7 +70,7 @@ def _steps(results: tuple[Result, ...]) -> str:
 
 def bundle(shown: object) -> dict[str, str]:
     """The forms of `shown` by media type, as Jupyter asks for them."""
-    from symvet.write.html.rendering import unstamped
+    from symvet.write.tex.rendering import unstamped
 
     names = _exploration(shown) if isinstance(shown, Finding) else {"kind": type(shown).__name__}
     page = unstamped(_engine(), "notebook.html", shown=shown, where=_where, linking=False, **names)

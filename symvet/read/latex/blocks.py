@@ -74,6 +74,11 @@ class Conversion:
         elif shown.is_display or job.role or job.link:
             for count, statement in enumerate(shown.statements):
                 self._statement(count, statement, context, linked_from if count == 0 else None)
+            if not shown.statements and shown.has_relation:
+                cause = "this has a reason or a condition, but no formula that it belongs to"
+                self._unread(shown.atoms, InputError(cause, shown.place), context, shown.place)
+        if unread := hypotheses.in_words.get(shown):
+            self.blocks.append(Claim(Unread(shown.text, unread.message, shown.place), context, shown.place))
 
     @property
     def passage(self) -> Passage:
@@ -161,8 +166,23 @@ class Conversion:
             start = self._start(sides, signs, setting, ranges, context, linked_from)
             if defines and not signs and not linked_from:
                 self.previous = Ending(read_line(sides[0], setting, ranges, context), None, whole)
+            elif not (signs or linked_from) and (stray := self._stray(statement, start[0][0])):
+                self._unread(whole, stray, context, whole[0].place)
+                self.previous = Ending(unread_line(whole, stray), None, whole)
             else:
                 self._chain(start, sides, signs, setting, ranges, context, whole)
+
+    def _stray(self, statement: Statement, read: Read) -> InputError | None:
+        """Why a row in which no relation was found cannot be passed over, as a display of one term can."""
+        atoms, content, others = clean(tuple(statement.atoms)), read.line.content, self.shown.statements
+        if all(atom.kind == "text" or atom.is_sign(r"\ldots", r"\vdots") for atom in atoms):
+            return None
+        beside = any(other.relations for other in others)
+        if isinstance(content, Unread) and (beside or self.shown.has_relation or shapes.hides_relation(atoms)):
+            return InputError(content.cause, content.place)
+        if beside and statement is not others[-1]:
+            return Unreadable("this row has no relation: if it goes on with another, begin it with a sign", atoms[0])
+        return None
 
     def _qualified(
         self, clauses: list[Atoms], given: dict[str, Range], context: Context

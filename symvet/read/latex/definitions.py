@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Set
 from dataclasses import replace
 
@@ -161,6 +162,37 @@ def explicit(statement: Statement) -> Iterator[tuple[int, int]]:
             if name in (0, len(signs)) and is_definable(sides[name]) and sides[body]:
                 yield name, body
                 break
+
+
+def indices_of(statement: Statement) -> set[str]:
+    """The letters that `statement` gives a list of values, and those that index its definitions: `a_j := 2j`."""
+    ranges = (shapes.listed_range(clause) for clause in statement.qualifiers)
+    found = {letter.head for bounds in ranges if bounds and bounds.first for letter in bounds.indices}
+    sides, _ = statement.cut_at(statement.relations)
+    below = {inner.head for side in sides for atom in nested(side) for inner in nested(atom.sub or ())}
+    found &= below
+    for name, body in explicit(statement):
+        own = {letter.head for letter in sides[name][-1].sub or ()}
+        found |= own & set("ijkl") & _lone_letters(sides[body])
+    return found
+
+
+def _lone_letters(atoms: Atoms) -> set[str]:
+    """The letters outside subscripts that touch no other."""
+    found, at = set(), 0
+    while at < len(atoms):
+        end = shapes.run_end(atoms, at)
+        found |= {atoms[at].head} if end == at + 1 else set()
+        found = found.union(*map(_lone_letters, (*atoms[at].parts, atoms[end - 1].sup or ())))
+        at = end
+    return found
+
+
+def is_by_cases(atoms: Atoms, statement: Statement) -> bool:
+    """Whether `statement`, in the display `atoms`, holds only "if" something does, other than its being defined."""
+    conditions = [clause for clause in statement.qualifiers if not shapes.listed_range(clause)]
+    worded = any(re.search(r"\b(if|when|whenever)\b", atom.text) for atom in atoms)
+    return worded and not all(any(atom.is_sign(r"\ne") for atom in clause) for clause in conditions)
 
 
 def underbraced(atoms: Atoms) -> Iterator[tuple[Atoms, Atoms]]:

@@ -63,9 +63,15 @@ class EventReader:
                 known = self.reader.survey.events if self.reader.names.network is None else ()
                 end = name_end(atoms, at, self.declared, lambda a, known=known: a.text in known, self.reader.survey)  # type: ignore[misc]
                 found = found if end == at + 1 else None
+                word_read = "".join(letter.text for letter in atoms[at:end])
+                if end > at + 1 and word_read.isupper() and any(letter in known for letter in word_read):
+                    cause = f"{word_read} could be one event or {end - at}: declare it, or each of its letters"
+                    raise Unreadable(cause, atom)
             else:
                 raise refuse(atom) if atom.kind == "bad" else Unreadable(f"{atom.key} is not part of an event", atom)
             value = self._value_end(atoms, end)
+            if value > end and words and words[-1].kind == "EVENT" and not words[-1].inner:
+                raise Unreadable("this value may be that of a product: put a comma between events", atom)
             words.append(Word("EVENT", atoms[at:end], match=found, inner=atoms[end:value]))
             at = value
         return words
@@ -143,7 +149,8 @@ class EventReader:
             raise Unreadable(f'"{first.text}" could be a complement or another event: declare it, or alias it', first)
         if first.text in (r"\Omega", "true", "false"):
             raise Unreadable(f"{first.text} may be the certain event or another: declare it with `event`", first)
-        if atoms[-1].primes and replace(atoms[-1], primes=0).head in reader.survey.events:
+        unmarked = key(first.parts[0]) if first.text == r"\tilde" else replace(atoms[-1], primes=0).head
+        if (atoms[-1].primes or first.text == r"\tilde") and unmarked in reader.survey.events:
             raise Unreadable(f"{key(atoms)} could be a complement or another event: declare it, or alias it", first)
         return Outcome(name, latex=latex)
 

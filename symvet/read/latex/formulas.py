@@ -147,12 +147,28 @@ class Reader(TermReader):
         if first_comma and positions[-1] > first_comma:
             head, conditions = head[:first_comma], [head[first_comma + 1 :], *conditions]
         bounds, condition = self._bounds(head, big.sup, bound)
+        bounds = self._as_elsewhere(bounds)
         ranges = [self._range(letter, bounds, bound) for letter in bounds.indices]
         if len({(found.first, found.last) for found in ranges}) > 1:
             raise Unreadable("these indices have different ranges: give each its own sign", big)
         indices = {letter.head: found.index for letter, found in zip(bounds.indices, ranges, strict=True)}
         where = [self.formula(part, {**bound, **indices}) for part in (*condition, *conditions) if part]
         return indices, ranges[0].first, ranges[0].last, conjunction(where) if where else None
+
+    def _as_elsewhere(self, bounds: Bounds) -> Bounds:
+        """Undeclared indices with no ends, as in `\\sum_{i<j}`, have those that the paper always gives them."""
+        heads = [letter.head for letter in bounds.indices]
+        if bounds.first or bounds.last or bounds.over or any(head in self.names.ranges for head in heads):
+            return bounds
+        given = {spelt: ends for head in heads for spelt, ends in self.survey.limits.get(head, {}).items()}
+        if len(given) != 1:
+            return bounds
+        ((first, last),) = given.values()
+        return (
+            bounds
+            if any(a.head in self.survey.indices for a in (*first, *last))
+            else Bounds(bounds.indices, first, last)
+        )
 
     def _bounds(self, below: Atoms, above: Atoms | None, bound: Bound) -> tuple[Bounds, list[Atoms]]:
         """The indices and ends that a big operator gives, and what it says of the indices besides."""

@@ -25,6 +25,7 @@ from symvet.read.latex.meanings import IDENTIFIER, PROBABILITY, Paper
 from symvet.read.latex.names import Names, Range, patterns_for
 from symvet.read.latex.outline import Directive, Scope, Shown
 from symvet.read.latex.remarks import clean
+from symvet.read.latex.rows import Statement
 from symvet.read.latex.survey import Survey
 
 if TYPE_CHECKING:
@@ -47,11 +48,18 @@ def _formula_parts(directive: Directive) -> tuple[list[Atoms], str]:
 
 def survey_of(root: Scope) -> Survey:
     survey = Survey()
+    stated = {
+        item for scope in root.walk() if isinstance(scope, Scope) and scope.kind == "theorem" for item in scope.walk()
+    }
     for item in root.walk():
         if isinstance(item, Shown):
             for statement in item.statements:
                 for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                     survey.note(atoms, item.is_display or item.has_relation)
+                    survey.sizes |= {letter.head for letter in shapes.naturals(atoms) if item not in stated}
+                survey.indices |= definitions.indices_of(statement)
+                for bounds in filter(None, map(shapes.listed_range, statement.qualifiers)):
+                    survey.note_limits(bounds)
         elif isinstance(item, Directive):
             pieces, text = _formula_parts(item)
             for atoms in pieces:
@@ -95,6 +103,7 @@ class Hypotheses:
         self.stated: dict[Shown, Hypothesis] = {}
         self.implied: set[Shown] = set()
         self.faults: dict[Shown, InputError] = {}
+        self.in_words: dict[Shown, InputError] = {}
         self.resting: dict[Shown | Directive, list[Shown]] = defaultdict(list)
         self.all: list[Hypothesis] = []
 
@@ -174,7 +183,7 @@ class Hypotheses:
             if statement.fault:
                 raise statement.fault
             sides, signs = statement.cut_at(statement.relations)
-            atoms = clean(tuple(statement.atoms))
+            atoms = _lead(shown, statement) + clean(tuple(statement.atoms))
             if (count, 0) in job.definitions:
                 atoms = clean(tuple(statement.atoms[statement.relations[0] + 1 :])) if len(signs) > 1 else ()
             if atoms and not (len(signs) == 1 and signs[0].text == r"\in" and key(sides[1]) in _NUMBER_SETS):
@@ -197,7 +206,7 @@ class Hypotheses:
             sides = shapes.cut(tuple(statement.atoms), statement.relations)
             at = statement.relations.index(statement.atoms.index(sign))
             given = self.ranges(job.ranges, job.state.names, sign.place)
-            atoms = clean((*sides[at], sign, *sides[at + 1]))
+            atoms = clean((*(clean(sides[at]) or _lead(shown, statement)), sign, *sides[at + 1]))
             found = self._read(atoms, statement.qualifiers, given, job.state.names, sign.place)
             return self._checked(job.note or f"line {sign.place.line}", found, job.state, sign.place)
 
@@ -231,15 +240,23 @@ class Hypotheses:
         """Gives each formula of a statement its role, and returns the hypotheses that the proof may use."""
         items = list(_own(theorem))
         formulas = [item for item in items if isinstance(item, Shown)]
-        found = list(wording.sentences(formulas))
+        found = wording.sentences(formulas, theorem.closing)
+        if not any(isinstance(item, Directive) and item.word == "claim" for item in items):
+            self._note_words(found)
         for sentence in found:
             told = [s for s in (*sentence.hypotheses, *sentence.claims) if self.jobs[s].role == "claim"]
             sentence.hypotheses = [shown for shown in sentence.hypotheses if self._is_open(shown)]
             sentence.claims = [shown for shown in sentence.claims if self._is_open(shown)] + told
         claiming = [sentence for sentence in found if sentence.claims or sentence.equivalent]
         standing: list[tuple[int, Shown]] = []
+        common: list[list[Shown]] = []
+        last: list[Shown] = []
         for sentence in found:
             given = [shown for item, shown in standing if item in (0, sentence.item)] + sentence.hypotheses
+            if sentence.draws_on_the_last and not sentence.hypotheses:
+                given = list(dict.fromkeys((*given, *last)))
+            last = given if sentence in claiming else []
+            common += [given] * (sentence in claiming)
             for shown in sentence.hypotheses:
                 self.jobs[shown].role = "assume"
                 self.implied.add(shown)
@@ -258,18 +275,38 @@ class Hypotheses:
                     self.resting[shown] = given
             if sentence not in claiming:
                 standing += [(sentence.item, shown) for shown in sentence.hypotheses]
-        shared = [shown for item, shown in standing if item == 0 or len(claiming) < 2]
-        shared += claiming[0].hypotheses if len(claiming) == 1 else []
+        shared = [shown for _, shown in standing]
+        if len(claiming) > 1:
+            shared = [shown for shown in common[0] if all(shown in given for given in common)]
+        elif claiming:
+            shared += claiming[0].hypotheses
         for item in items:
             if isinstance(item, Directive):
                 self.resting[item] = shared
         self.for_proof[theorem] = [self.stated[shown] for shown in shared]
         return self.for_proof[theorem]
 
+    def _note_words(self, found: list[wording.Sentence]) -> None:
+        """Puts each claim that is made in words beside the nearest formula that is claimed."""
+        for at, sentence in enumerate(found):
+            nearest = (shown for near in (*found[at::-1], *found[at:]) for shown in near.claims[::-1])
+            if sentence.in_words and (shown := next(nearest, None)):
+                cause = f'"{sentence.quoted}" is claimed in words: state it with `claim`, or use `claim next`'
+                self.in_words[shown] = InputError(cause, shown.place)
+
     def _is_open(self, shown: Shown) -> bool:
         """Whether no directive has given `shown` a role, and it does more than define."""
         job, links = self.jobs[shown], sum(len(statement.relations) for statement in shown.statements)
         return not job.role and not (links and links == len(job.definitions))
+
+
+def _lead(shown: Shown, statement: Statement) -> Atoms:
+    """The term that `statement` goes on from, if it starts with its relation."""
+    count = next(at for at, other in enumerate(shown.statements) if other is statement)
+    if not count or statement.cut_at(statement.relations)[0][0]:
+        return ()
+    above = shown.statements[count - 1]
+    return above.cut_at(above.relations)[0][-1]
 
 
 def _own(scope: Scope) -> Iterator[Shown | Directive]:

@@ -13,12 +13,16 @@ from typing import TypeAlias
 
 from symvet.document.errors import InputError, Place
 from symvet.read.latex.markdown import SUFFIXES, tokenise_markdown
+from symvet.read.latex.symbols import DISPLAYS
 from symvet.read.latex.tokens import Source, Token, check_braces, load, spelt, tokenise
 
 DEEPEST = 64
 MOST_TOKENS = 2_000_000
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _DOCUMENT_COMMANDS = (r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand")
+_IMPORTS = (r"\import", r"\subimport", r"\inputfrom", r"\includefrom")
+_INPUTS = (r"\input", r"\include", r"\subfile", r"\subfileinclude", r"\usepackage", *_IMPORTS)
+_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse).*")
 _PROGRAMMING = re.compile(r"\\(if(?!f$).*|csname|expandafter|futurelet|@|mathchoice|mathpalette)")
 
 
@@ -27,6 +31,7 @@ class Macro:
     """With a `default`, the first argument is optional. A `paired` delimiter may have a star or a size.
 
     `delimiters` has, as in `\\def\\p(#1)`, the tokens before the first argument and those after each.
+    One with no `body` cannot be expanded, and it `displays` if it would have set a display.
     """
 
     body: tuple[Token, ...] | None
@@ -34,6 +39,7 @@ class Macro:
     default: tuple[Token, ...] | None = None
     paired: bool = False
     delimiters: tuple[tuple[str, ...], ...] = ()
+    displays: bool = False
 
 
 Macros: TypeAlias = Mapping[str, Macro]
@@ -104,6 +110,7 @@ class Expander:
         self.outer: list[Macros] = []
         self.reading: list[Path] = []
         self.yielded = 0
+        self.conditionals = 0
 
     def file(self, path: Path, wanted_at: Place | None = None) -> Iterator[Token]:
         if path.resolve() in self.reading:
@@ -137,9 +144,10 @@ class Expander:
                 if not self._call(token, self.macros[key], stream):
                     yield token._replace(kind="builtin", text=token.text + " ") if token.kind == "macro" else token
             elif token.kind == "macro":
-                if token.text in (r"\input", r"\include", r"\subfile", r"\usepackage") and self.folder:
+                if token.text in _INPUTS and self.folder:
                     yield from self._input(token, stream, self.folder)
                 elif not self._define(token, stream):
+                    self._group(token)
                     yield token
             elif token.kind == "directive" and token.text.startswith("macros ") and self.folder:
                 self.load_macros(token.text.removeprefix("macros").strip(), self.folder, token.place)
@@ -150,14 +158,22 @@ class Expander:
     def _group(self, token: Token) -> None:
         if token.kind in ("directive", "math", "begin"):
             self.in_force[token] = self.macros
-        if token.kind in ("{", "begin") and token.text != "document":
+        if token.text == "document":
+            return
+        if token.kind in ("{", "begin") or token.text in (r"\begingroup", r"\bgroup"):
             self.outer.append(self.macros)
-        elif token.kind in ("}", "end") and token.text != "document" and self.outer:
+        elif (token.kind in ("}", "end") or token.text in (r"\endgroup", r"\egroup")) and self.outer:
             self.macros = self.outer.pop()
+        elif token.kind == "macro" and _CONDITIONAL.fullmatch(token.text):
+            self.conditionals += 1
+        elif token.text == r"\fi":
+            self.conditionals = max(self.conditionals - 1, 0)
 
     def _input(self, command: Token, stream: Stream, folder: Path) -> Iterator[Token]:
         stream.optional()
         written = stream.content()
+        if command.text in _IMPORTS:
+            written += stream.content()
         while stream.pending and written and stream.pending[-1].start == written[-1].end:
             written.append(stream.pending.pop())
         name = spelt(list(self.expand(written))).strip('"')
@@ -246,19 +262,35 @@ class Expander:
         elif name in _DOCUMENT_COMMANDS:
             named, signature = stream.content(), spelt(stream.content()).replace(" ", "")
             macro = _macro(stream.content(), len(signature))
-            self._set(named, Macro(None) if signature.strip("m") else macro)
+            self._set(named, _unexpanded(macro) if signature.strip("m") else macro)
+        elif name in (r"\NewDocumentEnvironment", r"\RenewDocumentEnvironment"):
+            environment, signature = spelt(stream.content()), spelt(stream.content()).replace(" ", "")
+            opening = _macro(stream.content(), signature.count("m"), [] if signature[:1] in ("o", "O") else None)
+            opening = replace(opening, arity=opening.arity + (opening.default is not None))
+            self._environment(environment, opening, _macro(stream.content()))
+        elif name == r"\global" and stream.pending and stream.pending[-1].text in (r"\def", r"\let"):
+            before = self.macros
+            self._define(stream.pending.pop(), stream)
+            changed = {key: macro for key, macro in self.macros.items() if before.get(key) is not macro}
+            self.outer = [{**macros, **changed} for macros in self.outer]
+        elif name == r"\newif":
+            stream.argument()
         else:
             return False
         return True
 
     def _set(self, named: list[Token], macro: Macro, everywhere: bool = False) -> None:
         if len(named) == 1 and named[0].kind == "macro":
+            old = self.macros.get(named[0].text)
+            if self.conditionals and old and [t.text for t in old.body or ()] != [t.text for t in macro.body or ()]:
+                macro = _unexpanded(macro)  # only TeX knows which of the two holds
             self.macros = {**self.macros, named[0].text: macro}
             if everywhere:
                 self.outer = [{**macros, named[0].text: macro} for macros in self.outer]
 
     def _environment(self, name: str, opening: Macro, closing: Macro) -> None:
         """An environment is expanded only if it wraps another. The rest are layout, and keep their names."""
+        opening, closing = _delimiting(opening), _delimiting(closing)
         wraps = opening.body and closing.body and any(token.kind in ("begin", "math") for token in opening.body)
         if wraps and name != "proof":
             self.macros = {**self.macros, f"begin {name}": opening, f"end {name}": closing}
@@ -266,8 +298,25 @@ class Expander:
 
 def _macro(body: list[Token], arity: int = 0, default: list[Token] | None = None) -> Macro:
     if any(token.kind == "macro" and _PROGRAMMING.fullmatch(token.text) for token in body):
-        return Macro(None)
+        return _unexpanded(Macro(tuple(body)))
     return Macro(tuple(body), arity, None if default is None else tuple(default))
+
+
+def _unexpanded(macro: Macro) -> Macro:
+    opens = (t.text == r"\[" or (t.kind == "begin" and t.text.rstrip("*") in DISPLAYS) for t in macro.body or ())
+    return Macro(None, displays=macro.displays or any(opens))
+
+
+def _delimiting(macro: Macro) -> Macro:
+    """`macro`, with `\\equation` and `\\endequation` as the environment that they open and close."""
+
+    def delimiter(token: Token) -> Token:
+        name = token.text.removeprefix("\\").removeprefix("end")
+        if token.kind != "macro" or name not in DISPLAYS:
+            return token
+        return token._replace(kind="end" if token.text.startswith(r"\end") else "begin", text=name)
+
+    return replace(macro, body=macro.body and tuple(map(delimiter, macro.body)))
 
 
 def _within_call(token: Token, call: Token, end: int) -> Token:

@@ -5,23 +5,27 @@ Dollar signs follow Pandoc's rule, so prices are not mathematics. Code is passed
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 
 from symvet.document.errors import InputError
-from symvet.read.latex.symbols import DISPLAYS, THEOREMS
+from symvet.read.latex.symbols import DISPLAYS, ITEM, LIST_END, THEOREMS
 from symvet.read.latex.tokens import DIRECTIVE, Kind, Source, Token, tokenise
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
 _PREFIXES = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "cnj": "conjecture"}
 _PREFIXES |= {"def": "definition", "exm": "example", "exr": "exercise", "sol": "solution", "rem": "remark"}
 _BLOCKS = {*THEOREMS, *_PREFIXES.values(), "proof", "assumption", "hypothesis"}
+_ENTITY = re.compile("&(lt|gt|amp);")
 _NO_BREAK = r"(?:(?!\n[ \t]*\n).)"
 _MARK = re.compile(
     rf"""
       ^[ \t>]*(?P<fence>`{{3,}}|~{{3,}})(?P<info>[^`\n]*)$
     | ^[ \t]*:{{3,}}(?P<div>[^\n]*)$
     | ^\#{{1,6}}[ \t]+(?=(?P<heading>[^\n]*))
+    | (?P<item>^[ \t]*(?:[-*+]|\d{{1,2}}[.)])(?=[ \t]))
+    | (?P<paragraph>\n[ \t]*\n(?=[^\W\d]))
     | <!--(?P<comment>.*?)-->
     | \{{\{{<\s*include\s+"?(?P<include>[^\s">]+)"?\s*>\}}\}}
     | \$`(?P<quoted>[^`\n]+)`\$
@@ -29,13 +33,14 @@ _MARK = re.compile(
     | \$\$(?P<display>.*?)\$\$
     | (?P<unclosed>\$\$)
     | \$(?P<inline>(?![\s])(?:\\.|(?!\n[ \t]*\n)[^\\$])+?)(?<!\s)\$(?!\d)
-    | \\\[(?P<bracketed>{_NO_BREAK}*?)\\\]
+    | \\\\\[(?P<escaped>{_NO_BREAK}*?)\\\\\]
+    | \\\[(?P<bracketed>{_NO_BREAK}*?|[ \t]*\n.*?^[ \t]*)\\\]
     | \\\((?P<rounded>{_NO_BREAK}*?)\\\)
     | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(DISPLAYS)})\*?)\}}.*?\\end\{{(?P=name)\}})
     | (?P<latex>\\(?:begin|end|input|include)\{{[^}}\n]*\}})
     | (?P<command>\\(?:(?:re)?newcommand|providecommand|def|let|Declare\w+|newtheorem)\b)
     | \\.
-    | (?P<word>[^\W\d_]+|[.,;:])
+    | (?P<word>[^\W\d_]+|[.,;:]|\((?:[a-h]|[ivx]+)\))
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
@@ -53,6 +58,10 @@ def tokenise_markdown(source: Source) -> Iterator[Token]:
 
     def formula(start: int, end: int, opening: str, closing: str) -> Iterator[Token]:
         yield token("math", opening)
+        for entity in _ENTITY.finditer(text, start, end):
+            yield from (inner for inner in tokenise(source, start, entity.start()) if not _is_quote_mark(inner))
+            yield Token("char", html.unescape(entity[0]), source, *entity.span())
+            start = entity.end()
         yield from (inner for inner in tokenise(source, start, end) if not _is_quote_mark(inner))
         yield token("math", closing)._replace(start=end)
 
@@ -90,7 +99,11 @@ def tokenise_markdown(source: Source) -> Iterator[Token]:
             yield from (token("macro", r"\input"), token("{", "{"), token("char", found["include"]), token("}", "}"))
         elif found["unclosed"]:
             raise InputError("this $$ is never closed", source.place(found.start()))
-        elif found["display"] is not None or found["bracketed"] is not None:
+        elif found["item"]:
+            yield token("char", ITEM)
+        elif found["paragraph"]:
+            yield token("char", LIST_END)
+        elif found.lastgroup in ("display", "bracketed", "escaped"):
             yield from formula(*found.span(found.lastgroup or ""), r"\[", r"\]")
         elif found["inline"] or found["rounded"] or found["quoted"]:
             yield from formula(*found.span(found.lastgroup or ""), r"\(", r"\)")

@@ -122,6 +122,8 @@ class NameReader(ABC):
             pieces = index_pieces(last.sub)
             if self.survey.families.get(last.stem, 1) == len(last.sub) > len(pieces):
                 pieces = [(digit,) for digit in last.sub]
+            if not all(pieces):
+                raise Unreadable(f"an index of {spelling} is missing", last)
             letters = [atom.head for atom in last.sub if atom.kind not in ("digit", "sign")]
             if varies or all(letter in self.survey.sizes or letter in self.names.plain for letter in letters):
                 return Element(stem[0], tuple(self.term(piece, bound) for piece in pieces), stem[1])

@@ -83,9 +83,10 @@ def attach_proofs(root: Scope) -> None:
             if not isinstance(item, Scope):
                 continue
             if item.kind == "proof" and item.proves is None:
-                words = f" {item.target} ".replace(",", " ")
+                words = re.sub(r"[,()]|[.:](?=\s)", " ", f" {item.target} ")
+                words = re.split(r"\b(?:[bB]y|[uU]sing|[vV]ia)\b", words)[0]
                 named = [t for t in theorems if any(f" {name} " in words for name in (t.name, *t.labels))]
-                elsewhere = re.search(r"\bof\b.*[\d:]", item.target)
+                elsewhere = re.search(r"\bof\b.*[\d:]", words)
                 item.proves = named[0] if named else None if elsewhere else waiting
             inner = visit(item, waiting if item.kind == "block" else None)
             if item.kind in ("theorem", "block"):
@@ -94,7 +95,21 @@ def attach_proofs(root: Scope) -> None:
                 waiting = None
         return waiting
 
+    _lift_proofs(root)
     visit(root, None)
+
+
+def _lift_proofs(scope: Scope) -> None:
+    """Puts a proof that ends its theorem's environment after it."""
+    items: list[Item] = []
+    for item in scope.items:
+        items.append(item)
+        if isinstance(item, Scope):
+            _lift_proofs(item)
+            last = item.items[-1] if item.kind == "theorem" and item.items else None
+            if isinstance(last, Scope) and last.kind == "proof":
+                items.append(item.items.pop())
+    scope.items = items
 
 
 def apply_model(root: Scope, source: Source, macros: Macros) -> None:

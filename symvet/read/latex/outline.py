@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 from symvet.document.errors import InputError, Place
 from symvet.read.latex import remarks, rows, shapes, symbols
 from symvet.read.latex.atoms import Atom, Atoms, nested
-from symvet.read.latex.macros import Expander, Macros, Stream
+from symvet.read.latex.macros import Expander, Macro, Macros, Stream
 from symvet.read.latex.tokens import Source, Token, spelt
 from symvet.read.latex.typesetting import atomise
 
@@ -22,7 +22,7 @@ _SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": r"\ge", "nonpositive": r"\le", "nonzero": r"\ne"}
 _SIGNED = re.compile(
     r"\s*(be|is|are)( both| all| an?)?( strictly)? (?P<sign>(non-?)?(positive|negative)|non-?zero)"
-    r"( real)?( numbers?| reals| constants?)?(\s*[.,;:]|\s+(and|with|such|then)\b)"
+    r"( real)?( numbers?| reals| constants?|(?P<whole> integers?))?(\s*[.,;:]|\s+(and|with|such|then)\b)"
 )
 _UNSPOKEN = (r"\ref", r"\eqref", r"\cite", r"\citep", r"\citet", r"\cref", r"\Cref", r"\index")
 
@@ -90,7 +90,7 @@ class Directive:
 
 @dataclass(eq=False)
 class Scope:
-    """`target` is what a proof says that it proves, and `proves` that theorem."""
+    """`target` is what a proof says that it proves, and `proves` that theorem. `closing` is the last prose in it."""
 
     kind: Kind
     name: str
@@ -100,6 +100,7 @@ class Scope:
     labels: list[str] = field(default_factory=list)
     target: str = ""
     proves: Scope | None = None
+    closing: str = ""
 
     def walk(self) -> Iterator[Item]:
         for item in self.items:
@@ -127,7 +128,7 @@ class Outline:
         self._macros = expander.macros
         self._open = [self.root]
         self._prose: list[str] = []
-        self._section = ""
+        self._section = self._last_stated = ""
         self._styles: dict[str, _TheoremStyle] = {}
         self._counters: Counter[str] = Counter()
         self._in_preamble = any(token[:2] == ("begin", "document") for token in tokens)
@@ -156,6 +157,9 @@ class Outline:
             self._begin(token)
         elif token.kind == "end":
             self._end(token)
+        elif token.kind == "builtin" and self._macros.get(token.text.strip(), Macro(None)).displays:
+            self._stream.optional()
+            self._show(token, [token], (self._stream.argument() or [token])[-1], is_display=True)
         elif token.kind == "char":
             self._prose.append(" " * token.spaced + token.text.replace("~", " "))
         elif token.spaced:
@@ -188,7 +192,7 @@ class Outline:
         elif name in _UNSPOKEN:
             stream.argument()
         elif name == r"\item":
-            self._prose.append(" • ")
+            self._prose.append(f" {symbols.ITEM} ")
         elif name == r"\ensuremath" and not self._in_preamble and (written := stream.argument()):
             self._show(token, written, written[-1], is_display=False)
 
@@ -211,10 +215,18 @@ class Outline:
             innermost.items.append(directive)
 
     def _enter(self, scope: Scope) -> None:
+        if scope.kind == "proof":
+            self._close(self._open[-1])
         self._open[-1].items.append(scope)
         self._open.append(scope)
         if scope.kind != "block" and (scope.name or scope.environment or scope.proves):
             self._prose = []
+
+    def _close(self, scope: Scope) -> None:
+        """Notes the words that end a theorem's statement, at its end or at a proof within it."""
+        if scope.kind == "theorem" and not any(isinstance(i, Scope) and i.kind == "proof" for i in scope.items):
+            scope.closing = "".join(self._prose)
+            _signed_in_words(scope.items, scope.closing + ".")
 
     def _begin(self, token: Token) -> None:
         name = token.text.rstrip("*")
@@ -234,6 +246,10 @@ class Outline:
         scope = Scope(kind, "", token.place, token.text)
         if kind != "block":
             scope.target = spelt(self._stream.optional() or [])
+        if kind == "proof" and not scope.target and self._section != self._last_stated:
+            scope.target = self._section if re.search(r"\bproof of\b", self._section, re.IGNORECASE) else ""
+        if kind == "theorem":
+            self._last_stated = self._section
         if kind not in ("block", "proof"):
             scope.name = style.title
             if style.counter and not token.text.endswith("*"):
@@ -249,7 +265,11 @@ class Outline:
             opened = rf"\begin{{{innermost.environment}}} of line {innermost.place.line}" if depth else "anything"
             raise InputError(rf"\end{{{token.text}}} does not end {opened}", token.place)
         del self._open[depth:]
-        self._prose.append("" if innermost.kind == "block" else ". ")
+        self._close(innermost)
+        if innermost.kind != "block":
+            self._prose.append(". ")
+        elif token.text.rstrip("*") in symbols.LISTS:
+            self._prose.append(f" {symbols.LIST_END} ")
 
     def _dollars(self, token: Token) -> None:
         pending = self._stream.pending
@@ -313,14 +333,24 @@ class Outline:
 def _signed_in_words(items: list[Item], words: str) -> None:
     """Makes `$x$ and $y$ be positive` into `$x > 0$ and $y > 0$`, if `words` follow those names."""
     said = _SIGNED.match(words.lower())
-    for item in reversed(items) if said else ():
-        if not (said and isinstance(item, Shown) and not item.is_display and shapes.index_list(item.atoms)):
-            return
-        end = replace(item.atoms[-1], sub=None, parts=(), primes=0)
-        sign = replace(end, kind="sign", text=_SIGNS[said["sign"].replace("-", "")])
-        item.atoms += (sign, replace(end, kind="digit", text="0"))
+    if not said or (said["whole"] and said["sign"] != "positive"):
+        return
+    names: list[Shown] = []
+    for item in reversed(items):
+        if not (isinstance(item, Shown) and not item.is_display and shapes.index_list(item.atoms)):
+            break
+        names.append(item)
         if not re.fullmatch(r"\s*,?\s*(and)?\s*", item.before):
-            return
+            break
+    if names and re.search(r"\b(of|in|on|to|at|between|by|from|plus|minus|times)\s*$", names[-1].before):
+        return  # in "the slope of x is positive", it is not x that is
+    for item in names:
+        end = replace(item.atoms[-1], sub=None, parts=(), primes=0)
+        sign = replace(end, kind="sign", text=r"\in" if said["whole"] else _SIGNS[said["sign"].replace("-", "")])
+        bound = (
+            replace(end, kind="letter", text=r"\mathbb{N}") if said["whole"] else replace(end, kind="digit", text="0")
+        )
+        item.atoms += (sign, bound)
 
 
 def _continues(last: Shown, shown: Shown) -> bool:

@@ -13,6 +13,7 @@ from typing import Literal
 
 from symvet.document.errors import InputError, Place
 from symvet.document.structure import Connective
+from symvet.document.terms import Var
 from symvet.read.latex import definitions, shapes, wording
 from symvet.read.latex.atoms import Atom, Atoms, key
 from symvet.read.latex.directives import Change, Declaration, State, misuse, renaming, supposing
@@ -21,6 +22,7 @@ from symvet.read.latex.meanings import Paper
 from symvet.read.latex.model import LINE, lines_named, shown_in
 from symvet.read.latex.names import Defined, Names
 from symvet.read.latex.outline import Directive, Item, Scope, Shown
+from symvet.read.latex.remarks import clean
 
 _DECLARING = (
     "regular",
@@ -36,6 +38,7 @@ _DECLARING = (
     "alias",
 )
 _UNCLAIMED = "skip unclaimed"
+_BY_CASES = "a definition by cases is not read"
 _LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
 _POINTING = re.compile(
     rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
@@ -172,8 +175,9 @@ class Plan:
                     indices = [letter.head for bounds in listed if bounds for letter in bounds.indices]
                     found = definitions.defined(sides[name], sides[body], self.paper, names, indices)
                     found.fault = statement.fault.message if statement.fault else found.fault
-                    if len(shown.statements) > 1 and statement.qualifiers and not all(listed):
-                        found.fault = "a definition by cases is not read"
+                    beside = len(shown.statements) > 1 and statement.qualifiers and not all(listed)
+                    if beside or definitions.is_by_cases(shown.atoms, statement):
+                        found.fault = _BY_CASES
                     job.definitions[count, name] = found
                 yield job.definitions[count, name]
 
@@ -207,6 +211,9 @@ class Plan:
             changes.append(_defining(found))
             state = changes[-1](state)
         if scope.kind == "theorem":
+            for change in self._naturals(scope, state.names):
+                changes.append(change)
+                state = change(state)
             state = self._without_proof_names(scope, state)
         for item in scope.items:
             for change, outlasts in self._item(item, scope, state, used, in_statement):
@@ -221,6 +228,15 @@ class Plan:
             state = replace(state, hypotheses=(*state.hypotheses, *self.hypotheses.for_proof[scope]))
         self.states[scope] = state
         return lasting if scope.kind in ("block", "stipulation") else []
+
+    def _naturals(self, theorem: Scope, names: Names) -> Iterator[Change]:
+        """A letter that a statement calls a natural number is a size there and in the proof, but not elsewhere."""
+        statements = (found for item in theorem.walk() if isinstance(item, Shown) for found in item.statements)
+        for atoms in (atoms for found in statements for atoms in (clean(tuple(found.atoms)), *found.qualifiers)):
+            for letter in shapes.naturals(atoms):
+                if letter.head not in self.paper.survey.indices and names.numbers.match((letter,), 0) is None:
+                    name, latex = self.paper.register.spelt((letter,))
+                    yield _sizing(Var(name, "size", 1, latex), letter)
 
     def _without_proof_names(self, theorem: Scope, state: State) -> State:
         """A statement that uses a name which only its proof defines is unread, not a claim about a free unknown."""
@@ -301,6 +317,8 @@ class Plan:
                         sides[name], sides[body], names, self.paper, earlier, known
                     ):
                         names = self._add(job, (count, name), sides[name], sides[body], names)
+                        if definitions.is_by_cases(shown.atoms, statement):
+                            job.definitions[count, name].fault = _BY_CASES
                         break
             for at, (name_atoms, spanned) in enumerate(definitions.underbraced(tuple(statement.atoms)), 1):
                 if shown.is_display and definitions.is_new(name_atoms, names, self.paper, used | self._mentioned):
@@ -341,6 +359,10 @@ def _chosen_signs(found: re.Match[str], target: Shown, place: Place) -> list[Ato
         return []
     signs = [sign for sign in target.signs if sign.place.line == int(found["line"])]
     return signs if len(signs) < len(target.signs) else []
+
+
+def _sizing(size: Var, letter: Atom) -> Change:
+    return renaming(lambda names: names.adding(size.name, size, (letter,)))
 
 
 def _defining(found: Defined) -> Change:

@@ -5,11 +5,12 @@ Rows that could be cut two ways are faults.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import itertools
+from dataclasses import dataclass, field, replace
 
 from symvet.read.latex import shapes, symbols
 from symvet.read.latex.atoms import APART, Atom, Atoms, Unreadable
-from symvet.read.latex.remarks import LAYOUT, Row, clean, has_relation, read_row, stripped, tidy
+from symvet.read.latex.remarks import LAYOUT, STOPS, Row, clean, has_relation, read_row, stripped, tidy
 
 _OPERATORS = ("+", "-", *symbols.JOINTS)
 
@@ -39,13 +40,13 @@ class Statement:
 
 def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:
     """The statements of a display. In `one_formula`, as in multline, a new row never starts a new statement."""
-    atoms = tidy(atoms)
+    atoms = tidy(_system(atoms) or atoms)
     breaks = [at for at, atom in enumerate(atoms) if atom.is_sign("\\\\")]
     rows = [read_row(written) for written in shapes.cut(atoms, breaks)]
     whole = [atom for at, row in enumerate(rows) for atom in ((atoms[breaks[at - 1]],) if at else ()) + row.atoms]
     free = {whole[at] for at in shapes.outer(whole, lambda atom: True)}
     found: list[Statement] = []
-    stopped = False
+    stopped, opening = False, None
     for at, row in enumerate(rows):
         if body := clean(row.atoms):
             mark = atoms[breaks[at - 1]] if at else None
@@ -53,7 +54,9 @@ def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:
             if found and mark:
                 bracketed = mark not in free
                 goes_on, fault = (True, None) if bracketed else _goes_on(found[-1], row, free, stopped, one_formula)
-            if goes_on and mark:
+            if goes_on and mark in free and _adds_condition(found[-1], row, rows[at + 1 :]):
+                found.append(Statement(list(row.atoms), list(found[-1].qualifiers)))
+            elif goes_on and mark:
                 _extend(found[-1], mark, row.atoms, body[0])
             else:
                 found.append(Statement(list(row.atoms)))
@@ -63,8 +66,43 @@ def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:
         if found:
             found[-1].qualifiers += row.qualifiers
             found[-1].fault = found[-1].fault or row.fault
+        elif row.qualifiers and row.qualifiers[0]:
+            opening = Unreadable("it is not clear what this condition governs: put it after the formula", atoms[0])
         stopped = stopped or row.stopped
+    for statement in found:
+        statement.fault = statement.fault or opening or _unknown_connective(statement)
     return [part for statement in found for part in _side_by_side(statement)]
+
+
+def _system(atoms: Atoms) -> Atoms:
+    """The rows of a display that is only a brace round relations."""
+    alone = stripped(clean(atoms), *STOPS)
+    if len(alone) != 1 or alone[0].text != "cases":
+        return ()
+    cells = [shapes.split(row, "&") for row in shapes.split(alone[0].parts[0], "\\\\") if clean(row)]
+    aligned = all(not row[0] or has_relation((*row[0], *(row[1][:1] if row[1:] else ()))) for row in cells)
+    return alone[0].parts[0] if aligned else ()
+
+
+def _adds_condition(above: Statement, row: Row, below: list[Row]) -> bool:
+    """Whether `row` is a link with a condition that the links above it do not have."""
+    if not row.qualifiers:
+        return False
+    body, following = clean(row.atoms), next((atoms for other in below if (atoms := clean(other.atoms))), ())
+    if not (shapes.is_relation(body[0]) and above.relations and shapes.ends_operand(clean(tuple(above.atoms))[-1])):
+        return False
+    if all(map(shapes.listed_range, row.qualifiers)) or above.is_logical or _side_by_side(replace(above))[1:]:
+        return False
+    return row.in_column or (bool(following) and shapes.is_relation(following[0]))
+
+
+def _unknown_connective(statement: Statement) -> Unreadable | None:
+    """An arrow between relations. Its sides are not claimed by themselves."""
+    signs = [statement.atoms[at] for at in statement.relations]
+    for at, sign in enumerate(signs):
+        if sign.is_sign(r"\impliedby") or (sign.is_sign(r"\to", r"\vdash", r"\models") and 0 < at < len(signs) - 1):
+            return Unreadable(f"{sign.text} is not read between relations: write \\implies or \\iff", sign)
+    return None
 
 
 def _extend(statement: Statement, mark: Atom, row: Atoms, first: Atom) -> None:
@@ -142,6 +180,11 @@ def _side_by_side(statement: Statement) -> list[Statement]:
         for at in range(1, len(later) - 2)
     ):
         statement.fault = Unreadable("these chains stand side by side: give each a display", later[0])
+    for left, right in itertools.pairwise(parts):
+        is_aligned = any(atom.is_sign("&") for atom in shapes.split(left, "\\\\")[-1])
+        if is_aligned and any(map(has_relation, shapes.split(right, "\\\\")[1:])):
+            cause = 'the next row may go on with either formula of this one: put "since" before a reason'
+            statement.fault = statement.fault or Unreadable(cause, right[0])
     provisos = []
     worded = start > 0 and atoms[start - 1].is_sign("and", ";", ".")
     while len(parts) > 1 and not worded and _is_proviso(clean(parts[-1])) and not _is_proviso(clean(parts[0])):
@@ -153,6 +196,6 @@ def _is_proviso(atoms: Atoms) -> bool:
     """Bounds on lone names, such as `x \\ne 0` or `0 < p < 1`."""
     signs = shapes.outer(atoms, shapes.is_relation)
     sides = shapes.cut(atoms, signs)
-    if any(atoms[at].text not in ("<", ">", r"\le", r"\ge", r"\ne", r"\in") for at in signs):
+    if not signs or any(atoms[at].text not in ("<", ">", r"\le", r"\ge", r"\ne", r"\in") for at in signs):
         return False
     return atoms[signs[0]].text == r"\in" or all(shapes.is_number(side) or shapes.index_list(side) for side in sides)

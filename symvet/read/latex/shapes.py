@@ -78,6 +78,16 @@ def outer(atoms: Sequence[Atom], test: Callable[[Atom], bool]) -> list[int]:
     return found
 
 
+def hides_relation(atoms: Atoms) -> bool:
+    """Whether there is a relation, if only in `cases` or in brackets that are not those of a function."""
+    pairs = partners(atoms)
+    for at in outer(atoms, lambda atom: True):
+        inner = (atoms[at + 1 : pairs[at]],) if at in pairs and not (at and is_symbol(atoms[at - 1])) else ()
+        if is_relation(atoms[at]) or any(map(hides_relation, (*inner, *atoms[at].parts))):
+            return True
+    return False
+
+
 def cut(atoms: Atoms, positions: Sequence[int]) -> list[Atoms]:
     """What lies between the atoms at `positions`."""
     ends = [-1, *positions, len(atoms)]
@@ -147,6 +157,12 @@ def listed_range(atoms: Atoms) -> Bounds | None:
         if any(int(key(piece)) != int(key(counted[0])) + at for at, piece in enumerate(counted)):
             return None
     return Bounds(indices, pieces[0], pieces[-1])
+
+
+def naturals(atoms: Atoms) -> Atoms:
+    """The letters of `m, n \\in \\mathbb{N}`."""
+    listed = listed_range(atoms)
+    return listed.indices if listed and listed.over == r"\mathbb{N}" else ()
 
 
 def separates(left: Atoms, right: Atoms) -> bool:

@@ -26,6 +26,7 @@ class Survey:
     written      every name that stands for a number, and `bounded` those that are surely no constant
     fonts        the ways in which the subscript of each name is set
     measures     the letters of probability that are used
+    limits       the first and last values that sums, products and ranges give each index, by their spelling
     """
 
     letters: set[str] = field(default_factory=set)
@@ -41,6 +42,7 @@ class Survey:
     fonts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     written: set[str] = field(default_factory=set)
     bounded: set[str] = field(default_factory=set)
+    limits: dict[str, dict[tuple[str, str], tuple[Atoms, Atoms]]] = field(default_factory=lambda: defaultdict(dict))
     euler: bool = False
     subscripted: list[Atom] = field(default_factory=list)
 
@@ -113,7 +115,7 @@ class Survey:
                 value = atoms[end + 1]
                 if value.kind == "digit" and value.text not in "01":
                     self.many_valued.add(run_head(atoms[at:end]))
-            for part in atom.parts:
+            for part in atom.parts if atom.text != r"\tilde" else ():
                 self._note_events(part)
             at = end
 
@@ -125,11 +127,16 @@ class Survey:
         )
         self.indices.update(atom.head for side in bound for atom in shapes.index_list(side) or ())
         self._note_sizes(big.sup or (), *(sides[-1:] if len(sides) > 2 else ()))
+        if len(sides) == 2 and condition[len(sides[0])].is_sign("="):
+            self.note_limits(shapes.Bounds(shapes.index_list(sides[0]) or (), sides[1], big.sup))
+
+    def note_limits(self, bounds: shapes.Bounds) -> None:
+        if bounds.first and bounds.last:
+            for letter in bounds.indices:
+                self.limits[letter.head][key(bounds.first), key(bounds.last)] = bounds.first, bounds.last
 
     def _note_ranges(self, atoms: Atoms) -> None:
         for at, atom in enumerate(atoms):
-            if atom.is_sign(r"\in") and key(atoms[at + 1 :]) == r"\mathbb{N}":
-                self._note_sizes(atoms[:at])
             if not atom.is_sign(r"\ldots"):
                 continue
             before = [other for other in atoms[max(at - 8, 0) : at] if not other.is_sign(",", r"\{")]

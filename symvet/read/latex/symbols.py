@@ -14,13 +14,20 @@ def _spellings(**signs: str) -> dict[str, str]:
     return {spelling: text.split()[0] for text in signs.values() for spelling in text.split()}
 
 
-DISPLAYS = _words("equation align alignat flalign eqnarray multline gather displaymath dmath IEEEeqnarray")
-DISPLAYS_WITH_COLUMNS = _words("alignat alignedat array subarray IEEEeqnarray")
-ROWS = _words("aligned alignedat split gathered multlined array subarray") | DISPLAYS
+DISPLAYS = _words(
+    """equation align alignat flalign eqnarray multline gather displaymath dmath IEEEeqnarray xalignat xxalignat
+    subeqnarray empheq numcases subnumcases darray dseries mathpar"""
+)
+DISPLAYS_WITH_COLUMNS = _words("alignat xalignat xxalignat alignedat array subarray IEEEeqnarray empheq")
+ROWS = _words("aligned alignedat split gathered multlined array subarray") | DISPLAYS - {"numcases", "subnumcases"}
 THEOREMS = _words("theorem lemma proposition corollary claim fact conjecture observation result")
 SHORT_THEOREMS = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary", "defn": "definition"}
 STIPULATIONS = _words("definition assumption axiom hypothesis condition postulate notation convention")
 ASIDES = _words("example exercise problem remark solution note")
+
+LISTS = _words("enumerate itemize description compactenum inparaenum")
+ITEM, LIST_END = "•", "◦"
+"""These stand in the prose for the start of an item, and for a place where no list goes on."""
 
 CANONICAL = _spellings(
     le=r"\le \leq \leqslant \leqq ≤ ⩽ ≦",

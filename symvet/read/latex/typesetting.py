@@ -295,12 +295,13 @@ class _Row:
             return
         inner, end = Stream(pending[:at:-1]), pending[at].end
         del pending[at:]
-        if "".join(token.text for token in inner.pending[:-4:-1]) in ("[t]", "[b]", "[c]"):
+        if "".join(token.text for token in inner.pending[:-4:-1]) in ("[t]", "[b]", "[c]") or name == "empheq":
             inner.optional()
         if name in symbols.DISPLAYS_WITH_COLUMNS:
             inner.argument()
         atoms = atomise(inner.pending[::-1], self.depth + 1)
-        if name == "array" and self.atoms and self.atoms[-1].is_sign(r"\{"):
+        is_open = name == "array" or (name == "aligned" and [t.text for t in pending[-2:]] == [".", r"\right"])
+        if is_open and self.atoms and self.atoms[-1].is_sign(r"\{"):
             self._add(replace(self.atoms.pop(), kind="compound", text="cases", end=end, parts=(atoms,)))
         elif name in ("cases", "dcases"):
             self._add(self._atom("compound", "cases", token, end, (atoms,)))

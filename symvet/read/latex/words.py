@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from symvet.read.latex import shapes, symbols
-from symvet.read.latex.atoms import TOUCHING, Atom, Atoms, Unreadable, key
+from symvet.read.latex.atoms import TOUCHING, Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.grammar import Word
 from symvet.read.latex.names import Match, Measure, Names, Spellings, unraised
 from symvet.read.latex.survey import Survey, is_probability
@@ -175,7 +175,11 @@ class TermWords:
         )
         if last.plain and (word not in symbols.CREDENCES or len(self.survey.measures) < 2):
             return "P"
-        if len(self.survey.measures) > 1:
+        indices = {*self.bound, *self.survey.indices, *self.names.ranges}
+        varies = any(atom.head in indices for atom in nested((*(last.sub or ()), *(last.sup or ()))))
+        if last.sup and shapes.is_number(last.sup):
+            raise Unreadable(f"{latex} may be a power or another distribution: put a power after the bracket", last)
+        if len(self.survey.measures) > 1 or varies:
             raise Unreadable(f"{latex} may be another distribution than P: define it, or alias it to P", last)
         return latex
 

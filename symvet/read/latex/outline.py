@@ -24,6 +24,7 @@ _SIGNED = re.compile(
     r"\s*(be|is|are)( both| all| an?)?( strictly)? (?P<sign>(non-?)?(positive|negative)|non-?zero)"
     r"( real)?( numbers?| reals| constants?|(?P<whole> integers?))?(\s*[.,;:]|\s+(and|with|such|then)\b)"
 )
+_PROOF_HEADING = re.compile(r"\bProof of\b(?:[^.]|\.\d)*\.?\s*$")
 _UNSPOKEN = (r"\ref", r"\eqref", r"\cite", r"\citep", r"\citet", r"\cref", r"\Cref", r"\index")
 
 
@@ -190,7 +191,7 @@ class Outline:
         elif name == r"\label":
             self._open[-1].labels.append(spelt(stream.content()))
         elif name in _UNSPOKEN:
-            stream.argument()
+            self._cited = spelt(stream.argument() or [])
         elif name == r"\item":
             self._prose.append(f" {symbols.ITEM} ")
         elif name == r"\ensuremath" and not self._in_preamble and (written := stream.argument()):
@@ -246,10 +247,13 @@ class Outline:
         scope = Scope(kind, "", token.place, token.text)
         if kind != "block":
             scope.target = spelt(self._stream.optional() or [])
+        if kind == "proof" and not scope.target and (heading := _PROOF_HEADING.search("".join(self._prose)[-80:])):
+            scope.target = heading[0] if re.search(r"\d", heading[0]) else f"{heading[0]} {self._cited}"
         if kind == "proof" and not scope.target and self._section != self._last_stated:
             scope.target = self._section if re.search(r"\bproof of\b", self._section, re.IGNORECASE) else ""
         if kind == "theorem":
             self._last_stated = self._section
+        self._cited = ""
         if kind not in ("block", "proof"):
             scope.name = style.title
             if style.counter and not token.text.endswith("*"):

@@ -105,6 +105,9 @@ TWO = r"\begin{lemma}\label{a} If $x>0$ then $x>1$. \end{lemma}" + theorem("If $
     ("text", "given"),
     [
         (TWO + r"\section{Proof of Lemma \ref{a}} \begin{proof}" + PROOF, "x > 0"),
+        (TWO + r"\textbf{Proof of Lemma 1.} \begin{proof}" + PROOF, "x > 0"),
+        (TWO + r"\paragraph{Proof of Lemma~\ref{a}} \begin{proof}" + PROOF, "x > 0"),
+        (TWO + r"Proof of Lemma 1 is left out. Here is ours. \begin{proof}" + PROOF, "x < 0"),
         (TWO + r"\begin{proof}[Proof of Lemma~1.]" + PROOF, "x > 0"),
         (TWO + r"\begin{proof}[Proof of Theorem 1, using Lemma 1]" + PROOF, "x < 0"),
         (theorem(r"If $x>1$ then $x>0$. \begin{proof}" + PROOF), "x > 1"),

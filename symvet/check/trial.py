@@ -88,13 +88,19 @@ class Trial:
         self.claim, self.context, self.deadline, self.lemmas = claim, context, deadline, tuple(lemmas)
         self.sizes = size_variables(claim, context)
         self.obstacle = ""
+        self._cases: tuple[Lowered, ...] | None = None
         self._side: list[Discharge] = []
         self._side_uses: set[str] = set()
         self._concrete: dict[tuple[int, ...], Lowered | None] = {}
 
-    @cached_property
+    @property
     def cases(self) -> tuple[Lowered, ...]:
         """The obligations for every size, or none if the rules do not reach that far."""
+        if self._cases is None:  # in Python 3.11, `cached_property` would make all threads wait for one
+            self._cases = self._lowered()
+        return self._cases
+
+    def _lowered(self) -> tuple[Lowered, ...]:
         context = replace(self.context, assumptions=self.context.assumptions + self.lemmas)
         try:
             return lower(self.claim, context, holds=self._holds, deadline=self.deadline, order=self.order)

@@ -38,8 +38,9 @@ def needs(inquiry: Inquiry, claim: Formula, context: Context) -> Needs:
         standings = _standings(inquiry, claim, context, [(a,) for a in context.assumptions], "assumptions")
         standings = _with_weakenings(inquiry, claim, context, standings)
         spare = [found.assumptions for found in reversed(standings) if found.need == Need.UNUSED]
-        minimal = _pruned(inquiry, claim, result, spare, lambda rest: is_proved(inquiry.check(claim, rest, True)))
-        left = minimal.step.context
+        inquiry.tell("a minimal set")
+        left = _pruned(context, spare, lambda fewer: is_proved(inquiry.check(claim, fewer, guess=True)))
+        minimal = inquiry.check(claim, left)
         # Dropping P(c|h) = 1 makes that entry regular, so an earlier counterexample may no longer be one.
         again = (
             _standings(inquiry, claim, left, [(a,) for a in left.assumptions], "a minimal set") if spare else standings
@@ -135,20 +136,12 @@ def _weak(claim: Formula) -> Formula:
     return claim
 
 
-def _pruned(
-    inquiry: Inquiry, claim: Formula, proved: Result, spare: Sequence[Group], suffices: Callable[[Context], bool]
-) -> Result:
-    """The claim proved without as many of the groups in `spare` as was found, the earlier ones first."""
-
-    def dropping(context: Context, groups: Sequence[Group]) -> Context:
-        if not groups or suffices(_less(context, *groups)):
-            return _less(context, *groups)
-        half = len(groups) // 2
-        return dropping(dropping(context, groups[:half]), groups[half:]) if half else context
-
-    inquiry.tell("a minimal set")
-    result = inquiry.check(claim, dropping(proved.step.context, spare))
-    return result if is_proved(result) else proved
+def _pruned(context: Context, spare: Sequence[Group], suffices: Callable[[Context], bool]) -> Context:
+    """`context` without as many of the groups in `spare` as was found, the earlier ones first."""
+    if not spare or suffices(_less(context, *spare)):
+        return _less(context, *spare)
+    half = len(spare) // 2
+    return _pruned(_pruned(context, spare[:half], suffices), spare[half:], suffices) if half else context
 
 
 def _with_regularity(inquiry: Inquiry, claim: Formula, found: Needs, minimal: Result) -> Needs:
@@ -164,18 +157,23 @@ def _with_regularity(inquiry: Inquiry, claim: Formula, found: Needs, minimal: Re
     groups = _tied(explicit.assumptions[len(loose.assumptions) :], context)
     # That evidence is certain seldom matters, so one proof is tried for all those bounds.
     likely = [group for group in groups if is_upper_for_a_leaf(group[0].formula, context)]
-    proved = (
-        inquiry.check(claim, _less(explicit, *likely)) if inquiry.is_easy(claim, _less(explicit, *likely)) else None
-    )
-    if proved is None or not is_proved(proved):
+    proved = inquiry.check(claim, _less(explicit, *likely), guess=True)
+    if not is_proved(proved):
         likely, proved = [], inquiry.check(claim, explicit)
     if not groups or not is_proved(proved):
         return found
     with inquiry.sharing(0.8):
         others = _standings(inquiry, claim, explicit, [group for group in groups if group not in likely], "bounds")
     each = {group: Standing(group, proved) for group in likely} | {other.assumptions: other for other in others}
-    spare = [other.assumptions for other in others if other.need == Need.UNUSED]
-    closed = _pruned(inquiry, claim, proved, spare, lambda rest: inquiry.is_easy(claim, rest))
+    inquiry.tell("closing the ranges")
+    spare = [other.assumptions for other in others if other.need == Need.UNUSED and not other.follows]
+    rest = _pruned(proved.step.context, spare, lambda fewer: inquiry.is_easy(claim, fewer))
+    leaner = rest
+    for group in (other.assumptions for other in others if other.follows):
+        if inquiry.is_easy(conjunction(bound.formula for bound in group), _less(leaner, group)):
+            leaner = _less(leaner, group)
+    rest = leaner if leaner == rest or inquiry.is_easy(claim, leaner) else rest
+    closed = next(filter(is_proved, [inquiry.check(claim, rest)]), proved)
     return replace(found, bounds=tuple(each[group] for group in groups), closed=closed)
 
 

@@ -118,7 +118,9 @@ def spelled(graph: Graph, at: int, texts: Mapping[int, Text], syntax: Syntax) ->
         case "neg":
             return Text(f"-{parts[0].within(_POWER)}", _SUM, numeric)
         case "pow":
-            return Text(f"{parts[0].within(_ATOM)}^{node[2]}", _POWER, numeric)
+            # Lean would settle on the integers for -x^2 before it had found the type of the 2.
+            exponent = f"({node[2]} : Nat)" if syntax.is_lean else node[2]
+            return Text(f"{parts[0].within(_ATOM)}^{exponent}", _POWER, numeric)
         case "rel":
             left = _typed(parts[0]) if numeric and syntax.is_lean else parts[0]
             right = parts[1].text if parts[1:] else "0"

@@ -103,7 +103,7 @@ class _Search:
         if has_cells:
             found += vocabulary.of_events([self.claim, *lost, *(a.formula for a in context.assumptions)])
         inquiry.tell("candidates")
-        lowered = lowering([*sides, *lost], context, inquiry.until(), self.definitions)
+        lowered = lowering([*sides, *lost], context, inquiry.until(), self.definitions, coinage=inquiry.coinage)
         short: list[Term] = []
         if lowered is not None:
             problem, subjects = lowered.problem, lowered.nodes[: len(sides)]

@@ -19,6 +19,7 @@ from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
+from symvet.explore.coinage import Coinage
 from symvet.results.exploration import Failure
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
@@ -54,6 +55,7 @@ class Inquiry:
         self.timeout, self.jobs, self.progress = timeout, jobs or workers.cores(), progress
         self.deadline = time.monotonic() + budget
         self.ran_out = False
+        self.coinage = Coinage()
         self._memory: dict[tuple[Formula, Context], Result] = {}
         self._is_first = True  # a later claim is of our own making, so one past a limit is no fault of the input
         self._thread = threading.local()

@@ -19,10 +19,10 @@ from symvet.check.written import OPERATORS
 from symvet.document.convert import to_sympy
 from symvet.document.errors import InputError
 from symvet.document.events import Complement, Probability
-from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, formula
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, conjuncts, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Axis, Context, Plot
-from symvet.document.terms import Big, Definition, Element, Term, Use, Var, bare, term
+from symvet.document.terms import Big, Call, Definition, Element, Term, Use, Var, bare, term
 from symvet.document.tree import N, Node, walk
 from symvet.document.validate import validate
 from symvet.explore.algebra import plane
@@ -60,6 +60,11 @@ def region(
     if plot.claim is None and (is_equivalence or len(sides) == 2) and is_proved(inquiry.check(claim, context)):
         claim = formula(claim.children[0]) if is_equivalence else compared(sides[0], ">")
     fixed = {bare(name): term(_rational(value)) for name, value in plot.fixed}
+    sizes = {name: value for name, value in fixed.items() if isinstance(name, Var) and name.kind == "size"}
+    for size, value in sizes.items():
+        if _rational(value).denominator != 1:
+            raise InputError(f"{size} is a whole number, so it cannot be {value}")
+    claim = replaced(claim, sizes)  # so that sums and products are written out
     needed = provisos(inquiry, claim, _fixing(context, fixed))
     context = assuming(context, *needed)
     consistent = inquiry.check(ALWAYS, _fixing(context, fixed))
@@ -143,7 +148,8 @@ class _Map:
     ) -> None:
         self.inquiry, self.claim, self.given, self.axes, self.fixed = inquiry, claim, context, axes, dict(fixed)
         self.aliases: dict[Term, Term] = {
-            axis.term: axis.term if isinstance(axis.term, Var) else Var(f"axis_{at}") for at, axis in enumerate(axes, 1)
+            axis.term: axis.term if isinstance(axis.term, Var) else Var(inquiry.coinage.name(f"axis_{at}", axis.term))
+            for at, axis in enumerate(axes, 1)
         }
         self.keep = list(self.aliases.values())
 
@@ -182,6 +188,8 @@ class _Map:
                 return exact
             if not is_proved(exact.result):
                 break
+            if varying := [name for name in left if not set(self.keep).isdisjoint(walk(name))]:
+                raise _Unwritten(f"{self.outer(varying[0])} varies with an axis: give its length with --fix")
             self.fixed |= self._chosen(left)
         shown = " and ".join(map(str, self.aliases))
         advice = f": fix {', '.join(map(str, left))}, or try other axes" if left and not inquiry.ran_out else ""
@@ -223,6 +231,8 @@ class _Map:
         if found is not None:
             required = inquiry.call(plane.domain, replace(found.problem, kept=frozenset(found.nodes))) or ()
             further += (Relation(self.inner(found.term(form)), OPERATORS[signs], ZERO) for form, signs in required)
+        stated = (part for given in self.given.assumptions for part in conjuncts(self.inner(given.formula)))
+        further += (part for part in stated if _is_drawable(part))
         if len(self.keep) == 2 and context.network is None:  # events that exclude or include one another
             x, y = self.keep
             further += (x + y <= ONE, x <= y, y <= x)
@@ -234,14 +244,15 @@ class _Map:
                     tie = self.outer(compared(part.left, "="))
                     raise _Tied(f"the axes cannot vary freely, since {tie}: take other axes, or --drop an assumption")
                 exact = equivalence(inquiry, part, plain, None)
-                domain += [exact.condition] if is_proved(exact.result) and exact.condition != ALWAYS else []
+                simplest = exact.condition if is_proved(exact.result) else part
+                domain += [simplest] if simplest != ALWAYS else []
         return domain
 
     def drawn(self, exact: Equivalence, logarithmic: bool) -> Region:
         inquiry, condition = self.inquiry, self.inner(exact.condition)
         domain = self._domain()
         factors: list[Term] = []
-        for factor in (self.inner(kept.term) for law in exact.laws for kept in law.kept):
+        for factor in (_crossing(self.inner(kept.term)) for law in exact.laws for kept in law.kept):
             factors += [factor] if factor not in factors and negative(factor) not in factors else []
 
         def boundary(factor: Term) -> Boundary | None:
@@ -252,7 +263,9 @@ class _Map:
             if len(holds) == 2:  # the set is empty
                 return None
             roots = _roots(factor) if len(self.axes) == 1 else ()
-            return Boundary(self.outer(factor), self.outer(compared(factor, "=")), next(iter(holds), None), roots)
+            is_outside = inquiry.is_easy(compared(factor, "!="), self.context)
+            on_all = False if is_outside else next(iter(holds), None)
+            return Boundary(self.outer(factor), self.outer(compared(factor, "=")), on_all, roots, is_outside)
 
         is_constant = condition in (ALWAYS, NEVER)
         boundaries = list(filter(None, inquiry.map("boundaries", boundary, () if is_constant else factors)))
@@ -281,6 +294,18 @@ class _Map:
             height=self.outer(self.inner(exact.laws[0].sign_of)) if has_curve else None,
             logarithmic=logarithmic,
         )
+
+
+def _is_drawable(part: Formula) -> bool:
+    """Whether a formula marks out an area. An equation and its negation do not."""
+    is_thin = isinstance(part, Relation) and part.operator in ("=", "!=")
+    return not is_thin and not any(isinstance(n, ForAll) or getattr(n, "operator", "") == "~=" for n in walk(part))
+
+
+def _crossing(factor: Term) -> Term:
+    """A term with the same zeros, which passes through them."""
+    inner = bare(factor)
+    return _crossing(inner.arguments[0]) if isinstance(inner, Call) and inner.function in ("abs", "sign") else factor
 
 
 def _near(root: Real) -> Fraction:

@@ -108,7 +108,14 @@ class Factoring:
 
     def _proposed(self, choice: _Choice, work: int = QUICK) -> Proposal | None:
         subject, order, elimination = choice
-        found = lowering([subject, *self.keep], self.context, self.inquiry.until(), self.definitions, order)
+        found = lowering(
+            [subject, *self.keep],
+            self.context,
+            self.inquiry.until(),
+            self.definitions,
+            order,
+            coinage=self.inquiry.coinage,
+        )
         if found is None:
             return None
         kept = frozenset(found.nodes[1:])

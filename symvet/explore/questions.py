@@ -16,8 +16,8 @@ from symvet.document.errata import resolve
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
 from symvet.document.network import Network
-from symvet.document.structure import Axis, Plot
-from symvet.document.terms import Term, term
+from symvet.document.structure import Assumption, Axis, Context, Plot
+from symvet.document.terms import Term, Var, term
 from symvet.explore import maps
 from symvet.explore.conditions import relaxation
 from symvet.explore.equivalence import relations, signed_sides
@@ -36,6 +36,13 @@ def _finished(found: E, asked: Subject, inquiry: Inquiry) -> E:
 
 def _several(given: object) -> list[object]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _setting(inquiry: Inquiry, asked: Subject, drop: object) -> tuple[Context, tuple[Assumption, ...], bool]:
+    """What `without` gives. From here on, the inquiry coins none of the subject's names."""
+    network = asked.context.network
+    inquiry.coinage.reserve(*asked.nodes, *map(Var, network.parents if network else ()))
+    return without(asked, _several(drop))
 
 
 def sign(
@@ -66,7 +73,7 @@ def sign(
         if not sides:
             raise InputError(f"{asked.name} compares no two terms, so give an expression with --of")
         expression = sides[0]
-    context, _, _ = without(asked, _several(drop))
+    context, _, _ = _setting(inquiry, asked, drop)
     return _finished(tabulated(inquiry, sign_law(inquiry, expression, context, asked.definitions)), asked, inquiry)
 
 
@@ -88,7 +95,7 @@ def assumptions(
     """Which assumptions are unused, needed or can be weakened, and a minimal set of them."""
     inquiry = Inquiry(timeout, budget, jobs, progress)
     asked = subject(target, True, claim, assume, network, regular, define, model)
-    context, _, _ = without(asked, _several(drop))
+    context, _, _ = _setting(inquiry, asked, drop)
     return _finished(needs(inquiry, asked.claim, context), asked, inquiry)
 
 
@@ -110,7 +117,7 @@ def relax(
     """The exact condition for a claim without the assumptions in `drop`, and conditions that would mend it."""
     inquiry = Inquiry(timeout, budget, jobs, progress)
     asked = subject(target, True, claim, assume, network, regular, define, model)
-    context, dropped, drops_regularity = without(asked, _several(drop))
+    context, dropped, drops_regularity = _setting(inquiry, asked, drop)
     found = relaxation(inquiry, asked.claim, context, dropped, asked.definitions)
     return _finished(replace(found, drops_regularity=drops_regularity), asked, inquiry)
 
@@ -139,7 +146,7 @@ def region(
     """
     inquiry = Inquiry(timeout, budget, jobs, progress)
     asked = subject(target, True, claim, assume, network, regular, define, model, has_map=not over)
-    context, _, _ = without(asked, _several(drop))
+    context, _, _ = _setting(inquiry, asked, drop)
     fixed = []
     for name, value in equations(fix, "--fix", "P(h) = 1/2"):
         if value is None:

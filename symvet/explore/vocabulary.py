@@ -20,6 +20,7 @@ from symvet.document.terms import Big, Definition, Div, Neg, Term, Use, Var, bar
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
 from symvet.explore.algebra.problem import Form, Monomial, Problem, Quantity
+from symvet.explore.coinage import Coinage
 from symvet.explore.comparisons import replaced
 from symvet.kernel.graph import PIECEWISE
 from symvet.lower.lowered import Lowered, OutOfScope
@@ -83,8 +84,9 @@ def lowering(
     definitions: Sequence[Definition] | None = None,
     order: Sequence[Site] | None = None,
     sizes: Mapping[str, int] | None = None,
+    coinage: Coinage | None = None,
 ) -> Lowering | None:
-    """With `definitions`, even none, names may be coined. Where the sizes fall into cases, this is the last."""
+    """With `definitions`, even none, `coinage` gives new names. Where the sizes fall into cases, this is the last."""
     names_divisors = all(isinstance(part, Term) for part in parts)
     uses = [Use(definition) for definition in definitions or ()]
     below = [node.denominator for node in walk(*parts) if isinstance(node, Div)] if names_divisors else []
@@ -109,8 +111,7 @@ def lowering(
     entries = [(word, replace(q, cost=_FAMILIAR) if word in familiar else q) for word, q in entries]
     if definitions is not None:
         entries += [(use, Quantity(((at, 1),), _DEFINED)) for use, at in zip(uses, nodes[len(parts) :], strict=False)]
-        taken = {node.name for node in walk(*asked, *_assumed(context)) if isinstance(node, Var | Definition)}
-        entries += _coined(rows, entries, context, taken)
+        entries += _coined(rows, entries, context, coinage) if coinage else ()
     written = zip(below, nodes[len(parts) + len(uses) :], strict=True)
     entries += [(bare(part), Quantity(((at, 1),), 1.6, whole=True)) for part, at in written]
     functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
@@ -182,20 +183,18 @@ def odds_ratio(given: Term, otherwise: Term) -> Term:
 
 
 def _coined(
-    rows: Sequence[Row], entries: Sequence[tuple[Term, Quantity]], context: Context, taken: set[str]
+    rows: Sequence[Row], entries: Sequence[tuple[Term, Quantity]], context: Context, coinage: Coinage
 ) -> list[tuple[Term, Quantity]]:
     """A Bayes factor for each row, and an odds ratio for each that is not a run."""
     network = context.network
     nodes = {word: quantity.powers[0][0] for word, quantity in entries}
     parents = {*itertools.chain(*network.parents.values(), *(i.parents for i in network.items))} if network else set()
-    taken = taken | set(network.parents if network else ())
     found: list[tuple[Term, Quantity]] = []
 
     def coin(stem: str, label: str, shown: str, body: Term) -> Use:
-        name = re.sub(r"[^\w']|'(?=.*[^'])", "", f"{stem}_{label}")
-        primes = next(count for count in itertools.count() if name + "'" * count not in taken)
-        taken.add(name + "'" * primes)
-        return Use(Definition(name + "'" * primes, (), body, rf"\mathit{{{stem}}}{chr(39) * primes}_{{{shown}}}"))
+        wanted = re.sub(r"[^\w']|'(?=.*[^'])", "", f"{stem}_{label}")
+        name = coinage.name(wanted, body)
+        return Use(Definition(name, (), body, rf"\mathit{{{stem}}}{name.removeprefix(wanted)}_{{{shown}}}"))
 
     for row in rows:
         chance, other = _chance(row.given), _chance(row.otherwise)

@@ -17,6 +17,7 @@ from symvet.read.folders import MANUSCRIPTS, proof_files
 
 _START = re.compile(r"^\w+\s*(?::[^=\n]+)?=\s*(?:\w+\.)?Paper\s*\(", re.MULTILINE)
 _RESULT = re.compile(r"^[^#\n]*\.theorem\s*\(", re.MULTILINE)
+_TEST = re.compile(r"^\s*(?:(?:async )?def test|class \w*Test)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+\.?(\w+)|(?:from[ \t]+\.[ \t]+)?import[ \t]+(\([^)]*|.*))", re.MULTILINE)
 _TEX_DIRECTIVE = re.compile(r"(?<!\\)%[% \t]*symvet[ \t]*:", re.IGNORECASE)
 _MARKDOWN_DIRECTIVE = re.compile(r"<!--\s*symvet\s*:", re.IGNORECASE)
@@ -32,9 +33,15 @@ class Finder:
     """`is_test` says which Python files pytest takes for tests."""
 
     def __init__(self, is_test: Callable[[Path], bool]) -> None:
-        self._is_test = is_test
+        self._has_test_name = is_test
         self._python = cache(self._python_papers)
         self._inputs = cache(_inputs)
+
+    def _is_test(self, file: Path) -> bool:
+        """`ratio_test.py` may be about a statistical test: it is a proof if it has a theorem and no test in it."""
+        if not self._has_test_name(file):
+            return False
+        return file.name.startswith("test_") or not _RESULT.search(text := _text(file)) or bool(_TEST.search(text))
 
     def paper_of(self, file: Path) -> Path | None:
         """What to read for the steps in `file`: the file itself, or its folder."""

@@ -192,13 +192,15 @@ class Range:
 class Boundary:
     """The set where `factor` is 0. `holds` says whether the claim does on all of it or on none, if either was proved.
 
-    Over one parameter, `roots` are its points in the range, if they are algebraic.
+    Over one parameter, `roots` are its points in the range, if they are algebraic. It `is_outside` if the assumptions
+    exclude it, or the claim is undefined on it.
     """
 
     factor: Term
     equation: Formula
     holds: bool | None
     roots: tuple[Real, ...] = ()
+    is_outside: bool = False
 
 
 @dataclass(frozen=True, repr=False)

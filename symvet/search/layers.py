@@ -85,7 +85,7 @@ def _long_factors(graph: Graph) -> set[int]:
 
 
 def rivals(frame: Frame) -> Iterator[tuple[Polynomial, Polynomial]]:
-    """Named factors of long products that share variables, as P(e|h) and P(e|~h) do. Their order may be the products'."""
+    """Named factors of long products that share variables, as P(e|h) and P(e|~h) do. Their order is worth knowing."""
     algebra = frame.algebra
     atoms = sorted(algebra.named & _long_factors(frame.graph)) if algebra.named else []
     own = {atom: _own_variables(algebra, atom) for atom in atoms}

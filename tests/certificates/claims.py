@@ -13,6 +13,7 @@ SAMPLE = Path(__file__).with_name("version-1.json")
 
 CLAIMS = {
     "squares": ("x^2 + y^2 >= 2*x*y", []),
+    "a negated power": ("-x^2 <= y^2", []),
     "reciprocals": ("1/x < 1/y", ["x > y", "y > 0"]),
     "cancelling": ("(x^2 - 1)/(x - 1) = x + 1", ["x != 1"]),
     "an equation": ("x/y = z", ["x = y*z", "y > 0"]),

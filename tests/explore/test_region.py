@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 import pytest
 from matplotlib.image import imread
 
-from symvet import InputError, Paper, check_paper, explore, frac, symbols
+from symvet import InputError, Paper, check_paper, explore, frac, prove, symbols
+from symvet.document.formulas import Logic
 from symvet.kernel.numbers import Algebraic
 from symvet.write.phrases import as_text
 
@@ -82,3 +83,37 @@ def test_declared_maps_are_drawn_the_same_each_time():
     assert explore.figures(report)["Lemma"] == [(caption, svg)]
     with pytest.raises(InputError, match="one or two axes"):
         theorem.region(over=[])
+
+
+PLANE = ["x = -2..2", "y = -2..2"]
+
+
+def test_a_boundary_on_which_the_claim_is_undefined_is_not_included():
+    found = explore.region("y/x >= 1", over=PLANE)
+    assert sorted((b.holds, b.is_outside) for b in found.boundaries) == [(False, True), (True, False)]
+    assert "x = 0, on which it is undefined" in explore.as_text(found)
+
+
+@pytest.mark.parametrize("assume", ["x > 1 or x < -1", "abs(x) > 1", "exp(x^2) > 3"])
+def test_what_an_assumption_on_the_axes_excludes_is_outside_the_domain(assume):
+    found = explore.region("(x^2 + y^2 - 1)*y > 0", assume, over=PLANE)
+    assert any(prove(part, ["x = 0", "y = 1/2"]).verdict == "refuted" for part in found.domain)
+
+
+def test_a_sum_that_varies_with_an_axis_is_never_held_fixed():
+    claim = "sum(x^i for i = 1..n) > 2"
+    assert explore.region(claim, over="x = -3..3").verdict == "undecided"
+    found = explore.region(claim, over="x = -3..3", fix="n = 2")
+    assert sorted(root for boundary in found.boundaries for root in boundary.roots) == [-2, 1]
+    with pytest.raises(InputError, match="whole number"):
+        explore.region(claim, over="x", fix="n = 1/2")
+
+
+def test_a_symbol_of_the_claim_is_not_taken_for_another_axis():
+    found = explore.region("axis_1 > P(h)", network="h", over=["P(h)", "axis_1 = 0..1"])
+    assert prove(Logic("iff", (found.claim, found.condition)), network="h").verdict == "proved"
+
+
+def test_the_zeros_of_an_absolute_value_are_a_boundary():
+    (boundary,) = explore.region("abs(x - y) > 0", over=PLANE).boundaries
+    assert ("abs" in str(boundary.factor), boundary.holds) == (False, False)

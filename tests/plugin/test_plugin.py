@@ -143,3 +143,9 @@ def test_scripts_and_tests_beside_a_paper_are_not_taken_for_it(project):
         "test_own.py": START + 'paper.theorem("False").states(x > 0)\ndef test_it():\n    assert paper.drafts\n',
     }
     assert project(files)[:2] == (0, {"lemma.py::Lemma::statement": "PASSED", "test_own.py::test_it": "PASSED"})
+
+
+def test_a_proof_about_a_statistical_test_is_not_passed_over(project):
+    proof = 'from main import *\npaper.theorem("Lemma").states(x > 0)\n'
+    status, tests, _ = project({"main.py": START, "ratio_test.py": proof})
+    assert (status, tests) == (1, {"ratio_test.py::Lemma::statement": "FAILED"})

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from symvet.document.formulas import Formula, Logic, conjuncts, formula
+from symvet.document.events import Probability
+from symvet.document.formulas import Formula, Logic, Relation, conjuncts, formula
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Definition, Var
+from symvet.document.terms import Definition, Var, bare, term
 from symvet.document.tree import Node, walk
 from symvet.results.evidence import Factor
 from symvet.results.exploration import (
@@ -270,6 +271,11 @@ def _briefly(expression: Node) -> Phrase:
     return expression if len(str(expression)) <= 60 else "the expression"
 
 
+def _sets_a_bound(equation: Relation) -> bool:
+    sides = {bare(equation.left), bare(equation.right)}
+    return any(isinstance(side, Probability) for side in sides) and not sides.isdisjoint((term(0), term(1)))
+
+
 def _relaxation(found: Relaxation) -> Iterator[Item]:
     gone = listed(
         [
@@ -283,6 +289,11 @@ def _relaxation(found: Relaxation) -> Iterator[Item]:
         return
     _, *details = _verdict(found.result, "")
     yield from (Say(f"is {found.verdict}.", attached=True), *details)
+    setting = found.result.step.context
+    if found.dropped and (setting.regular or (setting.network is not None and setting.network.regular)):
+        dropped = (node for assumption in found.dropped for node in walk(assumption.formula))
+        if any(isinstance(node, Relation) and node.operator == "=" and _sets_a_bound(node) for node in dropped):
+            yield Say("What was set to 0 or 1 now lies strictly between them, by regularity.")
     if found.provisos:
         yield Say(("What follows assumes ", listed(map(tidied, found.provisos)), ", so that the claim is defined."))
     if found.exact is not None:
@@ -343,6 +354,8 @@ def _region(found: Region) -> Iterator[Item]:
     yield from [Heading("Boundaries")] if found.boundaries else []
     for count, boundary in enumerate(found.boundaries, 1):
         side = {True: ", on which it holds", False: ", on which it fails", None: ""}[boundary.holds]
+        if boundary.is_outside:
+            side = ", on which it is undefined or the assumptions fail"
         yield Say((f"({count}) ", boundary.equation, side, "."))
         if boundary.roots and [str(root) for root in boundary.roots] != [str(boundary.equation.children[-1])]:
             yield Say(("at ", listed(Value(found.axes[0].term, root) for root in boundary.roots)), attached=True)

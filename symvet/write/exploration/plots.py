@@ -19,7 +19,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from symvet.document.errors import InputError
 from symvet.document.formulas import Logic, Relation
 from symvet.document.latex import latex
-from symvet.document.tree import Node
+from symvet.document.terms import Call
+from symvet.document.tree import Node, walk
 from symvet.results.exploration import Boundary, Range, Region
 from symvet.results.verdict import Verdict
 from symvet.write.exploration.heights import Array, height, margin
@@ -94,6 +95,8 @@ def _plane(panel: Any, found: Region) -> tuple[list[Line2D], bool]:
     curves = []
     wide = numpy.meshgrid(*(_ticks(axis, found.logarithmic, _GRID + 1, 1e-3) for axis in found.axes))
     for count, boundary in enumerate(found.boundaries, 1):
+        if any(isinstance(node, Call) and node.function == "sign" for node in walk(boundary.factor)):
+            continue  # it is 0 on whole areas, and jumps
         values = _finite(height(boundary.factor, dict(zip(axes, wide, strict=True))))
         drawn = panel.contour(*wide, values, [0], colors="black", linewidths=1.3, linestyles=[_LINES[boundary.holds]])
         points = _in_frame(panel, drawn)

@@ -169,7 +169,12 @@ def _region(found: Region) -> Record:
         "provisos": list(map(_text, found.provisos)),
         "domain": list(map(_text, found.domain)),
         "boundaries": [
-            {"equation": _text(b.equation), "holds_on_it": b.holds, "roots": list(map(number_record, b.roots))}
+            {
+                "equation": _text(b.equation),
+                "holds_on_it": b.holds,
+                "outside": b.is_outside,
+                "roots": list(map(number_record, b.roots)),
+            }
             for b in found.boundaries
         ],
     }

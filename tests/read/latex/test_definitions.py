@@ -103,7 +103,8 @@ def test_hypotheses_and_claim_of_a_statement(read, statement):
 
 
 def test_each_part_of_a_statement_has_its_own_hypothesis(read):
-    text = r"Let $b > 0$. \begin{enumerate} \item If $a > 0$ then $ab > 0$. \item If $a < 0$ then $ab < 0$. \end{enumerate}"
+    text = r"Let $b > 0$. \begin{enumerate} \item If $a > 0$ then $ab > 0$. "
+    text += r"\item If $a < 0$ then $ab < 0$. \end{enumerate}"
     assert stated(read, text) == [("a*b > 0", "b > 0", "a > 0"), ("a*b < 0", "b > 0", "a < 0")]
 
 

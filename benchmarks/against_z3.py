@@ -1,13 +1,15 @@
 """symvet and Z3 side by side on the shared cases: python -m benchmarks.against_z3 [PLOT.svg]
 
-Each is timed from the claim's text in a warm process, at 10 s a claim. A time is the median of three runs, or one run
-if that takes over two seconds. Z3 is credited with the better of its encodings, and with 10 s where it gives no answer.
+Each is timed from the claim's text in a warm process, at 10 s a claim. A time is the median of five rounds, or the
+first if that takes over a second. Each round has new workers, so that nothing is remembered of a claim. Z3 is credited
+with the better of its encodings, and with 10 s where it gives no answer.
 """
 
 from __future__ import annotations
 
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,9 +20,13 @@ from typing import TypeVar
 from benchmarks.cases import FOLDER, Case, read_cases
 from benchmarks.targets import judged, machine
 from benchmarks.z3_alone import ENCODINGS, Z3
+from symvet.check import workers
 
 T = TypeVar("T")
 TIMEOUT = 10.0
+ROUNDS = 5
+WARMING = (Case("", "(x^2 - 3)^2 > 0"), Case("", "u^2 + v^2 + w^2 + u*v + v*w + w*u >= 0"), Case("", "P(u|v) < 1"))
+"""They have a worker load Z3 and HiGHS."""
 FILES = ("claims", "scaling", "meti-tarski")
 
 
@@ -38,21 +44,38 @@ class Row:
         return self.verdict == self.case.expect
 
 
-def _repeated(run: Callable[[], tuple[T, float]]) -> tuple[T, float]:
-    answer, seconds = run()
-    return answer, seconds if seconds > 2 else median([seconds, run()[1], run()[1]])
-
-
 def _symvet(case: Case) -> tuple[tuple[str, bool], float]:
     start = time.perf_counter()
     result = case.prove(TIMEOUT)
     return (result.verdict.value, result.checked_by == "kernel"), time.perf_counter() - start
 
 
-def measure(case: Case, z3: Z3) -> Row:
-    (verdict, by_kernel), seconds = _repeated(partial(_symvet, case))
-    answers = [_repeated(partial(z3.ask, case, encoding)) for encoding in ENCODINGS]
-    return Row(case, verdict, by_kernel, seconds, *min(answers, key=lambda answer: answer[1]))
+def _again(runs: list[tuple[T, float]], run: Callable[[], tuple[T, float]]) -> None:
+    if not runs or runs[0][1] <= 1:
+        runs.append(run())
+
+
+def _typical(runs: list[tuple[T, float]]) -> tuple[T, float]:
+    return runs[0][0], median(seconds for _, seconds in runs)
+
+
+def measure(cases: Sequence[Case], z3: Z3) -> list[Row]:
+    ours: dict[Case, list[tuple[tuple[str, bool], float]]] = defaultdict(list)
+    theirs: dict[tuple[Case, str], list[tuple[bool | None, float]]] = defaultdict(list)
+    for _ in range(ROUNDS):
+        workers.stop()
+        for warming in WARMING:
+            warming.prove()
+        for case in cases:
+            _again(ours[case], partial(_symvet, case))
+            for encoding in ENCODINGS:
+                _again(theirs[case, encoding], partial(z3.ask, case, encoding))
+    rows = []
+    for case in cases:
+        answer, seconds = _typical(ours[case])
+        best = min((_typical(theirs[case, encoding]) for encoding in ENCODINGS), key=lambda run: run[1])
+        rows.append(Row(case, *answer, seconds, *best))
+    return rows
 
 
 def summary(name: str, rows: Sequence[Row]) -> str:
@@ -117,10 +140,8 @@ def main() -> int:
         print("skipped: ../shared/cases is absent")
         return 0
     z3 = Z3(TIMEOUT)
-    for warming in (Case("", "(x^2 - 3)^2 > 0"), Case("", "x^2 + y^2 >= x*y", ("x > y",))):
-        warming.prove()
     try:
-        rows = {name: [measure(case, z3) for case in read_cases(FOLDER / f"{name}.jsonl")] for name in FILES}
+        rows = {name: measure(read_cases(FOLDER / f"{name}.jsonl"), z3) for name in FILES}
     finally:
         z3.close()
     print(machine(), end="\n\n")

@@ -18,13 +18,18 @@ def _names(node: Node | None) -> frozenset[str]:
     return frozenset(part.name for part in walk(node) if isinstance(part, Outcome)) if node is not None else frozenset()
 
 
+def has_cells(context: Context) -> bool:
+    """Whether the unknown is a regular joint distribution."""
+    return context.network is None and context.regular
+
+
 def promising_orders(claim: Formula, context: Context) -> list[tuple[Site, ...]]:
     """The best first. There are none unless the unknown is a regular joint distribution over a few plain events."""
     nodes = list(walk(claim, *(assumption.formula for assumption in context.assumptions)))
     events = [node for node in nodes if isinstance(node, Outcome)]
     names = sorted({event.name for event in events})
     is_plain = all(event.index is None for event in events)
-    if context.network is not None or not context.regular or not is_plain or not 1 < len(names) <= _MOST_EVENTS:
+    if not has_cells(context) or not is_plain or not 1 < len(names) <= _MOST_EVENTS:
         return []
     pairs = [(_names(node.event), _names(node.given)) for node in nodes if isinstance(node, Probability)]
 

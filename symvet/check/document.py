@@ -38,7 +38,8 @@ Memory = MutableMapping[tuple[Formula | Unread, Context, str], Result]
 def check_steps(steps: Sequence[Step], timeout: float, jobs: int | None, memory: Memory) -> list[Result]:
     """Check steps whose errata are resolved, in parallel where that pays."""
     new = {key: step for step in steps if (key := (step.claim, step.context, step.assumed)) not in memory}
-    count = min(jobs or workers.cores(), len(new) if jobs else -(-len(new) // _STEPS_FOR_A_WORKER))
+    # One worker more than there are cores keeps them busy while a step is being lowered here.
+    count = min(jobs or workers.cores() + 1, len(new) if jobs else -(-len(new) // _STEPS_FOR_A_WORKER))
     if count <= 1:
         memory.update((key, check_step(step, timeout)) for key, step in new.items())
     else:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
 
 from symvet.check.jobs import Tabulated
 from symvet.check.written import OPERATORS, Written
@@ -15,6 +17,28 @@ from symvet.search.tables import Row
 
 _MOST_SUBJECTS = 4
 _MOST_SYMBOLS = 40  # in the reason for a sign
+
+
+class Deferred(Sequence[Factorisation]):
+    """Factor tables that are worked out when they are first looked at. A verdict does not need them."""
+
+    def __init__(self, work: Callable[[], tuple[Factorisation, ...]]) -> None:
+        self._tables = cache(work)
+
+    def __len__(self) -> int:
+        return len(self._tables())
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._tables()[at]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._tables() == tuple(other)
+
+    def __repr__(self) -> str:
+        return repr(self._tables())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self._tables(),)
 
 
 def subjects(claim: Formula, lowered: Lowered) -> dict[int, Term]:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from symvet.kernel.obligation import Obligation
     from symvet.search.tables import Table
 
+GRACE = 0.25
+"""Seconds past its deadline at which a worker is ended."""
+
 Stage = Literal["quick", "deep", "splitting", "z3", "z3 with named quotients", "thorough", "z3 to the end"]
 CHEAP: tuple[Stage, ...] = ("quick",)
 MODERATE: tuple[Stage, ...] = ("quick", "deep", "splitting")
@@ -23,7 +26,8 @@ EVERYTHING: tuple[Stage, ...] = (*MODERATE, "z3", "z3 with named quotients", "th
 class Job:
     """Try `stages` in turn. Once the obligation is proved, or with no stages at once, factor the nodes `subjects`.
 
-    `cells` are the variables that are weights of a joint distribution, and so may be taken to add up to 1.
+    `cells` are the variables that are weights of a joint distribution, and so may be taken to add up to 1. If it
+    `wants_witness`, a proof is followed by a quick look for a point where the hypotheses hold.
     """
 
     obligation: Obligation
@@ -32,6 +36,7 @@ class Job:
     wants_points: bool = False
     subjects: tuple[int, ...] = ()
     cells: tuple[int, ...] = ()
+    wants_witness: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,10 @@ class Returned:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A point that may refute the obligation. The worker waits to hear whether it does."""
+    """A point that may refute the obligation, and the worker waits to hear whether it does; or its witness."""
 
     values: Mapping[int, Real]
+    is_witness: bool = False
 
 
 @dataclass(frozen=True)

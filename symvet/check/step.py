@@ -63,6 +63,8 @@ def _compatible(step: Step, lemmas: Sequence[Assumption]) -> list[Assumption]:
 
 
 def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
+    trial.wants_witness = step.context.network is None or not step.theorem  # else the theorem's steps share one
+    trial.defers_tables = not step.theorem  # a paper's are worked out now, on all cores
     found = trial.answer(Question.WHOLE, stages)
     if isinstance(found, Met) and found.truth is Truth.UNDEFINED:
         undefined, found = found, trial.answer(Question.WHERE_DEFINED, stages)
@@ -76,7 +78,7 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
         return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
     if found is None:
         return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
-    witness = _witness(trial)
+    witness = trial.witness or _witness(trial)
     if isinstance(witness, Point):
         if trial.sizes and trial.fails_at(witness):
             return _undecided(step, trial, "a proof was found, and yet it fails at a point: this is a fault in symvet")

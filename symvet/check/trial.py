@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 from symvet.check import workers
-from symvet.check.coordinates import promising_orders
+from symvet.check.coordinates import has_cells, promising_orders
 from symvet.check.evaluate import Evaluation, Truth, size_variables, unknowns
-from symvet.check.factors import factorisations, subjects
+from symvet.check.factors import Deferred, factorisations, subjects
 from symvet.check.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Stage, Tabulated
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
@@ -43,7 +43,7 @@ class Shown:
     cases: tuple[Lowered, ...]
     discharges: tuple[Discharge, ...]
     uses: tuple[str, ...]
-    factorisations: tuple[Factorisation, ...]
+    factorisations: Sequence[Factorisation]
 
     @property
     def by_kernel(self) -> bool:
@@ -73,7 +73,9 @@ def posed(obligation: Obligation, question: Question) -> Obligation:
 class Trial:
     """A claim in its context. `lemmas` are known to follow from the assumptions, and serve only in proofs.
 
-    With an `order` of the events, the unknowns are those of the chain rule.
+    With an `order` of the events, the unknowns are those of the chain rule. If it `wants_witness`, a proof may also
+    leave in `witness` a point where the assumptions hold, which saves a second search. If it `defers_tables`, factor
+    tables wait until they are looked at, and then have the time that the proof left.
     """
 
     def __init__(
@@ -88,6 +90,8 @@ class Trial:
         self.claim, self.context, self.deadline, self.lemmas = claim, context, deadline, tuple(lemmas)
         self.sizes = size_variables(claim, context)
         self.obstacle = ""
+        self.wants_witness = self.defers_tables = False
+        self.witness: Point | None = None
         self._cases: tuple[Lowered, ...] | None = None
         self._side: list[Discharge] = []
         self._side_uses: set[str] = set()
@@ -120,7 +124,7 @@ class Trial:
 
     def answer(self, question: Question, stages: tuple[Stage, ...]) -> Shown | Met | None:
         if not self.sizes:
-            if question != Question.WHOLE or stages[:2] != MODERATE[:2] or not self._orders:
+            if question != Question.WHOLE or stages[:2] != MODERATE[:2] or not has_cells(self.context):
                 return self._prove(question, stages, {})
             return (
                 self._prove(question, CHEAP, {})
@@ -157,11 +161,13 @@ class Trial:
         """With `sizes`, which must then be all there are, a point may be found instead."""
         discharges: list[Discharge] = []
         uses: set[str] = set()
-        tables: tuple[Factorisation, ...] = ()
+        tables: Sequence[Factorisation] = ()
         for case in self.cases:
             named = subjects(self.claim, case) if question == Question.WHOLE and case is self.cases[-1] else {}
             obligation = posed(case.obligation, question)
-            met, messages = self._run(case, obligation, question, stages, sizes, tuple(named))
+            met, messages = self._run(
+                case, obligation, question, stages, sizes, () if self.defers_tables else tuple(named)
+            )
             if met:
                 return met
             proved = next((message for message in messages if isinstance(message, Proved)), None)
@@ -169,7 +175,10 @@ class Trial:
                 return None
             discharges.append(Discharge(obligation, proved.certificate, case.terms, case.case))
             uses |= proved.uses
-            tables = next((factorisations(m, named, case) for m in messages if isinstance(m, Tabulated)), ())
+            if named and self.defers_tables:
+                tables = Deferred(partial(_tabulated, case, named, self.deadline - time.monotonic()))
+            else:
+                tables = _tables_in(messages, case, named)
         if not discharges:
             return None
         uses |= self._side_uses
@@ -211,12 +220,17 @@ class Trial:
 
         def confirm(candidate: Candidate) -> bool:
             found = {unknown: candidate.values[at] for at, unknown in case.unknowns.items() if at in candidate.values}
+            if candidate.is_witness:
+                met = self.recheck(Question.CLASH, {}, found)
+                self.witness = met.point if met else None
+                return met is not None
             confirmed.extend(filter(None, [self.recheck(question, sizes or {}, found)]))
             return bool(confirmed)
 
         functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
         cells = tuple(at for at, unknown in case.unknowns.items() if isinstance(unknown, Cell))
-        job = Job(obligation, stages, functions, sizes is not None, tabulated, cells)
+        wants_witness = self.wants_witness and question == Question.WHOLE and not self.sizes
+        job = Job(obligation, stages, functions, sizes is not None, tabulated, cells, wants_witness)
         messages = workers.run(job, self.deadline, confirm)
         return next(iter(confirmed), None), messages
 
@@ -241,6 +255,15 @@ class Trial:
         ):
             return Met(Point(sizes, values, terms), evaluation, truth)
         return None
+
+
+def _tables_in(messages: Sequence[object], case: Lowered, named: Mapping[int, Term]) -> tuple[Factorisation, ...]:
+    return next((factorisations(m, named, case) for m in messages if isinstance(m, Tabulated)), ())
+
+
+def _tabulated(case: Lowered, named: Mapping[int, Term], seconds: float) -> tuple[Factorisation, ...]:
+    job = Job(case.obligation, (), subjects=tuple(named))
+    return _tables_in(workers.run(job, time.monotonic() + seconds), case, named)
 
 
 def _completed(terms: Mapping[Unknown, Term], found: Mapping[Unknown, Real]) -> dict[Unknown, Real]:

@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import BinaryIO
 
-from symvet.check.jobs import Call, Candidate, Finished, Job, Proved, Returned, Stage, Tabulated
+from symvet.check.jobs import GRACE, Call, Candidate, Finished, Job, Proved, Returned, Stage, Tabulated
 from symvet.kernel.graph import Rejected
 from symvet.kernel.numbers import Real
 from symvet.kernel.verify import verify
@@ -46,7 +46,7 @@ class Worker:
     def serve(self) -> None:
         while True:
             job, seconds = pickle.load(self.incoming)
-            _die_in(seconds + 2)  # in case the checker itself is killed
+            _die_in(seconds + GRACE)
             fault = ""
             try:
                 if isinstance(job, Call):
@@ -80,6 +80,8 @@ class Worker:
         else:
             if job.stages:
                 return
+        if job.wants_witness and (point := search.witness()) is not None:
+            self.send(Candidate(point, is_witness=True))
         if job.subjects:
             with suppress(Unproved, Rejected, Contradiction, effort.Exhausted, effort.TooBig):
                 found = tabulate(search.prepared(job.subjects), job.obligation.hypotheses, job.subjects)
@@ -120,13 +122,15 @@ def main() -> None:
     if sys.platform != "win32":
         import resource
 
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError, OSError):  # a tighter limit is in force, or the system has none
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     sys.setrecursionlimit(10_000)
     sys.set_int_max_str_digits(0)
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     outgoing = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # libraries that print must not reach the pipe
     with suppress(EOFError, BrokenPipeError):

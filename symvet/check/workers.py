@@ -15,11 +15,9 @@ from contextlib import suppress
 from contextvars import ContextVar
 from typing import TypeVar, cast
 
-from symvet.check.jobs import Call, Candidate, Finished, Job, Returned
+from symvet.check.jobs import GRACE, Call, Candidate, Finished, Job, Returned
 
 T = TypeVar("T")
-
-_GRACE = 0.25  # seconds past the deadline for a worker to stop by itself
 
 
 class WorkerFault(RuntimeError):
@@ -39,6 +37,7 @@ class _Process:
         if self.child.stdin is None or self.child.stdout is None:
             raise WorkerFault("a worker has no pipes")
         self.incoming, self.outgoing = self.child.stdout, self.child.stdin
+        self.keeps_time = False  # once it is running, a worker ends itself by an alarm, where there are alarms
         _living.add(self)
 
     def send(self, message: object) -> None:
@@ -82,7 +81,7 @@ def cores() -> int:
 
 def warm(jobs: int | None = None) -> None:
     """Start workers ahead of need, without waiting for them. More are started as they are called for."""
-    for _ in range(min(jobs or cores(), 2) - len(_living)):
+    for _ in range(min(jobs or cores() + 1, 3) - len(_living)):
         _idle.append(_Process())
 
 
@@ -110,17 +109,20 @@ def run(
         return messages
     process, finished = _take(), None
     batch.busy.add(process)
-    timer = threading.Timer(min(seconds + _GRACE, threading.TIMEOUT_MAX), process.child.kill)
+    timer = threading.Timer(min(seconds + GRACE, threading.TIMEOUT_MAX), process.child.kill)
     timer.daemon = True
     try:
-        timer.start()
+        if not process.keeps_time:
+            timer.start()
         if batch.cancelled:
             raise KeyboardInterrupt
         process.send((job, seconds))
         while finished is None:
             message = pickle.load(process.incoming)
             if isinstance(message, Candidate):
-                process.send(confirm(message))
+                is_accepted = confirm(message)
+                if not message.is_witness:
+                    process.send(is_accepted)
             elif isinstance(message, Finished):
                 finished = message
             else:
@@ -137,6 +139,7 @@ def run(
         if finished is None or time.monotonic() > deadline:
             process.end()
         else:
+            process.keeps_time = sys.platform != "win32"
             _idle.append(process)
     if finished and finished.fault:
         raise WorkerFault(finished.fault)

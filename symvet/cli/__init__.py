@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+
 
 def main() -> None:
     try:
@@ -12,3 +14,5 @@ def main() -> None:
         app(prog_name="symvet")
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    finally:
+        gc.freeze()  # else Python spends a third of a second collecting as it exits

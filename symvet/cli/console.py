@@ -26,7 +26,7 @@ class Refusal(Exception):
 def prepare() -> None:
     sys.setrecursionlimit(DEEPEST_RECURSION)
     sys.set_int_max_str_digits(0)
-    gc.set_threshold(50_000)  # expressions are many and hold no cycles
+    gc.set_threshold(200_000)  # expressions are many and hold no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -20,7 +20,14 @@ def _seconds(value: float) -> float:
 Timeout = Annotated[float, typer.Option("--timeout", metavar="S", callback=_seconds, help="Seconds for each step.")]
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", "-j", metavar="N", min=1, max=MOST_JOBS, help="Worker processes. By default, one a core."),
+    typer.Option(
+        "--jobs",
+        "-j",
+        metavar="N",
+        min=1,
+        max=MOST_JOBS,
+        help="Worker processes. By default, one more than there are cores.",
+    ),
 ]
 AsPrinted = Annotated[bool, typer.Option("--as-printed", help="Ignore the corrections that errata give.")]
 Model = Annotated[

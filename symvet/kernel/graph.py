@@ -112,11 +112,14 @@ class Graph:
         kind = node[0]
         if kind == "var":
             return type(node[1]) is str
-        if any(type(field) is not int for field in node[1:]):
+        if not {*map(type, node[1:])} <= {int}:
             return False
         if kind == "const":
             return bool(node[2] > 0)
         if (kind == "pow" and node[2] < 0) or (kind == "rel" and not 0 < node[2] < ANY):
             return False
         wants_formulas = kind in ("and", "or", "not")
-        return all(0 <= a < at and (self.nodes[a][0] in FORMULAS) == wants_formulas for a in operands(node))
+        for operand in operands(node):
+            if not 0 <= operand < at or (self.nodes[operand][0] in FORMULAS) != wants_formulas:
+                return False
+        return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -50,7 +50,7 @@ class Result(_NoTruthValue):
     uses: tuple[str, ...] = ()
     implied: tuple[Formula, ...] = ()
     rules: tuple[str, ...] = ()
-    factorisations: tuple[Factorisation, ...] = ()
+    factorisations: Sequence[Factorisation] = ()
     discharges: tuple[Discharge, ...] = ()
     reason: str = ""
     rounded: bool = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from symvet.kernel.certificate import View
@@ -16,6 +16,7 @@ class Algebra(Expansion):
     """The kernel's expansion over a shared ring, with irreducible divisors and a limit on the number of terms."""
 
     def __init__(self, shared: Ring, view: View, most_terms: int) -> None:
+        self._under: dict[int, list[int]] = {}
         super().__init__(shared.graph, view, ())
         self.shared, self.view, self.most_terms = shared, view, most_terms
         self.ring, self.divisors = shared.context, shared.polynomials
@@ -23,6 +24,16 @@ class Algebra(Expansion):
             at: (gen, {}) for at, gen in zip(shared.unknowns, shared.gens, strict=False) if self.is_unknown(at)
         }
         self._factored: dict[int, Factored] = {}
+
+    def under(self, at: int) -> list[int]:
+        """The nodes that are met in expanding one."""
+        if at not in self._under:
+            self._under[at] = super().reached((at,))
+        return self._under[at]
+
+    def reached(self, roots: Iterable[int]) -> list[int]:
+        """As in the kernel, but from what is remembered of each root."""
+        return sorted(set().union(*map(self.under, roots)))
 
     def viewed(self, view: View) -> Algebra:
         return Algebra(self.shared, view, self.most_terms)

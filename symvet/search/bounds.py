@@ -49,6 +49,7 @@ class Bounds:
         self.signs = signs
         self.frame, self.ring, self.graph = signs.frame, signs.frame.ring, signs.frame.graph
         self._stated: dict[int, list[Bound]] = {}
+        self._rising = Fact(self.graph.const(1), POSITIVE)
         self._all: dict[int, list[Bound]] = {}
 
     def stated(self, variable: int) -> list[Bound]:
@@ -64,7 +65,7 @@ class Bounds:
 
     def _bound(self, at: int, fact: Fact, variable: int) -> Bound | None:
         offset, slope = self.ring.collect(at, variable)
-        rise = self.signs.plainly(slope)
+        rise = self._rising if slope.is_one() else self.signs.plainly(slope)
         if not rise or rise.signs not in (NEGATIVE, POSITIVE):
             return None
         others = frozenset(self.ring.degrees[at]) - {variable}
@@ -137,6 +138,12 @@ class Bounds:
         lumps = self.ring.lumps(at).values() if len(self.ring.degrees[at]) > 2 * _LUMP else ()
         free = ([v for v in members if self._unit(v)] for members in lumps if len(members) >= _LUMP)
         return next((members for members in free if len(members) >= _LUMP), [])
+
+    def is_only_unit(self, variable: int) -> bool:
+        """Whether all that is known of a variable is that it lies between 0 and 1."""
+        facts = self.signs.facts
+        mentions = [at for at in self.frame.mentions.get(variable, ()) if at in facts]
+        return len(mentions) == 2 and bool(self._unit(variable))
 
     def _unit(self, variable: int) -> Interval:
         bounds = sorted(self.of(variable), key=lambda bound: not bound.is_lower)

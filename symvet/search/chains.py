@@ -29,8 +29,19 @@ def _sides(graph: Graph, relation: int) -> tuple[int, int]:
     return (node[1], node[2]) if node[0] == "sub" else (gap, graph.const(0))
 
 
+def _is_linked(graph: Graph, premises: Sequence[int], ends: tuple[int, int]) -> bool:
+    """A quick test, which most claims fail: whether both `ends` are sides of premises."""
+    nodes = graph.nodes
+    gaps = {nodes[at][1] for premise in premises for at in _conjuncts(graph, premise) if nodes[at][0] == "rel"}
+    sides = gaps.union(*(nodes[gap][1:] for gap in gaps if nodes[gap][0] == "sub"))
+    return all(end in sides or nodes[end][0] == "const" for end in ends)
+
+
 def paths(graph: Graph, premises: Sequence[int], conclusion: int) -> dict[int, Path] | None:
     """The premises that lead across each relation in `conclusion`, or None if there is one without."""
+    last = graph.nodes[conclusion][-1]
+    if graph.nodes[last][0] == "rel" and not _is_linked(graph, premises, _sides(graph, last)):
+        return None
     edges: dict[int, list[tuple[int, int, tuple[int, bool]]]] = {}
     for relation in (at for premise in premises for at in _conjuncts(graph, premise) if graph.nodes[at][0] == "rel"):
         (left, right), signs = _sides(graph, relation), graph.nodes[relation][2]

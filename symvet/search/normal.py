@@ -49,7 +49,7 @@ class Normaliser:
     def factor(self, node: int) -> Factoring:
         """Raises `Unproved` if a denominator may be zero."""
         frame = self.frame
-        for at in frame.algebra.reached([node]):
+        for at in frame.algebra.under(node):
             if self.graph.nodes[at][0] == "div":
                 denominator = self.graph.nodes[at][2]
                 if frame.absorbed.get(denominator, ANY) & ZERO:
@@ -92,12 +92,23 @@ class Normaliser:
         if not frame.absorbed.get(node, ANY) & ~fact.signs:
             return
         frame.budget.spend(3)
-        if open_pieces(self.graph, node):
+        if self._is_bound(node):
+            leading, at = self.ring.number(frame.algebra.expand(node)[0])
+            frame.learn(at, fact if leading == 1 else compose(self.graph, self.graph.node("neg", node), fact))
+        elif open_pieces(self.graph, node):
             plain, equate = resolve(self, node)
             self.absorb(frame.record(equate(plain, fact)))
         else:
             self._absorb(fact, self.factor(node))
         frame.absorbed[node] = fact.signs
+
+    def _is_bound(self, node: int) -> bool:
+        """Whether a term is x, x - c or c - x, as most hypotheses are. There is nothing to factor."""
+        nodes, algebra = self.graph.nodes, self.frame.algebra
+        parts = nodes[node][1:] if nodes[node][0] == "sub" else (node,)
+        varying = [part for part in parts if nodes[part][0] != "const"]
+        is_one = len(varying) == 1 and nodes[varying[0]][0] == "var"
+        return is_one and node not in algebra.atoms and {node, *varying}.isdisjoint(algebra.rewrites)
 
     def _absorb(self, fact: Fact, factoring: Factoring) -> None:
         frame, graph, powers = self.frame, self.graph, factoring.powers

@@ -7,7 +7,7 @@ every variable is pushed the way that helps.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from random import Random
 
 from flint import fmpq, fmpq_poly
@@ -31,7 +31,7 @@ class Points:
             for variable in ring.degrees[at]:
                 self.on[variable].append(at)
         self.point: Point = [fmpq(0)] * len(ring.gens)
-        self._alone: dict[tuple[int, ...], list[line.Piece]] = {}
+        self._alone: dict[Hashable, list[line.Piece]] = {}
 
     def search(self, tries: int) -> Iterator[Point]:
         for attempt in range(tries):
@@ -63,15 +63,22 @@ class Points:
         return fmpq_poly(coefficients)
 
     def _pieces(self, variable: int, constraints: Sequence[int]) -> list[line.Piece]:
-        key = tuple(constraints)
+        # Most variables have the same bounds, so what these allow is kept under their coefficients.
+        key = (
+            tuple(map(self._shape, constraints)) if all(len(self.ring.degrees[at]) == 1 for at in constraints) else None
+        )
         if key in self._alone:
             return self._alone[key]
         restricted = [(self._restrict(at, variable), self.constraints[at]) for at in constraints]
         self.ring.budget.spend(3 + sum(p.degree() ** 2 * 4 for p, _ in restricted if p.degree() > 1))
         pieces = line.feasible(restricted)
-        if all(len(self.ring.degrees[at]) == 1 for at in constraints):
+        if key is not None:
             self._alone[key] = pieces
         return pieces
+
+    def _shape(self, at: int) -> Hashable:
+        terms = ((monomial and monomial[0][1], int(c.p), int(c.q)) for monomial, c in self.ring.terms[at])
+        return self.constraints[at], *terms
 
     def _holds(self, at: int) -> bool:
         variable = next(iter(self.ring.degrees[at]))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 
 from symvet.kernel.certificate import Certificate, View
 from symvet.kernel.graph import FALSE, TRUE, Graph, Rejected
@@ -92,6 +94,17 @@ class Search:
     def _found(self, frame: Frame, absurd: Fact) -> Found:
         certificate = assemble(self.graph, len(self.obligation.nodes), tuple(frame.views), absurd)
         return Found(certificate, frozenset(hypotheses(absurd)))
+
+    def witness(self) -> Mapping[int, Fraction] | None:
+        """A point where the hypotheses hold, if they are already in normal form and one is quickly found."""
+        if self.base is None:
+            return None
+        self.budget.begin(QUICK)
+        refuter = copy.copy(self.refuter)
+        refuter.conclusion = self.graph.node("or")
+        with suppress(Contradiction, Exhausted, TooBig, Unproved):
+            return next(refuter.points(Normaliser(self.base.copy()), QUICK.tries), None)
+        return None
 
     def prepared(self, subjects: Sequence[int]) -> Frame:
         """The hypotheses in normal form, in a view in which `subjects` can be expanded."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from symvet.kernel.graph import NONZERO
@@ -11,6 +11,7 @@ from symvet.search.facts import Fact
 from symvet.search.frame import Frame, Unproved
 from symvet.search.linear import combine_facts
 from symvet.search.normal import Normaliser
+from symvet.search.order import difference
 from symvet.search.points import Point, Points
 from symvet.search.ring import Rational, fraction
 from symvet.search.settle import settle
@@ -45,10 +46,13 @@ class Refuter:
     def refute(self, frame: Frame, guesses: int) -> None:
         """Raises `Contradiction` if the case is closed."""
         normaliser = Normaliser(frame)
-        effort = frame.budget.effort
+        effort, has_glanced = frame.budget.effort, False
         while True:
             settle(normaliser, self.preferred)
             split = splits.forced(normaliser, self.background)
+            if split is None and not frame.level and not has_glanced and not frame.products:
+                has_glanced = True  # a false claim mostly fails at the plainest point
+                self._look(normaliser, 1)
             if split is None or frame.level:
                 version = frame.version
                 self._attack(normaliser, 1, self._targets(frame)[: effort.targets if split is None else 1])
@@ -125,17 +129,26 @@ class Refuter:
         return found
 
     def _look(self, normaliser: Normaliser, tries: int) -> None:
+        if self.offer is not None:
+            for point in self.points(normaliser, tries):
+                self.offer(point)
+
+    def points(self, normaliser: Normaliser, tries: int) -> Iterator[dict[int, Fraction]]:
+        """Points of this case that pass the screen."""
         frame, ring = normaliser.frame, normaliser.ring
-        if self.offer is None:
-            return
         opaque = frame.algebra.named | self.preferred
         constraints = {
             at: fact.signs
             for at, fact in self._constraints(normaliser).items()
             if opaque.isdisjoint(ring.unknowns[variable] for variable in ring.degrees[at])
         }
-        for variable in list(frame.mentions):
-            for bound in normaliser.signs.bounds.of(variable) if ring.unknowns[variable] not in opaque else ():
+        for variable, mentions in list(frame.mentions.items()):
+            # A variable that lacks a bound of its own may have one from a chain of others.
+            is_boxed = sum(len(ring.degrees[at]) == 1 for at in mentions) > 1
+            is_ordered = not is_boxed and any(difference(ring, at) for at in mentions)
+            for bound in (
+                normaliser.signs.bounds.of(variable) if is_ordered and ring.unknowns[variable] not in opaque else ()
+            ):
                 if not bound.others:
                     at = ring.number(ring.gens[variable] + bound.offset)[1]
                     constraints[at] = constraints.get(at, bound.gap.signs) & bound.gap.signs
@@ -144,8 +157,9 @@ class Refuter:
         points = Points(ring, constraints, seed=tries)
         for point in points.search(tries):
             if (values := self._screen(frame, point)) is not None:
-                values = self._screen(frame, points.simplified()) or values
-                self.offer({at: fraction(value) for at, value in values.items()})
+                simpler = points.simplified()
+                values = (simpler != point and self._screen(frame, simpler)) or values
+                yield {at: fraction(value) for at, value in values.items()}
 
     def _screen(self, frame: Frame, point: Point) -> dict[int, Rational] | None:
         """Every variable's value, if the point refutes the obligation."""

@@ -41,7 +41,7 @@ def _absorb_pending(normaliser: Normaliser) -> None:
     """Short terms first, since they tend to fix the signs of the factors of long ones."""
     frame = normaliser.frame
     while frame.pending:
-        facts = sorted(frame.pending, key=lambda fact: min(len(frame.algebra.reached([fact.node])), 8))
+        facts = sorted(frame.pending, key=lambda fact: min(len(frame.algebra.under(fact.node)), 8))
         frame.pending.clear()
         for fact in facts:
             try:

@@ -23,7 +23,7 @@ from symvet.search.facts import Fact, compose
 from symvet.search.frame import Frame, Unproved, definite
 from symvet.search.gaps import in_gaps
 from symvet.search.layers import entangled, unfolded
-from symvet.search.order import Order
+from symvet.search.order import Order, difference
 from symvet.search.ring import Monomial, Rational, Terms
 from symvet.search.simplex import homogenised, simplex_of
 
@@ -103,9 +103,8 @@ class Signs:
         if is_plain and self.frame.has_failed(at):
             return best
         self._tried[at] = best
-        self.frame.budget.spend(3)
         seen = {sign_of(self.ring.polynomials[at](*sample)) for sample in self.samples}
-        self.frame.budget.spend(len(self.samples) * (1 + len(self.ring.terms[at]) // 20))
+        self.frame.budget.spend(3 + len(self.samples) * (1 + len(self.ring.terms[at]) // 20))
         if {NEGATIVE, POSITIVE} <= seen:
             return best
         for method in self._methods(at, gone):
@@ -131,6 +130,8 @@ class Signs:
         yield partial(self.order.sign, at)
         yield partial(self._monomials, at)
         degrees = self.ring.degrees[at]
+        if difference(self.ring, at) and all(self.bounds.is_only_unit(variable) for variable in degrees):
+            return  # two unrelated probabilities
         if lump := self.bounds.lump(at):
             yield partial(self.bounds.eliminate_lump, at, lump, gone)
             return
@@ -178,8 +179,9 @@ class Signs:
         return self._variables[variable]
 
     def _only_signed(self, variable: int) -> bool:
-        mentions = [at for at in self.frame.mentions.get(variable, ()) if at in self.facts]
-        return mentions == [self.ring.variable(variable)] and self.facts[mentions[0]].signs != NONZERO
+        facts = self.facts
+        mentions = [at for at in self.frame.mentions.get(variable, ()) if at in facts and facts[at].signs != NONZERO]
+        return mentions == [self.ring.variable(variable)]
 
     def monomial(self, monomial: Monomial) -> list[Fact]:
         parts = [(self.variable(variable), exponent) for variable, exponent in monomial]

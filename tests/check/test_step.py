@@ -1,5 +1,6 @@
 """Each verdict comes with its evidence."""
 
+import pickle
 from fractions import Fraction
 
 import pytest
@@ -140,3 +141,10 @@ def test_a_proof_that_the_written_claim_belies_is_not_believed(monkeypatch):
 def test_a_network_with_a_huge_table_is_refused():
     with pytest.raises(InputError, match="limit"):
         prove("P(a1) > 0", network=f"{','.join(f'a{k}' for k in range(16))} -> e")
+
+
+def test_the_factor_tables_of_a_claim_are_there_when_asked_for_and_survive_pickling():
+    result = prove("x*y > x", ["x > 0", "y > 1"])
+    stored = pickle.loads(pickle.dumps(result))
+    assert sorted(str(factor.term) for factor in stored.factorisations[0].factors) == ["x", "y - 1"]
+    assert result.factorisations == stored.factorisations

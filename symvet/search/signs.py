@@ -28,6 +28,7 @@ from symvet.search.ring import Monomial, Rational, Terms
 from symvet.search.simplex import homogenised, simplex_of
 
 _NONE: frozenset[int] = frozenset()
+_LONG = 6  # terms
 
 
 class Signs:
@@ -181,6 +182,9 @@ class Signs:
     def _only_signed(self, variable: int) -> bool:
         facts = self.facts
         mentions = [at for at in self.frame.mentions.get(variable, ()) if at in facts and facts[at].signs != NONZERO]
+        if self.without is None:  # a long product is a poor bound, and is kept for the attack on a fact
+            ring = self.ring
+            mentions = [at for at in mentions if len(ring.terms[at]) < _LONG or ring.polynomials[at].total_degree() < 2]
         return mentions == [self.ring.variable(variable)]
 
     def monomial(self, monomial: Monomial) -> list[Fact]:

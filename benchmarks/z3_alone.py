@@ -1,7 +1,8 @@
 """Z3 as a peer: from a claim's text to its answer, in a warm process that is ended if it overruns.
 
-Z3 gets the claim with probabilities reduced to table entries or cells, and with no division. It is asked one question,
-whether the claim can fail, so it need not tell false from undefined, or true from vacuous, as symvet must.
+Z3 gets the claim with probabilities reduced to table entries or cells, with no division, and rid of denominators that
+are plainly positive. It is asked one question, whether the claim can fail, so it need not tell false from undefined, or
+true from vacuous, as symvet must.
 """
 
 from __future__ import annotations

@@ -2,6 +2,7 @@
 
 Each term becomes a numerator and a denominator. That is faithful where no denominator in the term is zero, which the
 premises and the conclusion say of themselves. A hypothesis that does not assert it is used only where it is so.
+A denominator that the premises plainly make positive is left out of a comparison, which keeps degrees low.
 """
 
 from __future__ import annotations
@@ -10,8 +11,9 @@ from typing import Any
 
 import z3
 
-from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Graph, operands
+from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, TRUE, ZERO, Graph, operands
 from symvet.kernel.obligation import Obligation
+from symvet.kernel.verify import Knowledge
 
 Quotient = tuple[Any, Any]
 """A denominator of None stands for 1."""
@@ -30,7 +32,10 @@ class Encoding:
         self.graph = graph = Graph(obligation.nodes)
         guarded = {h.formula for h in obligation.hypotheses if not h.asserts}
         formulas = [graph.node("not", obligation.conclusion(graph))]
+        knowledge = Knowledge(graph)
         for _, premise in obligation.premises(graph):
+            if premise not in guarded:
+                knowledge.narrow(premise, TRUE)
             zeros = [graph.node("rel", d, ZERO) for d in graph.denominators(premise)] if premise in guarded else []
             formulas.append(graph.node("or", *zeros, premise) if zeros else premise)
         self.variables = {
@@ -38,7 +43,13 @@ class Encoding:
         }
         self.assertions: list[Any] = []
         self._done: dict[int, Any] = {}
+        self._doubtful: set[int] = set()  # the nodes with a denominator that may not be positive
+        signs: dict[int, int] = {}
         for at in graph.below(*formulas):
+            node = graph.nodes[at]
+            knowledge.signs(at, signs)
+            if not self._doubtful.isdisjoint(operands(node)) or (node[0] == "div" and signs[node[2]] != POSITIVE):
+                self._doubtful.add(at)
             self._done[at] = self._encode(at)
         self.assertions += [self._done[formula] for formula in formulas]
 
@@ -66,20 +77,24 @@ class Encoding:
             case "div":
                 return self._quotient(at, *parts)
             case "sign":
-                test, one = _times(*parts[0]), self._number(1)
+                test, one = self._signed(at, *parts[0]), self._number(1)
                 return z3.If(test > 0, one, z3.If(test < 0, -one, self._number(0))), None
             case "abs":
-                return z3.If(_times(*parts[0]) >= 0, parts[0][0], -parts[0][0]), parts[0][1]
+                return z3.If(self._signed(at, *parts[0]) >= 0, parts[0][0], -parts[0][0]), parts[0][1]
             case "min" | "max":
                 (a, b), (c, d) = parts
                 left, right, below = _times(a, d), _times(c, b), _times(b, d)
-                gap = _times(left - right, below)
+                gap = self._signed(at, left - right, below)
                 return z3.If(gap <= 0 if node[0] == "min" else gap >= 0, left, right), below
             case "rel":
-                return _compare(parts[0], node[2])
+                return _compare(parts[0][0] if node[2] in (ZERO, NONZERO) else self._signed(at, *parts[0]), node[2])
             case "not":
                 return z3.Not(parts[0])
         return (z3.And if node[0] == "and" else z3.Or)(*parts, self.context)
+
+    def _signed(self, at: int, numerator: Any, denominator: Any) -> Any:
+        """A polynomial with the sign of a quotient that stands under node `at`."""
+        return _times(numerator, denominator) if at in self._doubtful else numerator
 
     def _sum(self, terms: list[Quotient]) -> Quotient:
         top, below = terms[0] if terms else (self._number(0), None)
@@ -108,8 +123,7 @@ class Encoding:
         return value, None
 
 
-def _compare(quotient: Quotient, signs: int) -> Any:
+def _compare(test: Any, signs: int) -> Any:
     if signs in (ZERO, NONZERO):
-        return quotient[0] == 0 if signs == ZERO else quotient[0] != 0
-    test = _times(*quotient)
+        return test == 0 if signs == ZERO else test != 0
     return {NEGATIVE: test < 0, NONPOSITIVE: test <= 0, POSITIVE: test > 0, NONNEGATIVE: test >= 0}[signs]

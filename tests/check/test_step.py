@@ -148,3 +148,20 @@ def test_the_factor_tables_of_a_claim_are_there_when_asked_for_and_survive_pickl
     stored = pickle.loads(pickle.dumps(result))
     assert sorted(str(factor.term) for factor in stored.factorisations[0].factors) == ["x", "y - 1"]
     assert result.factorisations == stored.factorisations
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "verdict"),
+    [
+        ("1/x < 1/y", ["x > y", "y > 0"], "proved"),
+        ("1/x > 0", ["x < 0"], "refuted"),
+        ("1/(1/x) < 0", ["x < 0"], "proved"),
+        ("y/(x/y) > 0", ["x > 0", "y < 0"], "proved"),
+        ("1/(x/y) > 0", ["x/y > 0"], "proved"),
+        ("sign(x/y) = sign(x)", ["y != 0"], "refuted"),
+        ("abs(x/y) = abs(x)/y and min(1/y, 2/y) = 1/y", ["y > 0"], "proved"),
+        ("min(1/y, 2/y) = 2/y", ["y < 0"], "proved"),
+    ],
+)
+def test_z3_keeps_the_sign_of_a_denominator_unless_it_is_plainly_positive(claim, assume, verdict):
+    assert check_step(read_step(claim, assume), 60, stages=("z3",)).verdict == verdict

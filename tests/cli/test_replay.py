@@ -39,7 +39,9 @@ def test_the_lean_export_does_not_claim_that_lean_ran(call, proof, tmp_path):
     status, output, _ = call("report", proof(TRUE), "-o", "out", "--lean")
     assert status == 0
     assert "Steps stated in full: 1 of 1. Lean has not been run" in output
-    assert "x^2 + y^2 ≥ 2 * x * y := by" in (tmp_path / "out" / "Steps.lean").read_text(encoding="utf-8")
+    assert "x^(2 : Nat) + y^(2 : Nat) ≥ 2 * x * y := by" in (tmp_path / "out" / "Steps.lean").read_text(
+        encoding="utf-8"
+    )
     assert call("report", "proof.py", "-o", "out", "--lean", "--check")[0] == 0
     (tmp_path / "out" / "Steps.lean").write_text("mine")
     assert call("report", "proof.py", "-o", "out", "--lean", "--check")[0] == 1

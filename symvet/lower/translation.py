@@ -16,7 +16,7 @@ from typing import TypeVar
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Operator, Relation
-from symvet.document.terms import Add, Big, Call, Div, Element, Mul, Neg, Number, Pow, Term, Var, product
+from symvet.document.terms import Add, Big, Call, Div, Element, Mul, Neg, Number, Pow, Term, Var, bare, product
 from symvet.kernel.graph import RELATIONS, TRUE
 from symvet.lower import rules
 from symvet.lower.algebra import Exact, refuse_above
@@ -131,7 +131,7 @@ class Terms:
         node = self.graph.nodes[at]
         if node[0] != "const" or node[1] <= 0:
             formula = self.graph.node("rel", at, RELATIONS[operator])
-            self.conditions.append(Condition(formula, Relation(term, operator, NOUGHT), scope, open_log))
+            self.conditions.append(Condition(formula, Relation(bare(term), operator, NOUGHT), scope, open_log))
 
     def _product(self, factors: tuple[Term, ...], scope: Scope) -> int:
         graph, mark = self.graph, len(self.conditions)

@@ -54,6 +54,10 @@ def test_a_conditional_claim_names_only_what_is_missing():
     assert values(result.counterexample)["x"] == 0
 
 
+def test_a_need_has_no_brackets_around_its_side():
+    assert list(map(str, prove("(x^2 - 1)/((x - 1)) = x + 1").needs)) == ["x - 1 != 0"]
+
+
 def test_false_comes_before_undefined():
     assert prove("x/x = 2").verdict == "refuted"
 

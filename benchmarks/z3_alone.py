@@ -8,8 +8,11 @@ true from vacuous, as symvet must.
 from __future__ import annotations
 
 import multiprocessing
+import resource
 import time
 from multiprocessing.pool import Pool
+
+from z3 import Z3Exception
 
 from benchmarks.cases import Case
 from symvet.document.formulas import formula
@@ -19,6 +22,12 @@ from symvet.read.plain import read_step
 from symvet.solver.solve import solve
 
 ENCODINGS = ("fractions cleared", "quotients named")
+MEMORY_LIMIT = 4 << 30  # bytes of address space: twice what a worker of symvet has
+
+
+def _limit() -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
 
 
 def _answer(case: Case, encoding: str, timeout: float) -> tuple[bool | None, float]:
@@ -36,13 +45,13 @@ class Z3:
         self._pool: Pool | None = None
 
     def ask(self, case: Case, encoding: str) -> tuple[bool | None, float]:
-        """Whether the claim holds, or None for no answer in time, and the seconds that it took."""
+        """Whether the claim holds, or None for no answer within the limits, and the seconds that it took."""
         if self._pool is None:
-            self._pool = multiprocessing.get_context("spawn").Pool(1)
+            self._pool = multiprocessing.get_context("spawn").Pool(1, _limit)
             self._pool.apply(_answer, (Case("", "P(a|b)/2 < 1", regular=True), encoding, self.timeout))
         try:
             holds, seconds = self._pool.apply_async(_answer, (case, encoding, self.timeout)).get(self.timeout + 1)
-        except multiprocessing.TimeoutError:
+        except (multiprocessing.TimeoutError, MemoryError, Z3Exception):
             self.close()
             return None, self.timeout
         return (holds, seconds) if holds is not None and seconds <= self.timeout else (None, self.timeout)

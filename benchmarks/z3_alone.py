@@ -2,7 +2,7 @@
 
 Z3 gets the claim with probabilities reduced to table entries or cells, with no division, and rid of denominators that
 are plainly positive. It is asked one question, whether the claim can fail, so it need not tell false from undefined, or
-true from vacuous, as symvet must.
+true from vacuous, as symvet must. One context serves every claim, so that it pays nothing to set one up.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import resource
 import time
 from multiprocessing.pool import Pool
 
-from z3 import Z3Exception
+from z3 import Z3Exception, main_ctx
 
 from benchmarks.cases import Case
 from symvet.document.formulas import formula
@@ -35,7 +35,7 @@ def _answer(case: Case, encoding: str, timeout: float) -> tuple[bool | None, flo
     step = read_step(case.claim, case.assume, case.network, case.regular)
     (lowered,) = lower(formula(step.claim), step.context)
     cells = [at for at, unknown in lowered.unknowns.items() if isinstance(unknown, Cell)]
-    found = solve(lowered.obligation, cells, encoding == "quotients named", 0, time.monotonic() + timeout)
+    found = solve(lowered.obligation, cells, encoding == "quotients named", 0, time.monotonic() + timeout, main_ctx())
     return None if found is False else found is True, time.perf_counter() - start
 
 

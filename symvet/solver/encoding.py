@@ -26,8 +26,8 @@ def _times(a: Any, b: Any) -> Any:
 class Encoding:
     """`assertions` can all hold exactly if the obligation fails. With `named`, each quotient is a new variable."""
 
-    def __init__(self, obligation: Obligation, named: bool = False) -> None:
-        self.context = z3.Context()
+    def __init__(self, obligation: Obligation, named: bool = False, context: z3.Context | None = None) -> None:
+        self.context = context or z3.Context()
         self.named = named
         self.graph = graph = Graph(obligation.nodes)
         guarded = {h.formula for h in obligation.hypotheses if not h.asserts}

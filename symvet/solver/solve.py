@@ -16,13 +16,19 @@ from symvet.solver.encoding import Encoding
 
 
 def solve(
-    obligation: Obligation, cells: Sequence[int], named: bool, work: int, deadline: float
+    obligation: Obligation,
+    cells: Sequence[int],
+    named: bool,
+    work: int,
+    deadline: float,
+    context: z3.Context | None = None,
 ) -> bool | dict[int, Real]:
     """True if the obligation holds, a point if it fails, and False if Z3 cannot tell.
 
-    The variables `cells` add up to 1. A `work` of 0 is no limit.
+    The variables `cells` add up to 1. A `work` of 0 is no limit. Without a `context` it makes a new one, so that no
+    earlier question can sway the search.
     """
-    encoding = Encoding(obligation, named)
+    encoding = Encoding(obligation, named, context)
     solver = z3.SolverFor("QF_NRA", ctx=encoding.context)
     solver.set(timeout=max(1, min(int(1000 * (deadline - time.monotonic())), 2**31)), rlimit=work)
     solver.add(encoding.assertions)

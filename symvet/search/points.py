@@ -1,8 +1,8 @@
 """Constructs rational points at which polynomials have given signs.
 
 Variables get values one at a time, each from the set that its constraints then allow, since sampling would meet 48
-inequalities once in 2^48 tries. A constraint that still fails is mended by moving one variable, and failing that
-every variable is pushed the way that helps.
+inequalities once in 2^48 tries. A constraint that still fails is mended by moving one variable, or by going to its
+stationary point, and failing that every variable is pushed the way that helps.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from flint import fmpq, fmpq_poly
 from symvet.kernel.graph import NEGATIVE, NONZERO, POSITIVE, ZERO
 from symvet.kernel.signs import sign_of
 from symvet.search import line
+from symvet.search.isolated import stationary
 from symvet.search.ring import Rational, Ring
 
 Point = list[Rational]
@@ -125,6 +126,11 @@ class Points:
             others = [other for other in self.on[variable] if other not in failed]
             if pieces := self._pieces(variable, [*others, at]):
                 self.point[variable] = line.plainest(pieces)
+                return True
+        if self.constraints[at] & ZERO and (moved := stationary(self.ring, at, self.point)):
+            touched = {other for variable in variables for other in self.on[variable] if other not in failed}
+            if all(sign_of(self.ring.polynomials[p](*moved)) & self.constraints[p] for p in (at, *touched)):
+                self.point = moved
                 return True
         for variable in variables:
             pieces = self._pieces(variable, [other for other in self.on[variable] if other not in failed])

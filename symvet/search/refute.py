@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from symvet.kernel.graph import NONZERO
+from symvet.kernel.numbers import Real
 from symvet.search import splits
 from symvet.search.facts import Fact
 from symvet.search.frame import Frame, Unproved
+from symvet.search.isolated import irrational_roots
 from symvet.search.linear import combine_facts
 from symvet.search.normal import Normaliser
 from symvet.search.order import difference
@@ -21,7 +23,7 @@ from symvet.search.values import Functions, Values
 _SAMPLES = 8
 _MOST_PRODUCT_TERMS = 2000
 
-Offer = Callable[[Mapping[int, Fraction]], None]
+Offer = Callable[[Mapping[int, Real]], None]
 """Takes a value for each variable. It raises to end the search, and returns if the point is of no use."""
 
 
@@ -132,6 +134,11 @@ class Refuter:
         if self.offer is not None:
             for point in self.points(normaliser, tries):
                 self.offer(point)
+            ring = normaliser.ring
+            if len(ring.unknowns) == 1 and not self.functions and not normaliser.frame.algebra.rewrites:
+                constraints = {at: fact.signs for at, fact in self._constraints(normaliser).items()}
+                for root in irrational_roots(ring, constraints):
+                    self.offer({ring.unknowns[0]: root})
 
     def points(self, normaliser: Normaliser, tries: int) -> Iterator[dict[int, Fraction]]:
         """Points of this case that pass the screen."""

@@ -27,7 +27,7 @@ class Job:
     """Try `stages` in turn. Once the obligation is proved, or with no stages at once, factor the nodes `subjects`.
 
     `cells` are the variables that are weights of a joint distribution, and so may be taken to add up to 1. If it
-    `wants_witness`, a proof is followed by a quick look for a point where the hypotheses hold.
+    `wants_witness`, a search that finds a proof also takes a quick look for a point where the hypotheses hold.
     """
 
     obligation: Obligation

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
@@ -96,6 +97,7 @@ class Trial:
         self._side: list[Discharge] = []
         self._side_uses: set[str] = set()
         self._concrete: dict[tuple[int, ...], Lowered | None] = {}
+        self._inventories: dict[tuple[tuple[str, int], ...], dict[Unknown, Term]] = {}
 
     @property
     def cases(self) -> tuple[Lowered, ...]:
@@ -227,22 +229,33 @@ class Trial:
             confirmed.extend(filter(None, [self.recheck(question, sizes or {}, found)]))
             return bool(confirmed)
 
+        def prepare() -> None:
+            if wants_witness:  # a point is then to be expected, whatever the answer
+                with suppress(InputError):
+                    self._unknowns({})
+
         functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
         cells = tuple(at for at, unknown in case.unknowns.items() if isinstance(unknown, Cell))
         wants_witness = self.wants_witness and question == Question.WHOLE and not self.sizes
         job = Job(obligation, stages, functions, sizes is not None, tabulated, cells, wants_witness)
-        messages = workers.run(job, self.deadline, confirm)
+        messages = workers.run(job, self.deadline, confirm, prepare)
         return next(iter(confirmed), None), messages
+
+    def _unknowns(self, sizes: Mapping[str, int]) -> dict[Unknown, Term]:
+        key = tuple(sizes.items())
+        if key not in self._inventories:
+            self._inventories[key] = unknowns(self.claim, self.context, sizes)
+        return self._inventories[key]
 
     def fails_at(self, point: Point) -> bool:
         """A guard on the rules for symbolic sizes: whether the claim, as written, is false or undefined there."""
-        values = _completed(unknowns(self.claim, self.context, point.sizes), point.values)
+        values = _completed(self._unknowns(point.sizes), point.values)
         truth = Evaluation(self.context, point.sizes, values, self.deadline + 0.3).truth(self.claim)
         return truth in (Truth.FALSE, Truth.UNDEFINED)
 
     def recheck(self, question: Question, sizes: Mapping[str, int], found: Mapping[Unknown, Real]) -> Met | None:
         """Fill the point out, and evaluate the step there as it was written."""
-        terms = unknowns(self.claim, self.context, sizes)
+        terms = self._unknowns(sizes)
         values = _completed(terms, found)
         evaluation = Evaluation(self.context, sizes, values, self.deadline + 0.3)
         if not evaluation.admissible():

@@ -53,7 +53,10 @@ class Worker:
                     self.send(Returned(job.function(*job.arguments)))
                 else:
                     self.run(job, time.monotonic() + seconds)
-            except (_Accepted, MemoryError, RecursionError):
+            except _Accepted:  # the checker is no longer listening
+                _die_in(0)
+                continue
+            except (MemoryError, RecursionError):
                 pass
             except (EOFError, BrokenPipeError):
                 raise
@@ -73,25 +76,25 @@ class Worker:
         for stage in job.stages:
             if time.monotonic() >= deadline:
                 return
-            proved = self.search(search, stage) if stage in _EFFORTS else self.ask_z3(job, stage, deadline)
+            proved = self.search(job, search, stage) if stage in _EFFORTS else self.ask_z3(job, stage, deadline)
             if proved:
                 self.send(proved)
                 break
         else:
             if job.stages:
                 return
-        if job.wants_witness and (point := search.witness()) is not None:
-            self.send(Candidate(point, is_witness=True))
         if job.subjects:
             with suppress(Unproved, Rejected, Contradiction, effort.Exhausted, effort.TooBig):
                 found = tabulate(search.prepared(job.subjects), job.obligation.hypotheses, job.subjects)
                 verify(found.obligation, found.certificate)
                 self.send(Tabulated(found.obligation.nodes, found.tables))
 
-    def search(self, search: Search, stage: Stage) -> Proved | None:
+    def search(self, job: Job, search: Search, stage: Stage) -> Proved | None:
         found = search.attempt(_EFFORTS[stage])
         if found is None:
             return None
+        if job.wants_witness and (point := search.witness()) is not None:
+            self.send(Candidate(point, is_witness=True))  # the checker rechecks it while the kernel works
         try:
             verify(search.obligation, found.certificate)
         except Rejected:

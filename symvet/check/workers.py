@@ -97,9 +97,15 @@ def _take() -> _Process:
 
 
 def run(
-    job: Job | Call, deadline: float, confirm: Callable[[Candidate], bool] = lambda candidate: False
+    job: Job | Call,
+    deadline: float,
+    confirm: Callable[[Candidate], bool] = lambda candidate: False,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> list[object]:
-    """The messages that a worker sends about `job` by `deadline`. The job ends at a candidate that is confirmed."""
+    """The messages that a worker sends about `job` by `deadline`. The job ends at a candidate that is confirmed.
+
+    `meanwhile` is called once the worker has the job.
+    """
     messages: list[object] = []
     batch = _batch.get() or Batch()
     if batch.cancelled:
@@ -117,12 +123,14 @@ def run(
         if batch.cancelled:
             raise KeyboardInterrupt
         process.send((job, seconds))
+        meanwhile()
         while finished is None:
             message = pickle.load(process.incoming)
             if isinstance(message, Candidate):
                 is_accepted = confirm(message)
                 if not message.is_witness:
                     process.send(is_accepted)
+                    finished = Finished() if is_accepted else None
             elif isinstance(message, Finished):
                 finished = message
             else:

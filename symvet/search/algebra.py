@@ -28,7 +28,7 @@ class Algebra(Expansion):
     def under(self, at: int) -> list[int]:
         """The nodes that are met in expanding one."""
         if at not in self._under:
-            self._under[at] = super().reached((at,))
+            self._under[at] = [at] if self.is_unknown(at) else super().reached((at,))
         return self._under[at]
 
     def reached(self, roots: Iterable[int]) -> list[int]:
@@ -61,8 +61,8 @@ class Algebra(Expansion):
         return super().unfold(at)
 
     def product(self, factors: Sequence[Quotient]) -> Quotient:
-        result: Quotient = (self.ring.constant(1), {})
-        for factor in factors:
+        result: Quotient = self._bounded(factors[0]) if factors else (self.ring.constant(1), {})
+        for factor in factors[1:]:
             if len(result[0]) * len(factor[0]) > 50 * self.most_terms:
                 raise TooBig
             result = self._bounded(super().product([result, factor]))

@@ -35,7 +35,7 @@ class Normaliser:
         if definite(fact.signs):
             return fact
         try:
-            if open_pieces(self.graph, node):
+            if open_pieces(frame, node):
                 plain, equate = resolve(self, node)
                 return frame.record(equate(node, self.sign(plain)))
             factoring = self.factor(node)
@@ -95,7 +95,7 @@ class Normaliser:
         if self._is_bound(node):
             leading, at = self.ring.number(frame.algebra.expand(node)[0])
             frame.learn(at, fact if leading == 1 else compose(self.graph, self.graph.node("neg", node), fact))
-        elif open_pieces(self.graph, node):
+        elif open_pieces(frame, node):
             plain, equate = resolve(self, node)
             self.absorb(frame.record(equate(plain, fact)))
         else:

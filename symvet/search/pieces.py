@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from symvet.search.normal import Normaliser
 
 
-def open_pieces(graph: Graph, node: int) -> list[int]:
+def open_pieces(frame: Frame, node: int) -> list[int]:
     """The piecewise nodes under `node`, innermost first."""
-    return [at for at in graph.below(node) if graph.nodes[at][0] in PIECEWISE]
+    graph = frame.graph
+    return [at for at in graph.below(node) if graph.nodes[at][0] in PIECEWISE] if frame.ring.is_piecewise else []
 
 
 def branches(graph: Graph, piece: int) -> tuple[int, list[tuple[int, int]]]:

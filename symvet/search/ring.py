@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symvet.kernel.expansion import Polynomial
-from symvet.kernel.graph import Graph
+from symvet.kernel.graph import PIECEWISE, Graph
 from symvet.search.effort import Budget
 
 Rational: TypeAlias = Any
@@ -41,6 +41,7 @@ class Ring:
         self.graph = graph
         self.unknowns = list(unknowns)
         self.budget = budget
+        self.is_piecewise = any(node[0] in PIECEWISE for node in graph.nodes)
         self.context = fmpq_mpoly_ctx.get(("x", max(1, len(unknowns))))
         self.gens = self.context.gens()
         self.polynomials: list[Polynomial] = []

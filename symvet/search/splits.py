@@ -34,7 +34,7 @@ def forced(normaliser: Normaliser, background: Collection[int]) -> Split | None:
                 if not definite(frame.structural(part).signs):
                     return part, clause.signs
     for fact in reversed(frame.waiting):
-        for piece in open_pieces(graph, fact.node):
+        for piece in open_pieces(frame, fact.node):
             if taken(normaliser, piece) is None:
                 test, options = branches(graph, piece)
                 possible = normaliser.sign(test).signs

@@ -2,7 +2,7 @@
 
 Each is timed from the claim's text in a warm process, at 10 s a claim. A time is the median of five rounds, or the
 first if that takes over a second. Each round has new workers, so that nothing is remembered of a claim. Z3 is credited
-with the better of its encodings, and with 10 s where it gives no answer.
+with the best of four ways to ask it, and with 10 s where it gives no answer.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from typing import TypeVar
 
 from benchmarks.cases import FOLDER, Case, read_cases
 from benchmarks.targets import judged, machine
-from benchmarks.z3_alone import ENCODINGS, Z3
+from benchmarks.z3_alone import WAYS, Z3, Way
 from symvet.check import workers
 
 T = TypeVar("T")
@@ -61,19 +61,19 @@ def _typical(runs: list[tuple[T, float]]) -> tuple[T, float]:
 
 def measure(cases: Sequence[Case], z3: Z3) -> list[Row]:
     ours: dict[Case, list[tuple[tuple[str, bool], float]]] = defaultdict(list)
-    theirs: dict[tuple[Case, str], list[tuple[bool | None, float]]] = defaultdict(list)
+    theirs: dict[tuple[Case, Way], list[tuple[bool | None, float]]] = defaultdict(list)
     for _ in range(ROUNDS):
         workers.stop()
         for warming in WARMING:
             warming.prove()
         for case in cases:
             _again(ours[case], partial(_symvet, case))
-            for encoding in ENCODINGS:
-                _again(theirs[case, encoding], partial(z3.ask, case, encoding))
+            for way in WAYS:
+                _again(theirs[case, way], partial(z3.ask, case, way))
     rows = []
     for case in cases:
         answer, seconds = _typical(ours[case])
-        best = min((_typical(theirs[case, encoding]) for encoding in ENCODINGS), key=lambda run: run[1])
+        best = min((_typical(theirs[case, way]) for way in WAYS), key=lambda run: run[1])
         rows.append(Row(case, *answer, seconds, *best))
     return rows
 

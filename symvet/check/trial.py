@@ -150,7 +150,7 @@ class Trial:
 
     @cached_property
     def _orders(self) -> list[Trial]:
-        orders = () if self.order else promising_orders(self.claim, self.context)
+        orders = promising_orders(self.claim, self.context)
         return [Trial(self.claim, self.context, self.deadline, self.lemmas, order) for order in orders]
 
     def _in_coordinates(self, stages: tuple[Stage, ...]) -> Shown | Met | None:

@@ -14,7 +14,7 @@ import typer
 
 from symvet.cli.claims import Assume, ClaimCommand, NetworkText, Regular
 from symvet.cli.console import Refusal, guarded, say
-from symvet.cli.options import LONGEST_TIMEOUT, Force, Jobs, Json, Model, Templates
+from symvet.cli.options import Force, Jobs, Json, Model, Templates, seconds
 
 if TYPE_CHECKING:
     from symvet.explore.inquiry import Progress
@@ -23,12 +23,6 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Find out how far a result generalises.")
 
 PICTURES = (".svg", ".png", ".pdf")
-
-
-def _seconds(value: float) -> float:
-    if not 0 < value <= LONGEST_TIMEOUT:
-        raise typer.BadParameter(f"give a number of seconds above 0 and at most {LONGEST_TIMEOUT}")
-    return value
 
 
 def _repeated(name: str, metavar: str, text: str) -> object:
@@ -53,10 +47,8 @@ Output = Annotated[
         help="Write LaTeX to a .tex file, a proof file to .py, and a map to .svg, .png or .pdf. May be repeated.",
     ),
 ]
-Timeout = Annotated[float, typer.Option("--timeout", metavar="S", callback=_seconds, help="Seconds for each check.")]
-Budget = Annotated[
-    float, typer.Option("--budget", metavar="S", callback=_seconds, help="Seconds for the whole search.")
-]
+Timeout = Annotated[float, typer.Option("--timeout", metavar="S", callback=seconds, help="Seconds for each check.")]
+Budget = Annotated[float, typer.Option("--budget", metavar="S", callback=seconds, help="Seconds for the whole search.")]
 
 
 @contextmanager

@@ -11,13 +11,13 @@ LONGEST_TIMEOUT = 86_400
 MOST_JOBS = 256
 
 
-def _seconds(value: float) -> float:
+def seconds(value: float) -> float:
     if not 0 < value <= LONGEST_TIMEOUT:
         raise typer.BadParameter(f"give a number of seconds above 0 and at most {LONGEST_TIMEOUT}")
     return value
 
 
-Timeout = Annotated[float, typer.Option("--timeout", metavar="S", callback=_seconds, help="Seconds for each step.")]
+Timeout = Annotated[float, typer.Option("--timeout", metavar="S", callback=seconds, help="Seconds for each step.")]
 Jobs = Annotated[
     int | None,
     typer.Option(

@@ -41,6 +41,11 @@ class Context:
     assumptions: tuple[Assumption, ...] = ()
     zero_log_zero: bool = False
 
+    @property
+    def is_regular(self) -> bool:
+        """Whether regularity is assumed, here or by the network."""
+        return self.regular or (self.network is not None and self.network.regular)
+
 
 @dataclass(frozen=True)
 class Unread:

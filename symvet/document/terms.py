@@ -263,6 +263,11 @@ def product(factors: Iterable[Term]) -> Term:
     return Mul(parts) if len(parts) > 1 else parts[0] if parts else Number("1")
 
 
+def unsigned(node: Term) -> Term:
+    """A term of a sum, without its minus sign."""
+    return node.operand if isinstance(node, Neg) else node
+
+
 def bare(node: Term) -> Term:
     """`node` without the brackets around it."""
     while isinstance(node, Bracket):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from typing import Any
 
 from symvet.document.formulas import Operator, Relation
@@ -23,6 +24,16 @@ def negative(whole: Term) -> Term:
     """Minus `whole`, with what is added before what is subtracted."""
     parts = [part.operand if isinstance(part, Neg) else Neg(part) for part in summands(whole)]
     return total(sorted(parts, key=lambda part: isinstance(part, Neg)))
+
+
+def monomial(constant: Fraction, powers: Iterable[tuple[Term, int]]) -> Term:
+    """`constant` times the powers, with the negative ones in a denominator."""
+    size = abs(constant)
+    sides: list[list[Term]] = [[term(part)] * (part != 1) for part in (size.numerator, size.denominator)]
+    for base, power in powers:
+        sides[power < 0].append(base if abs(power) == 1 else base ** abs(power))
+    whole = Div(product(sides[0]), product(sides[1])) if sides[1] else product(sides[0])
+    return Neg(whole) if constant < 0 else whole
 
 
 def difference(left: Term, right: Term) -> Term:

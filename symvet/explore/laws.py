@@ -15,10 +15,11 @@ from fractions import Fraction
 from symvet.check.evaluate import size_variables
 from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunction
 from symvet.document.structure import Context
-from symvet.document.terms import Add, Call, Definition, Div, Neg, Term, Use, product, term
+from symvet.document.terms import Add, Call, Definition, Neg, Term, Use, product
 from symvet.explore.comparisons import (
     ZERO,
     compared,
+    monomial,
     negative,
     opened,
 )
@@ -66,7 +67,7 @@ def sign_law(
         constant, kept, dropped = proposal.constant, proposal.kept, proposal.dropped
         parts = [factor.term if factor.power % 2 else factor.term**2 for factor in kept]
         sign_of = ZERO if not constant else product(parts) if _sign(constant, dropped) > 0 else negative(product(parts))
-        identity = Relation(proposal.subject, "=", _multiplied(constant, (*kept, *dropped)))
+        identity = Relation(proposal.subject, "=", monomial(constant, ((f.term, f.power) for f in (*kept, *dropped))))
         law = same_sign(expression, sign_of)
         with inquiry.sharing(0.7):
             shown = inquiry.check(identity, inside)
@@ -86,15 +87,6 @@ def _operator(factor: Factor) -> Operator:
 
 def _sign(constant: Fraction, dropped: Sequence[Factor]) -> int:
     return (1 if constant > 0 else -1) * math.prod(-1 for f in dropped if f.sign == "<" and f.power % 2)
-
-
-def _multiplied(constant: Fraction, factors: Sequence[Factor]) -> Term:
-    size = abs(constant)
-    sides: list[list[Term]] = [[term(part)] * (part != 1) for part in (size.numerator, size.denominator)]
-    for found in factors:
-        sides[found.power < 0].append(found.term if abs(found.power) == 1 else found.term ** abs(found.power))
-    whole = Div(product(sides[0]), product(sides[1])) if sides[1] else product(sides[0])
-    return Neg(whole) if constant < 0 else whole
 
 
 def _best_first(asked: Factoring) -> Iterator[_Sorted]:

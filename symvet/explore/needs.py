@@ -18,7 +18,7 @@ from symvet.document.tree import Node
 from symvet.explore.bounds import bounds, is_upper_for_a_leaf
 from symvet.explore.comparisons import WEAK, replaced
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
-from symvet.explore.subjects import irregular, is_regular, separated
+from symvet.explore.subjects import irregular, separated
 from symvet.results.exploration import Failure, Need, Needs, Standing, Weakening
 from symvet.results.result import Result
 
@@ -34,7 +34,7 @@ def needs(inquiry: Inquiry, claim: Formula, context: Context) -> Needs:
     result = inquiry.check(claim, context)
     if not is_proved(result):
         return Needs("", context, result, False)
-    with inquiry.sharing(0.6 if is_regular(context) else 1):
+    with inquiry.sharing(0.6 if context.is_regular else 1):
         standings = _standings(inquiry, claim, context, [(a,) for a in context.assumptions], "assumptions")
         standings = _with_weakenings(inquiry, claim, context, standings)
         spare = [found.assumptions for found in reversed(standings) if found.need == Need.UNUSED]
@@ -46,7 +46,7 @@ def needs(inquiry: Inquiry, claim: Formula, context: Context) -> Needs:
             _standings(inquiry, claim, left, [(a,) for a in left.assumptions], "a minimal set") if spare else standings
         )
     found = Needs("", context, result, False, standings, minimal, all(s.failure is not None for s in again))
-    return _with_regularity(inquiry, claim, found, minimal) if is_regular(context) else found
+    return _with_regularity(inquiry, claim, found, minimal) if context.is_regular else found
 
 
 def _less(context: Context, *groups: Sequence[Assumption]) -> Context:

@@ -27,7 +27,6 @@ from symvet.explore.comparisons import (
     without_increasing_functions,
 )
 from symvet.explore.inquiry import Inquiry
-from symvet.explore.subjects import is_regular
 from symvet.explore.vocabulary import lowering
 from symvet.results.evidence import Factor
 
@@ -61,7 +60,7 @@ class Proposal:
 def orders(parts: Sequence[Term | Formula], context: Context) -> Iterator[Sequence[Site] | None]:
     """Coordinates: with no network, P(a), P(b|a), ... for some orders of the events, and then the cells."""
     nodes = list(walk(*parts, *(assumption.formula for assumption in context.assumptions)))
-    if context.network is None and is_regular(context):
+    if context.network is None and context.is_regular:
         asked = [node.event for node in walk(*parts) if isinstance(node, Probability) and node.given is not None]
         events = (node for node in (*walk(*asked), *nodes) if isinstance(node, Outcome) and node.index is None)
         sites: list[Site] = list(dict.fromkeys((event.name, None) for event in events))

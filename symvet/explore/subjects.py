@@ -223,10 +223,6 @@ def separated(context: Context) -> Context:
     return replace(context, assumptions=tuple(found.values()))
 
 
-def is_regular(context: Context) -> bool:
-    return context.regular or (context.network is not None and context.network.regular)
-
-
 def irregular(context: Context) -> Context:
     old = context.network
     new = old and Network(old.arrows, items=old.items, values=old.values, latex=old.latex)
@@ -237,7 +233,7 @@ def irregular(context: Context) -> Context:
 
 def without(subject: Subject, drop: Iterable[object]) -> tuple[Context, tuple[Assumption, ...], bool]:
     """The context less some assumptions or their conjuncts, those that went, and whether regularity did."""
-    context, dropped, was_regular = subject.context, [], is_regular(subject.context)
+    context, dropped, was_regular = subject.context, [], subject.context.is_regular
     for wanted in drop:
         if wanted in ("regular", "regularity") and was_regular:
             context = irregular(context)
@@ -251,7 +247,7 @@ def without(subject: Subject, drop: Iterable[object]) -> tuple[Context, tuple[As
             is_whole = gone.isdisjoint(pieces)
             rest += [assumption] if is_whole else [Assumption(str(p), p) for p in pieces if p not in gone]
         context = replace(context, assumptions=tuple(rest))
-    return context, tuple(dropped), was_regular and not is_regular(context)
+    return context, tuple(dropped), was_regular and not context.is_regular
 
 
 def _matching(subject: Subject, wanted: object) -> list[Assumption]:
@@ -270,5 +266,5 @@ def _matching(subject: Subject, wanted: object) -> list[Assumption]:
             return found[:1]
     if found := [a for a in whole if text and "".join(a.name.split()).casefold().startswith(text) and text.isalpha()]:
         return found
-    names = [f'"{a.name}"' for a in whole] + ['"regular"'] * is_regular(subject.context)
+    names = [f'"{a.name}"' for a in whole] + ['"regular"'] * subject.context.is_regular
     raise InputError(f"there is no assumption {str(wanted)!r} to drop: there are {', '.join(names) or 'none'}")

@@ -16,12 +16,12 @@ from symvet.document.events import Complement, Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.latex import latex
 from symvet.document.structure import Context
-from symvet.document.terms import Big, Definition, Div, Neg, Term, Use, Var, bare, product, term, total
+from symvet.document.terms import Big, Definition, Div, Term, Use, Var, bare, product, term, total
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
-from symvet.explore.algebra.problem import Form, Monomial, Problem, Quantity
+from symvet.explore.algebra.problem import Form, Problem, Quantity
 from symvet.explore.coinage import Coinage
-from symvet.explore.comparisons import replaced
+from symvet.explore.comparisons import monomial, replaced
 from symvet.kernel.graph import PIECEWISE
 from symvet.lower.lowered import Lowered, OutOfScope
 from symvet.lower.step import lower
@@ -65,16 +65,8 @@ class Lowering:
     def term(self, form: Form) -> Term:
         if isinstance(form, int):
             return self.words[form]
-        ordered = sorted(form, key=lambda monomial: monomial.coefficient < 0)
-        return total(map(self._monomial, ordered))
-
-    def _monomial(self, monomial: Monomial) -> Term:
-        size = abs(monomial.coefficient)
-        sides: list[list[Term]] = [[term(part)] * (part != 1) for part in (size.numerator, size.denominator)]
-        for form, power in monomial.powers:
-            sides[power < 0].append(self.term(form) if abs(power) == 1 else self.term(form) ** abs(power))
-        whole = Div(product(sides[0]), product(sides[1])) if sides[1] else product(sides[0])
-        return Neg(whole) if monomial.coefficient < 0 else whole
+        ordered = sorted(form, key=lambda part: part.coefficient < 0)
+        return total(monomial(part.coefficient, ((self.term(f), k) for f, k in part.powers)) for part in ordered)
 
 
 def lowering(

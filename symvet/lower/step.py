@@ -81,7 +81,7 @@ class _Job:
     def __post_init__(self) -> None:
         network = self.context.network
         self.assumed = [assumption.formula for assumption in self.context.assumptions]
-        self.regular = self.context.regular or bool(network and network.regular)
+        self.regular = self.context.is_regular
         self.narrowing: set[str] = set()
         counts: list[Node] = []
         if network:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from symvet.document.terms import Add, Big, Bracket, Call, Div, Mul, Neg, Pow, Term, bare, product, total
+from symvet.document.terms import Add, Big, Bracket, Call, Div, Mul, Neg, Pow, Term, bare, product, total, unsigned
 
 Edge: TypeAlias = tuple[Term, Callable[[Term], Term]]
 """A part at one end of a term, and the term as a function of that part."""
@@ -109,12 +109,12 @@ def _widened(terms: tuple[Term, ...]) -> Iterator[Term]:
     for at, term in enumerate(terms):
         before, after = terms[:at], terms[at + 1 :]
         for count in _counts(len(after)) if after and isinstance(after[0], Neg) else ():  # a - b + c for a(-b + c)
-            widened = _with_factor(_factors(_unsigned(term)), True, term, total(after[:count]))
+            widened = _with_factor(_factors(unsigned(term)), True, term, total(after[:count]))
             yield total((*before, _signed_as(term, widened), *after[count:]))
         for part, fill in _edges(term, last=True):
             for count in _counts(len(after)):
                 yield total((*before, fill(total((*_terms(part), *after[:count]))), *after[count:]))
-        for part, fill in _edges(_unsigned(term), last=False):
+        for part, fill in _edges(unsigned(term), last=False):
             first, *others = _terms(part)
             for count in _counts(at):
                 kept, (lead, *between) = before[:-count], before[-count:]
@@ -123,7 +123,7 @@ def _widened(terms: tuple[Term, ...]) -> Iterator[Term]:
                 if isinstance(lead, Neg):
                     yield total((*kept, Neg(fill(total((lead.operand, *rest)))), *after))
                 for inner, around in _edges(lead, last=True):  # it opens within one term and closes within another
-                    if not isinstance(bare(inner), Add) and inner != _unsigned(lead):
+                    if not isinstance(bare(inner), Add) and inner != unsigned(lead):
                         yield total((*kept, around(fill(total((inner, *rest)))), *after))
 
 
@@ -133,10 +133,10 @@ def _narrowed(term: Term) -> Iterator[tuple[Term, ...]]:
         inside = _terms(part)
         for count in _counts(len(inside) - 1):
             yield fill(total(inside[:-count])), *inside[-count:]
-    for part, fill in _edges(_unsigned(term), last=False):
+    for part, fill in _edges(unsigned(term), last=False):
         inside = _terms(part)
         for count in _counts(len(inside) - 1):
-            kept = fill(total((_unsigned(inside[count]), *inside[count + 1 :])))
+            kept = fill(total((unsigned(inside[count]), *inside[count + 1 :])))
             yield _signed_as(term, inside[0]), *inside[1:count], _signed_as(inside[count], kept)
 
 
@@ -154,10 +154,6 @@ def _regrouped(factors: tuple[Term, ...]) -> Iterator[Term]:
             for count in _counts(len(after)):
                 wider = factor.rebuilt(*kept, product((_enclosed(_terms(inner), inner), *after[:count])))
                 yield product((*before, wider, *after[count:]))
-
-
-def _unsigned(term: Term) -> Term:
-    return term.operand if isinstance(term, Neg) else term
 
 
 def _signed_as(model: Term, term: Term) -> Term:

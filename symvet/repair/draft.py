@@ -10,12 +10,12 @@ from functools import cached_property, lru_cache
 from symvet.document.errata import errata, resolve
 from symvet.document.errors import Place
 from symvet.document.formulas import ForAll, Formula, Relation, formula
+from symvet.document.paths import Path, part_at, replaced
 from symvet.document.reading import Expression
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Definitions, Line, Unread
 from symvet.document.terms import Definition, term
 from symvet.document.tree import N, Node, rewrite, walk
-from symvet.repair.paths import Path, part_at, replaced
 from symvet.results.result import FalseLine, Report
 from symvet.results.verdict import Verdict
 

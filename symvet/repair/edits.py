@@ -9,13 +9,13 @@ from functools import cached_property
 
 from symvet.document.events import Probability
 from symvet.document.formulas import ForAll, Formula, Relation
+from symvet.document.paths import Path, is_within, part_at, parts
 from symvet.document.terms import Element, Term, Use
 from symvet.document.tree import Node
 from symvet.repair.draft import Suspect
 from symvet.repair.effort import Budget
 from symvet.repair.names import Vocabulary
 from symvet.repair.needs import Needs, Partners, needs, rounded, solved
-from symvet.repair.paths import Path, is_within, part_at, parts
 from symvet.repair.screen import Screen, body
 from symvet.repair.slips import Cost, Slip, relations, slips, together
 from symvet.results.evidence import Sides

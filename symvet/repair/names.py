@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from symvet.document.events import Outcome, Probability
+from symvet.document.paths import parts
 from symvet.document.terms import Definition, Element, Number, Use, Var
 from symvet.document.tree import Node
-from symvet.repair.paths import parts
 
 T = TypeVar("T")
 

@@ -21,12 +21,12 @@ from symvet.check.evaluate.doubt import Undefined, Unsure
 from symvet.check.evaluate.interpreter import Interpreter
 from symvet.document.errors import InputError
 from symvet.document.formulas import Relation
+from symvet.document.paths import Path, common, is_within, part_at, replaced
 from symvet.document.terms import Add, Bracket, Call, Div, Mul, Neg, Number, Term, product, term, total
 from symvet.document.tree import Node
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.repair.effort import Budget
 from symvet.repair.names import Vocabulary
-from symvet.repair.paths import Path, common, is_within, part_at, replaced
 from symvet.repair.slips import Cost, Slip, together
 
 PRIME = 2**61 - 1

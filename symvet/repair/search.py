@@ -19,6 +19,7 @@ from flint import fmpq
 
 from symvet.document.events import Complement
 from symvet.document.formulas import Formula, Relation, conjunction, formula
+from symvet.document.paths import is_within, part_at, parts, replaced
 from symvet.document.steps import Step
 from symvet.document.terms import term
 from symvet.document.tree import Node, walk
@@ -28,7 +29,6 @@ from symvet.repair.draft import Draft, Suspect, with_part
 from symvet.repair.edits import Edits, symbols
 from symvet.repair.effort import Budget, Spent
 from symvet.repair.names import vocabulary
-from symvet.repair.paths import is_within, part_at, parts, replaced
 from symvet.repair.points import Points
 from symvet.repair.screen import Screen, Supply, body, fits_a_point
 from symvet.repair.slips import Cost, Slip

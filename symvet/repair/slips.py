@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Operator, Relation
+from symvet.document.paths import Path, common, is_within, part_at, replaced, symbol_around
 from symvet.document.terms import (
     Add,
     Big,
@@ -33,7 +34,6 @@ from symvet.document.terms import (
 from symvet.document.tree import Node
 from symvet.repair.brackets import opened, rebracketed
 from symvet.repair.names import Vocabulary, are_akin
-from symvet.repair.paths import Path, common, is_within, part_at, replaced, symbol_around
 
 
 class Cost(IntEnum):

@@ -13,12 +13,12 @@ from typing import Literal
 from symvet.document.errors import Place
 from symvet.document.formulas import Relation
 from symvet.document.latex import latex
+from symvet.document.paths import Path, is_within, part_at, symbol_around
 from symvet.document.reading import Edit, Expression, Patch, Span
-from symvet.document.terms import Add, Big, Definition, Mul, Neg, product, term, total
+from symvet.document.terms import Add, Big, Definition, Mul, Neg, product, term, total, unsigned
 from symvet.document.tree import Node
 from symvet.read.latex.patches import patch, relation_edit, respelt
 from symvet.repair.draft import Draft, Suspect
-from symvet.repair.paths import Path, is_within, part_at, symbol_around
 from symvet.repair.python.source import ProofFile, PythonLine
 from symvet.repair.slips import Slip
 from symvet.results.repair import Change, Repair
@@ -127,10 +127,10 @@ def _change(path: Path, before: Node, after: Node, text: _Text) -> Change:
     old, new = part_at(before, path), part_at(after, path)
     is_limit = bool(path) and isinstance(part_at(before, path[:-1]), Big) and not isinstance(new, Add | Mul)
     if not is_limit and (extra := _extra(old, new)):
-        return Change((*path, extra[0]), extra[1], extra[1], text.spelt(_unsigned(extra[1])), "", "left out")
+        return Change((*path, extra[0]), extra[1], extra[1], text.spelt(unsigned(extra[1])), "", "left out")
     if (isinstance(old, Add) or isinstance(new, Mul)) and (extra := _extra(new, old)):
         kind: Literal["term", "factor"] = "term" if isinstance(new, Add) else "factor"
-        return Change(path, old, extra[1], "", text.spelt(_unsigned(extra[1])), kind)
+        return Change(path, old, extra[1], "", text.spelt(unsigned(extra[1])), kind)
     old, new = _differing(old, new)
     is_whole = old == part_at(before, path) and not (isinstance(old, Neg) or isinstance(new, Neg))
     versions = text.versions(path) if is_whole else None
@@ -146,10 +146,6 @@ def _extra(longer: Node, shorter: Node) -> tuple[int, Node] | None:
         if longer.children[:at] + longer.children[at + 1 :] == members:
             return at, member
     return None
-
-
-def _unsigned(member: Node) -> Node:
-    return member.operand if isinstance(member, Neg) else member
 
 
 def _differing(old: Node, new: Node) -> tuple[Node, Node]:

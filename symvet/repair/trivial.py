@@ -11,12 +11,12 @@ from symvet.check.evaluate.doubt import Undefined, Unsure
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.paths import Path, part_at, parts
 from symvet.document.steps import Step
 from symvet.document.structure import Chain
 from symvet.document.terms import Add, Call, Div, Element, Mul, Neg, Number, Term, Var, bare
 from symvet.document.tree import Node, walk
 from symvet.read.latex.patches import skeleton
-from symvet.repair.paths import Path, part_at, parts
 from symvet.repair.screen import Screen, body
 
 _POINTS_FOR_SLACK = 6

@@ -36,16 +36,17 @@ def stationary(ring: Ring, at: int, point: Sequence[Rational]) -> list[Rational]
 
 def irrational_roots(ring: Ring, constraints: Mapping[int, int]) -> Iterator[Algebraic]:
     """For a ring of one variable: the roots of an equation at which the other `constraints` seem to hold."""
-    for at in (at for at, signs in constraints.items() if signs == ZERO and len(ring.terms[at]) > 1):
-        polynomial = fmpq_poly([coefficient(0) for coefficient in ring.collect(at, 0)])
-        ring.budget.spend(4 * polynomial.degree() ** 2)
-        roots = line.roots([polynomial])
-        for root in roots:
-            others = (sign_of(ring.polynomials[p](root[0])) & signs for p, signs in constraints.items() if p != at)
-            if root[0] != root[1] and all(others):
-                low, high = _short_ends(root, [other for other in roots if other != root])
-                yield Algebraic(tuple(map(int, polynomial.numer().coeffs())), fraction(low), fraction(high))
+    at = next((at for at, signs in constraints.items() if signs == ZERO and len(ring.terms[at]) > 1), None)
+    if at is None:
         return
+    polynomial = fmpq_poly([coefficient(0) for coefficient in ring.collect(at, 0)])
+    ring.budget.spend(4 * polynomial.degree() ** 2)
+    roots = line.roots([polynomial])
+    for root in roots:
+        others = (sign_of(ring.polynomials[p](root[0])) & signs for p, signs in constraints.items() if p != at)
+        if root[0] != root[1] and all(others):
+            low, high = _short_ends(root, [other for other in roots if other != root])
+            yield Algebraic(tuple(map(int, polynomial.numer().coeffs())), fraction(low), fraction(high))
 
 
 def _short_ends(root: Ends, others: Sequence[Ends]) -> Ends:

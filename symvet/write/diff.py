@@ -24,10 +24,6 @@ class Difference:
     omissions: tuple[str, ...]
 
 
-def unified_diff(reports: Iterable[Report]) -> str:
-    return difference(reports).patch
-
-
 def difference(reports: Iterable[Report]) -> Difference:
     """Where there are several ways to mend a step, the patch has the first."""
     edits: dict[str, set[Edit]] = {}

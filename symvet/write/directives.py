@@ -137,7 +137,7 @@ def _holed(form: str, count: int, applied: bool = False) -> str:
 
 
 def _settings(context: Context) -> list[str]:
-    regular = context.regular or (context.network is not None and context.network.regular)
+    regular = context.is_regular
     assumed = (f"assume {_quoted(a.name)} {_stated(a.formula)}" for a in context.assumptions)
     return [*["regular"] * regular, *["convention 0 log 0 = 0"] * context.zero_log_zero, *assumed]
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from symvet.document.formulas import Relation
-from symvet.document.terms import Add, Big, Call, Definition, Div, Mul, Neg, bare
+from symvet.document.paths import Path, part_at, parts
+from symvet.document.terms import Add, Big, Call, Div, Mul, Neg, bare, unsigned
 from symvet.document.tree import Node
 from symvet.results.repair import Change, Repair
 from symvet.results.result import Report, Result
 from symvet.write.phrases import Code, Phrase, Quoted, counted, listed
-
-Path = tuple[int, ...]
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SHORT = 60  # characters of a line or term that is quoted whole
@@ -99,7 +98,7 @@ def _changes(repair: Repair, whole: Phrase) -> Phrase:
 def _moved_bracket(old: Node, new: Node) -> str:
     """In words, where a function's closing bracket takes in terms or lets them go."""
     was, now = (node.terms if isinstance(node, Add) else (node,) for node in (old, new))
-    first, second = _unsigned(was[0]), _unsigned(now[0])
+    first, second = unsigned(was[0]), unsigned(now[0])
     if not (isinstance(first, Call) and isinstance(second, Call) and first.function == second.function):
         return ""
     inside = [bare(call.arguments[0]) for call in (first, second)]
@@ -117,10 +116,10 @@ def _replacements(repair: Repair, changes: Sequence[tuple[str, Change]]) -> Phra
     for which, change in changes:
         if change.kind == "left out":
             told.append(
-                (_member(repair, which, change.path, Quoted(change.was, _unsigned(change.before))), " is left out")
+                (_member(repair, which, change.path, Quoted(change.was, unsigned(change.before))), " is left out")
             )
         elif change.kind != "replaced":
-            added = Quoted(change.now, _unsigned(change.after))
+            added = Quoted(change.now, unsigned(change.after))
             how = " is subtracted" if isinstance(change.after, Neg) else " is added"
             told.append((added, how) if change.kind == "term" else ("there is a further factor ", added))
         elif _is_sign(repair, change):
@@ -134,23 +133,13 @@ def _replacements(repair: Repair, changes: Sequence[tuple[str, Change]]) -> Phra
     return listed(dict.fromkeys(told), last=", and ")
 
 
-def _unsigned(term: Node) -> Node:
-    return term.operand if isinstance(term, Neg) else term
-
-
 def _member(repair: Repair, which: str, path: Path, quoted: Quoted) -> Phrase:
     """A term or factor by its text, or if that is long by its position."""
-    return (which, quoted) if len(quoted.text) <= _SHORT else _word(_part(repair.before, path[:-1]), path[-1])
-
-
-def _part(root: Node, path: Path) -> Node:
-    for position in path:
-        root = root.children[position]
-    return root
+    return (which, quoted) if len(quoted.text) <= _SHORT else _word(part_at(repair.before, path[:-1]), path[-1])
 
 
 def _is_sign(repair: Repair, change: Change) -> bool:
-    is_term = bool(change.path) and isinstance(_part(repair.before, change.path[:-1]), Add)
+    is_term = bool(change.path) and isinstance(part_at(repair.before, change.path[:-1]), Add)
     pairs = ((change.before, change.after), (change.after, change.before))
     return (
         is_term
@@ -166,12 +155,6 @@ def _sign(repair: Repair, which: str, change: Change) -> Phrase:
     return _member(repair, which, change.path, term), how
 
 
-def _parts(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
-    yield path, node
-    for position, child in enumerate(() if isinstance(node, Definition) else node.children):
-        yield from _parts(child, (*path, position))
-
-
 def _whereabouts(repair: Repair, change: Change) -> tuple[tuple[str, ...], str]:
     """The parts to name, from the largest, until the change applies throughout. Failing that, which one is meant."""
     root, path = repair.before, change.path
@@ -179,13 +162,13 @@ def _whereabouts(repair: Repair, change: Change) -> tuple[tuple[str, ...], str]:
     changed = {other.path for other in repair.changes if (other.before, other.after) == (change.before, change.after)}
     if (change.kind == "left out" or _is_sign(repair, change)) and isinstance(wanted, Neg):
         wanted, path, changed = wanted.operand, (*path, 0), {(*other, 0) for other in changed}
-    if path and isinstance(big := _part(root, path[:-1]), Big) and path[-1] - len(big.indices) in (0, 1):
+    if path and isinstance(big := part_at(root, path[:-1]), Big) and path[-1] - len(big.indices) in (0, 1):
         which = f"the {('lower', 'upper')[path[-1] - len(big.indices)]} limit "
         path, changed = path[:-1], {other[:-1] for other in changed}
-        inside = [at for at, part in _parts(root) if isinstance(part, Big)]
+        inside = [at for at, part in parts(root) if isinstance(part, Big)]
     else:
-        which, inside = "", [at for at, part in _parts(root) if part == wanted]
-    names = [_word(_part(root, path[:depth]), position) for depth, position in enumerate(path)]
+        which, inside = "", [at for at, part in parts(root) if part == wanted]
+    names = [_word(part_at(root, path[:depth]), position) for depth, position in enumerate(path)]
     words: list[str] = []
     if change.kind in ("term", "factor"):  # nothing is quoted, so the part is named in full
         return tuple(filter(None, names)), ""
@@ -193,7 +176,7 @@ def _whereabouts(repair: Repair, change: Change) -> tuple[tuple[str, ...], str]:
     for depth, word in enumerate(names):
         if changed.issuperset(inside) and (words or not is_long or len(changed) > 1):
             break
-        is_itself = not which and not any(names[depth + 1 :]) and isinstance(_part(root, path[:depth]), Add | Mul)
+        is_itself = not which and not any(names[depth + 1 :]) and isinstance(part_at(root, path[:depth]), Add | Mul)
         if word and (len(words) == _MOST_WORDS or is_itself):
             break
         words += [word] * bool(word)

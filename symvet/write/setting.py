@@ -55,7 +55,7 @@ def model_sentences(context: Context, nodes: Iterable[Node], same_as: str = "") 
     assumed = list(walk(*(assumption.formula for assumption in context.assumptions)))
     found = list(walk(*nodes, *assumed))
     network = context.network
-    regular = context.regular or (network is not None and network.regular)
+    regular = context.is_regular
     sides = (bare(s) for r in assumed if isinstance(r, Relation) and r.operator == "=" for s in (r.left, r.right))
     may_fix = any(isinstance(side, Number | Use) for side in sides)
     strictly = "strictly between 0 and 1" + " unless an assumption sets it to one of these" * may_fix

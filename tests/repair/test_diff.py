@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from symvet.write.diff import difference, unified_diff
+from symvet.write.diff import difference
 
 PAPER = r"""Voilà.
 \begin{align}
@@ -22,7 +22,7 @@ def test_every_other_byte_is_kept(repaired, applied, tool, mark, newline, end):
         return mark + text.replace("\n", newline) + end
 
     report = repaired(saved("+", "<"))
-    assert unified_diff([report])
+    assert difference([report]).patch
     assert Path("paper.tex").read_bytes() == saved("+", "<").encode()
     assert applied(report, tool=tool) == {"proved"}
     assert Path("paper.tex").read_bytes() == saved("-", ">").encode()
@@ -41,7 +41,7 @@ def test_inputs_and_odd_names(repaired, applied, tool, name):
 def test_markdown_and_a_file_that_is_named_twice(repaired):
     report = repaired("Text\n\n$$x (x+1) = x^2 - x$$\n", "a.md")
     expected = "--- a/a.md\n+++ b/a.md\n@@ -1,3 +1,3 @@\n Text\n \n-$$x (x+1) = x^2 - x$$\n+$$x (x+1) = x^2 + x$$\n"
-    assert unified_diff([report]) == unified_diff([report, report]) == expected
+    assert difference([report]).patch == difference([report, report]).patch == expected
 
 
 def test_what_is_not_in_the_patch_is_told(repaired):

@@ -74,7 +74,7 @@ class Evaluation:
     def admissible(self) -> bool:
         """Whether the point is certainly one that the context allows."""
         context = self._context
-        regular = context.regular or (context.network is not None and context.network.regular)
+        regular = context.is_regular
 
         def is_distribution(point: Interpreter) -> bool:
             return point.distribution.is_valid(regular, settings(point) if regular else ())

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -21,10 +20,6 @@ Polynomial: TypeAlias = Any
 Rational: TypeAlias = Any
 
 _MOST_TERMS = 5000  # of a numerator that is multiplied out to be divided
-
-
-def fraction(number: Rational) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 @dataclass(frozen=True)

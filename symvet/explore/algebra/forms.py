@@ -17,10 +17,11 @@ from typing import TypeAlias
 from flint import fmpq
 
 from symvet.explore.algebra import splittings
-from symvet.explore.algebra.chart import ONE, Chart, Product, fraction, single
+from symvet.explore.algebra.chart import ONE, Chart, Product, single
 from symvet.explore.algebra.problem import Factored, Form, Monomial, Problem, Sum
 from symvet.explore.algebra.samples import Sample, pattern, samples, signs_seen
 from symvet.kernel.graph import NEGATIVE, NONZERO
+from symvet.search.ring import fraction
 
 Pairs: TypeAlias = tuple[tuple[int, int], ...]
 

@@ -11,14 +11,11 @@ from fractions import Fraction
 from flint import fmpq
 
 from symvet.explore.algebra.chart import Chart, Product, Rational
-from symvet.kernel.graph import NEGATIVE, POSITIVE, ZERO, operands
+from symvet.kernel.graph import NEGATIVE, POSITIVE, operands
+from symvet.kernel.signs import sign_of
 
 _FINE = 997
 _ROUNDING = fmpq(1, 10**12)  # logs and roots are floats, so a smaller relative difference counts as none
-
-
-def sign_of(number: Rational) -> int:
-    return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
 
 
 class Sample:

@@ -11,11 +11,11 @@ import re
 from collections.abc import Iterator
 
 from symvet.document.events import Probability
+from symvet.document.paths import Path
 from symvet.document.reading import Edit, Expression, Span
 from symvet.document.terms import Big, Bracket, Call, Div, Element, Use
 from symvet.document.tree import Node
 
-Path = tuple[int, ...]
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
 _OPENING = re.compile(_SIZE + r"(?:[(\[]|\\\{)")
 _CLOSING = re.compile(_SIZE + r"(?:[)\]]|\\?\})$")

@@ -15,12 +15,12 @@ from symvet.document.events import Complement, Outcome, Probability
 from symvet.document.formulas import Operator
 from symvet.document.latex import latex
 from symvet.document.latex.names import barred
+from symvet.document.paths import Path
 from symvet.document.reading import Edit, Expression, Patch, Span
 from symvet.document.terms import Add, Big, Bracket, Div, Element, Mul, Neg, Pow, Term, Use, Var, product, total
 from symvet.document.tree import Node, rewrite
 from symvet.read.latex.delimiters import rebracketings
 
-Path = tuple[int, ...]
 MOST_TRIES = 200
 _RELATIONS: dict[Operator, tuple[str, ...]] = {
     "=": ("=",),

@@ -17,11 +17,11 @@ from pathlib import Path as FilePath
 from symvet.document import builder
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Probability
+from symvet.document.paths import Path, is_within, part_at
 from symvet.document.reading import Edit, Span
 from symvet.document.terms import Element, Number, Use, Var
 from symvet.document.tree import Node
 from symvet.read.latex.patches import skeleton
-from symvet.repair.paths import Path, is_within, part_at
 from symvet.repair.python.layout import Layout
 from symvet.repair.python.printer import Printer, is_python_number, unparsed
 

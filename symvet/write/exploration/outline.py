@@ -289,8 +289,7 @@ def _relaxation(found: Relaxation) -> Iterator[Item]:
         return
     _, *details = _verdict(found.result, "")
     yield from (Say(f"is {found.verdict}.", attached=True), *details)
-    setting = found.result.step.context
-    if found.dropped and (setting.regular or (setting.network is not None and setting.network.regular)):
+    if found.dropped and found.result.step.context.is_regular:
         dropped = (node for assumption in found.dropped for node in walk(assumption.formula))
         if any(isinstance(node, Relation) and node.operator == "=" and _sets_a_bound(node) for node in dropped):
             yield Say("What was set to 0 or 1 now lies strictly between them, by regularity.")

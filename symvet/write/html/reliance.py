@@ -60,7 +60,7 @@ def premises(theorems: Iterable[TheoremResult]) -> list[Premise]:
         uses: dict[int, tuple[Premise, bool]] = {}
         if any(context.network for context in contexts):
             uses[id(network)] = network, True
-        if any(context.regular or (context.network and context.network.regular) for context in contexts):
+        if any(context.is_regular for context in contexts):
             uses[id(regular)] = regular, any("regular" in result.uses for result in results)
         if any(result.checked_by == "z3" for result in results):
             uses[id(solver)] = solver, True

@@ -20,7 +20,7 @@ from typing import TypeVar
 from benchmarks.cases import FOLDER, Case, read_cases
 from benchmarks.targets import judged, machine
 from benchmarks.z3_alone import WAYS, Z3, Way
-from symvet.check import workers
+from symvet.run import workers
 
 T = TypeVar("T")
 TIMEOUT = 10.0

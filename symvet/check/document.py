@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequ
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from symvet.check import workers
 from symvet.check.lines import false_lines
 from symvet.check.readings import in_every_reading
 from symvet.check.remedies import remedied
@@ -19,6 +18,7 @@ from symvet.document.structure import Assumption, Context, Definitions, Document
 from symvet.document.validate import validate
 from symvet.results.result import ErratumResult, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
+from symvet.run import workers
 
 _STEPS_FOR_A_WORKER = 8  # with fewer, starting another does not pay
 _WORST_FIRST = (

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from symvet.check.jobs import Tabulated
 from symvet.check.written import OPERATORS, Written
 from symvet.document.formulas import Formula, Logic, Relation
-from symvet.document.terms import Call, Neg, Term, bare, term
+from symvet.document.terms import Apply, Neg, Term, bare, term
 from symvet.kernel.graph import Node
 from symvet.lower.lowered import Lowered
 from symvet.results.evidence import Factor, Factorisation
+from symvet.run.jobs import Tabulated
 from symvet.search.tables import Row
 
 _MOST_SUBJECTS = 4
@@ -65,7 +65,7 @@ def subjects(claim: Formula, lowered: Lowered) -> dict[int, Term]:
         match bare(side), nodes[at]:
             case Neg(operand), ("neg", inner):
                 under_sign(operand, inner)
-            case Call("sign", (argument,)), ("sign", inner):
+            case Apply("sign", (argument,)), ("sign", inner):
                 found[inner] = argument
 
     visit(claim, nodes[lowered.obligation.goal])

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from symvet.check.step import check_step
-from symvet.check.workers import warm
 from symvet.document.formulas import Formula
 from symvet.document.network import Network
 from symvet.read.plain import read_step
 from symvet.results.result import Result
+from symvet.run.workers import warm
 
 
 def prove(

@@ -13,7 +13,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from symvet.check.jobs import MODERATE
 from symvet.check.readings import in_every_reading
 from symvet.check.step import check_step
 from symvet.document.errors import InputError, Place
@@ -28,6 +27,7 @@ from symvet.document.tree import Node, walk
 from symvet.results.remedy import Remedy
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.run.jobs import MODERATE
 
 MOST_PREMISES = 8
 MOST_EVENTS = 5

@@ -9,9 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from symvet.check import workers
-from symvet.check.evaluate import Truth
-from symvet.check.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 from symvet.check.trial import Met, Question, Shown, Trial
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
@@ -19,10 +16,13 @@ from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Unread
 from symvet.document.tree import walk
 from symvet.document.validate import validate
+from symvet.evaluate import Truth
 from symvet.kernel.obligation import Hypothesis, Obligation
 from symvet.results.evidence import Point
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.run import workers
+from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 
 _RECURSION_LIMIT = 20_000
 _MOST_TO_TRIM = 12  # assumptions in a clash

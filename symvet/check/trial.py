@@ -11,22 +11,22 @@ from enum import Enum
 from fractions import Fraction
 from functools import cached_property, partial
 
-from symvet.check import workers
 from symvet.check.coordinates import has_cells, promising_orders
-from symvet.check.evaluate import Evaluation, Truth, size_variables, unknowns
 from symvet.check.factors import Deferred, factorisations, subjects
-from symvet.check.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Stage, Tabulated
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Term
 from symvet.document.unknowns import Cell, Entry, Site, Unknown
+from symvet.evaluate import Evaluation, Truth, size_variables, unknowns
 from symvet.kernel.graph import Graph
 from symvet.kernel.numbers import Real
 from symvet.kernel.obligation import Hypothesis, Obligation
 from symvet.lower.lowered import Lowered, OutOfScope
 from symvet.lower.step import lower
 from symvet.results.evidence import Discharge, Factorisation, Point
+from symvet.run import workers
+from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Stage, Tabulated
 
 _MOST_SIZES = 24  # combinations of sizes to search for a point
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from symvet.document.formulas import Formula, Logic, Operator, Relation
-from symvet.document.terms import Add, Call, Div, Mul, Neg, Pow, Term, Var, product, term, total
+from symvet.document.terms import Add, Apply, Div, Mul, Neg, Pow, Term, Var, product, term, total
 from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Node, operands
 
 OPERATORS: dict[int, Operator] = {
@@ -70,7 +70,7 @@ class Written:
                 return parts[0] if parts[1] == term(1) else Div(*parts)
             case "pow":
                 return Pow(parts[0], term(node[2]))
-        return Call(node[0], tuple(parts))
+        return Apply(node[0], tuple(parts))
 
 
 def _negated(part: Term) -> Term:

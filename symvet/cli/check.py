@@ -58,7 +58,7 @@ def check(
     if watch and certificates is not None:
         raise Refusal("--watch writes no files, so it does not go with --certificates")
 
-    from symvet.check.workers import warm
+    from symvet.run.workers import warm
 
     warm(jobs)
 

@@ -104,7 +104,7 @@ class _Outputs:
             if path.suffix.lower() not in known:
                 raise Refusal(f"the ending of {path} says what to write, so it must be one of {', '.join(known)}")
 
-        from symvet.check.workers import warm
+        from symvet.run.workers import warm
 
         warm(question.jobs)
 

@@ -17,7 +17,7 @@ def init(paper: Annotated[Path, typer.Argument(metavar="PATH", help="A .tex, .md
     if paper.suffix.lower() not in MANUSCRIPTS:
         raise Refusal(f"{paper} is not a .tex, .md, .qmd or .Rmd file, and only those take a model file")
 
-    from symvet.read.latex import starting_model
+    from symvet.cli.starting import starting_model
     from symvet.write.terminal import printable
 
     say(map(printable, starting_model(paper).splitlines()))

@@ -38,7 +38,7 @@ def prove(
     if output is not None and output.suffix.lower() == ".pdf":
         raise Refusal("-o writes LaTeX, so name a .tex file")
 
-    from symvet.check.workers import warm
+    from symvet.run.workers import warm
 
     warm(1)
 

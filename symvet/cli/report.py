@@ -39,7 +39,7 @@ def report(
     if compare and pdf:
         raise Refusal("--check cannot compare PDFs, so leave out --pdf")
 
-    from symvet.check.workers import warm
+    from symvet.run.workers import warm
 
     warm(jobs)
 

@@ -33,9 +33,9 @@ Stamp = tuple[int, int, int] | None
 
 def watch(targets: Sequence[str | Path], model: Path | None, run: Callable[[Memory], int]) -> int:
     """Calls `run`, which reads, checks and prints, until Ctrl-C. With no `targets`, it reads the current folder."""
-    from symvet.check import workers
     from symvet.check.memory import LastingMemory
     from symvet.read.source import papers_in
+    from symvet.run import workers
     from symvet.write.phrases import counted
 
     # A name that stands for nothing is a mistake in the command, which no save will mend.

@@ -21,9 +21,9 @@ from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.latex import latex
 from symvet.document.terms import (
     Add,
-    Big,
+    Apply,
+    Bind,
     Bracket,
-    Call,
     Div,
     Element,
     Mul,
@@ -149,9 +149,9 @@ class _Exporter:
                 return self.visit(base) ** self.visit(exponent)
             case Bracket(inner) | TermErratum(_, inner) | FormulaErratum(_, inner):
                 return self.visit(inner)
-            case Call(function, arguments):
+            case Apply(function, arguments):
                 return FUNCTIONS.get(function, sympy.sqrt)(*map(self.visit, arguments))
-            case Big():
+            case Bind():
                 return self._big(node)
             case Use(definition, arguments):
                 given = {p.name: self.visit(a) for p, a in zip(definition.parameters, arguments, strict=True)}
@@ -169,7 +169,7 @@ class _Exporter:
         function = sympy.Function(str(node), real=True, written=node, parameters=names, _latex=_applied_latex)
         return function(*map(self.visit, names))
 
-    def _big(self, node: Big) -> Any:
+    def _big(self, node: Bind) -> Any:
         # An argument may mention an outer index of the same name.
         taken = {symbol.name for argument in self.arguments.values() for symbol in argument.free_symbols}
         bound = {}
@@ -244,7 +244,7 @@ class _Importer:
             case sympy.core.function.AppliedUndef() if hasattr(value, "written"):
                 return _applied(value, self.term)
         if value is sympy.E:
-            return Call("exp", (Number("1"),))
+            return Apply("exp", (Number("1"),))
         if value is sympy.I:
             raise InputError("numbers are real here: if SymPy's log or exp brought in I, use symvet's, or to_sympy")
         if value is sympy.true or value is sympy.false:
@@ -252,7 +252,7 @@ class _Importer:
         for name, kind in (FUNCTIONS | RELATIONS | CONNECTIVES).items():
             if type(value) is kind:
                 if name in FUNCTIONS:
-                    return Call(cast(Any, name), tuple(map(self.term, value.args)))
+                    return Apply(cast(Any, name), tuple(map(self.term, value.args)))
                 if name in RELATIONS:
                     return Relation(self.term(value.lhs), cast(Any, name), self.term(value.rhs))
                 return Logic(cast(Any, name), tuple(formula(self.visit(part)) for part in value.args))
@@ -288,7 +288,7 @@ class _Importer:
     def _power(self, base: Any, exponent: Any) -> Term:
         written = self.term(base)
         if exponent.is_Rational and exponent.q == 2:
-            written, exponent = Call("sqrt", (written,)), exponent * 2
+            written, exponent = Apply("sqrt", (written,)), exponent * 2
         return written if exponent == 1 else Pow(written, self.term(exponent))
 
     def _big(self, operation: Any, body: Any, limits: tuple[Any, ...]) -> Term:
@@ -308,7 +308,7 @@ class _Importer:
         name = inside.term(index)
         if not isinstance(name, Var) or name.kind != "index":
             raise InputError(f"{index} is not an index, so it cannot run over a range")
-        return Big(operation, (name,), self.term(first), self.term(last), inside._big(operation, body, limits[:-1]))
+        return Bind(operation, (name,), self.term(first), self.term(last), inside._big(operation, body, limits[:-1]))
 
 
 def _require_only(symbol: Any, facts: dict[str, bool]) -> None:

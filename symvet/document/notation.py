@@ -15,7 +15,7 @@ from symvet.document.events import Either, Event, EventFamily, Given, Outcome, P
 from symvet.document.formulas import Formula, Logic, Relation, formula, is_formula
 from symvet.document.network import NAME
 from symvet.document.places import running_call
-from symvet.document.terms import Big, Bracket, Call, Definition, Div, Element, Number, Operand, Term, Use, Var, term
+from symvet.document.terms import Apply, Bind, Bracket, Definition, Div, Element, Number, Operand, Term, Use, Var, term
 
 Range: TypeAlias = "tuple[Var | tuple[Var, ...], Operand, Operand]"
 
@@ -120,16 +120,16 @@ def _range(ranges: tuple[Range, ...]) -> tuple[tuple[Var, ...], Term, Term]:
     raise InputError("give one range, as (i, 1, n) or ((j, k), 0, 1), and nest for more")
 
 
-def _big(operation: Literal["sum", "product"], body: Operand, ranges: tuple[Range, ...], where: Formula | None) -> Big:
-    return Big(operation, *_range(ranges), term(body), None if where is None else formula(where))
+def _big(operation: Literal["sum", "product"], body: Operand, ranges: tuple[Range, ...], where: Formula | None) -> Bind:
+    return Bind(operation, *_range(ranges), term(body), None if where is None else formula(where))
 
 
-def Sum(body: Operand, *over: Range, where: Formula | None = None) -> Big:
+def Sum(body: Operand, *over: Range, where: Formula | None = None) -> Bind:
     """`Sum(x[i], (i, 1, n))`. An empty sum is 0."""
     return _big("sum", body, over, where)
 
 
-def Product(body: Operand, *over: Range, where: Formula | None = None) -> Big:
+def Product(body: Operand, *over: Range, where: Formula | None = None) -> Bind:
     """`Product(x[i], (i, 1, n))`. An empty product is 1."""
     return _big("product", body, over, where)
 
@@ -159,29 +159,29 @@ def iff(left: Formula, right: Formula) -> Logic:
     return Logic("iff", (formula(left), formula(right)))
 
 
-def sign(argument: Operand) -> Call:
-    return Call("sign", (term(argument),))
+def sign(argument: Operand) -> Apply:
+    return Apply("sign", (term(argument),))
 
 
-def log(argument: Operand) -> Call:
+def log(argument: Operand) -> Apply:
     """The natural logarithm."""
-    return Call("log", (term(argument),))
+    return Apply("log", (term(argument),))
 
 
-def exp(argument: Operand) -> Call:
-    return Call("exp", (term(argument),))
+def exp(argument: Operand) -> Apply:
+    return Apply("exp", (term(argument),))
 
 
-def sqrt(argument: Operand) -> Call:
-    return Call("sqrt", (term(argument),))
+def sqrt(argument: Operand) -> Apply:
+    return Apply("sqrt", (term(argument),))
 
 
-def Min(first: Operand, second: Operand, *others: Operand) -> Call:
-    return Call("min", tuple(map(term, (first, second, *others))))
+def Min(first: Operand, second: Operand, *others: Operand) -> Apply:
+    return Apply("min", tuple(map(term, (first, second, *others))))
 
 
-def Max(first: Operand, second: Operand, *others: Operand) -> Call:
-    return Call("max", tuple(map(term, (first, second, *others))))
+def Max(first: Operand, second: Operand, *others: Operand) -> Apply:
+    return Apply("max", tuple(map(term, (first, second, *others))))
 
 
 def frac(numerator: Operand, denominator: Operand) -> Div:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
-from symvet.document.terms import Add, Big, Bracket, Call, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
 from symvet.document.tree import Node
 
 IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
@@ -45,9 +45,9 @@ def _printed(node: Node) -> tuple[str, int]:
             return f"{plain(base, ATOM)}^{plain(exponent, ATOM)}", POWER
         case Bracket(inner):
             return f"({plain(inner)})", ATOM
-        case Call(function, arguments):
+        case Apply(function, arguments):
             return f"{function}({_joined(', ', arguments)})", ATOM
-        case Big(operation, indices, first, last, body, where):
+        case Bind(operation, indices, first, last, body, where):
             condition = "" if where is None else f" if {where}"
             return f"{operation}({body} for {_joined(', ', indices)} = {first}..{last}{condition})", ATOM
         case Use(Definition(name), arguments) | Definition(name, arguments):

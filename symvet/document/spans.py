@@ -10,7 +10,7 @@ from collections import Counter
 from typing import NamedTuple, TypeAlias
 
 from symvet.document.errata import TermErratum
-from symvet.document.terms import Add, Bracket, Call, Mul, Neg, Number, Pow, Term, Use, Var
+from symvet.document.terms import Add, Apply, Bracket, Mul, Neg, Number, Pow, Term, Use, Var
 
 Linear: TypeAlias = frozenset[tuple[Var | None, int]]
 """The coefficient of each size, with the constant under `None`. None of them is zero."""
@@ -33,7 +33,7 @@ def is_whole(node: Term) -> bool:
             return node.value.denominator == 1
         case Var(_, kind):
             return kind != "real"
-        case Add(parts) | Mul(parts) | Call("abs" | "min" | "max", parts):
+        case Add(parts) | Mul(parts) | Apply("abs" | "min" | "max", parts):
             return all(map(is_whole, parts))
         case Neg(inner) | Bracket(inner):
             return is_whole(inner)

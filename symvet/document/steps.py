@@ -9,7 +9,7 @@ from symvet.document.errata import Erratum, errata, resolve
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.structure import Block, Chain, Claim, Connective, Context, Document, Line, Prose, Theorem, Unread
-from symvet.document.terms import Call, Term, term
+from symvet.document.terms import Apply, Term, term
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def linked(left: Term | Formula | Unread, connective: Connective, right: Term | 
     if connective == "iff" or connective == "implies":
         return Logic(connective, (formula(left), formula(right)))
     if connective == "has the sign of":
-        return Relation(Call("sign", (term(left),)), "=", Call("sign", (term(right),)))
+        return Relation(Apply("sign", (term(left),)), "=", Apply("sign", (term(right),)))
     return Relation(term(left), connective, term(right))
 
 

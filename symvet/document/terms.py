@@ -70,7 +70,7 @@ class Term(Node):
         return self
 
     def __abs__(self) -> Term:
-        return Call("abs", (self,))
+        return Apply("abs", (self,))
 
     def __xor__(self, other: object) -> Term:
         raise InputError("in Python a power is written x**2, not x^2")
@@ -177,12 +177,12 @@ class Bracket(Term):
     shape: Literal["(", "[", "{"] = "("
 
 
-class Call(Term):
+class Apply(Term):
     function: Function
     arguments: tuple[Term, ...]
 
 
-class Big(Term):
+class Bind(Term):
     """A sum or product as each of `indices` runs from `first` to `last`, over the values that satisfy `where`.
 
     `where` compares indices and sizes only. An empty sum is 0 and an empty product is 1.

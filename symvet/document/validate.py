@@ -21,7 +21,7 @@ from symvet.document.network import Items, Network
 from symvet.document.spans import Bindings, Span, exceeds, is_whole, span
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
-from symvet.document.terms import Big, Definition, Element, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.terms import Bind, Definition, Element, Neg, Number, Pow, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
 
 MAX_DEPTH = 300
@@ -172,8 +172,8 @@ class _Survey:
         if (digits := _constant(node.exponent)) and digits.value > MAX_EXPONENT:
             raise InputError(f"this exponent is past the limit of {MAX_EXPONENT:,}")
 
-    def binding(self, node: Big | ForAll, bound: Bindings) -> None:
-        indices, where = (node.indices, node.where) if isinstance(node, Big) else ((node.index,), None)
+    def binding(self, node: Bind | ForAll, bound: Bindings) -> None:
+        indices, where = (node.indices, node.where) if isinstance(node, Bind) else ((node.index,), None)
         for end in (node.first, node.last):
             self.whole(end, bound, "each end of a range")
         first, last = span(node.first, bound), span(node.last, bound)
@@ -259,7 +259,7 @@ _CHECKS: dict[type[Node], Callable[[_Survey, Any, Bindings], None]] = {
     Var: _Survey.var,
     Element: _Survey.element,
     Pow: _Survey.power,
-    Big: _Survey.binding,
+    Bind: _Survey.binding,
     ForAll: _Survey.binding,
     Use: _Survey.use,
     TermErratum: _Survey.erratum,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from symvet.check.evaluate import unknowns
 from symvet.document.events import Both, Complement, Event, Outcome, Probability
 from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.network import Network
@@ -13,6 +12,7 @@ from symvet.document.structure import Context
 from symvet.document.terms import Number, Term, Var
 from symvet.document.tree import walk
 from symvet.document.unknowns import Cell
+from symvet.evaluate import unknowns
 from symvet.explore.comparisons import ONE, ZERO
 from symvet.results.evidence import Point
 

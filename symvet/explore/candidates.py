@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from symvet.document.events import Both, Complement, Event, Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Operator, Relation
-from symvet.document.terms import Big, Term
+from symvet.document.terms import Bind, Term
 from symvet.document.tree import Node, walk
 from symvet.explore.algebra.screening import Survey
 from symvet.explore.comparisons import ONE, ZERO, compared
@@ -42,7 +42,7 @@ def _of_two_rows(
     first: tuple[Term, Term], second: tuple[Term, Term], ratios: tuple[Term, Term], are_chances: bool, orders: bool
 ) -> Iterator[Candidate]:
     measures = {"ratios": ratios}
-    if not any(isinstance(part, Big) for part in (*first, *second)):
+    if not any(isinstance(part, Bind) for part in (*first, *second)):
         measures["differences"] = first[0] - first[1], second[0] - second[1]
         if are_chances:
             measures["odds ratios"] = odds_ratio(*first), odds_ratio(*second)
@@ -68,11 +68,11 @@ def of_unknowns(found: Lowering, surveyed: Survey, favoured: Sequence[Node]) -> 
     for (a, ratio), (b, other) in itertools.combinations(rows, 2):
         yield from _of_two_rows((a.given, a.otherwise), (b.given, b.otherwise), (ratio, other), True, True)
     for row, ratio in rows:
-        sides = (ratio, ONE) if isinstance(row.given, Big) else (row.given, row.otherwise)
+        sides = (ratio, ONE) if isinstance(row.given, Bind) else (row.given, row.otherwise)
         yield from _comparing(*sides, "independence", "relevance")
-        if not isinstance(row.given, Big):
+        if not isinstance(row.given, Bind):
             yield from _comparing(row.given, complement(row.otherwise), "equal error rates")
-    plain = [at for at in chosen if not isinstance(words[at], Big)][:_MOST_VARIABLES]
+    plain = [at for at in chosen if not isinstance(words[at], Bind)][:_MOST_VARIABLES]
     for a_at, b_at in itertools.combinations(plain, 2):
         yield from _comparing(words[a_at], words[b_at], "equal values")
     for at in plain:

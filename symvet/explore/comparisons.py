@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from symvet.document.formulas import Operator, Relation
-from symvet.document.terms import Add, Call, Div, Mul, Neg, Number, Term, Use, Var, bare, product, term, total
+from symvet.document.terms import Add, Apply, Div, Mul, Neg, Number, Term, Use, Var, bare, product, term, total
 from symvet.document.tree import N, Node, rewrite, walk
 from symvet.write.shortening import shortened
 
@@ -67,7 +67,7 @@ def opened(whole: Term) -> Term:
 def under_sign(side: Term) -> Term | None:
     """The t for which `side` is sign(t)."""
     match opened(side):
-        case Call("sign", (argument,)):
+        case Apply("sign", (argument,)):
             return argument
         case Neg(operand) if (inner := under_sign(operand)) is not None:
             return Neg(inner)
@@ -85,27 +85,27 @@ def without_increasing_functions(whole: Term) -> Term:
                     gather(inner, is_taken)
             case Neg(operand):
                 gather(operand, not is_taken)
-            case Mul((Number(digits), Call("log", (argument,)))) if digits.isdigit():
-                sides[is_taken].append(Call("log", (argument ** int(digits),)))
+            case Mul((Number(digits), Apply("log", (argument,)))) if digits.isdigit():
+                sides[is_taken].append(Apply("log", (argument ** int(digits),)))
             case other if other != ZERO:
                 sides[is_taken].append(other)
 
     gather(whole, False)
     every = [*sides[0], *sides[1]]
-    if every and all(isinstance(part, Call) and part.function == "log" for part in every):
+    if every and all(isinstance(part, Apply) and part.function == "log" for part in every):
         return product(term(part.children[0]) for part in sides[0]) - product(term(p.children[0]) for p in sides[1])
     match sides:
-        case [Call("exp" | "sqrt" as function, (left,))], [Call(other, (right,))] if other == function:
+        case [Apply("exp" | "sqrt" as function, (left,))], [Apply(other, (right,))] if other == function:
             return without_increasing_functions(left - right)
-        case [Call("abs", (left,))], [Call("abs", (right,))]:
+        case [Apply("abs", (left,))], [Apply("abs", (right,))]:
             return left**2 - right**2
-        case [Call("exp", (left,))], [Number("1")]:
+        case [Apply("exp", (left,))], [Number("1")]:
             return left
-        case [Number("1")], [Call("exp", (right,))]:
+        case [Number("1")], [Apply("exp", (right,))]:
             return Neg(right)
-        case [Call("sqrt", (left,))], [Number() as right]:
+        case [Apply("sqrt", (left,))], [Number() as right]:
             return left - right**2
-        case [Call("sign", (argument,))], []:
+        case [Apply("sign", (argument,))], []:
             return without_increasing_functions(argument)
     return whole
 

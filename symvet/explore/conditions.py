@@ -13,13 +13,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from symvet.check.evaluate import Evaluation, Truth, size_variables
 from symvet.document.errors import InputError
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Relation, conjunction, conjuncts
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Definition, Term
 from symvet.document.tree import walk
+from symvet.evaluate import Evaluation, Truth, size_variables
 from symvet.explore import candidates as vocabulary
 from symvet.explore.algebra import screening
 from symvet.explore.algebra.screening import Screened

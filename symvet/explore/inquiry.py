@@ -10,19 +10,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
 
-from symvet.check import workers
-from symvet.check.evaluate import Truth
-from symvet.check.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 from symvet.check.step import check_step
 from symvet.check.trial import Met, Question, Trial
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
+from symvet.evaluate import Truth
 from symvet.explore.coinage import Coinage
 from symvet.results.exploration import Failure
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.run import workers
+from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symvet.check.evaluate import size_variables
 from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunction
 from symvet.document.structure import Context
-from symvet.document.terms import Add, Call, Definition, Neg, Term, Use, product
+from symvet.document.terms import Add, Apply, Definition, Neg, Term, Use, product
+from symvet.evaluate import size_variables
 from symvet.explore.comparisons import (
     ZERO,
     compared,
@@ -47,7 +47,7 @@ class _Sorted:
 
 
 def same_sign(left: Term, right: Term) -> Relation:
-    return Relation(Call("sign", (left,)), "=", Call("sign", (right,)))
+    return Relation(Apply("sign", (left,)), "=", Apply("sign", (right,)))
 
 
 def sign_law(

@@ -14,7 +14,6 @@ from fractions import Fraction
 
 import sympy
 
-from symvet.check.evaluate import Evaluation, Truth
 from symvet.check.written import OPERATORS
 from symvet.document.convert import to_sympy
 from symvet.document.errors import InputError
@@ -22,9 +21,10 @@ from symvet.document.events import Complement, Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, conjuncts, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Axis, Context, Plot
-from symvet.document.terms import Big, Call, Definition, Element, Term, Use, Var, bare, term
+from symvet.document.terms import Apply, Bind, Definition, Element, Term, Use, Var, bare, term
 from symvet.document.tree import N, Node, walk
 from symvet.document.validate import validate
+from symvet.evaluate import Evaluation, Truth
 from symvet.explore.algebra import plane
 from symvet.explore.comparisons import ONE, ZERO, compared, negative, opened, replaced
 from symvet.explore.equivalence import ALWAYS, NEVER, equivalence, provisos, relations, signed_sides
@@ -125,7 +125,7 @@ def _parameters(node: Node, axes: Sequence[Term] = ()) -> Iterator[Term]:
             yield from _parameters(body, axes)
         case Probability(Complement()):
             yield from _parameters(complement(node), axes)
-        case Var() | Element() | Probability() | Big() | Use():
+        case Var() | Element() | Probability() | Bind() | Use():
             yield node
         case _:
             for child in node.children:
@@ -305,7 +305,7 @@ def _is_drawable(part: Formula) -> bool:
 def _crossing(factor: Term) -> Term:
     """A term with the same zeros, which passes through them."""
     inner = bare(factor)
-    return _crossing(inner.arguments[0]) if isinstance(inner, Call) and inner.function in ("abs", "sign") else factor
+    return _crossing(inner.arguments[0]) if isinstance(inner, Apply) and inner.function in ("abs", "sign") else factor
 
 
 def _near(root: Real) -> Fraction:

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from symvet.check.evaluate import Evaluation, Truth
 from symvet.document.events import Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Operator, Relation, conjunction
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import bare, term
 from symvet.document.tree import Node
+from symvet.evaluate import Evaluation, Truth
 from symvet.explore.bounds import bounds, is_upper_for_a_leaf
 from symvet.explore.comparisons import WEAK, replaced
 from symvet.explore.inquiry import Inquiry, assuming, is_proved

@@ -8,13 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symvet.check import workers
 from symvet.check.factors import factorisations
-from symvet.check.jobs import Job, Tabulated
 from symvet.document.events import Outcome, Probability
 from symvet.document.formulas import Formula, Relation
 from symvet.document.structure import Context
-from symvet.document.terms import Call, Definition, Term
+from symvet.document.terms import Apply, Definition, Term
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
 from symvet.explore.algebra.forms import QUICK, THOROUGH, factor
@@ -29,6 +27,8 @@ from symvet.explore.comparisons import (
 from symvet.explore.inquiry import Inquiry
 from symvet.explore.vocabulary import lowering
 from symvet.results.evidence import Factor
+from symvet.run import workers
+from symvet.run.jobs import Job, Tabulated
 
 _MOST_ORDERS = 6  # of the events, as coordinates for a joint distribution
 _SHORT = 9  # symbols in a factor. For a longer one, more forms are tried
@@ -132,8 +132,8 @@ class Factoring:
 
     def _tidied(self, written: Term) -> Term:
         """The rules write log|t| for log t. The bars go again where t is positive."""
-        logs = (node.arguments[0] for node in walk(written) if isinstance(node, Call) and node.function == "log")
-        barred = [node for node in logs if isinstance(node, Call) and node.function == "abs"]
+        logs = (node.arguments[0] for node in walk(written) if isinstance(node, Apply) and node.function == "log")
+        barred = [node for node in logs if isinstance(node, Apply) and node.function == "abs"]
         plain = {
             node: node.arguments[0] for node in barred if self.inquiry.is_easy(node.arguments[0] > 0, self.context)
         }

@@ -16,7 +16,7 @@ from symvet.document.events import Complement, Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.latex import latex
 from symvet.document.structure import Context
-from symvet.document.terms import Big, Definition, Div, Term, Use, Var, bare, product, term, total
+from symvet.document.terms import Bind, Definition, Div, Term, Use, Var, bare, product, term, total
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
 from symvet.explore.algebra.problem import Form, Problem, Quantity
@@ -144,7 +144,7 @@ def _plain(case: Lowered, marks: set[Var]) -> Iterator[tuple[Term, Quantity]]:
 
 def _chance(word: Term) -> Probability | None:
     """The probability that `word` is, or of which it is a product."""
-    inner = word.body if isinstance(word, Big) and word.operation == "product" else word
+    inner = word.body if isinstance(word, Bind) and word.operation == "product" else word
     return inner if isinstance(inner, Probability) else None
 
 
@@ -192,7 +192,7 @@ def _coined(
         chance, other = _chance(row.given), _chance(row.otherwise)
         if chance is None or other is None or not isinstance(chance.event, Outcome):
             continue
-        is_run = isinstance(row.given, Big)
+        is_run = isinstance(row.given, Bind)
         label, shown = str(chance.event).replace("[", "_"), latex(chance.event)
         if is_run and chance.given is not None:
             label, shown = f"on_{chance.given}", rf"\mathrm{{on}}\,{latex(chance.given)}"

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from symvet.document.errors import InputError
-from symvet.document.terms import Add, Call, Div, Element, Mul, Neg, Pow, Term, term
+from symvet.document.terms import Add, Apply, Div, Element, Mul, Neg, Pow, Term, term
 from symvet.document.unknowns import Quantity, Unknown
 from symvet.kernel.graph import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Graph, operands
 from symvet.kernel.signs import combine
@@ -292,7 +292,7 @@ class Algebra:
                 case "pow":
                     found = Pow(parts[0], term(node[2]))
                 case function:
-                    found = Call(function, parts)
+                    found = Apply(function, parts)
             self._spelled[at] = found, sum(length for _, length in below) or 1
         return self._spelled[at]
 

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from symvet.document.terms import Call, Pow, Term, term
+from symvet.document.terms import Apply, Pow, Term, term
 from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Applied
@@ -72,7 +72,7 @@ class Functions:
 
             def meaning(inner: Term) -> Term:
                 is_plain = algebra.signs.among(factor, NONNEGATIVE)
-                return Call("log", (inner if is_plain else Call("abs", (inner,)),))
+                return Apply("log", (inner if is_plain else Apply("abs", (inner,)),))
 
             self._applied(Applied("log", factor, 2, self._log_again), meaning, ANY, rules.LOG_LAWS)
         return algebra.variables[key]
@@ -119,7 +119,7 @@ class Functions:
         algebra, key = self.algebra, ("exp", argument, 2)
         if key not in algebra.variables:
             record = Applied("exp", argument, 2, self._exp_atom)
-            self._applied(record, lambda inner: Call("exp", (inner,)), POSITIVE, rules.EXP_LAWS)
+            self._applied(record, lambda inner: Apply("exp", (inner,)), POSITIVE, rules.EXP_LAWS)
         return algebra.variables[key]
 
     def _applied(self, record: Applied, meaning: Callable[[Term], Term], signs: int, rule: str) -> int:
@@ -155,7 +155,7 @@ class Functions:
         if key not in algebra.variables:
 
             def meaning(inner: Term) -> Term:
-                return Call("sqrt", (inner,)) if degree == 2 else Pow(inner, term(Fraction(1, degree)))
+                return Apply("sqrt", (inner,)) if degree == 2 else Pow(inner, term(Fraction(1, degree)))
 
             record = Applied("root", argument, degree, lambda other: self.root(other, degree))
             signs = POSITIVE if algebra.signs.among(argument, POSITIVE) else NONNEGATIVE

@@ -15,7 +15,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 from flint import fmpq_poly
 
-from symvet.document.terms import Big, Pow, Term, Var
+from symvet.document.terms import Bind, Pow, Term, Var
 from symvet.kernel.graph import operands
 from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Algebra, Applied, Member, multiplied_signs, summed_signs
@@ -263,7 +263,7 @@ class Ranges:
             def meaning(inner: Term) -> Term:
                 if operation == "product" and index not in algebra.free(body):
                     return Pow(inner, spelled(index.length))
-                return Big(operation, (Var(index.name, "index"),), spelled(index.first), spelled(index.last), inner)
+                return Bind(operation, (Var(index.name, "index"),), spelled(index.first), spelled(index.last), inner)
 
             at = algebra.atom(record, body, meaning, record)
             signs = algebra.signs(body)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias, cast
 
-from symvet.document.terms import Big, Bracket, Definition, Term, Use, Var
+from symvet.document.terms import Bind, Bracket, Definition, Term, Use, Var
 from symvet.document.tree import N, Node, walk
 from symvet.lower.positions import Position
 
@@ -84,7 +84,7 @@ def _filled(node: Node, values: dict[Name, Term], done: dict[Node, Node]) -> Nod
     if isinstance(node, Definition) or not node.children:
         return node
     if node not in done:
-        if isinstance(node, Big):
+        if isinstance(node, Bind):
             inner = dict(values)
             incoming = {name.name for name in walk(*values.values()) if isinstance(name, Var)}
             taken = incoming | {name.name for name in walk(node) if isinstance(name, Var)}

@@ -10,7 +10,7 @@ from symvet.document.events import Event, Outcome, Run
 from symvet.document.formulas import ForAll, Formula
 from symvet.document.network import Network
 from symvet.document.structure import Context
-from symvet.document.terms import Big, Use, Var
+from symvet.document.terms import Bind, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.document.unknowns import Site
 from symvet.lower import assumptions, facts, rules
@@ -188,7 +188,7 @@ class _Job:
         """The events of a step with no network, each with its printed name."""
         events = [node for node in self.nodes if isinstance(node, Event)]
         outcomes = [node for node in events if isinstance(node, Outcome)]
-        is_plain = not any(isinstance(node, Big | ForAll | Run | Use) for node in self.nodes)
+        is_plain = not any(isinstance(node, Bind | ForAll | Run | Use) for node in self.nodes)
         if not events or (is_plain and all(node.index is None for node in outcomes)):
             return {(node.name, None): node.latex for node in reversed(outcomes)}
         terms = self._terms(case)

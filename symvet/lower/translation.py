@@ -16,7 +16,7 @@ from typing import TypeVar
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Operator, Relation
-from symvet.document.terms import Add, Big, Call, Div, Element, Mul, Neg, Number, Pow, Term, Var, bare, product
+from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Pow, Term, Var, bare, product
 from symvet.kernel.graph import RELATIONS, TRUE
 from symvet.lower import rules
 from symvet.lower.algebra import Exact, refuse_above
@@ -111,11 +111,11 @@ class Terms:
                 return graph.div(self._value(numerator, scope), self._needing(denominator, "!=", scope))
             case Pow(base, exponent):
                 return self._power(base, exponent, scope)
-            case Call(function, arguments):
+            case Apply(function, arguments):
                 return self._called(function, arguments, scope)
             case Element(family, indices, latex):
                 return self.algebra.element(family, tuple(self.position(index, scope) for index in indices), latex)
-            case Big():
+            case Bind():
                 return self._big(
                     term, term.indices, self.position(term.first, scope), self.position(term.last, scope), scope
                 )
@@ -248,7 +248,7 @@ class Terms:
         if not self.case.decide(generic.length - 1):
             raise OutOfScope("cannot tell whether a range is empty")
 
-    def _big(self, big: Big, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope) -> int:
+    def _big(self, big: Bind, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope) -> int:
         def part(inner: Scope, generic: Generic | None) -> int | None:
             if indices[1:]:
                 at = self._big(big, indices[1:], first, last, inner)
@@ -323,4 +323,4 @@ class Terms:
 
 
 def _is_log(node: object) -> bool:
-    return isinstance(node, Call) and node.function == "log"
+    return isinstance(node, Apply) and node.function == "log"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from symvet.document.terms import Add, Big, Bracket, Call, Div, Mul, Neg, Pow, Term, bare, product, total, unsigned
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Mul, Neg, Pow, Term, bare, product, total, unsigned
 
 Edge: TypeAlias = tuple[Term, Callable[[Term], Term]]
 """A part at one end of a term, and the term as a function of that part."""
@@ -68,7 +68,7 @@ def _edges(node: Term, last: bool) -> Iterator[Edge]:
                 part = product(factors[-count:] if last else factors[:count])
                 yield part, partial(_with_factor, factors[:-count] if last else factors[count:], last, part)
             end, rest = (factors[-1], factors[:-1]) if last else (factors[0], factors[1:])
-            if isinstance(end, Call | Big | Pow | Div):
+            if isinstance(end, Apply | Bind | Pow | Div):
                 yield from (
                     (p, partial(_then, f, partial(_with_factor, rest, last, end))) for p, f in _edges(end, last)
                 )
@@ -78,9 +78,9 @@ def _edges(node: Term, last: bool) -> Iterator[Edge]:
                 yield denominator, lambda new: Div(numerator, new)
         case Pow(base, exponent) if not last or isinstance(base, Bracket):
             yield base, lambda new: Pow(_enclosed(_terms(new), base), exponent)
-        case Call(function, (argument,)):
-            yield argument, lambda new: Call(function, (new,))
-        case Big(body=body) if last:
+        case Apply(function, (argument,)):
+            yield argument, lambda new: Apply(function, (new,))
+        case Bind(body=body) if last:
             around = partial(_with_body, node)
             yield body, around
             yield from ((part, partial(_then, fill, around)) for part, fill in _edges(body, last))
@@ -90,8 +90,8 @@ def _then(inner: Callable[[Term], Term], outer: Callable[[Term], Term], new: Ter
     return outer(inner(new))
 
 
-def _with_body(big: Big, new: Term) -> Term:
-    return Big(big.operation, big.indices, big.first, big.last, _enclosed(_terms(new), big.body), big.where)
+def _with_body(big: Bind, new: Term) -> Term:
+    return Bind(big.operation, big.indices, big.first, big.last, _enclosed(_terms(new), big.body), big.where)
 
 
 def _with_factor(others: tuple[Term, ...], last: bool, old: Term, new: Term) -> Term:
@@ -148,7 +148,7 @@ def _regrouped(factors: tuple[Term, ...]) -> Iterator[Term]:
             for count in _counts(at):
                 base = Bracket(product((*before[-count:], factor.base)))
                 yield product((*before[:-count], Pow(base, factor.exponent), *after))
-        elif isinstance(factor, Call | Div):
+        elif isinstance(factor, Apply | Div):
             *kept, inner = factor.children
             assert isinstance(inner, Term)
             for count in _counts(len(after)):

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from flint import fmpq
 
-from symvet.check.evaluate.arithmetic import Arithmetic, Value
-from symvet.check.evaluate.interpreter import Interpreter
-from symvet.check.evaluate.scopes import Scope
 from symvet.document.structure import Context
-from symvet.document.terms import Big
+from symvet.document.terms import Bind
 from symvet.document.unknowns import Unknown
+from symvet.evaluate.arithmetic import Arithmetic, Value
+from symvet.evaluate.interpreter import Interpreter
+from symvet.evaluate.scopes import Scope
 from symvet.kernel.numbers import Real
 
 _BITS, _DEGREE = 128, 16
@@ -45,7 +45,7 @@ class _Remembering(Interpreter):
     def _scopes(self) -> dict[object, Scope]:
         return {}
 
-    def instances(self, big: Big, scope: Scope) -> Iterator[Scope]:
+    def instances(self, big: Bind, scope: Scope) -> Iterator[Scope]:
         for inner in super().instances(big, scope):
             yield self._scopes.setdefault(tuple(inner.bound.items()), inner)
 

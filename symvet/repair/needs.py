@@ -17,13 +17,13 @@ from typing import cast
 
 from flint import fmpq
 
-from symvet.check.evaluate.doubt import Undefined, Unsure
-from symvet.check.evaluate.interpreter import Interpreter
 from symvet.document.errors import InputError
 from symvet.document.formulas import Relation
 from symvet.document.paths import Path, common, is_within, part_at, replaced
-from symvet.document.terms import Add, Bracket, Call, Div, Mul, Neg, Number, Term, product, term, total
+from symvet.document.terms import Add, Apply, Bracket, Div, Mul, Neg, Number, Term, product, term, total
 from symvet.document.tree import Node
+from symvet.evaluate.doubt import Undefined, Unsure
+from symvet.evaluate.interpreter import Interpreter
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.repair.effort import Budget
 from symvet.repair.names import Vocabulary
@@ -59,7 +59,7 @@ def _rational(point: Interpreter, node: Node) -> fmpq | None:
 def needs(equation: Relation, slot: Path, point: Interpreter) -> Needs:
     """For the part of `equation` at `slot`. Two signs are equal if what they are the signs of is."""
     found = Needs(part_at(equation, slot), point, {})
-    are_signs = all(isinstance(side, Call) and side.function == "sign" for side in equation.children)
+    are_signs = all(isinstance(side, Apply) and side.function == "sign" for side in equation.children)
     pending: list[tuple[Path, fmpq | None]] = []
     for side in (0, 1):
         here, there = ((at, 0) if are_signs else (at,) for at in (side, 1 - side))

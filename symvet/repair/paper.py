@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from symvet.check.document import Memory, check_steps
-from symvet.check.jobs import EVERYTHING
 from symvet.check.readings import in_every_reading
 from symvet.check.step import check_step
 from symvet.document.errors import InputError
@@ -25,6 +24,7 @@ from symvet.repair.spelling import Speller
 from symvet.results.repair import Repair, Target
 from symvet.results.result import Report, Result
 from symvet.results.verdict import Verdict
+from symvet.run.jobs import EVERYTHING
 
 FOR_A_STEP = 1_500_000
 FOR_A_PAPER = 4_000_000

@@ -17,14 +17,14 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from symvet.check.evaluate import Evaluation, size_variables, unknowns
-from symvet.check.evaluate.doubt import Undefined, Unsure
-from symvet.check.evaluate.interpreter import Interpreter
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.structure import Context
 from symvet.document.terms import Definition, Var, term
 from symvet.document.unknowns import Cell, Entry, Quantity, Unknown
+from symvet.evaluate import Evaluation, size_variables, unknowns
+from symvet.evaluate.doubt import Undefined, Unsure
+from symvet.evaluate.interpreter import Interpreter
 from symvet.kernel.numbers import Real
 from symvet.repair.effort import Budget, Spent
 from symvet.results.evidence import Point

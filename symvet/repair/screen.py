@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from symvet.check.evaluate import size_variables
-from symvet.check.evaluate.doubt import Undefined, Unsure
-from symvet.check.evaluate.interpreter import Interpreter
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Run
 from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.structure import Context
-from symvet.document.terms import Call, Term
+from symvet.document.terms import Apply, Term
 from symvet.document.tree import Node, walk
+from symvet.evaluate import size_variables
+from symvet.evaluate.doubt import Undefined, Unsure
+from symvet.evaluate.interpreter import Interpreter
 from symvet.repair.effort import Budget
 from symvet.repair.points import Points, Values
 from symvet.results.evidence import Point
@@ -36,7 +36,7 @@ def body(claim: Node) -> Node:
 
 def is_identity(claim: Formula) -> bool:
     inner = body(claim)
-    piecewise = (node for node in walk(claim) if isinstance(node, Call) and node.function in _PIECEWISE)
+    piecewise = (node for node in walk(claim) if isinstance(node, Apply) and node.function in _PIECEWISE)
     return isinstance(inner, Relation) and inner.operator == "=" and next(piecewise, None) is None
 
 

@@ -23,11 +23,11 @@ from symvet.document.paths import is_within, part_at, parts, replaced
 from symvet.document.steps import Step
 from symvet.document.terms import term
 from symvet.document.tree import Node, walk
-from symvet.read.latex.patches import skeleton
 from symvet.repair import trivial
 from symvet.repair.draft import Draft, Suspect, with_part
 from symvet.repair.edits import Edits, symbols
 from symvet.repair.effort import Budget, Spent
+from symvet.repair.latex.patches import skeleton
 from symvet.repair.names import vocabulary
 from symvet.repair.points import Points
 from symvet.repair.screen import Screen, Supply, body, fits_a_point

@@ -14,9 +14,9 @@ from symvet.document.formulas import ForAll, Operator, Relation
 from symvet.document.paths import Path, common, is_within, part_at, replaced, symbol_around
 from symvet.document.terms import (
     Add,
-    Big,
+    Apply,
+    Bind,
     Bracket,
-    Call,
     Definition,
     Div,
     Element,
@@ -232,7 +232,7 @@ def _terms(node: Term, parent: Node | None, path: Path, names: Vocabulary, bound
         yield from _digits(node, names)
     yield from _names(node, names)
     yield from _operations(node)
-    if isinstance(node, Var | Element | Use | Probability | Bracket | Call) and not isinstance(parent, Pow):
+    if isinstance(node, Var | Element | Use | Probability | Bracket | Apply) and not isinstance(parent, Pow):
         yield from ((Cost.INDEX + 1, Pow(node, TWO)), (Cost.NAME, Pow(node, Number("3"))))
     yield from ((Cost.BRACKET, new) for new in rebracketed(node))
     if not isinstance(parent, Add | Neg | Mul | Pow):
@@ -282,12 +282,15 @@ def _operations(node: Term) -> Options:
         case Div(numerator, denominator):
             yield Cost.ORDER, Div(denominator, numerator)
             yield Cost.OPERATION, Mul((numerator, denominator))
-        case Call(function, arguments) if function in _OPPOSITES:
-            yield Cost.NAME, Call(_OPPOSITES[function], arguments)
-        case Call("abs" | "sqrt" | "log" | "sign", (argument,)):
+        case Apply(function, arguments) if function in _OPPOSITES:
+            yield Cost.NAME, Apply(_OPPOSITES[function], arguments)
+        case Apply("abs" | "sqrt" | "log" | "sign", (argument,)):
             yield Cost.OMISSION, Bracket(argument) if isinstance(argument, Add) else argument
-        case Big(operation, indices, first, last, body, where):
-            yield Cost.OPERATION, Big("sum" if operation == "product" else "product", indices, first, last, body, where)
+        case Bind(operation, indices, first, last, body, where):
+            yield (
+                Cost.OPERATION,
+                Bind("sum" if operation == "product" else "product", indices, first, last, body, where),
+            )
     if isinstance(node, Mul | Add):
         members = node.factors if isinstance(node, Mul) else node.terms
         for at, member in enumerate(members):

@@ -15,10 +15,10 @@ from symvet.document.formulas import Relation
 from symvet.document.latex import latex
 from symvet.document.paths import Path, is_within, part_at, symbol_around
 from symvet.document.reading import Edit, Expression, Patch, Span
-from symvet.document.terms import Add, Big, Definition, Mul, Neg, product, term, total, unsigned
+from symvet.document.terms import Add, Bind, Definition, Mul, Neg, product, term, total, unsigned
 from symvet.document.tree import Node
-from symvet.read.latex.patches import patch, relation_edit, respelt
 from symvet.repair.draft import Draft, Suspect
+from symvet.repair.latex.patches import patch, relation_edit, respelt
 from symvet.repair.python.source import ProofFile, PythonLine
 from symvet.repair.slips import Slip
 from symvet.results.repair import Change, Repair
@@ -125,7 +125,7 @@ def _in_latex(expression: Expression | None, after: Node, saved: str) -> _Text:
 
 def _change(path: Path, before: Node, after: Node, text: _Text) -> Change:
     old, new = part_at(before, path), part_at(after, path)
-    is_limit = bool(path) and isinstance(part_at(before, path[:-1]), Big) and not isinstance(new, Add | Mul)
+    is_limit = bool(path) and isinstance(part_at(before, path[:-1]), Bind) and not isinstance(new, Add | Mul)
     if not is_limit and (extra := _extra(old, new)):
         return Change((*path, extra[0]), extra[1], extra[1], text.spelt(unsigned(extra[1])), "", "left out")
     if (isinstance(old, Add) or isinstance(new, Mul)) and (extra := _extra(new, old)):

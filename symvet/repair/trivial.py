@@ -7,16 +7,16 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from symvet.check.evaluate.doubt import Undefined, Unsure
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import Path, part_at, parts
 from symvet.document.steps import Step
 from symvet.document.structure import Chain
-from symvet.document.terms import Add, Call, Div, Element, Mul, Neg, Number, Term, Var, bare
+from symvet.document.terms import Add, Apply, Div, Element, Mul, Neg, Number, Term, Var, bare
 from symvet.document.tree import Node, walk
-from symvet.read.latex.patches import skeleton
+from symvet.evaluate.doubt import Undefined, Unsure
+from symvet.repair.latex.patches import skeleton
 from symvet.repair.screen import Screen, body
 
 _POINTS_FOR_SLACK = 6
@@ -30,7 +30,7 @@ def says_nothing(old: Formula, new: Formula, screen: Screen) -> bool:
     before, after = body(old), body(new)
     match after:
         case Relation(left, operator, right) if isinstance(before, Relation) and before.operator == "=" != operator:
-            is_sign = any(isinstance(side := bare(own), Call) and side.function == "sign" for own in (left, right))
+            is_sign = any(isinstance(side := bare(own), Apply) and side.function == "sign" for own in (left, right))
             return is_sign or not any(isinstance(node, Var | Element | Probability) for node in walk(after))
         case Relation(left, _, right):
             zero = all(screen.signs(side) == {0} for side in (left, right))
@@ -129,7 +129,7 @@ def slack(claim: Formula, screen: Screen) -> fmpq:
     relation, gap = body(claim), fmpq(0)
     if isinstance(relation, Relation):
         sides = [bare(side) for side in (relation.left, relation.right)]
-        left, right = (s.arguments[0] if isinstance(s, Call) and s.function == "sign" else s for s in sides)
+        left, right = (s.arguments[0] if isinstance(s, Apply) and s.function == "sign" else s for s in sides)
         for point in screen.generic[:_POINTS_FOR_SLACK]:
             with suppress(Undefined, Unsure, InputError):
                 value = point.value(left - right, point.top)

@@ -17,7 +17,7 @@ from symvet.document.latex.names import natural, subscripted
 from symvet.document.network import Items, Network
 from symvet.document.steps import Step, checked_blocks, theorem_steps
 from symvet.document.structure import Chain, Claim, Context, Unread
-from symvet.document.terms import Big, Definition, Element, Neg, Number, Use, Var, bare
+from symvet.document.terms import Bind, Definition, Element, Neg, Number, Use, Var, bare
 from symvet.document.tree import Node, rewrite, walk
 from symvet.results.result import TheoremResult
 from symvet.results.verdict import Verdict
@@ -91,7 +91,7 @@ class _Names:
             case Probability(_, _, letter):
                 self._means("number", letter or "P", "a probability")
                 self.later |= {f"alias ${letter}$ = P": None} if letter not in ("", "P") else {}
-            case Big(_, indices, first, last):
+            case Bind(_, indices, first, last):
                 for index in indices:
                     self._range(index, first, last)
             case ForAll(index, first, last):

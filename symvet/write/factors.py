@@ -9,7 +9,7 @@ from typing import cast
 from symvet.document.formulas import Relation
 from symvet.document.steps import Step
 from symvet.document.structure import Context
-from symvet.document.terms import Add, Big, Bracket, Definition, Neg, Term, Use, Var, term
+from symvet.document.terms import Add, Bind, Bracket, Definition, Neg, Term, Use, Var, term
 from symvet.document.tree import N, Node, rewrite
 from symvet.results.evidence import Factor, Factorisation
 from symvet.results.result import Result
@@ -125,7 +125,7 @@ class Tables:
         return replace(factor, term=self._named(factor.term), reason=reason)
 
     def _named(self, node: N) -> N:
-        if not isinstance(node, Big):
+        if not isinstance(node, Bind):
             return node if isinstance(node, Use) else node.rebuilt(*map(self._named, node.children))
         places = {index: Var(f"#{at}", "index") for at, index in enumerate(node.indices)}
         key = rewrite(node, lambda part: places.get(part, part) if isinstance(part, Var) else part)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from symvet.document.formulas import Relation
 from symvet.document.paths import Path, part_at, parts
-from symvet.document.terms import Add, Big, Call, Div, Mul, Neg, bare, unsigned
+from symvet.document.terms import Add, Apply, Bind, Div, Mul, Neg, bare, unsigned
 from symvet.document.tree import Node
 from symvet.results.repair import Change, Repair
 from symvet.results.result import Report, Result
@@ -99,7 +99,7 @@ def _moved_bracket(old: Node, new: Node) -> str:
     """In words, where a function's closing bracket takes in terms or lets them go."""
     was, now = (node.terms if isinstance(node, Add) else (node,) for node in (old, new))
     first, second = unsigned(was[0]), unsigned(now[0])
-    if not (isinstance(first, Call) and isinstance(second, Call) and first.function == second.function):
+    if not (isinstance(first, Apply) and isinstance(second, Apply) and first.function == second.function):
         return ""
     inside = [bare(call.arguments[0]) for call in (first, second)]
     had, has = (node.terms if isinstance(node, Add) else (node,) for node in inside)
@@ -162,10 +162,10 @@ def _whereabouts(repair: Repair, change: Change) -> tuple[tuple[str, ...], str]:
     changed = {other.path for other in repair.changes if (other.before, other.after) == (change.before, change.after)}
     if (change.kind == "left out" or _is_sign(repair, change)) and isinstance(wanted, Neg):
         wanted, path, changed = wanted.operand, (*path, 0), {(*other, 0) for other in changed}
-    if path and isinstance(big := part_at(root, path[:-1]), Big) and path[-1] - len(big.indices) in (0, 1):
+    if path and isinstance(big := part_at(root, path[:-1]), Bind) and path[-1] - len(big.indices) in (0, 1):
         which = f"the {('lower', 'upper')[path[-1] - len(big.indices)]} limit "
         path, changed = path[:-1], {other[:-1] for other in changed}
-        inside = [at for at, part in parts(root) if isinstance(part, Big)]
+        inside = [at for at, part in parts(root) if isinstance(part, Bind)]
     else:
         which, inside = "", [at for at, part in parts(root) if part == wanted]
     names = [_word(part_at(root, path[:depth]), position) for depth, position in enumerate(path)]

@@ -11,7 +11,7 @@ from symvet.document.formulas import Formula, Relation
 from symvet.document.network import Network
 from symvet.document.steps import checked_blocks, theorem_steps
 from symvet.document.structure import Assumption, Block, Chain, Context, Definitions, Document, Prose, Theorem, Unread
-from symvet.document.terms import Call, Definition, Number, Term, Use, Var, bare, term
+from symvet.document.terms import Apply, Definition, Number, Term, Use, Var, bare, term
 from symvet.document.tree import Node, walk
 from symvet.write.notes import context_sizes
 from symvet.write.phrases import Phrase, is_unnamed, label, listed
@@ -74,9 +74,9 @@ def model_sentences(context: Context, nodes: Iterable[Node], same_as: str = "") 
             if len(sizes) == 1
             else ("The integers ", bounds, " are arbitrary.")
         )
-    logs = (node for node in found if isinstance(node, Call) and node.function == "log")
+    logs = (node for node in found if isinstance(node, Apply) and node.function == "log")
     if context.zero_log_zero and any(isinstance(part, Var | Probability) for part in walk(*logs)):
-        yield "By convention ", Relation(term(0) * Call("log", (term(0),)), "=", term(0)), "."
+        yield "By convention ", Relation(term(0) * Apply("log", (term(0),)), "=", term(0)), "."
 
 
 def _is_cited(assumption: Assumption) -> bool:

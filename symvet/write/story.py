@@ -14,7 +14,7 @@ from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Logic, Relation, conjuncts
 from symvet.document.steps import Step
 from symvet.document.structure import Unread
-from symvet.document.terms import Add, Call, Div, Element, Neg, Number, Term, Var, product, term
+from symvet.document.terms import Add, Apply, Div, Element, Neg, Number, Term, Var, product, term
 from symvet.document.tree import Node, walk
 from symvet.results.evidence import Argument, Discharge, Factor, Factorisation
 from symvet.results.result import Result
@@ -199,7 +199,7 @@ def _is_idle(argument: Argument) -> bool:
     if argument.kind != "identity" or not isinstance(formula, Relation):
         return False
     return formula.left == formula.right or (
-        _is_numerical(formula) and not any(isinstance(n, Call) for n in walk(formula))
+        _is_numerical(formula) and not any(isinstance(n, Apply) for n in walk(formula))
     )
 
 

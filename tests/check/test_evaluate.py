@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symvet.check.evaluate import Evaluation, Truth, size_variables, unknowns
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Big, Call, Definition, Element, Number, Var
+from symvet.document.terms import Apply, Bind, Definition, Element, Number, Var
 from symvet.document.unknowns import Quantity
+from symvet.evaluate import Evaluation, Truth, size_variables, unknowns
 from symvet.kernel.numbers import Algebraic
 from symvet.read.plain import read_formula, read_term
 
@@ -158,13 +158,13 @@ def test_zero_log_zero(text, value):
 
 
 def test_definitions_are_hygienic_macros():
-    triple = Definition("triple", (t,), Big("sum", (i,), Number("1"), Number("3"), t))
-    assert at(t=100).value(Big("sum", (i,), Number("1"), Number("2"), triple(i))) == 9
+    triple = Definition("triple", (t,), Bind("sum", (i,), Number("1"), Number("3"), t))
+    assert at(t=100).value(Bind("sum", (i,), Number("1"), Number("2"), triple(i))) == 9
     free = Definition("free", (), t)
     assert at(t=100).value(Definition("outer", (t,), t + free())(1)) == 101
     assert at().value(Definition("first", (t, i), t)(5, Number("1") / 0)) == 5
     assert at().value(Definition("minus", (t,), (-Number("1")) ** t)(3)) == -1
-    entropy = Definition("scaled", (t,), Number("0") * t)(Call("log", (Number("0"),)))
+    entropy = Definition("scaled", (t,), Number("0") * t)(Apply("log", (Number("0"),)))
     assert at(Context(zero_log_zero=True)).value(entropy) == 0
 
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symvet.check.evaluate import Evaluation, Truth, unknowns
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Outcome, Probability
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Var
 from symvet.document.unknowns import Entry
+from symvet.evaluate import Evaluation, Truth, unknowns
 from symvet.kernel.numbers import Algebraic
 from symvet.read.plain import read_formula, read_term
 

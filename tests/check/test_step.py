@@ -6,12 +6,12 @@ from fractions import Fraction
 import pytest
 
 from symvet import InputError, Items, Network, prove, size
-from symvet.check.jobs import EVERYTHING, MODERATE
 from symvet.check.step import check_step
 from symvet.kernel.numbers import Algebraic
 from symvet.kernel.verify import verify
 from symvet.lower.step import lower
 from symvet.read.plain import read_step
+from symvet.run.jobs import EVERYTHING, MODERATE
 
 
 def values(point):

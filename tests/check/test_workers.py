@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from symvet import prove
-from symvet.check import workers
+from symvet.run import workers
 
 HUGE = "(a + b + c + d + e + f + g + h + 1)^90 != (a - b + 2*c + d - e + f + g - h)^90 * (a + 1/3) + (b*c + 1)^200"
 

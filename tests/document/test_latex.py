@@ -8,14 +8,14 @@ from symvet.document.events import Both, EventFamily, Outcome, Probability
 from symvet.document.formulas import ForAll, Relation
 from symvet.document.latex import latex, latex_rows
 from symvet.document.latex.widths import width
-from symvet.document.terms import Add, Big, Bracket, Call, Definition, Element, Mul, Neg, Number, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Element, Mul, Neg, Number, Var
 from symvet.read.plain import read_formula, read_term
 
 a, b, c, x = map(Var, "abcx")
 i, j = Var("i", "index"), Var("j", "index")
 n = Var("n", "size")
 ONE = Number("1")
-TOTAL = Big("sum", (i,), ONE, n, Element("x", (i,)))
+TOTAL = Bind("sum", (i,), ONE, n, Element("x", (i,)))
 SUM = r"\sum_{i=1}^{n} x_{i}"
 
 
@@ -37,9 +37,9 @@ SUM = r"\sum_{i=1}^{n} x_{i}"
         (Var("e'") ** 2, "(e')^{2}"),
         (Var("s", latex="x^*") ** 2, "(x^*)^{2}"),
         (Var("m", latex="n+1") * a, "(n+1) a"),
-        (Call("log", (a,)) ** 2, r"\bigl(\log(a)\bigr)^{2}"),
-        (Call("log", (a * b,)) * c, r"\log(a b) c"),
-        (Call("sign", (Bracket(a - b, "["),)), r"\operatorname{sign}[a - b]"),
+        (Apply("log", (a,)) ** 2, r"\bigl(\log(a)\bigr)^{2}"),
+        (Apply("log", (a * b,)) * c, r"\log(a b) c"),
+        (Apply("sign", (Bracket(a - b, "["),)), r"\operatorname{sign}[a - b]"),
         (Number("2") * 3, r"2 \cdot 3"),
         (a * Number("2") ** b, r"a \cdot 2^{b}"),
         (2 * (ONE / 2), r"2 \cdot \frac{1}{2}"),
@@ -51,12 +51,12 @@ SUM = r"\sum_{i=1}^{n} x_{i}"
         (Mul((a, Mul((b, TOTAL)), c)), rf"a b \left({SUM}\right) c"),
         (-TOTAL * a, rf"-\left({SUM}\right) a"),
         (TOTAL + a, f"{SUM} + a"),
-        (Big("product", (i,), ONE, n, a + b), r"\prod_{i=1}^{n} (a + b)"),
+        (Bind("product", (i,), ONE, n, a + b), r"\prod_{i=1}^{n} (a + b)"),
         (
-            Big("sum", (i, j), ONE, n, a, i < j),
+            Bind("sum", (i, j), ONE, n, a, i < j),
             r"\sum_{\substack{i,j=1\\ i < j}}^{n} a",
         ),
-        (Big("sum", (Var("C", "index", over=r"\mathcal{C}"),), ONE, n, a), r"\sum_{C\in \mathcal{C}} a"),
+        (Bind("sum", (Var("C", "index", over=r"\mathcal{C}"),), ONE, n, a), r"\sum_{C\in \mathcal{C}} a"),
         (a * TermErratum(b, b + c, "", Place()), "a (b + c)"),
         (ForAll(i, ONE, n, a < b), r"a < b \quad \text{for } i = 1,\ldots,n"),
     ],

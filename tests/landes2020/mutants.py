@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from symvet.document.events import Complement, Outcome, Run
 from symvet.document.formulas import ForAll, Relation
 from symvet.document.steps import Step
-from symvet.document.terms import Add, Big, Definition, Neg, Number, Use, Var
+from symvet.document.terms import Add, Bind, Definition, Neg, Number, Use, Var
 from symvet.document.tree import rewrite, walk
 from tests.landes2020.oracle import IllFormed, Undefined
 from tests.landes2020.worlds import worlds
@@ -59,9 +59,9 @@ def changes(node, network):
             for at, argument in enumerate(arguments):
                 for other in other_indices(argument):
                     yield "index", Use(definition, (*arguments[:at], other, *arguments[at + 1 :]))
-        case Big(operation, indices, first, last, body, where):
+        case Bind(operation, indices, first, last, body, where):
             for ends in ((first + 1, last), (first, last - 1), (first, last + 1)):
-                yield "index", Big(operation, indices, *ends, body, where)
+                yield "index", Bind(operation, indices, *ends, body, where)
         case ForAll(index, first, last, body):
             yield "index", ForAll(index, first - 1, last, body)
         case Neg(operand):

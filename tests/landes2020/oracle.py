@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
-from symvet.document.terms import Add, Big, Bracket, Call, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Element, Mul, Neg, Number, Pow, Use, Var
 
 REMEMBERED = 3000
 DIGITS = Context(prec=60)
@@ -160,13 +160,13 @@ class World:
             case Use(definition, arguments):
                 pairs = zip(definition.parameters, arguments, strict=True)
                 return self.value(definition.body, {name.name: self.value(given, bound) for name, given in pairs})
-            case Big(operation, indices, first, last, body, where):
+            case Bind(operation, indices, first, last, body, where):
                 inner = [b for b in self.each(indices, first, last, bound) if where is None or self.holds(where, b)]
                 return (sum if operation == "sum" else math.prod)(self.value(body, b) for b in inner)
-            case Call("sign", (argument,)):
+            case Apply("sign", (argument,)):
                 found = self.value(argument, bound)
                 return (found > 0) - (found < 0)
-            case Call("log", (argument,)):
+            case Apply("log", (argument,)):
                 found = Fraction(self.value(argument, bound))
                 if found <= 0:
                     raise LogOfZero if found == 0 else Undefined

@@ -12,14 +12,14 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from symvet.check.evaluate import Evaluation, Truth, unknowns
 from symvet.document.errors import InputError
 from symvet.document.events import Probability
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Add, Big, Call, Div, Element, Mul, Neg, Number, Pow, Var, term
+from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Pow, Var, term
 from symvet.document.tree import rewrite
 from symvet.document.unknowns import Cell, Entry, Quantity
+from symvet.evaluate import Evaluation, Truth, unknowns
 from symvet.kernel.graph import NEGATIVE, POSITIVE, ZERO, Graph, operands
 from symvet.lower.lowered import OutOfScope
 from symvet.lower.step import lower
@@ -87,9 +87,9 @@ class Point:
                 return Fraction(of(base)) ** int(of(exponent))
             case Pow(base, exponent):
                 return approximately(lambda t: mpmath.root(t, of(exponent).denominator), abs(of(base)))
-            case Call(function, arguments):
+            case Apply(function, arguments):
                 return FUNCTIONS[function](*map(of, arguments))
-            case Big(operation, (index,), first, last, body):
+            case Bind(operation, (index,), first, last, body):
                 span = range(int(of(first)), int(of(last)) + 1)
                 parts = (self.value(body, indices | {index.name: at}) for at in span)
                 return sum(parts) if operation == "sum" else math.prod(parts)
@@ -138,7 +138,7 @@ class Point:
 def free(node):
     if isinstance(node, Var):
         return {node.name} if node.kind == "index" else set()
-    if isinstance(node, Big):
+    if isinstance(node, Bind):
         return free(node.first) | free(node.last) | (free(node.body) - {node.indices[0].name})
     return set().union(*map(free, node.children))
 

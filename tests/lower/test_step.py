@@ -10,7 +10,7 @@ from symvet.document.formulas import Relation
 from symvet.document.network import Items, Network
 from symvet.document.steps import document_steps
 from symvet.document.structure import Context
-from symvet.document.terms import Big, Call, Definition, Element, Mul, Var, term
+from symvet.document.terms import Apply, Bind, Definition, Element, Mul, Var, term
 from symvet.document.unknowns import Cell, Entry, Quantity
 from symvet.kernel.graph import Graph
 from symvet.lower.lowered import OutOfScope
@@ -46,8 +46,8 @@ def test_a_table_entry_needs_nothing():
 
 def test_a_condition_under_a_definition_is_written_without_capture():
     i, j = Var("i", "index"), Var("j", "index")
-    inverse = Definition("inverse", (j,), 1 / Big("sum", (i,), term(1), term(2), Element("x", (i, j))))
-    claim = Big("sum", (i,), term(1), N + 1, inverse(i)) > 0
+    inverse = Definition("inverse", (j,), 1 / Bind("sum", (i,), term(1), term(2), Element("x", (i, j))))
+    claim = Bind("sum", (i,), term(1), N + 1, inverse(i)) > 0
     (case,) = lower(claim, Context())
     assert [str(need) for need in case.needs] == ["sum(x[i', i] for i' = 1..2) != 0 for i = 1..n + 1"]
 
@@ -130,7 +130,7 @@ def squared(times):
         (read_formula("sum(1/i for i = 1..1000000) > 0"), None, "ranges"),
         (term(9) ** (term(9) ** 9) > 0, None, "exponent"),
         ((term(9) ** 10_000) ** 10_000 > 0, None, "too large"),
-        (Call("sqrt", (squared(60),)) > 0, None, "too large"),
+        (Apply("sqrt", (squared(60),)) > 0, None, "too large"),
         (Element("x", (term(9) ** 9_000,)) > 0, None, "index"),
         (read_formula("P(e[3]) > 0"), Network("h", items=[Items("e", "h", 1, 2)]), r"no e\[3\]"),
         (read_formula("P(e[1]) > 0"), Network("h", items=[Items("e", "h", 1, N)]), r"with n = 0, .* no e\[1\]"),

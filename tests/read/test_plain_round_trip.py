@@ -6,13 +6,13 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symvet.check.evaluate import Evaluation, unknowns
 from symvet.document.events import Both, Complement, Either, Outcome, Probability
 from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.network import Items, Network
 from symvet.document.structure import Context
-from symvet.document.terms import Add, Big, Bracket, Call, Definition, Div, Element, Mul, Neg, Number, Pow, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Div, Element, Mul, Neg, Number, Pow, Var
 from symvet.document.tree import walk
+from symvet.evaluate import Evaluation, unknowns
 from symvet.read.plain import read_formula, read_term
 
 ONE, TWO = Number("1"), Number("2")
@@ -75,8 +75,8 @@ class Writer:
             lambda: Div(inner(), inner()),
             lambda: Pow(inner(), pick([TWO, Neg(ONE), self.index(bound), Pow(TWO, TWO), ONE / 2])),
             lambda: Bracket(inner(), pick("([{")),
-            lambda: Call(pick(["sign", "abs", "sqrt", "log"]), (inner(),)),
-            lambda: Call(pick(["min", "max"]), self.several(inner)),
+            lambda: Apply(pick(["sign", "abs", "sqrt", "log"]), (inner(),)),
+            lambda: Apply(pick(["min", "max"]), self.several(inner)),
             lambda: self.big(depth, bound),
         ]
         return pick(leaves + 2 * branches if depth else leaves)()
@@ -86,7 +86,7 @@ class Writer:
         inside = (*bound, *indices)
         where = self.rng.choice([None, Relation(self.index(inside), "!=", self.index(inside))])
         operation = self.rng.choice(["sum", "product"])
-        return Big(operation, indices, self.index(bound), self.index(bound), self.term(depth - 1, inside), where)
+        return Bind(operation, indices, self.index(bound), self.index(bound), self.term(depth - 1, inside), where)
 
     def formula(self, depth, bound=()):
         def inner():

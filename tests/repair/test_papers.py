@@ -4,9 +4,9 @@ from pathlib import Path
 from symvet.check.document import check_document
 from symvet.document.steps import document_steps
 from symvet.document.tree import walk
-from symvet.read.latex.patches import skeleton
 from symvet.read.source import read_document, shipped
 from symvet.repair import with_repairs
+from symvet.repair.latex.patches import skeleton
 from symvet.write.diff import difference
 from symvet.write.phrases import as_text
 from symvet.write.repairs import repair_notes

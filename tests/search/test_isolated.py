@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from symvet.check.jobs import CHEAP
 from symvet.check.step import check_step
 from symvet.read.plain import read_step
+from symvet.run.jobs import CHEAP
 
 
 def checked(claim, *assume, stages=CHEAP):

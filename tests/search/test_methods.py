@@ -3,9 +3,9 @@
 import pytest
 
 from symvet import Eq, ForAll, Network, P, index, prove, sign
-from symvet.check.jobs import CHEAP
 from symvet.check.step import check_step
 from symvet.read.plain import read_step
+from symvet.run.jobs import CHEAP
 
 UNIT = ["0 < p < 1", "0 < q < 1"]
 ROW = ["a > 0", "b > 0", "c > 0", "a + b + c < 1", "x > 0", "y > 0", "z > 0", "w > 0"]

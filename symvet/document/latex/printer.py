@@ -18,9 +18,9 @@ from symvet.document.latex.layout import TALL, TOWERING, Atom, Box, Fence, Joint
 from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
 from symvet.document.terms import (
     Add,
-    Big,
+    Apply,
+    Bind,
     Bracket,
-    Call,
     Definition,
     Div,
     Element,
@@ -100,9 +100,9 @@ def _boxed(node: Node) -> tuple[Box, int]:
             return _power(base, _script(exponent)), POWER
         case Bracket(inner, shape):
             return Fence(typeset(inner), _SHAPES[shape]), ATOM
-        case Call(function, arguments):
+        case Apply(function, arguments):
             return _call(function, arguments)
-        case Big():
+        case Bind():
             return _big(node), OPEN
         case Probability():
             return _probability(node), ATOM
@@ -235,7 +235,7 @@ def _range(indices: Sequence[Var]) -> str | None:
     )
 
 
-def _big(big: Big) -> Box:
+def _big(big: Bind) -> Box:
     over = _range(big.indices)
     below = over or f"{','.join(map(_script, big.indices))}={_script(big.first)}"
     if big.where is not None:
@@ -246,7 +246,7 @@ def _big(big: Big) -> Box:
     return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), body),))
 
 
-def _has_constant_tail(big: Big) -> bool:
+def _has_constant_tail(big: Bind) -> bool:
     """Whether a big product ends in a factor that a reader might take to stand outside it."""
     body = _corrected(big.body)
     if big.operation != "product" or not isinstance(body, Mul) or not body.factors:

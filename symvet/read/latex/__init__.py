@@ -1,12 +1,12 @@
 """Reads derivations in LaTeX and Markdown as their authors wrote them. docs/latex-input.md is the manual.
 
-    tokens, markdown, macros    files into tokens, with macros expanded and inputs followed
-    outline, model              environments and scopes, with their formulas and directives
-    typesetting, atoms, shapes  a formula as it looks
-    remarks, rows               its reasons and conditions, and its statements
-    survey, plan                what each name is, and what is declared where
-    words, grammar, terms, ...  each expression, read whole or not at all
-    blocks, premises, assembly  the document
+    source    files into tokens, with macros expanded and inputs followed
+    outline   sections, theorems, proofs and model files
+    layout    displays into rows, relations and remarks
+    names     the sort and scope of each name
+    parse     rows into terms
+    roles     wording, definitions, hypotheses and directives
+    build     all of that into a document
 
 No text is ever run as code.
 """
@@ -18,23 +18,19 @@ from pathlib import Path
 from symvet.document.errors import InputError, Place
 from symvet.document.reading import Reading
 from symvet.document.structure import Document
-from symvet.read.latex.assembly import Assembly
-from symvet.read.latex.hypotheses import survey_of
-from symvet.read.latex.meanings import Paper
-from symvet.read.latex.model import outline_of
-from symvet.read.latex.patches import patch
-from symvet.read.latex.plan import Plan
-from symvet.read.latex.starting import model_text
-
-__all__ = ["patch", "read_latex", "starting_model"]
+from symvet.read.latex.build.assembly import Assembly
+from symvet.read.latex.names.lookup import Paper
+from symvet.read.latex.outline.model import outline_of
+from symvet.read.latex.roles.assignment import Plan
+from symvet.read.latex.roles.hypotheses import survey_of
 
 
-def read_latex(path: Path, model: Path | None = None) -> Document:
-    """The paper at `path`, under its own directives and those in the file `model`."""
-    return _read(path, model, model is not None)
+def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False) -> Document:
+    """The paper at `path`, under its own directives and those in the file `model`.
 
-
-def _read(path: Path, model: Path | None, has_model: bool) -> Document:
+    Directives that are suggested are those of a model file if there is one, or if it is read `for_model`.
+    """
+    has_model = for_model or model is not None
     try:
         outline, sources = outline_of(path, model)
         assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), has_model)
@@ -44,8 +40,3 @@ def _read(path: Path, model: Path | None, has_model: bool) -> Document:
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
     reading = Reading(*passages, texts, tuple(assembly.premises.found), has_model, str(path))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)
-
-
-def starting_model(path: Path) -> str:
-    """The text of a first model file for the paper at `path`."""
-    return model_text(_read(path, None, has_model=True))

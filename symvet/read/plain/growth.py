@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symvet.document.terms import Add, Bracket, Call, Div, Mul, Neg, Number, Pow
+from symvet.document.terms import Add, Apply, Bracket, Div, Mul, Neg, Number, Pow
 from symvet.document.tree import Node
 from symvet.document.validate import MAX_DEPTH, MAX_EXPONENT
 from symvet.read.plain.source import Word
@@ -84,7 +84,7 @@ def _value(node: Node, values: list[Fraction | None]) -> Fraction | None:
             return inner
         case Neg(), [operand]:
             return -operand
-        case Call("abs"), [operand]:
+        case Apply("abs"), [operand]:
             return abs(operand)
         case Add(), [*terms]:
             return sum(terms, Fraction(0))

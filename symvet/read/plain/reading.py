@@ -13,9 +13,9 @@ from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjuncti
 from symvet.document.network import Network
 from symvet.document.terms import (
     Add,
-    Big,
+    Apply,
+    Bind,
     Bracket,
-    Call,
     Definition,
     Div,
     Element,
@@ -237,7 +237,7 @@ class Reader:
             raise name.error(f"{name.text} takes one argument{hint}")
         if name.text == "log":
             self._not_euler(phrase.parts[0])
-        return Call(cast(Any, name.text), arguments)
+        return Apply(cast(Any, name.text), arguments)
 
     def _read_bare_call(self, phrase: Phrase) -> Node:
         """`log x` is read where nothing that follows could belong to the argument."""
@@ -250,13 +250,13 @@ class Reader:
         return self._read_call(phrase)
 
     def _read_absolute(self, phrase: Phrase) -> Node:
-        return Call("abs", (self._term(phrase.parts[0]),))
+        return Apply("abs", (self._term(phrase.parts[0]),))
 
     def _read_big(self, phrase: Phrase) -> Node:
         body, _, bounds, *where = phrase.parts
         indices = tuple(self._bound(phrase).values())
         condition = self._formula(where[0]) if where else None
-        return Big(cast(Any, phrase.words[0].text), indices, *self._range(bounds), self._term(body), condition)
+        return Bind(cast(Any, phrase.words[0].text), indices, *self._range(bounds), self._term(body), condition)
 
     def _read_number(self, phrase: Phrase) -> Node:
         (word,) = phrase.words

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from symvet.document.events import Both, Complement, Outcome, Probability
 from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.paths import Path
-from symvet.document.terms import Add, Big, Bracket, Call, Div, Mul, Neg, Pow
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Mul, Neg, Pow
 from symvet.document.tree import Node
 from symvet.repair.python.printer import BRACKETS, COMPARISONS, FUNCTIONS, is_python_number
 
@@ -79,7 +79,7 @@ def _arguments(function: str, arguments: list[ast.expr], node: Node, where: list
     match node, arguments:
         case Probability(_, given), [ast.BinOp(left, ast.BitOr(), right)] if function == "P" and given is not None:
             return left, right
-        case ((Big() | ForAll()), [body, ast.Tuple([bound, first, last])]) if function in ("Sum", "Product", "ForAll"):
+        case ((Bind() | ForAll()), [body, ast.Tuple([bound, first, last])]) if function in ("Sum", "Product", "ForAll"):
             return *(bound.elts if isinstance(bound, ast.Tuple) else (bound,)), first, last, body, *where
     return arguments if function == _function(node) else ()
 
@@ -93,6 +93,6 @@ def _function(node: Node) -> str:
             return "frac"
         case Bracket(_, shape):
             return BRACKETS[shape]
-        case Call(name) | Relation(_, name) | Logic(name):
+        case Apply(name) | Relation(_, name) | Logic(name):
             return FUNCTIONS.get(name, name)
     return ""

@@ -9,7 +9,7 @@ from functools import reduce
 
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
-from symvet.document.terms import Add, Big, Bracket, Call, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Element, Mul, Neg, Number, Pow, Use, Var
 from symvet.document.tree import Node
 
 BRACKETS = {"(": "paren", "[": "square", "{": "curly"}
@@ -91,9 +91,9 @@ class Printer:
                 if shape == "(" and ("paren()" not in self.names or isinstance(inner, Add | Mul | Neg)):
                     return self.syntax(inner)
                 return self._call(BRACKETS[shape], self.syntax(inner))
-            case Call(function, arguments):
+            case Apply(function, arguments):
                 return self._call(function, *map(self.syntax, arguments))
-            case Big(operation, indices, first, last, body, where):
+            case Bind(operation, indices, first, last, body, where):
                 over = ast.Tuple([self._several(indices), self.syntax(first), self.syntax(last)])
                 condition = {} if where is None else {"where": self.syntax(where)}
                 return self._call(operation, self.syntax(body), over, **condition)

@@ -21,7 +21,7 @@ from symvet.document.paths import Path, is_within, part_at
 from symvet.document.reading import Edit, Span
 from symvet.document.terms import Element, Number, Use, Var
 from symvet.document.tree import Node
-from symvet.read.latex.patches import skeleton
+from symvet.repair.latex.patches import skeleton
 from symvet.repair.python.layout import Layout
 from symvet.repair.python.printer import Printer, is_python_number, unparsed
 

@@ -9,7 +9,7 @@ from typing import cast
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Operator, Relation, formula
 from symvet.document.structure import Assumption, Block, Claim, Context, Prose, Theorem
-from symvet.document.terms import Call, term
+from symvet.document.terms import Apply, term
 from symvet.results.exploration import Finding, Needs, Region, Relaxation, SignLaw
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
@@ -53,7 +53,7 @@ def _of_law(name: str, law: SignLaw) -> Iterator[Theorem]:
     context = law.identity.step.context
     proof: list[Block] = []
     if law.reduced != law.expression:
-        alike = Relation(Call("sign", (law.expression,)), "=", Call("sign", (law.reduced,)))
+        alike = Relation(Apply("sign", (law.expression,)), "=", Apply("sign", (law.reduced,)))
         proof += [Prose(("An increasing function does not change a comparison, so",)), _claim(alike, context)]
     proof += [Prose(("Under the assumptions,",)), _claim(law.identity.step.claim, context)]
     if law.dropped:

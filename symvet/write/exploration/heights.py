@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy
 
 from symvet.document.formulas import Formula, Logic, Relation
-from symvet.document.terms import Add, Bracket, Call, Div, Mul, Neg, Number, Pow, Term, bare
+from symvet.document.terms import Add, Apply, Bracket, Div, Mul, Neg, Number, Pow, Term, bare
 
 Array: TypeAlias = Any
 
@@ -37,7 +37,7 @@ def height(term: Term, axes: Mapping[Term, Array]) -> Array:
             return parts[0] ** parts[1]
         case Bracket():
             return parts[0]
-        case Call(function):
+        case Apply(function):
             apply = getattr(numpy, _FUNCTIONS.get(function, function))
             return functools.reduce(apply, parts) if parts[1:] else apply(parts[0])
     raise TypeError(f"{term} is not a function of the axes")
@@ -49,7 +49,7 @@ def margin(formula: Formula, axes: Mapping[Term, Array]) -> Array:
     match formula:
         case Relation(left, "=" | "!=" as operator, right):
             match bare(left), bare(right):
-                case Call("sign", (one,)), Call("sign", (other,)):
+                case Apply("sign", (one,)), Apply("sign", (other,)):
                     inside = height(one, axes) * height(other, axes)
                 case _:
                     inside = numpy.where(_is_flat(height(left, axes) - height(right, axes)), far, -far)

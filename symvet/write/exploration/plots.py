@@ -19,7 +19,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from symvet.document.errors import InputError
 from symvet.document.formulas import Logic, Relation
 from symvet.document.latex import latex
-from symvet.document.terms import Call
+from symvet.document.terms import Apply
 from symvet.document.tree import Node, walk
 from symvet.results.exploration import Boundary, Range, Region
 from symvet.results.verdict import Verdict
@@ -95,7 +95,7 @@ def _plane(panel: Any, found: Region) -> tuple[list[Line2D], bool]:
     curves = []
     wide = numpy.meshgrid(*(_ticks(axis, found.logarithmic, _GRID + 1, 1e-3) for axis in found.axes))
     for count, boundary in enumerate(found.boundaries, 1):
-        if any(isinstance(node, Call) and node.function == "sign" for node in walk(boundary.factor)):
+        if any(isinstance(node, Apply) and node.function == "sign" for node in walk(boundary.factor)):
             continue  # it is 0 on whole areas, and jumps
         values = _finite(height(boundary.factor, dict(zip(axes, wide, strict=True))))
         drawn = panel.contour(*wide, values, [0], colors="black", linewidths=1.3, linestyles=[_LINES[boundary.holds]])

@@ -14,7 +14,7 @@ from symvet.document.events import Both, Complement, Either, Outcome, Probabilit
 from symvet.document.formulas import ForAll, Logic, Relation, formula
 from symvet.document.network import Network
 from symvet.document.structure import Assumption, Block, Claim, Prose, Theorem
-from symvet.document.terms import Add, Big, Bracket, Call, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
 from symvet.document.tree import Node
 from symvet.write.exploration.breaking import broken
 from symvet.write.files import stamped
@@ -149,14 +149,14 @@ class _Printer:
                 return f"{self._first(base, exponent, ATOM)}**{code(exponent, ATOM)}", POWER
             case Bracket(inner, shape):
                 return f"{_BRACKETS[shape]}({code(inner)})", ATOM
-            case Call("abs", (argument,)):
+            case Apply("abs", (argument,)):
                 return f"abs({self._first(argument, argument, RELATION)})", ATOM
-            case Call(function, operands):
+            case Apply(function, operands):
                 return (
                     f"{function.capitalize() if function in ('min', 'max') else function}({self._listed(operands)})",
                     ATOM,
                 )
-            case Big(operation, indices, first, last, body, where):
+            case Bind(operation, indices, first, last, body, where):
                 bound = f"({self._listed(indices)})" if indices[1:] else code(indices[0])
                 condition = "" if where is None else f", where={code(where)}"
                 return (

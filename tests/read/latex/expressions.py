@@ -4,7 +4,7 @@ import random
 
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import Logic, Relation
-from symvet.document.terms import Add, Big, Bracket, Call, Div, Element, Mul, Neg, Number, Pow, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Element, Mul, Neg, Number, Pow, Var
 
 n = Var("n", "size", 1)
 SYMBOLS = [*map(Var, ["x", "y", "p", "alpha", "Bf_1", "x'"]), Var("q", latex="q^*"), n]
@@ -51,11 +51,11 @@ class Expressions(random.Random):
                 return Bracket(inner(), self.choice("([{"))
             case "call":
                 name = self.choice(["sign", "abs", "sqrt", "log", "exp", "min", "max"])
-                return Call(name, self.several(inner) if name in ("min", "max") else (inner(),))
+                return Apply(name, self.several(inner) if name in ("min", "max") else (inner(),))
         index = Var("ijkl"[len(indices)], "index")
         where = self.choice((None, None, Relation(index, "!=", Number("2"))))
         body = self.term(depth - 1, (*indices, index))
-        return Big(self.choice(("sum", "product")), (index,), Number("1"), n, body, where)
+        return Bind(self.choice(("sum", "product")), (index,), Number("1"), n, body, where)
 
     def formula(self, depth=3):
         def relation():

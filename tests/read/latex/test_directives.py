@@ -1,8 +1,8 @@
 import pytest
 
+from symvet.cli.starting import starting_model
 from symvet.document.errors import InputError
 from symvet.document.steps import document_steps
-from symvet.read.latex import starting_model
 
 
 def assumed(step):

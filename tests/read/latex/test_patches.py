@@ -1,8 +1,7 @@
 import pytest
 
 from symvet.document.steps import document_steps
-from symvet.read.latex import patch
-from symvet.read.latex.patches import skeleton
+from symvet.repair.latex.patches import patch, skeleton
 
 PREAMBLE = "\\newcommand{\\pr}[1]{\\mathsf{P}(#1)}\r\n$a+b+c$\r\n\\begin{align}\r\n0 &< "
 

@@ -8,7 +8,7 @@ from symvet.document.latex import latex, latex_rows
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
 from symvet.document.tree import rewrite
-from symvet.read.latex.patches import skeleton
+from symvet.repair.latex.patches import skeleton
 from tests.read.latex.expressions import Expressions
 
 MODEL = r"""

@@ -1,9 +1,0 @@
-"""Evaluates a step as written at one point, exactly or with rigorous balls.
-
-This is the last guard against a wrong `refuted`, so it shares no code with the lowering of steps into obligations.
-"""
-
-from symvet.check.evaluate.evaluation import Evaluation, Truth
-from symvet.check.evaluate.inventory import size_variables, unknowns
-
-__all__ = ["Evaluation", "Truth", "size_variables", "unknowns"]

@@ -1,0 +1,215 @@
+"""Arithmetic that is exact where that is affordable, and otherwise gives a ball that holds the true value.
+
+Two balls that overlap compare False under every operator, so a sign is taken only from a comparison that is True.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+from typing import TypeAlias
+
+from flint import arb, fmpq
+
+from symvet.evaluate import algebraic, logarithms
+from symvet.evaluate.algebraic import Root
+from symvet.evaluate.doubt import Undefined, Unsure, in_time, precision
+from symvet.evaluate.logarithms import Form
+from symvet.kernel.numbers import Algebraic, Real
+
+Value: TypeAlias = "fmpq | Root | Form | arb"
+
+MAX_BITS = 1 << 19
+"""A longer rational becomes a ball."""
+
+SHOWN_BITS = 12_000
+"""A longer rational is shown by its first digits: Python refuses to print an integer of over 4,300."""
+
+SHOWN_DIGITS = 10
+ZERO, ONE, MINUS_ONE = fmpq(0), fmpq(1), fmpq(-1)
+
+
+def is_zero(a: Value) -> bool:
+    return isinstance(a, fmpq) and not a
+
+
+class Arithmetic:
+    """Balls have `bits` bits, and resultants at most `degree`. `approximated` says that more of either might help."""
+
+    def __init__(self, bits: int, degree: int, deadline: float | None) -> None:
+        self.bits = bits
+        self.degree = degree
+        self.deadline = deadline
+        self.approximated = False
+
+    def number(self, real: Real) -> Value:
+        if isinstance(real, Algebraic):
+            in_time(self.deadline)
+            return algebraic.isolated(real)
+        return fmpq(real.numerator, real.denominator)
+
+    def ball(self, a: Value) -> arb:
+        self.approximated = True
+        in_time(self.deadline)
+        if isinstance(a, Form):
+            with precision(self.bits):
+                return a.ball()
+        return a if isinstance(a, arb) else algebraic.ball(a, self.bits)
+
+    def add(self, a: Value, b: Value) -> Value:
+        if isinstance(a, fmpq) and isinstance(b, fmpq):
+            return self._kept(a + b)
+        in_time(self.deadline)
+        a, b = (b, a) if isinstance(b, Root) else (a, b)
+        with suppress(Unsure):
+            if isinstance(a, Root) and isinstance(b, fmpq | Root):
+                return algebraic.add(a, b, self.degree)
+            if isinstance(a, fmpq | Form) and isinstance(b, fmpq | Form):
+                return logarithms.add(a, b)
+        with precision(self.bits):
+            return self.ball(a) + self.ball(b)
+
+    def multiply(self, a: Value, b: Value) -> Value:
+        if isinstance(a, fmpq) and isinstance(b, fmpq):
+            return self._kept(a * b)
+        if is_zero(a) or is_zero(b):
+            return ZERO
+        in_time(self.deadline)
+        a, b = (b, a) if isinstance(b, Root) else (a, b)
+        with suppress(Unsure):
+            if isinstance(a, Root) and isinstance(b, fmpq | Root):
+                return algebraic.multiply(a, b, self.degree)
+            if isinstance(a, fmpq | Form) and isinstance(b, fmpq | Form):
+                return logarithms.multiply(a, b)
+        with precision(self.bits):
+            return self.ball(a) * self.ball(b)
+
+    def _kept(self, a: fmpq) -> Value:
+        bits = a.height_bits()
+        if bits > SHOWN_BITS:
+            in_time(self.deadline)
+        return a if bits <= MAX_BITS else self.ball(a)
+
+    def negate(self, a: Value) -> Value:
+        return self.multiply(MINUS_ONE, a)
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        return self.add(a, self.negate(b))
+
+    def divide(self, a: Value, b: Value) -> Value:
+        if self.sign(b) == 0:
+            raise Undefined
+        if isinstance(b, fmpq):
+            return self.multiply(a, 1 / b)
+        with suppress(Unsure):
+            if isinstance(b, Root):
+                return self.multiply(a, algebraic.inverse(b))
+            if isinstance(a, fmpq | Form) and isinstance(b, Form):
+                return logarithms.divide(a, b)
+        with precision(self.bits):
+            return self.multiply(a, 1 / self.ball(b))
+
+    def sign(self, a: Value) -> int:
+        if isinstance(a, fmpq | Root):
+            return algebraic.sign(a)
+        enclosure = self.ball(a)
+        if enclosure.is_finite() and (enclosure > 0 or enclosure < 0):
+            return 1 if enclosure > 0 else -1
+        raise Unsure
+
+    def compare(self, a: Value, b: Value) -> int:
+        """The sign of a - b."""
+        if isinstance(a, fmpq) and isinstance(b, fmpq):
+            return int(a > b) - int(a < b)
+        return self.sign(self.subtract(a, b))
+
+    def absolute(self, a: Value) -> Value:
+        with suppress(Unsure):
+            return self.negate(a) if self.sign(a) < 0 else a
+        with precision(self.bits):
+            return abs(self.ball(a))
+
+    def extreme(self, a: Value, b: Value, direction: int) -> Value:
+        """The greater for `direction` 1, and the lesser for -1."""
+        with suppress(Unsure):
+            return a if self.compare(a, b) == direction else b
+        with precision(self.bits):
+            return self.ball(a).union(self.ball(b))
+
+    def whole_power(self, a: Value, n: int) -> Value:
+        if n < 0:
+            return self.whole_power(self.divide(ONE, a), -n)
+        if isinstance(a, fmpq) and n * a.height_bits() <= MAX_BITS:
+            return a**n
+        if n.bit_length() > self.bits:
+            self.approximated = True
+            raise Unsure
+        result: Value = ONE
+        for bit in f"{n:b}":
+            result = self.multiply(result, result)
+            result = self.multiply(result, a) if bit == "1" else result
+        return result
+
+    def power(self, a: Value, exponent: Value) -> Value:
+        """A power of a positive base."""
+        if self.sign(a) <= 0:
+            raise Undefined
+        if isinstance(exponent, fmpq):
+            if exponent.q == 1:
+                return self.whole_power(a, int(exponent.p))
+            with suppress(Unsure):
+                if isinstance(a, fmpq | Root):
+                    return self.whole_power(algebraic.radical(a, int(exponent.q), self.degree), int(exponent.p))
+            if not isinstance(a, Form):
+                with precision(self.bits):
+                    return (self.ball(a).log() * self.ball(exponent)).exp()
+        return self.exp(self.multiply(exponent, self.log(a)))
+
+    def sqrt(self, a: Value) -> Value:
+        return ZERO if is_zero(a) else self.power(a, fmpq(1, 2))
+
+    def log(self, a: Value) -> Value:
+        if self.sign(a) <= 0:
+            raise Undefined
+        with suppress(Unsure):
+            if isinstance(a, fmpq | Form):
+                return logarithms.logarithm(a)
+            if isinstance(a, Root):
+                constant, *middle, leading = algebraic.minimal(a).coeffs()
+                if not any(middle):
+                    return self.divide(logarithms.logarithm(-constant / leading), fmpq(len(middle) + 1))
+        with precision(self.bits):
+            return self.ball(a).log()
+
+    def exp(self, a: Value) -> Value:
+        with suppress(Unsure):
+            if isinstance(a, fmpq | Form):
+                return self._exact_exp(a)
+        with precision(self.bits):
+            return self.ball(a).exp()
+
+    def _exact_exp(self, a: fmpq | Form) -> Value:
+        """exp(r + q log n + ...) is e^r n^q ..."""
+        result: Value = ONE
+        for (rate, logs), coefficient in logarithms.terms(a).items():
+            match tuple(logs) if rate == 0 else None:
+                case ():
+                    result = self.multiply(result, logarithms.exponential(coefficient))
+                case ((integer, 1),):
+                    result = self.multiply(result, self.power(fmpq(integer), coefficient))
+                case _:
+                    raise Unsure
+        return result
+
+    def shown(self, a: Value) -> Real | str:
+        """`a` exactly, or its first digits."""
+        if isinstance(a, fmpq) and a.height_bits() <= SHOWN_BITS:
+            return Fraction(int(a.p), int(a.q))
+        with suppress(Unsure):
+            if isinstance(a, Root):
+                return algebraic.described(a)
+        enclosure = self.ball(a)
+        if not enclosure.is_finite() or self.sign(enclosure) == 0 or enclosure.rel_accuracy_bits() < 5 * SHOWN_DIGITS:
+            raise Unsure
+        digits, _, exponent = enclosure.str(SHOWN_DIGITS, radius=False).partition("e")
+        return f"{digits}..." + (f"e{exponent}" if exponent else "")

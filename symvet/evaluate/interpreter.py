@@ -1,0 +1,288 @@
+"""The value of a term and the truth of a formula, as written, at one point and one precision."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from functools import cached_property, reduce
+from typing import cast
+
+from flint import fmpq, fmpz
+
+from symvet.document.errors import InputError
+from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
+from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.structure import Context
+from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Pow, Term, Var
+from symvet.document.unknowns import Quantity, Site, Unknown
+from symvet.evaluate.arithmetic import ONE, ZERO, Arithmetic, Value, is_zero
+from symvet.evaluate.distributions import Graph, Joint, Tables
+from symvet.evaluate.doubt import Undefined, Unsure, in_time
+from symvet.evaluate.propositions import CERTAIN, Among, Proposition, joined
+from symvet.evaluate.scopes import Scope
+from symvet.kernel.numbers import Real
+
+MAX_INSTANCES = 1_000_000
+"""How many terms of sums and products, items of runs and cases of `for` one point may have."""
+
+SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+LOG_ZERO = object()
+"""The log of 0, on its way up to a product that may absorb it."""
+
+
+class Interpreter:
+    """Every method raises `Undefined` or `Unsure` where it has no answer."""
+
+    def __init__(
+        self, context: Context, sizes: Mapping[str, int], values: Mapping[Unknown, Real], arithmetic: Arithmetic
+    ) -> None:
+        self.context = context
+        self.sizes = sizes
+        self.values = values
+        self.arithmetic = arithmetic
+        self.top = Scope()
+        self._quantities: dict[Quantity, Value] = {}
+        self._probabilities: dict[Proposition, Value] = {}
+        self._instances = 0
+
+    @cached_property
+    def distribution(self) -> Tables | Joint:
+        if self.context.network is None:
+            return Joint(self.values, self.arithmetic)
+        graph = Graph(self.context.network, lambda count: self.whole(count, self.top))
+        return Tables(graph, self.values, self.arithmetic)
+
+    # Formulas
+
+    def holds(self, formula: Formula, scope: Scope) -> bool | None:
+        """None if the formula is defined but too close to call. No part is skipped, since none guards another."""
+        if isinstance(formula, Relation):
+            left, right = self.value(formula.left, scope), self.value(formula.right, scope)
+            try:
+                if formula.operator == "~=":
+                    return self._rounds(formula, scope)
+                return self.arithmetic.compare(left, right) in SIGNS[formula.operator]
+            except Unsure:
+                return None
+        truths = [self.holds(part, inner) for part, inner in self.parts(formula, scope)]
+        match formula.connective if isinstance(formula, Logic) else "and":
+            case "and":
+                return False if False in truths else None if None in truths else True
+            case "or":
+                return True if True in truths else None if None in truths else False
+            case "not":
+                return None if None in truths else not truths[0]
+            case "implies":
+                return True if truths[0] is False or truths[1] else None if None in truths else False
+        return None if None in truths else truths[0] == truths[1]
+
+    def parts(self, formula: Formula, scope: Scope) -> Iterator[tuple[Formula, Scope]]:
+        match formula:
+            case Logic(_, parts):
+                return ((part, scope) for part in parts)
+            case ForAll(index, first, last, body):
+                return ((body, scope.with_indices((index,), (at,))) for at in self.span(first, last, scope))
+        raise TypeError(f"cannot evaluate a {type(formula).__name__}")
+
+    def _rounds(self, relation: Relation, scope: Scope) -> bool:
+        """With u its last place, a rounds or truncates to d > 0 when d - u/2 <= a < d + u, and to 0 when |a| < u."""
+        arithmetic = self.arithmetic
+        answers = []
+        for side, other in ((relation.right, relation.left), (relation.left, relation.right)):
+            size = self.value(other, scope)
+            decimal, inner = scope.unfolded(side)
+            while isinstance(decimal, Neg):
+                (decimal, inner), size = inner.unfolded(decimal.operand), arithmetic.negate(size)
+            if isinstance(decimal, Number):
+                steps, unit = _scaled(decimal)
+                size = size if steps else arithmetic.absolute(size)
+                low, high = (steps - fmpq(1, 2)) * unit, (steps + 1) * unit
+                answers.append(arithmetic.compare(size, low) >= 0 > arithmetic.compare(size, high))
+        if not answers:
+            raise Unsure
+        return any(answers)
+
+    # Terms
+
+    def value(self, term: Term, scope: Scope) -> Value:
+        found = self._extended(term, scope)
+        if found is LOG_ZERO:
+            raise Undefined
+        return found
+
+    def whole(self, term: Term, scope: Scope) -> int:
+        found = self.value(term, scope)
+        if not isinstance(found, fmpq) or found.q != 1:
+            raise InputError(f"{term} is not a whole number")
+        return int(found.p)
+
+    def span(self, first: Term, last: Term, scope: Scope, dimensions: int = 1) -> range:
+        low, high = self.whole(first, scope), self.whole(last, scope)
+        self._instances += max(0, high - low + 1) ** dimensions
+        if self._instances > MAX_INSTANCES:
+            raise Unsure
+        return range(low, high + 1)
+
+    def instances(self, big: Bind, scope: Scope) -> Iterator[Scope]:
+        for values in itertools.product(
+            self.span(big.first, big.last, scope, len(big.indices)), repeat=len(big.indices)
+        ):
+            inner = scope.with_indices(big.indices, values)
+            included = big.where is None or self.holds(big.where, inner)
+            if included is None:
+                raise Unsure
+            if included:
+                yield inner
+
+    def quantity(self, element: Element, scope: Scope) -> Quantity:
+        return Quantity(element.family, tuple(self.whole(index, scope) for index in element.indices))
+
+    def is_constant(self, term: Term, scope: Scope) -> bool:
+        return not any(isinstance(node, Var | Element | Probability) for node in scope.written(term))
+
+    def _extended(self, term: Term, scope: Scope) -> Value:
+        """The value of `term`, or `LOG_ZERO`."""
+        term, scope = scope.unfolded(term)
+        if term not in scope.known:
+            in_time(self.arithmetic.deadline)
+            scope.known[term] = self._computed(term, scope)
+        return scope.known[term]
+
+    def _computed(self, term: Term, scope: Scope) -> Value:
+        arithmetic = self.arithmetic
+        match term:
+            case Number():
+                steps, unit = _scaled(term)
+                return steps * unit
+            case Var():
+                return self._variable(term, scope)
+            case Probability():
+                return self._conditional(*self.propositions(term, scope))
+            case Add(terms):
+                return self._total([self._extended(part, scope) for part in terms])
+            case Mul(factors):
+                return self._product(factors, scope)
+            case Neg(operand):
+                found = self._extended(operand, scope)
+                return found if found is LOG_ZERO else arithmetic.negate(found)
+            case Div(numerator, denominator):
+                found = self._extended(numerator, scope)
+                quotient = arithmetic.divide(ZERO if found is LOG_ZERO else found, self.value(denominator, scope))
+                return found if found is LOG_ZERO else quotient
+            case Pow(base, exponent):
+                if self._is_integer(exponent, scope):
+                    return arithmetic.whole_power(self.value(base, scope), self.whole(exponent, scope))
+                return arithmetic.power(self.value(base, scope), self.value(exponent, scope))
+            case Apply(function, arguments):
+                return self._called(function, [self.value(argument, scope) for argument in arguments])
+            case Element():
+                return self._given(self.quantity(term, scope))
+            case Bind("sum"):
+                return self._total([self._extended(term.body, inner) for inner in self.instances(term, scope)])
+            case Bind("product"):
+                return reduce(arithmetic.multiply, (self.value(term.body, i) for i in self.instances(term, scope)), ONE)
+        raise TypeError(f"cannot evaluate a {type(term).__name__}")
+
+    def _variable(self, name: Var, scope: Scope) -> Value:
+        if (index := scope.meaning(name)) is not None:
+            return fmpq(cast(int, index))
+        if name.kind == "real":
+            return self._given(Quantity(name.name))
+        if name.kind == "index" or name.name not in self.sizes:
+            raise Unsure
+        return fmpq(self.sizes[name.name])
+
+    def _given(self, quantity: Quantity) -> Value:
+        if quantity not in self._quantities:
+            if quantity not in self.values:
+                raise Unsure
+            self._quantities[quantity] = self.arithmetic.number(self.values[quantity])
+        return self._quantities[quantity]
+
+    def _total(self, parts: list[Value]) -> Value:
+        return LOG_ZERO if any(part is LOG_ZERO for part in parts) else reduce(self.arithmetic.add, parts, ZERO)
+
+    def _product(self, factors: tuple[Term, ...], scope: Scope) -> Value:
+        parts = [self._extended(factor, scope) for factor in factors]
+        if not any(part is LOG_ZERO for part in parts):
+            return reduce(self.arithmetic.multiply, parts, ONE)
+        for factor, part in zip(factors, parts, strict=True):
+            has_log = any(isinstance(node, Apply) and node.function == "log" for node in scope.written(factor))
+            if not has_log and self.arithmetic.sign(part) == 0:
+                return ZERO
+        raise Undefined
+
+    def _is_integer(self, exponent: Term, scope: Scope) -> bool:
+        """Whether an exponent is an integer by its form. A real symbol is not, whatever its value."""
+        exponent, scope = scope.unfolded(exponent)
+        if isinstance(exponent, Var):
+            return exponent.kind != "real" or scope.meaning(exponent) is not None
+        if not self.is_constant(exponent, scope):
+            in_time(self.arithmetic.deadline)
+            return isinstance(exponent, Add | Mul | Neg) and all(
+                self._is_integer(cast(Term, part), scope) for part in exponent.children
+            )
+        found = self.value(exponent, scope)
+        if not isinstance(found, fmpq) and self.arithmetic.ball(found).contains_integer():
+            raise Unsure
+        return isinstance(found, fmpq) and bool(found.q == 1)
+
+    def _called(self, function: str, arguments: list[Value]) -> Value:
+        arithmetic = self.arithmetic
+        match function, arguments:
+            case "min" | "max", _:
+                return reduce(lambda a, b: arithmetic.extreme(a, b, 1 if function == "max" else -1), arguments)
+            case "sign", [argument]:
+                return fmpq(arithmetic.sign(argument))
+            case "abs", [argument]:
+                return arithmetic.absolute(argument)
+            case "sqrt", [argument]:
+                return arithmetic.sqrt(argument)
+            case "exp", [argument]:
+                return arithmetic.exp(argument)
+            case "log", [argument]:
+                return LOG_ZERO if self.context.zero_log_zero and is_zero(argument) else arithmetic.log(argument)
+        raise TypeError(f"cannot evaluate {function} of {len(arguments)} arguments")
+
+    # Events
+
+    def site(self, outcome: Outcome, scope: Scope) -> Site:
+        return outcome.name, None if outcome.index is None else self.whole(outcome.index, scope)
+
+    def propositions(self, probability: Probability, scope: Scope) -> tuple[Proposition, Proposition]:
+        given = CERTAIN if probability.given is None else self._proposition(probability.given, scope, True)
+        return self._proposition(probability.event, scope, True), given
+
+    def _proposition(self, event: Event, scope: Scope, occurs: bool) -> Proposition:
+        match event:
+            case Outcome(_, _, value):
+                return self._among(self.site(event, scope), 1 if value is None else self.whole(value, scope), occurs)
+            case Run(name, first, last):
+                return joined(occurs, (self._among((name, at), 1, occurs) for at in self.span(first, last, scope)))
+            case Complement(operand):
+                return self._proposition(operand, scope, not occurs)
+            case Both(parts) | Either(parts):
+                return joined(isinstance(event, Both) == occurs, (self._proposition(p, scope, occurs) for p in parts))
+        raise TypeError(f"cannot evaluate a {type(event).__name__}")
+
+    def _among(self, site: Site, value: int, occurs: bool) -> Among:
+        count = self.distribution.arity(site)
+        if not 0 <= value <= count:
+            raise InputError(f"{site[0]} has the values 1 to {count}, and no value {value}")
+        named = frozenset({value or 1})
+        return Among(site, named if occurs == (value > 0) else frozenset(range(1, count + 1)) - named)
+
+    def _conditional(self, event: Proposition, given: Proposition) -> Value:
+        if (entry := self.distribution.entry(event, given)) is not None:
+            return entry
+        both = joined(True, (event, given))
+        for needed in (both, given):
+            if needed not in self._probabilities:
+                self._probabilities[needed] = self.distribution.probability(needed)
+        return self.arithmetic.divide(self._probabilities[both], self._probabilities[given])
+
+
+def _scaled(number: Number) -> tuple[fmpz, fmpq]:
+    """A decimal as a count of its last place, and the size of that place."""
+    whole, _, decimals = number.digits.partition(".")
+    return fmpz(whole + decimals), fmpq(1, 10 ** len(decimals))

@@ -1,0 +1,1 @@
+"""All that was read, as a document."""

@@ -1,0 +1,135 @@
+"""Gathers the blocks of a paper into theorems, and the record of what was read. Text outside them goes by section."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from symvet.document.errors import Place
+from symvet.document.reading import Passage, Position
+from symvet.document.steps import block_steps
+from symvet.document.structure import Block, Context, Theorem
+from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
+from symvet.read.latex.build.premises import Premises
+from symvet.read.latex.outline.scopes import Directive, Scope, Shown
+from symvet.read.latex.roles.assignment import Plan
+from symvet.read.latex.roles.hypotheses import context_of
+
+
+@dataclass
+class _Draft:
+    name: str
+    place: Place
+    context: Context | None = None
+    section: str = ""
+    is_text: bool = False
+    statement: list[Block] = field(default_factory=list)
+    proof: list[Block] = field(default_factory=list)
+
+
+class Assembly:
+    def __init__(self, plan: Plan, has_model: bool) -> None:
+        self.plan = plan
+        self.premises = Premises(plan, has_model)
+        self._order = 0
+        self._paths: dict[Scope, tuple[int, ...]] = {}
+        self.displays: list[Passage] = []
+        self.others: list[Passage] = []
+        self.unchecked: list[Passage] = []
+        self._drafts: list[_Draft] = []
+        self._of: dict[Scope, _Draft] = {}
+        self._text: _Draft | None = None
+        self._endings: dict[Shown, Ending | None] = {}
+        self._previous: Ending | None = None
+        self._section = ""
+        for hypothesis in plan.hypotheses.all:
+            hypothesis.assumptions  # noqa: B018  # so that a fault in one shows though no step uses it
+        self._scope(plan.root, None, False, ())
+
+    @property
+    def theorems(self) -> tuple[Theorem, ...]:
+        seen: Counter[str] = Counter()
+        found = []
+        for draft in self._drafts:
+            seen[draft.name] += 1
+            name = draft.name + f" ({seen[draft.name]})" * (seen[draft.name] > 1)
+            context = draft.context or Context()
+            blocks = tuple(draft.statement), tuple(draft.proof)
+            found.append(Theorem(name, context, draft.place, *blocks, draft.section, is_text=draft.is_text))
+        return tuple(found)
+
+    def _scope(self, scope: Scope, draft: _Draft | None, stating: bool, path: tuple[int, ...]) -> None:
+        if scope.kind not in ("block", "stipulation"):
+            path = self._paths[scope] = (*self._paths.get(scope.proves or scope, path), len(self._paths))
+        apart = scope.kind in ("theorem", "proof") or (scope.kind == "aside" and bool(scope.name))
+        if apart:
+            draft = self._of.get(scope.proves) if scope.proves else None
+            if draft is None:
+                context = context_of(self.plan.states[scope]) if scope.kind == "theorem" else None
+                draft = self._of[scope] = _Draft(scope.name or "Proof", scope.place, context)
+                self._drafts += [draft] * (scope.kind == "theorem")
+            stating, self._previous, self._text = scope.kind == "theorem", None, None
+        for item in scope.items:
+            self._order += 1
+            position = Position(self._order, path)
+            if isinstance(item, Scope):
+                self._scope(item, draft, stating, path)
+            elif isinstance(item, Shown):
+                self._previous = self._previous if item.section == self._section else None
+                self._section = item.section
+                self._add(self._shown(item, position), item, draft, stating)
+            else:
+                for block, passage in directive_blocks(item, self.plan):
+                    self.others.append(_placed(passage, [block] if block else [], position))
+                    self._add([block] if block else [], item, draft, stating)
+        if apart:
+            self._previous = None
+
+    def _add(self, blocks: list[Block], item: Shown | Directive, draft: _Draft | None, stating: bool) -> None:
+        if not blocks:
+            return
+        if draft is None:
+            if self._text is None or self._text.name != (self._section or "Text"):
+                self._text = _Draft(self._section or "Text", item.place, is_text=True)
+            draft = self._text
+        if draft.context is None:
+            draft.context = context_of(self.plan.jobs[item].state)
+            self._drafts.append(draft)
+        if not (draft.statement or draft.proof):
+            draft.section = self._section
+        (draft.statement if stating else draft.proof).extend(blocks)
+
+    def _shown(self, shown: Shown, position: Position) -> list[Block]:
+        job = self.plan.jobs[shown]
+        if job.role == "skip":
+            if shown.is_display or shown.has_relation:
+                passage = Passage(shown.place, shown.text, "skipped", note=job.note)
+                (self.displays if shown.is_display else self.others).append(passage)
+            self._previous = None if shown.is_display else self._previous
+            return []
+        if not (shown.is_display or job.role or job.link or job.definitions):
+            if shown.has_relation:
+                self.unchecked.append(Passage(shown.place, shown.text, "skipped"))
+                self.premises.inline(shown, position)
+            return []
+        conversion = Conversion(shown, job, self.plan, self._previous)
+        conversion.run(self._endings.get(job.link[0]) if job.link else None)
+        self._endings[shown] = conversion.previous
+        passage = _placed(conversion.passage, conversion.blocks, position)
+        if shown.is_display:
+            self._previous = conversion.previous
+            self.displays.append(passage)
+            if job.role != "assume":
+                self.premises.displayed(shown, conversion.blocks, context_of(job.state), position)
+            return conversion.blocks
+        links = sum(len(statement.relations) for statement in shown.statements)
+        if job.role or job.link or len(conversion.expressions) >= links:
+            self.others.append(passage)
+        else:
+            self.unchecked.append(Passage(shown.place, shown.text, "skipped", tuple(conversion.expressions)))
+            self.premises.inline(shown, position)
+        return conversion.blocks
+
+
+def _placed(passage: Passage, blocks: list[Block], position: Position) -> Passage:
+    return replace(passage, signs=tuple(step.place for step in block_steps(blocks)), position=position)

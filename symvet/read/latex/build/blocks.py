@@ -1,0 +1,392 @@
+"""Turns each formula of a paper into claims, chains and definitions. What cannot be read becomes an unread step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from symvet.document.errors import InputError, Place
+from symvet.document.formulas import Formula, Logic
+from symvet.document.reading import Expression, Passage, Status
+from symvet.document.steps import linked
+from symvet.document.structure import (
+    Assumption,
+    Block,
+    Chain,
+    Claim,
+    Connective,
+    Context,
+    Definitions,
+    Link,
+    Unread,
+)
+from symvet.document.terms import Element, Term, Var
+from symvet.document.tree import walk
+from symvet.read.latex.layout import remarks, shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable
+from symvet.read.latex.layout.remarks import clean
+from symvet.read.latex.layout.rows import Statement
+from symvet.read.latex.names.declared import Defined, Range, pattern_of
+from symvet.read.latex.names.lookup import parameter_spellings
+from symvet.read.latex.outline.scopes import Directive, Shown
+from symvet.read.latex.parse.expressions import Read, Setting, definition_record, read_line, recorded, unread_line, vet
+from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, relation, rounded
+from symvet.read.latex.roles.assignment import Job, Plan
+from symvet.read.latex.roles.hypotheses import context_of
+from symvet.read.latex.source import symbols
+
+
+@dataclass(frozen=True)
+class Ending:
+    """Where a statement left off, for one that takes it up. `atoms` is all of it, as a formula."""
+
+    last: Read
+    chain: Chain | None
+    atoms: Atoms
+
+
+@dataclass
+class Conversion:
+    """What one formula comes to. `previous` is where the display before it left off."""
+
+    shown: Shown
+    job: Job
+    plan: Plan
+    previous: Ending | None
+    blocks: list[Block] = field(default_factory=list)
+    expressions: list[Expression] = field(default_factory=list)
+    links: int = 0
+
+    def run(self, linked_from: Ending | None) -> None:
+        shown, job, hypotheses = self.shown, self.job, self.plan.hypotheses
+        self._definitions()
+        resting = hypotheses.resting.get(shown, [])
+        context = context_of(job.state, *(hypotheses.stated[given] for given in resting))
+        if shown in hypotheses.stated:
+            self.expressions += (recorded(shown.atoms, found.formula) for found in hypotheses.stated[shown].assumptions)
+        fault = hypotheses.faults.get(shown) or _missing_hypothesis(resting, self.plan)
+        if fault:
+            self._unread(shown.atoms, fault, context, shown.place)
+        elif job.role == "assume" and (not shown.is_display or shown in hypotheses.implied):
+            pass
+        elif job.whole or job.equivalent:
+            self._whole(context)
+        elif shown.is_display or job.role or job.link:
+            for count, statement in enumerate(shown.statements):
+                self._statement(count, statement, context, linked_from if count == 0 else None)
+            if not shown.statements and shown.has_relation:
+                cause = "this has a reason or a condition, but no formula that it belongs to"
+                self._unread(shown.atoms, InputError(cause, shown.place), context, shown.place)
+        if unread := hypotheses.in_words.get(shown):
+            self.blocks.append(Claim(Unread(shown.text, unread.message, shown.place), context, shown.place))
+
+    @property
+    def passage(self) -> Passage:
+        claims = [(b.formula, b.assumed) for b in self.blocks if isinstance(b, Claim)]
+        for chain in (block for block in self.blocks if isinstance(block, Chain)):
+            own = chain.lines[1:] if chain.resumes else chain.lines
+            claims += [(line.content, link.assumed) for link in chain.links for line in own[:1]]
+            claims += [(line.content, "") for line in own if isinstance(line.content, Unread) and chain.links]
+        status: Status = "assumed" if self.job.definitions or self.job.role == "assume" or claims else "no relation"
+        if any(isinstance(content, Unread) for content, _ in claims):
+            status = "unread"
+        elif any(not assumed for _, assumed in claims):
+            status = "checked"
+        return Passage(self.shown.place, self.shown.text, status, tuple(self.expressions))
+
+    def _unread(self, atoms: Atoms, error: InputError, context: Context, place: Place) -> None:
+        read = unread_line(atoms, error)
+        self.expressions.append(read.expression)
+        self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number))
+
+    def _definitions(self) -> None:
+        found = []
+        for defined in self.job.definitions.values():
+            assert not isinstance(defined.body, str)
+            try:
+                self.expressions.append(defined_record(defined, self.plan, self.shown))
+                found += [self.expressions[-1].definition] if self.expressions[-1].definition else []
+            except InputError as error:
+                if self.shown.is_display:
+                    self._unread(defined.body, error, context_of(self.job.state), defined.place)
+        if found:
+            self.blocks.append(Definitions(tuple(found), self.shown.place, self.shown.number))
+
+    def _whole(self, context: Context) -> None:
+        """The formula as one claim, or with the next as one equivalence."""
+        shown, other, hypotheses = self.shown, self.job.equivalent, self.plan.hypotheses
+        try:
+            found = hypotheses.whole(shown)
+            if other:
+                found = [Logic("iff", (left, right)) for left in found for right in hypotheses.whole(other)]
+            if not found:
+                raise Unreadable("this says nothing that can be checked", shown.place)
+            vet(found[0], context, shown.place, self.plan.paper)
+        except InputError as error:
+            self._unread(shown.atoms, error, context, shown.place)
+            return
+        self.expressions.append(recorded(shown.atoms, found[0], alternatives=tuple(found[1:])))
+        place = self.expressions[-1].place
+        self.blocks.append(Claim(found[0], context, place, shown.number, self._trust(), tuple(found[1:])))
+
+    def _trust(self, *atoms: Atom | Connective) -> str:
+        """Why the next step, which has these `atoms`, is taken on trust, if it is."""
+        self.links += 1
+        if self.job.role == "assume" or not self.job.supposed.isdisjoint(atoms):
+            return "a hypothesis"
+        return self.job.trusted.get(self.links, self.job.trusted.get(0, ""))
+
+    def _statement(self, count: int, statement: Statement, context: Context, linked_from: Ending | None) -> None:
+        whole, names = clean(tuple(statement.atoms)), self.job.state.names
+        logical = statement.is_logical
+        positions = shapes.outer(statement.atoms, shapes.is_connective) if logical else statement.relations
+        sides, signs = statement.cut_at(positions)
+        if not logical:
+            if (count, len(signs)) in self.job.definitions and signs:
+                sides, signs = sides[:-1], signs[:-1]
+            if (count, 0) in self.job.definitions and signs:
+                sides, signs = sides[1:], signs[1:]
+        defines = len(signs) < len(positions)
+        try:
+            if statement.fault:
+                raise statement.fault
+            ranges = self.plan.hypotheses.ranges(self.job.ranges, names, self.shown.place)
+            ranges, context = self._qualified(statement.qualifiers, ranges, context)
+        except InputError as error:
+            for sign in signs or whole[:1] * (logical or (not (defines or positions) and self.shown.has_relation)):
+                self._unread(whole, error, context, sign.place)
+            self.previous = Ending(unread_line(whole, error), None, whole)
+            return
+        setting = Setting(names, self.plan.paper, self.shown.macros, ranges_bound(ranges), logical)
+        if len(signs) == 1 and sides[0] and [atom.text for atom in sides[1]] == ["cases"]:
+            self._cases(sides[0], signs[0], sides[1][0], setting, ranges, context)
+        elif (logical and not signs) or (len(signs) == 1 and signs[0].text == r"\in"):
+            self._claim(whole, replace(setting, is_formula=True), ranges, context)
+        else:
+            start = self._start(sides, signs, setting, ranges, context, linked_from)
+            if defines and not signs and not linked_from:
+                self.previous = Ending(read_line(sides[0], setting, ranges, context), None, whole)
+            elif not (signs or linked_from) and (stray := self._stray(statement, start[0][0])):
+                self._unread(whole, stray, context, whole[0].place)
+                self.previous = Ending(unread_line(whole, stray), None, whole)
+            else:
+                self._chain(start, sides, signs, setting, ranges, context, whole)
+
+    def _stray(self, statement: Statement, read: Read) -> InputError | None:
+        """Why a row in which no relation was found cannot be passed over, as a display of one term can."""
+        atoms, content, others = clean(tuple(statement.atoms)), read.line.content, self.shown.statements
+        if all(atom.kind == "text" or atom.is_sign(r"\ldots", r"\vdots") for atom in atoms):
+            return None
+        beside = any(other.relations for other in others)
+        if isinstance(content, Unread) and (beside or self.shown.has_relation or shapes.hides_relation(atoms)):
+            return InputError(content.cause, content.place)
+        if beside and statement is not others[-1]:
+            return Unreadable("this row has no relation: if it goes on with another, begin it with a sign", atoms[0])
+        return None
+
+    def _qualified(
+        self, clauses: list[Atoms], given: dict[str, Range], context: Context
+    ) -> tuple[dict[str, Range], Context]:
+        """The ranges that `clauses` give, and `context` with their conditions."""
+        reader = Reader(self.job.state.names, self.plan.paper)
+        ranges, conditions = reader.qualifiers(clauses, ranges_bound(given))
+        for clause in conditions:
+            condition = reader.formula(clause, {})
+            if reader.doubts or reader.free:
+                raise Unreadable("this condition is not clear: add brackets, or give its index a value", clause[0])
+            vet(condition, context, clause[0].place, self.plan.paper)
+            added = Assumption(f"{condition} (line {clause[0].place.line})", condition, clause[0].place, is_local=True)
+            context = replace(context, assumptions=(*context.assumptions, added))
+        return given | ranges, context
+
+    def _claim(self, atoms: Atoms, setting: Setting, ranges: Mapping[str, Range], context: Context) -> None:
+        read = read_line(atoms, setting, ranges, context)
+        self.expressions.append(read.expression)
+        first, *others = (
+            content
+            if isinstance(content, Unread)
+            else for_all({**read.free, **ranges}.values(), cast(Formula, content))
+            for content in (read.line.content, *read.line.alternatives)
+        )
+        alternatives = cast(tuple[Formula, ...], tuple(others))
+        assumed = self._trust(*atoms)
+        self.blocks.append(Claim(first, context, read.line.place, self.shown.number, assumed, alternatives))
+        self.previous = Ending(read, None, atoms)
+
+    def _cases(
+        self, left: Atoms, sign: Atom, cases: Atom, setting: Setting, ranges: dict[str, Range], context: Context
+    ) -> None:
+        """One claim for each case, under its condition. "Otherwise" denies the conditions above it."""
+        conditions: list[Formula] = []
+        for row in (row for row in shapes.split(remarks.tidy(cases.parts[0]), "\\\\") if clean(row)):
+            value, condition = remarks.case(row)
+            try:
+                if not value or (not condition and not conditions):
+                    raise Unreadable("a case needs a value, an & and a condition", row[0])
+                _, under = self._qualified([condition] if condition else [], ranges, context)
+                if not condition:
+                    denial = Logic("not", (Logic("or", tuple(conditions)) if conditions[1:] else conditions[0],))
+                    otherwise = Assumption("otherwise", denial, is_local=True)
+                    under = replace(context, assumptions=(*context.assumptions, otherwise))
+                elif under is context:
+                    raise Unreadable("this condition is not a relation", condition[0])
+            except InputError as error:
+                self._unread(row, error, context, sign.place)
+                return
+            conditions.append(under.assumptions[-1].formula)
+            start = [(read_line(left, setting, ranges, under), None)]
+            self._chain(start, [left, value], [sign], setting, ranges, under, ())
+        self.previous = None
+
+    def _start(
+        self,
+        sides: list[Atoms],
+        signs: list[Atom],
+        setting: Setting,
+        ranges: Mapping[str, Range],
+        context: Context,
+        linked_from: Ending | None,
+    ) -> list[tuple[Read, Chain | None]]:
+        """The lines up to the first side, each with the chain that it ends, if it stands in an earlier display."""
+        if sides[0]:
+            own = [(read_line(sides[0], setting, ranges, context), None)]
+            return [(linked_from.last, linked_from.chain), *own] if linked_from else [*own]
+        before = linked_from or self.previous
+        if before is None or (setting.is_formula and not before.atoms):
+            return [
+                (
+                    unread_line((signs[0],), Unreadable("no display before this one is there to go on from", signs[0])),
+                    None,
+                )
+            ]
+        if setting.is_formula and not isinstance(before.last.line.content, Formula):
+            return [(read_line(before.atoms, setting, ranges, context), None)]
+        return [(before.last, before.chain)]
+
+    def _chain(
+        self,
+        start: Sequence[tuple[Read, Chain | None]],
+        sides: list[Atoms],
+        signs: list[Atom],
+        setting: Setting,
+        ranges: Mapping[str, Range],
+        context: Context,
+        whole: Atoms,
+    ) -> None:
+        reads = [read for read, _ in start]
+        for sign, side in zip(signs, sides[1:], strict=True):
+            missing = Unreadable(f"nothing follows this {sign.text}", sign)
+            reads.append(read_line(side, setting, ranges, context) if side else unread_line((sign,), missing))
+        self.expressions += (read.expression for read in reads[len(start) - bool(sides[0]) :])
+        joints: list[Atom | Connective] = [self.job.link[1]] if len(start) > 1 and self.job.link else []
+        lines, links, resumes = [reads[0].line], cast(list[Link], []), start[0][1]
+        chain = None
+        for left, joint, right in zip(reads, [*joints, *signs], reads[1:], strict=False):
+            place = joint.place if isinstance(joint, Atom) else right.line.place
+            step = self._link(left, joint, right, place, {**left.free, **right.free, **ranges}, context)
+            if isinstance(step, Link):
+                lines, links = [*lines, right.line], [*links, step]
+                continue
+            self.blocks += [Chain(tuple(lines), tuple(links), context, "", resumes)] * bool(links) + [step]
+            lines, links, resumes = [right.line], [], None
+        if links or (len(reads) == 1 and isinstance(lines[0].content, Term) and not (reads[0].free or ranges)):
+            chain = Chain(tuple(lines), tuple(links), context, self.shown.number, resumes)
+            self.blocks.append(chain)
+        last = replace(reads[-1], free={**reads[-1].free, **ranges})
+        self.previous = Ending(last, chain, whole if sides[0] else ())
+
+    def _link(
+        self,
+        left: Read,
+        joint: Atom | Connective,
+        right: Read,
+        place: Place,
+        ranges: dict[str, Range],
+        context: Context,
+    ) -> Link | Claim:
+        """A link of the chain, or a claim of its own if it is unread or holds for a range of indices."""
+        assumed, ends = self._trust(joint), (left.line.content, right.line.content)
+        try:
+            connective = joint if isinstance(joint, str) else symbols.CONNECTIVES.get(joint.text)
+            if isinstance(joint, Atom) and joint.text in symbols.DEFINING:
+                connective, assumed = "=", assumed or "stated as a definition"
+            connective = connective or relation(cast(Atom, joint))
+            if any(isinstance(end, Unread) for end in ends):
+                return Link(connective, place, assumed)
+            if any(isinstance(end, Formula) != (connective in ("iff", "implies")) for end in ends):
+                raise Unreadable("this joins a formula to a number", place)
+            if isinstance(ends[0], Term) and isinstance(ends[1], Term):
+                connective = rounded(ends[0], connective, ends[1])
+            claims = [
+                for_all(ranges.values(), cast(Formula, linked(one, connective, other)))
+                for one in (ends[0], *left.line.alternatives)
+                for other in (ends[1], *right.line.alternatives)
+            ]
+            if connective == "~=":
+                _check_rounding(claims[0], context, place)
+            vet(claims[0], context, place, self.plan.paper)
+        except InputError as error:
+            source = (
+                f"{left.expression.source} {joint.key if isinstance(joint, Atom) else joint} {right.expression.source}"
+            )
+            return Claim(Unread(source, error.message, place), context, place)
+        if ranges:
+            return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
+        return Link(connective, place, assumed)
+
+
+def _check_rounding(claim: Formula, context: Context, place: Place) -> None:
+    """An approximation is checked only where the assumptions may fix its value."""
+    fixed = set(walk(*(assumption.formula for assumption in context.assumptions)))
+    for node in walk(claim):
+        if (isinstance(node, Element) or (isinstance(node, Var) and node.kind != "index")) and node not in fixed:
+            raise Unreadable(f"an approximation is checked only for a constant, and {node} is not fixed", place)
+
+
+def _missing_hypothesis(resting: list[Shown], plan: Plan) -> InputError | None:
+    for given in resting:
+        if given in plan.hypotheses.faults:
+            return InputError(f"this rests on the hypothesis on line {given.place.line}, which is unread")
+    return None
+
+
+def defined_record(defined: Defined, plan: Plan, where: Shown | Directive) -> Expression:
+    """Reads a definition where it stands, so that a fault in it shows even if nothing uses it."""
+    assert defined.names is not None
+    reader, spellings = Reader(defined.names, plan.paper), parameter_spellings(defined)
+    definition = reader.instance(defined, tuple(map(pattern_of, spellings)))
+    if isinstance(defined.body, str):
+        span = where.source.span(where.start, where.start + len(where.text))
+        return Expression(defined.place, span, where.text, definition.body, definition=definition)
+    bound = spellings if definition.parameters else {}
+    return definition_record(defined.body, definition, Setting(defined.names, plan.paper, where.macros, bound))
+
+
+def directive_blocks(directive: Directive, plan: Plan) -> Iterator[tuple[Block | None, Passage]]:
+    """What a `define` or `claim` directive adds to the document."""
+    job, place, text = plan.jobs[directive], directive.place, directive.text
+    span = directive.source.span(directive.start, directive.start + len(text))
+    if directive in plan.declared:
+        try:
+            record = defined_record(plan.declared[directive], plan, directive)
+        except InputError as error:
+            raise InputError(error.message, error.place or place) from None
+        yield None, Passage(place, text, "assumed", (record,))
+    elif job.role == "claim":
+        resting = plan.hypotheses.resting.get(directive, [])
+        context = context_of(job.state, *(plan.hypotheses.stated[given] for given in resting))
+        try:
+            if fault := _missing_hypothesis(resting, plan):
+                raise fault
+            name, (first, *others) = plan.hypotheses.formula_of(directive)
+            vet(first, context, place, plan.paper)
+        except InputError as error:
+            unread = Unread(text, error.message, error.place or place)
+            record = Expression(place, span, text, None, error.message)
+            yield Claim(unread, context, place), Passage(place, text, "unread", (record,))
+            return
+        record = Expression(place, span, text, first, alternatives=tuple(others))
+        reason = name if directive.word == "trust" else ""
+        passage = Passage(place, text, "assumed" if reason else "checked", (record,))
+        yield Claim(first, context, place, "", reason, tuple(others)), passage

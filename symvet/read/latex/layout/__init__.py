@@ -1,0 +1,1 @@
+"""A formula as it looks: atoms, rows, relations and remarks."""

@@ -1,0 +1,90 @@
+"""A formula as it looks on the page: a row of atoms, each a nucleus with its scripts, as in TeX.
+
+Spacing, sizes of brackets, colours and braces that do not show are gone, and each sign has one spelling. So
+`{\\bar{c}}_1` and `\\overline{c_{1}}` are the same atom. What cannot be understood is an atom too, of the kind `bad`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from symvet.document.errors import InputError, Place
+from symvet.read.latex.source.tokens import Source
+
+TOUCHING, SPACED, APART = range(3)
+
+Atoms: TypeAlias = tuple["Atom", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Atom:
+    """A `letter` is any one symbol or upright word, and a `compound` (fraction, root, accent, cases) has `parts`.
+
+    `gap` is the space before it, and `side` says which way a bar or bracket faces, where the author said so.
+    `names` pairs the label of each under- or overbrace that starts here with what it spans.
+    """
+
+    kind: Literal["letter", "digit", "sign", "text", "compound", "hole", "bad"]
+    text: str
+    source: Source
+    start: int
+    end: int
+    gap: int = TOUCHING
+    parts: tuple[Atoms, ...] = ()
+    sub: Atoms | None = None
+    sup: Atoms | None = None
+    primes: int = 0
+    side: str = ""
+    sup_start: int = 0
+    names: tuple[tuple[Atoms, Atoms], ...] = ()
+
+    @cached_property
+    def stem(self) -> str:
+        """The nucleus and primes, as LaTeX."""
+        nucleus = self.text + "".join(f"{{{key(part)}}}" for part in self.parts)
+        if self.kind in ("letter", "text") and len(self.text) > 1 and self.text[0] != "\\":
+            nucleus = rf"\mathrm{{{nucleus}}}" if self.kind == "letter" else rf"\text{{{nucleus.strip()}}}"
+        return nucleus + "'" * self.primes
+
+    @cached_property
+    def head(self) -> str:
+        """All but the superscript."""
+        return self.stem if self.sub is None else f"{self.stem}_{{{key(self.sub)}}}"
+
+    @cached_property
+    def key(self) -> str:
+        return self.head if self.sup is None else f"{self.head}^{{{key(self.sup)}}}"
+
+    @property
+    def plain(self) -> bool:
+        return self.sub is None and self.sup is None and not self.primes
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.start)
+
+    def is_sign(self, *texts: str) -> bool:
+        return self.kind == "sign" and self.text in texts
+
+
+class Unreadable(InputError):
+    """A formula that cannot be read. The rest of the paper still can."""
+
+    def __init__(self, cause: str, at: Atom | Place) -> None:
+        super().__init__(cause, at.place if isinstance(at, Atom) else at)
+
+
+def key(atoms: Sequence[Atom]) -> str:
+    """`atoms` as LaTeX in one spelling. Two rows look alike just when their keys are equal."""
+    return "".join(atom.key + " " * (atom.key[0] == "\\" and atom.key[-1].isalpha()) for atom in atoms).rstrip()
+
+
+def nested(atoms: Sequence[Atom]) -> Iterator[Atom]:
+    """Every atom, those in scripts and parts too."""
+    for atom in atoms:
+        yield atom
+        for row in (*atom.parts, atom.sub or (), atom.sup or ()):
+            yield from nested(row)

@@ -1,0 +1,172 @@
+"""The shapes in a row of atoms that show without knowing any name: brackets, lists, relations and ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from symvet.read.latex.layout.atoms import APART, TOUCHING, Atom, Atoms, key
+from symvet.read.latex.source import symbols
+
+
+def is_opener(atom: Atom) -> bool:
+    return atom.kind == "sign" and atom.text in symbols.BRACKETS
+
+
+def is_closer(atom: Atom) -> bool:
+    return atom.kind == "sign" and atom.text in symbols.CLOSERS
+
+
+def is_relation(atom: Atom) -> bool:
+    return atom.kind == "sign" and (
+        atom.text in symbols.RELATIONS or atom.text in symbols.DEFINING or atom.text in symbols.OTHER_RELATIONS
+    )
+
+
+def is_connective(atom: Atom) -> bool:
+    return atom.kind == "sign" and atom.text in symbols.CONNECTIVES
+
+
+def is_big(atom: Atom) -> bool:
+    return atom.is_sign(r"\sum", r"\prod")
+
+
+def is_symbol(atom: Atom) -> bool:
+    """A letter or word, perhaps with an accent."""
+    if atom.kind == "compound" and atom.text in symbols.ACCENTS:
+        return len(atom.parts[0]) == 1 and is_symbol(atom.parts[0][0])
+    return atom.kind == "letter"
+
+
+def is_latin(atom: Atom) -> bool:
+    return atom.kind == "letter" and len(atom.text) == 1
+
+
+def ends_operand(atom: Atom) -> bool:
+    return atom.kind != "sign" or is_closer(atom) or (atom.text in ("|", r"\%") and atom.side != "left")
+
+
+def is_number(atoms: Sequence[Atom]) -> bool:
+    return any(atom.kind == "digit" for atom in atoms) and all(
+        atom.kind == "digit" or atom.is_sign(".", "-") for atom in atoms
+    )
+
+
+def partners(atoms: Sequence[Atom]) -> dict[int, int]:
+    """The closing bracket of each opening one. A relation that starts a row or column closes all that were lost."""
+    found: dict[int, int] = {}
+    opened: list[int] = []
+    for at, atom in enumerate(atoms):
+        if atom.kind != "sign":
+            continue
+        if atom.text in symbols.BRACKETS or atom.text == r"\langle":
+            opened.append(at)
+        elif (atom.text in symbols.CLOSERS or atom.text == r"\rangle") and opened:
+            found[opened.pop()] = at
+        elif at and is_relation(atom) and atoms[at - 1].is_sign("&", "\\\\"):
+            opened.clear()
+    return found
+
+
+def outer(atoms: Sequence[Atom], test: Callable[[Atom], bool]) -> list[int]:
+    """The positions outside all brackets at which `test` holds."""
+    pairs, found, at = partners(atoms), [], 0
+    while at < len(atoms):
+        if test(atoms[at]):
+            found.append(at)
+        at = pairs.get(at, at) + 1
+    return found
+
+
+def hides_relation(atoms: Atoms) -> bool:
+    """Whether there is a relation, if only in `cases` or in brackets that are not those of a function."""
+    pairs = partners(atoms)
+    for at in outer(atoms, lambda atom: True):
+        inner = (atoms[at + 1 : pairs[at]],) if at in pairs and not (at and is_symbol(atoms[at - 1])) else ()
+        if is_relation(atoms[at]) or any(map(hides_relation, (*inner, *atoms[at].parts))):
+            return True
+    return False
+
+
+def cut(atoms: Atoms, positions: Sequence[int]) -> list[Atoms]:
+    """What lies between the atoms at `positions`."""
+    ends = [-1, *positions, len(atoms)]
+    return [atoms[ends[at] + 1 : ends[at + 1]] for at in range(len(ends) - 1)]
+
+
+def split(atoms: Atoms, *signs: str) -> list[Atoms]:
+    return cut(atoms, outer(atoms, lambda atom: atom.is_sign(*signs)))
+
+
+def is_bracketed(atoms: Atoms) -> bool:
+    return len(atoms) > 1 and atoms[-1].plain and is_opener(atoms[0]) and partners(atoms).get(0) == len(atoms) - 1
+
+
+def run_end(atoms: Atoms, start: int) -> int:
+    """The end of the Latin letters that touch from `start` on. Only the last may have scripts."""
+    end = start + 1
+    while (
+        end < len(atoms)
+        and is_latin(atoms[end - 1])
+        and atoms[end - 1].plain
+        and is_latin(atoms[end])
+        and atoms[end].gap == TOUCHING
+    ):
+        end += 1
+    return end
+
+
+def is_lone_name(atoms: Atoms) -> bool:
+    return bool(atoms) and (is_symbol(atoms[0]) or atoms[0].kind == "text") and run_end(atoms, 0) == len(atoms)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Indices and their range, as far as it is written. `over` is the name of a set that they run through."""
+
+    indices: Atoms
+    first: Atoms | None = None
+    last: Atoms | None = None
+    over: str = ""
+
+
+def index_list(atoms: Atoms) -> Atoms | None:
+    pieces = split(atoms, ",")
+    lone = all(len(piece) == 1 and is_symbol(piece[0]) and piece[0].sup is None for piece in pieces)
+    return tuple(piece[0] for piece in pieces) if lone else None
+
+
+def listed_range(atoms: Atoms) -> Bounds | None:
+    """`i = 1, ..., n`, `j, l \\in \\{0, 1\\}`, `i \\in \\{1, ..., n\\}` or `C \\in S`."""
+    signs = outer(atoms, is_relation)
+    if len(signs) != 1 or not atoms[signs[0]].is_sign("=", r"\in") or not (indices := index_list(atoms[: signs[0]])):
+        return None
+    values = atoms[signs[0] + 1 :]
+    if atoms[signs[0]].text == r"\in":
+        if not (is_bracketed(values) and values[0].text == r"\{"):
+            return Bounds(indices, over=key(values)) if values and not is_opener(values[0]) else None
+        values = values[1:-1]
+    pieces = [piece for piece in split(values, ",", r"\ldots") if piece]
+    dotted = any(atom.is_sign(r"\ldots") for atom in values)
+    counted = pieces[:-1] if dotted else pieces
+    if len(pieces) < 2 or (dotted and not any(atom.is_sign(r"\ldots") for atom in values[-len(pieces[-1]) - 2 :])):
+        return None
+    if len(counted) > 1:
+        if not all(key(piece).isdecimal() for piece in counted):
+            return None
+        if any(int(key(piece)) != int(key(counted[0])) + at for at, piece in enumerate(counted)):
+            return None
+    return Bounds(indices, pieces[0], pieces[-1])
+
+
+def naturals(atoms: Atoms) -> Atoms:
+    """The letters of `m, n \\in \\mathbb{N}`."""
+    listed = listed_range(atoms)
+    return listed.indices if listed and listed.over == r"\mathbb{N}" else ()
+
+
+def separates(left: Atoms, right: Atoms) -> bool:
+    """Whether a comma between two relations surely parts them. In `0 < x, y < 1` it may list x and y instead."""
+    before, after = cut(left, outer(left, is_relation))[-1], cut(right, outer(right, is_relation))[0]
+    ordered = not any(atom.is_sign("=") for atom in (*left, *right))
+    return right[0].gap == APART or not (ordered and is_lone_name(before) and is_lone_name(after))

@@ -1,0 +1,349 @@
+"""Sets the tokens of a formula as a row of atoms, keeping what shows on the page and nothing else."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symvet.read.latex.layout.atoms import APART, SPACED, TOUCHING, Atom, Atoms
+from symvet.read.latex.source import symbols
+from symvet.read.latex.source.macros import Stream
+from symvet.read.latex.source.tokens import Token, spelt
+
+DEEPEST = 40
+_RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni", strict=True))
+_LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789ijkn", strict=True))
+_MARKS = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde"}
+_PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", (r"\not", "="): r"\ne"}
+
+
+def atomise(tokens: Sequence[Token], depth: int = 0) -> Atoms:
+    return _Row(tokens, depth).read()
+
+
+class _Row:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        self.stream = Stream(_composed(tokens))
+        self.depth = depth
+        self.atoms: list[Atom] = []
+        self.gap = TOUCHING
+
+    def read(self) -> Atoms:
+        while self.stream.pending:
+            token = self.stream.pending.pop()
+            self.gap = max(self.gap, token.spaced)
+            if self.depth > DEEPEST:
+                return (self._atom("bad", f"this is nested more than {DEEPEST} deep", token),)
+            self._token(token)
+        for at, atom in enumerate(self.atoms):
+            if atom.is_sign(r"\over"):
+                parts = tuple(self.atoms[:at]), tuple(self.atoms[at + 1 :])
+                start, end = self.atoms[0].start, self.atoms[-1].end
+                return (replace(atom, kind="compound", text=r"\frac", parts=parts, start=start, end=end),)
+        return tuple(self.atoms)
+
+    def _atom(self, kind: str, text: str, token: Token, end: int = 0, parts: tuple[Atoms, ...] = ()) -> Atom:
+        return Atom(kind, text, token.source, token.start, max(end, token.end), TOUCHING, parts)  # type: ignore[arg-type]
+
+    def _add(self, *atoms: Atom) -> None:
+        if atoms:
+            first = atoms[0] if atoms[0].gap >= self.gap else replace(atoms[0], gap=self.gap)
+            self.atoms += (first, *atoms[1:])
+            self.gap = TOUCHING
+
+    def _bad(self, cause: str, token: Token) -> None:
+        self._add(self._atom("bad", cause, token))
+
+    def _argument(self, command: Token) -> tuple[Atoms, int]:
+        """The next argument, and where it ends."""
+        written = self.stream.argument()
+        if written is None:
+            return (self._atom("bad", f"{command.text} lacks an argument, or its brace is never closed", command),), 0
+        if written[0].kind != "{" and symbols.CANONICAL.get(written[0].text, written[0].text) in _TAKES_ARGUMENT:
+            written += self.stream.argument() or []
+        return atomise(written[1:-1] if written[0].kind == "{" else written, self.depth + 1), written[-1].end
+
+    def _token(self, token: Token) -> None:
+        text = symbols.CANONICAL.get(token.text, token.text)
+        if token.kind == "{":
+            self.stream.pending.append(token)
+            if written := self.stream.argument():
+                self._group(atomise(written[1:-1], self.depth + 1), token, written[-1].end)
+            else:
+                self._bad("unbalanced brace: this { is never closed", self.stream.pending.pop())
+        elif token.kind == "}":
+            self._bad("unbalanced brace: this } closes nothing", token)
+        elif token.kind == "begin":
+            self._environment(token)
+        elif token.kind in ("end", "math"):
+            self._bad(f"{token.text} cannot end here" if token.kind == "end" else f"{text} within a formula", token)
+        elif text == "(" and self.stream.pending and self.stream.pending[-1].text == r"\#":
+            self.stream.through((")",))  # a bookdown label
+        elif token.kind == "directive" or text in symbols.SILENT:
+            pass
+        elif text in symbols.SPACES or text in symbols.GAPS:
+            self.gap = APART if text in symbols.GAPS else max(self.gap, SPACED)
+        elif text in ("_", "^", "'"):
+            self._script(text, token)
+        elif text.startswith("\\") and text not in symbols.LETTERS:
+            self._command(text, token)
+        elif text == "#" and self.stream.pending and self.stream.pending[-1].text.isdecimal():
+            number = self.stream.pending.pop()
+            self._add(self._atom("hole", "#" + number.text, token, number.end))
+        elif text.isalpha() or text in symbols.LETTERS:
+            self._add(self._atom("letter", text, token))
+        else:
+            self._sign(text, token)
+
+    def _sign(self, text: str, token: Token) -> None:
+        last = self.atoms[-1] if self.atoms and self.atoms[-1].plain else None
+        if last and (last.text, text) in _PAIRS:
+            self.atoms[-1] = replace(last, text=_PAIRS[last.text, text], end=token.end)
+        elif text == "." and [atom.text for atom in self.atoms[-2:]] == [".", "."]:
+            self.atoms[-2:] = [replace(self.atoms[-2], text=r"\ldots", end=token.end)]
+        else:
+            self._add(self._atom("digit" if text in "0123456789" else "sign", text, token))
+
+    def _group(self, inner: Atoms, token: Token, end: int) -> None:
+        """Braces do not show, so they group nothing, and a script after them must have one thing to go on."""
+        scripted = bool(self.stream.pending) and self.stream.pending[-1].text in ("_", "^", "'")
+        if len(inner) == 1 and scripted and inner[0].sup is not None:
+            self._add(self._atom("compound", "", token, end, (inner,)))
+        elif len(inner) == 1:
+            self._add(replace(inner[0], start=token.start, end=max(end, token.end)))
+        elif scripted and inner and inner[-1].kind == "letter" and any(a.kind != "letter" for a in inner):
+            self._bad("a script on braces shows on their last symbol only: write brackets", token)
+        elif inner:
+            self._add(replace(inner[0], start=token.start), *inner[1:-1], replace(inner[-1], end=end))
+
+    def _script(self, mark: str, token: Token) -> None:
+        script, end = ((self._atom("sign", "'", token),), token.end) if mark == "'" else self._argument(token)
+        if not self.atoms:
+            self._add(self._atom("sign", "'", token) if mark == "'" else self._atom("bad", f"{mark} on nothing", token))
+            return
+        base = self.atoms[-1]
+        if base.is_sign("'") and mark == "'":
+            self._add(*script)
+            return
+        base = replace(base, end=max(end, base.end))
+        while mark != "_" and script and script[0].is_sign("'"):
+            base, script = replace(base, primes=base.primes + 1), script[1:]
+        if mark == "^" and all(atom.is_sign(r"\cdot") for atom in script):
+            script = tuple(replace(atom, text="*") for atom in script)
+        if script and (base.sub if mark == "_" else base.sup) is not None:
+            base = self._atom("bad", f"two {'subscripts' if mark == '_' else 'superscripts'} on one symbol", token)
+        elif script:
+            base = replace(base, sub=script) if mark == "_" else replace(base, sup=script, sup_start=token.start)
+        self.atoms[-1] = base
+        self.gap = TOUCHING
+
+    def _command(self, name: str, token: Token) -> None:
+        stream = self.stream
+        if name in symbols.SIZES or name in symbols.SIDED_BARS:
+            self._delimiter(name, token)
+        elif name == r"\frac":
+            above, (below, end) = self._argument(token)[0], self._argument(token)
+            self._add(self._atom("compound", name, token, end, (above, below)))
+        elif name == r"\sqrt":
+            degree = stream.optional()
+            inner, end = self._argument(token)
+            self._add(self._atom("compound", name, token, end, (inner, atomise(degree)) if degree else (inner,)))
+        elif name in symbols.ACCENTS:
+            self._accent(name, token)
+        elif name in symbols.FONT_SWITCHES:
+            rest, stream.pending = stream.pending[::-1], []
+            self._font(symbols.FONT_SWITCHES[name], atomise(rest, self.depth + 1), token, rest[-1].end if rest else 0)
+        elif name in symbols.WORD_FONTS or name in symbols.SYMBOL_FONTS:
+            stream.take("*")
+            inner, end = self._argument(token)
+            self._font(name, inner, token, end)
+        elif name in symbols.TEXTS:
+            self._text(token)
+        elif name in symbols.TRANSPARENT:
+            inner, end = self._argument(token)
+            self._group(inner, token, end)
+        elif name in (r"\overset", r"\stackrel", r"\underset"):
+            self._annotated(token)
+        elif name in (r"\underbrace", r"\overbrace"):
+            self._braced(token)
+        elif name in symbols.SILENT_WITH_ARGUMENT or name in symbols.GAPS_WITH_ARGUMENT or name == r"\tag":
+            stream.take("*")
+            stream.optional()
+            stream.argument()
+            self.gap = APART if name in symbols.GAPS_WITH_ARGUMENT else self.gap
+        elif name in symbols.INTERTEXTS or name in symbols.REFERENCES:
+            written = stream.argument() or [token]
+            if name in symbols.REFERENCES:
+                self._add(self._atom("text", "(by reference)", token, written[-1].end))
+            else:
+                self._add(self._atom("sign", "\\\\", token), self._atom("sign", r"\intertext", token))
+        elif name == "\\\\":
+            stream.take("*")
+            following = "".join(token.text for token in stream.pending[:-16:-1])
+            if re.match(r"\[-?[\d.]*(pt|em|ex|mm|cm|in|\\[a-z]+)\]", following):
+                stream.optional()
+            self._add(self._atom("sign", name, token))
+        elif name[1:] in symbols.FUNCTIONS or name == r"\Pr":
+            self._add(self._atom("letter", name[1:], token))
+        elif name.endswith(" "):
+            self._bad(f"the macro {name}is too intricate to expand, or lacks an argument", token)
+        else:
+            self._sign(name, token)
+
+    def _delimiter(self, name: str, token: Token) -> None:
+        if name in symbols.SIDED_BARS:
+            self._add(replace(self._atom("sign", "|", token), side=symbols.SIDED_BARS[name]))
+        elif self.stream.pending and not self.stream.take("."):
+            for atom in atomise([self.stream.pending.pop()]):
+                self._add(replace(atom, start=token.start, side=atom.side or symbols.SIZES[name]))
+
+    def _accent(self, name: str, token: Token) -> None:
+        inner, end = self._argument(token)
+        atom = self._atom("compound", name, token, end, (inner,))
+        if len(inner) == 1 and inner[0].sup is None:
+            nucleus = replace(inner[0], sub=None, primes=0)
+            atom = replace(atom, parts=((nucleus,),), sub=inner[0].sub, primes=inner[0].primes)
+        self._add(atom)
+
+    def _font(self, font: str, inner: Atoms, token: Token, end: int) -> None:
+        """Letters that touch in an upright or italic font are one word."""
+        merged: list[Atom] = []
+        for atom in inner:
+            last = merged[-1] if merged else None
+            if atom.kind == "letter" and font in symbols.SYMBOL_FONTS:
+                merged.append(replace(atom, text=f"{font}{{{atom.text}}}"))
+            elif last and last.kind == "letter" and last.plain and (last.text + atom.text).isalnum():
+                joined = atom.gap == TOUCHING
+                text = last.text + " " * (not joined) + atom.text
+                merged[-1] = replace(atom, kind="letter" if joined else "text", text=text, start=last.start)
+            elif last and last.kind == "text" and last.plain and atom.text.isalnum():
+                merged[-1] = replace(last, text=last.text + " " * bool(atom.gap) + atom.text, end=atom.end)
+            elif font in symbols.SYMBOL_FONTS and atom.kind == "digit" and font != r"\mathbf":
+                merged.append(replace(atom, kind="letter", text=f"{font}{{{atom.text}}}"))
+            else:
+                merged.append(atom)
+        self._group(tuple(merged), token, end)
+
+    def _text(self, token: Token) -> None:
+        """Words, with any formulas between them. One word with no space around it is like an upright word."""
+        written = self.stream.argument() or [token]
+        pieces: list[list[Token]] = [[]]
+        for inner in written:
+            if inner.kind == "math":
+                pieces.append([])
+            else:
+                pieces[-1].append(inner._replace(spaced=True) if inner.text in symbols.SPACES else inner)
+        for at, piece in enumerate(pieces):
+            words = spelt(piece) + " by reference" * any(inner.text in symbols.REFERENCES for inner in piece)
+            if at % 2:
+                self._add(*atomise(piece, self.depth + 1))
+            elif len(pieces) == 1 and re.fullmatch(r"[\d.,;]+", words):
+                self._add(*atomise([inner for inner in piece if inner.kind == "char"]))
+            elif words:
+                padded = any(inner.spaced for inner in piece[1:]) or len(pieces) > 1
+                kind = "letter" if words.isalnum() and not padded else "text"
+                self._add(self._atom(kind, words, token, written[-1].end))
+            elif any(inner.spaced for inner in piece[1:]):
+                self.gap = max(self.gap, SPACED)
+
+    def _annotated(self, token: Token) -> None:
+        """A relation with a note on it, which may change what it says."""
+        note, (inner, end) = self._argument(token)[0], self._argument(token)
+        if len(inner) != 1 or inner[0].kind != "sign":
+            self._bad(f"{token.text} is read only on a relation sign", token)
+            return
+        said, text = re.sub(r"[ .]", "", "".join(atom.text for atom in note)).lower(), inner[0].text
+        if text == "=" and said in ("def", "df", "definition", r"\delta", r"\triangle"):
+            text = ":="
+        elif text == "=" and said in ("sign", "sgn"):
+            text = "sign="
+        elif said in ("d", "p", "as", "ae", "law", "?", "!", "set", "c", "+", "+c", r"\mathcal{d}", r"\cdot"):
+            text = "?="
+        self._add(self._atom("sign", text, token, end))
+
+    def _braced(self, token: Token) -> None:
+        (inner, end), label = self._argument(token), ()
+        while self.stream.pending and self.stream.pending[-1].text in ("_", "^"):
+            label, end = self._argument(self.stream.pending.pop())  # type: ignore[assignment]
+        if self._is_factor() and any(atom.is_sign("+", "-") for atom in _unbracketed(inner)[1:]):
+            self._bad("a brace over a sum may or may not stand for brackets: write them, or move the brace", token)
+            return
+        if inner and label:
+            inner = (replace(inner[0], names=(*inner[0].names, (label, inner))), *inner[1:])
+        self._group(inner, token, end)
+
+    def _is_factor(self) -> bool:
+        """Whether what was just read is multiplied or subtracted."""
+        before = self.atoms[-1] if self.atoms and self.gap != APART else None
+        after = self.stream.pending[-1].text if self.stream.pending else ""
+        multiplied = before and (
+            before.kind in ("letter", "digit", "compound") or before.is_sign("-", ")", *symbols.JOINTS)
+        )
+        return bool(multiplied) or (len(after) == 1 and after.isalnum()) or after in ("(", r"\frac", *symbols.JOINTS)
+
+    def _environment(self, token: Token) -> None:
+        pending, name, depth = self.stream.pending, token.text.rstrip("*"), 1
+        for at in range(len(pending) - 1, -1, -1):
+            depth += (pending[at].kind == "begin") - (pending[at].kind == "end")
+            if depth == 0:
+                break
+        if depth or pending[at].text != token.text:
+            self._bad(rf"\begin{{{token.text}}} is never ended", token)
+            return
+        inner, end = Stream(pending[:at:-1]), pending[at].end
+        del pending[at:]
+        if "".join(token.text for token in inner.pending[:-4:-1]) in ("[t]", "[b]", "[c]") or name == "empheq":
+            inner.optional()
+        if name in symbols.DISPLAYS_WITH_COLUMNS:
+            inner.argument()
+        atoms = atomise(inner.pending[::-1], self.depth + 1)
+        is_open = name == "array" or (name == "aligned" and [t.text for t in pending[-2:]] == [".", r"\right"])
+        if is_open and self.atoms and self.atoms[-1].is_sign(r"\{"):
+            self._add(replace(self.atoms.pop(), kind="compound", text="cases", end=end, parts=(atoms,)))
+        elif name in ("cases", "dcases"):
+            self._add(self._atom("compound", "cases", token, end, (atoms,)))
+        elif name in symbols.ROWS and not (name == "array" and self.atoms and self.atoms[-1].text in "([|"):
+            self._add(*atoms)
+        else:
+            self._bad(f"a matrix or other {name} environment is not read", token)
+
+
+def _unbracketed(atoms: Atoms) -> list[Atom]:
+    depths = itertools.accumulate(atom.is_sign(*symbols.BRACKETS) - atom.is_sign(*symbols.CLOSERS) for atom in atoms)
+    return [atom for at, (atom, depth) in enumerate(zip(atoms, depths, strict=True)) if depth == 0 or at == 0]
+
+
+_TAKES_ARGUMENT = symbols.WORD_FONTS | symbols.SYMBOL_FONTS | symbols.TEXTS | symbols.ACCENTS
+
+
+def _composed(tokens: Sequence[Token]) -> list[Token]:
+    """`tokens`, with Unicode scripts, accents and fractions written as TeX."""
+    found: list[Token] = []
+    script = ""
+    for token in tokens:
+        text, last_script, script = token.text, script, ""
+        if token.kind != "char" or text.isascii() or text in symbols.CANONICAL:
+            found.append(token)
+        elif text in _RAISED or text in _LOWERED:
+            script = "^" if text in _RAISED else "_"
+            if script == last_script:
+                found.pop()
+            else:
+                found += (token._replace(text=script), token._replace(kind="{", text="{"))
+            found += (token._replace(text=(_RAISED | _LOWERED)[text]), token._replace(kind="}", text="}"))
+        elif text in _MARKS and found:
+            base = found.pop()._replace(end=token.end)
+            found += (base._replace(kind="macro", text=_MARKS[text]), base)
+        else:
+            letters = unicodedata.normalize("NFKD", text)
+            if len(letters) == 2 and letters[1] in _MARKS:
+                found += (token._replace(kind="macro", text=_MARKS[letters[1]]), token._replace(text=letters[0]))
+            elif len(letters) == 3 and letters[1] == "⁄":
+                found += (token._replace(kind="macro", text=r"\frac"), *(token._replace(text=n) for n in letters[::2]))
+            else:
+                italic = unicodedata.name(text, "").startswith(("MATHEMATICAL ITALIC", "PLANCK", "FULLWIDTH"))
+                found.append(token._replace(text=letters if italic else "P" if text == "ℙ" else text))
+    return found

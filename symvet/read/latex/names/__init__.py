@@ -1,0 +1,1 @@
+"""The sort and scope of each name."""

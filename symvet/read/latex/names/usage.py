@@ -1,0 +1,204 @@
+"""What the whole paper shows about names that nobody declared.
+
+Whether `ab` is a product, `a(b + c)` a function, `n` a size or `x_1` a member of a family depends on how those
+letters are used elsewhere. This is gathered before any formula is read.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.source import symbols
+
+
+@dataclass
+class Survey:
+    """
+    letters      symbols that stand alone as numbers, without their scripts
+    numbers      names that some formula has elsewhere than before a bracket
+    functions    names that stand before one bracketed symbol, as in u(x)
+    events       letters that stand alone in a probability, and `many_valued` those given a value but 0 and 1
+    indices      what some sum, product or range binds, and `sizes` what else stands in its limits
+    families     the number of indices of each symbol that has a bound index below it
+    written      every name that stands for a number, and `bounded` those that are surely no constant
+    fonts        the ways in which the subscript of each name is set
+    measures     the letters of probability that are used
+    limits       the first and last values that sums, products and ranges give each index, by their spelling
+    """
+
+    letters: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    events: set[str] = field(default_factory=set)
+    many_valued: set[str] = field(default_factory=set)
+    indices: set[str] = field(default_factory=set)
+    sizes: set[str] = field(default_factory=set)
+    families: dict[str, int] = field(default_factory=dict)
+    measures: set[str] = field(default_factory=set)
+    spellings: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    fonts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    written: set[str] = field(default_factory=set)
+    bounded: set[str] = field(default_factory=set)
+    limits: dict[str, dict[tuple[str, str], tuple[Atoms, Atoms]]] = field(default_factory=lambda: defaultdict(dict))
+    euler: bool = False
+    subscripted: list[Atom] = field(default_factory=list)
+
+    def note(self, atoms: Atoms, in_formula: bool = True) -> None:
+        """Take in one row. A bare mention, such as `$f$` in prose, is not `in_formula`."""
+        pairs, at = shapes.partners(atoms), 0
+        self._note_ranges(atoms)
+        sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
+        if len(sides) > 1 and any(key(side) == "e" for side in sides) and not any(a.text == "." for a in atoms):
+            self.bounded.add("e")
+        while at < len(atoms):
+            atom, end = atoms[at], shapes.run_end(atoms, at)
+            last = atoms[end - 1]
+            inside = atoms[end + 1 : pairs[end]] if end in pairs else None
+            word = "".join(letter.text for letter in atoms[at:end])
+            if inside is not None and is_probability(word, inside):
+                is_marked = not last.plain or word in symbols.CREDENCES
+                self.measures.add(word + last.key.removeprefix(last.text) if is_marked else "P")
+                self._note_events(inside)
+                at = pairs[end] + 1
+                continue
+            if shapes.is_symbol(atom):
+                self._note_name(atoms[at:end], inside, in_formula)
+                if atom.text == r"\pi" and _is_unknown_pi(atoms, at):
+                    self.bounded.add(atom.text)
+                self.euler |= last.head == "e" and at + 1 == end and _is_exponential(atoms, at)
+            elif shapes.is_big(atom):
+                self._note_big(atom)
+            else:
+                for part in atom.parts:
+                    self.note(part, in_formula)
+            if last.sup and not shapes.is_big(last) and (len(last.sup) > 1 or not shapes.is_symbol(last)):
+                self.note(last.sup, in_formula)
+            at = end
+
+    def finish(self) -> None:
+        for atom in self.subscripted:
+            if any(inner.head in self.indices for inner in atom.sub or ()):
+                self.families.setdefault(atom.stem, len(index_pieces(atom.sub or ())))
+        self.sizes -= self.indices
+        self.letters |= self.sizes | self.indices
+
+    def _note_name(self, run: Atoms, inside: Atoms | None, in_formula: bool) -> None:
+        name = run_head(run)
+        self.written |= {
+            name,
+            *(atom.head for atom in run),
+            key((replace(run[-1], text="".join(a.text for a in run), sup=None),)),
+        }
+        if inside is not None and (len(inside) == 1 or len(shapes.split(inside, ",")) > 1):
+            self.functions.add(name)
+        elif inside is None and in_formula:
+            self.numbers.add(name)
+        self.fonts[fontless(name)].add(key((replace(run[-1], text="x", parts=(), sup=None),)))
+        if len(run) == 1:
+            self.letters.add(run[0].text)
+        else:
+            word = "".join(atom.text for atom in run)
+            self.spellings["".join(sorted(word))].add(word)
+        if run[-1].sub:
+            self.subscripted.append(run[-1])
+
+    def _note_events(self, atoms: Atoms) -> None:
+        at = 0
+        while at < len(atoms):
+            atom, end = atoms[at], shapes.run_end(atoms, at)
+            if end == at + 1 and atom.kind == "letter":
+                self.events |= {atom.text, atom.head}
+            if end + 1 < len(atoms) and atoms[end].is_sign("="):
+                value = atoms[end + 1]
+                if value.kind == "digit" and value.text not in "01":
+                    self.many_valued.add(run_head(atoms[at:end]))
+            for part in atom.parts if atom.text != r"\tilde" else ():
+                self._note_events(part)
+            at = end
+
+    def _note_big(self, big: Atom) -> None:
+        condition = shapes.split(big.sub or (), "\\\\")[0]
+        sides = shapes.cut(condition, shapes.outer(condition, shapes.is_relation))
+        bound = (
+            sides[1:-1] if len(sides) > 2 else sides if any(a.is_sign("<", r"\ne") for a in condition) else sides[:1]
+        )
+        self.indices.update(atom.head for side in bound for atom in shapes.index_list(side) or ())
+        self._note_sizes(big.sup or (), *(sides[-1:] if len(sides) > 2 else ()))
+        if len(sides) == 2 and condition[len(sides[0])].is_sign("="):
+            self.note_limits(shapes.Bounds(shapes.index_list(sides[0]) or (), sides[1], big.sup))
+
+    def note_limits(self, bounds: shapes.Bounds) -> None:
+        if bounds.first and bounds.last:
+            for letter in bounds.indices:
+                self.limits[letter.head][key(bounds.first), key(bounds.last)] = bounds.first, bounds.last
+
+    def _note_ranges(self, atoms: Atoms) -> None:
+        for at, atom in enumerate(atoms):
+            if not atom.is_sign(r"\ldots"):
+                continue
+            before = [other for other in atoms[max(at - 8, 0) : at] if not other.is_sign(",", r"\{")]
+            after = [other for other in atoms[at + 1 : at + 3] if not other.is_sign(",")]
+            while before and before[-1].kind == "digit":
+                before.pop()
+            if len(before) > 1 and before[-1].is_sign("=", r"\in") and shapes.is_symbol(before[-2]):
+                self.indices.add(before[-2].head)
+                self._note_sizes(tuple(after[:1]))
+            elif at + 2 < len(atoms) and atoms[at + 1].is_sign("+", r"\cdot", r"\times"):
+                self._note_last_term(atoms[at + 2 : at + 3])
+            elif at and atoms[at - 1].sub:
+                self._note_last_term(atoms[at + 1 : at + 2])
+
+    def _note_last_term(self, atoms: Atoms) -> None:
+        """In `x_1 + ... + x_n`, x is a family and n is a size."""
+        for atom in nested(atoms):
+            if shapes.is_symbol(atom) and atom.sub and len(index_pieces(atom.sub)) == 1:
+                self.families.setdefault(atom.stem, 1)
+                self._note_sizes(atom.sub)
+
+    def _note_sizes(self, *limits: Atoms) -> None:
+        for limit in limits:
+            if not any(atom.is_sign("|") for atom in limit):
+                self.sizes.update(atom.head for atom in limit if shapes.is_symbol(atom))
+
+
+def run_head(run: Atoms) -> str:
+    return key(run[:-1]) + run[-1].head
+
+
+def fontless(spelling: str) -> str:
+    return re.sub(r"\\(?:mathrm|text)\{([^{}]*)\}", r"\1", spelling)
+
+
+def is_probability(word: str, inside: Atoms) -> bool:
+    """A small p is a probability only before what could be events, since p(1 - q) is a product."""
+    if word != "p":
+        return word in symbols.PROBABILITIES
+    return not any(atom.is_sign("+", "-", "/") or atom.text == r"\frac" for atom in inside) and any(
+        shapes.is_symbol(atom) or atom.kind == "text" for atom in inside
+    )
+
+
+def index_pieces(subscript: Atoms) -> list[Atoms]:
+    """The indices in `i,j`, `ij` or `i+1`."""
+    pieces = shapes.split(subscript, ",")
+    if len(pieces) == 1 and all(a.kind in ("letter", "digit") for a in subscript) and not key(subscript).isdecimal():
+        return [(atom,) for atom in subscript]
+    return pieces
+
+
+def _is_unknown_pi(atoms: Atoms, at: int) -> bool:
+    """Whether this pi is a profit or a proportion: it has a letter or a star above it, or stands in `1 - \\pi`."""
+    labelled = any(atom.kind == "letter" or atom.is_sign("*", r"\star") for atom in atoms[at].sup or ())
+    before = [atom.text for atom in atoms[max(at - 3, 0) : at]]
+    return labelled or (before[-2:] == ["1", "-"] and not "".join(before[:-2]).isdecimal() and atoms[at].plain)
+
+
+def _is_exponential(atoms: Atoms, at: int) -> bool:
+    exponent = atoms[at].sup
+    if exponent and key(exponent) in symbols.LABELS:
+        return False
+    return not key(exponent).isdecimal() if exponent else at > 0 and atoms[at - 1].text in ("log", "ln")

@@ -1,0 +1,196 @@
+"""Puts the lines of a model file where they would stand in the paper, and gives each proof its theorem."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from symvet.document.errors import InputError, Place
+from symvet.read.latex.outline.scopes import Directive, Item, Outline, Scope, Shown
+from symvet.read.latex.source.macros import Expander, Macros
+from symvet.read.latex.source.tokens import DIRECTIVE, Source, load
+
+LINE = r"lines?\s+(?:(?P<file>[^\s:]+):)?(?P<line>\d+)(?:\s*[-–]\s*(?P<last>\d+))?"
+_SCOPE = re.compile(rf'scope(?:\s+["“](?P<name>.*)["”])?(?:\s+{LINE}(?:\s*,?\s+proof\s+(?P<proof>\d+))?)?')
+_PLACED = re.compile(rf"(?:assume|claim|define|skip|trust|link)\s+{LINE}")
+
+
+def outline_of(path: Path, model: Path | None) -> tuple[Outline, list[Source]]:
+    """The paper's outline with the model's lines in place, and the files that were read."""
+    expander = Expander(path.parent)
+    source = load(model) if model else None
+    for text, start in model_lines(source) if source else ():
+        if text.startswith("macros ") and model and source:
+            name = text.removeprefix("macros").strip()
+            expander.load_macros(
+                name, model.parent if (model.parent / name).exists() else path.parent, source.place(start)
+            )
+    outline = Outline(list(expander.file(path)), expander, str(path))
+    attach_proofs(outline.root)
+    if source:
+        apply_model(outline.root, source, expander.macros)
+    return outline, [*expander.sources.values(), *([source] if source else [])]
+
+
+def model_lines(source: Source) -> Iterator[tuple[str, int]]:
+    """Each directive with its offset. `#` and `%` start comments, and `% symvet:` may stand before a directive."""
+    for line in re.finditer(r"\S[^\n]*", source.text):
+        marker = DIRECTIVE.match(line[0])
+        skipped = marker.end() if marker else 0
+        if text := re.sub(r"(^[#%]|\s(#(?!\d)|%)).*", "", line[0][skipped:]).rstrip():
+            yield text, line.start() + skipped
+
+
+@dataclass(frozen=True)
+class Lines:
+    file: str
+    first: int
+    last: int
+
+    def hold(self, place: Place) -> bool:
+        return place.file == self.file and self.first <= place.line <= self.last
+
+
+def lines_named(found: re.Match[str], directive: Directive, paper: str, group: str = "") -> Lines:
+    """A line number is in the file that names it, or for a model file in the paper's main file."""
+    written, first = found[f"file{group}"], int(found[f"line{group}"])
+    own = paper if directive.in_model else directive.source.file
+    return Lines(str(Path(paper).parent / written) if written else own, first, int(found[f"last{group}"] or first))
+
+
+def shown_in(root: Scope, lines: Lines, place: Place) -> list[Shown]:
+    """The displays on `lines`, or if there is none the inline relations. A range of lines has both."""
+    found = [
+        item
+        for item in root.walk()
+        if isinstance(item, Shown) and (lines.hold(item.place) or item.covers(lines.file, lines.first))
+    ]
+    displays = [item for item in found if item.is_display]
+    found = displays if displays and lines.first == lines.last else [s for s in found if s.is_display or s.has_relation]
+    if not found:
+        raise InputError(f"there is no display or relation on line {lines.first} of {lines.file}", place)
+    return found
+
+
+def attach_proofs(root: Scope) -> None:
+    """A proof is that of the theorem it names, or else of the last theorem that has none."""
+    theorems = [item for item in root.walk() if isinstance(item, Scope) and item.kind == "theorem"]
+
+    def visit(scope: Scope, waiting: Scope | None) -> Scope | None:
+        for item in scope.items:
+            if not isinstance(item, Scope):
+                continue
+            if item.kind == "proof" and item.proves is None:
+                words = re.sub(r"[,()]|[.:](?=\s)", " ", f" {item.target} ")
+                words = re.split(r"\b(?:[bB]y|[uU]sing|[vV]ia)\b", words)[0]
+                named = [t for t in theorems if any(f" {name} " in words for name in (t.name, *t.labels))]
+                elsewhere = re.search(r"\bof\b.*[\d:]", words)
+                item.proves = named[0] if named else None if elsewhere else waiting
+            inner = visit(item, waiting if item.kind == "block" else None)
+            if item.kind in ("theorem", "block"):
+                waiting = item if item.kind == "theorem" else inner
+            elif item.proves is waiting:
+                waiting = None
+        return waiting
+
+    _lift_proofs(root)
+    visit(root, None)
+
+
+def _lift_proofs(scope: Scope) -> None:
+    """Puts a proof that ends its theorem's environment after it."""
+    items: list[Item] = []
+    for item in scope.items:
+        items.append(item)
+        if isinstance(item, Scope):
+            _lift_proofs(item)
+            last = item.items[-1] if item.kind == "theorem" and item.items else None
+            if isinstance(last, Scope) and last.kind == "proof":
+                items.append(item.items.pop())
+    scope.items = items
+
+
+def apply_model(root: Scope, source: Source, macros: Macros) -> None:
+    """Lines before any `scope`, or after `end`, hold for the whole paper. Those after one stand at its start."""
+    paper = root.place.file
+    scope, filled, extent = root, {root: 0}, None
+    for text, start in model_lines(source):
+        directive = Directive(text, source, start, macros, in_model=True)
+        if directive.word == "scope":
+            scope, extent = _scope(root, directive)
+        elif text == "end":
+            scope, extent = root, None
+        elif text == "proof":
+            proofs = [item for item in root.walk() if isinstance(item, Scope) and item.proves is scope]
+            if not proofs:
+                raise InputError("`proof` needs the `scope` of a theorem that has a proof before it", directive.place)
+            scope = proofs[0]
+        elif directive.word != "macros":
+            placed = _PLACED.match(text)
+            first = shown_in(root, lines_named(placed, directive, paper), directive.place)[0] if placed else None
+            if first and (scope is root or not (extent.hold(first.place) if extent else _holds(root, scope, first))):
+                holder = next(s for s in (root, *root.walk()) if isinstance(s, Scope) and first in s.items)
+                holder.items.insert(holder.items.index(first), directive)
+            else:
+                scope.items.insert(filled.setdefault(scope, 0), directive)
+                filled[scope] += 1
+
+
+def _holds(root: Scope, scope: Scope, shown: Shown) -> bool:
+    parts = [scope, *(item for item in root.walk() if isinstance(item, Scope) and item.proves is scope)]
+    return any(shown in part.walk() for part in parts)
+
+
+def _scope(root: Scope, directive: Directive) -> tuple[Scope, Lines | None]:
+    found = _SCOPE.fullmatch(directive.text)
+    if not found or not (found["name"] or found["line"]) or (found["proof"] and not found["name"]):
+        raise InputError('write a scope as: scope "Theorem 2" lines 92-171 proof 98', directive.place)
+    name = found["name"] or ""
+    if not found["line"]:
+        named = [item for item in root.walk() if isinstance(item, Scope) and item.name]
+        for scope in named:
+            if name in (scope.name, *scope.labels):
+                return scope, None
+        known = ", ".join(scope.name for scope in named[:12]) or "none"
+        raise InputError(f"the paper has no theorem called {name} (it has {known}): give its lines", directive.place)
+    lines = lines_named(found, directive, root.place.file)
+    split = int(found["proof"] or lines.last + 1)
+    if not lines.first <= split <= lines.last + 1:
+        raise InputError("these lines are not in order", directive.place)
+    scope = Scope("theorem" if name and found["proof"] else "aside", name, Place(lines.file, lines.first, 1))
+    holder = _holder(root, lines, directive.place)
+    inside = [at for at, item in enumerate(holder.items) if _touches(item, lines)]
+    items = holder.items[inside[0] : inside[-1] + 1]
+    count = next((at for at, item in enumerate(items) if _touches(item, Lines(lines.file, split, lines.last))), None)
+    scope.items = items[:count]
+    proof = Scope("proof", "", Place(lines.file, split, 1), items=items[len(scope.items) :], proves=scope)
+    holder.items[inside[0] : inside[-1] + 1] = [scope, proof] if found["proof"] else [scope]
+    for first in scope.items[:1]:
+        if isinstance(first, Shown):
+            first.before = first.before.rpartition(name)[2] if name else first.before
+    return scope, lines
+
+
+def _formulas(item: Item) -> list[Shown]:
+    return [found for found in (item.walk() if isinstance(item, Scope) else (item,)) if isinstance(found, Shown)]
+
+
+def _touches(item: Item, lines: Lines) -> bool:
+    if isinstance(item, Directive):
+        return lines.hold(item.place)
+    return any(lines.hold(shown.place) for shown in _formulas(item))
+
+
+def _holder(scope: Scope, lines: Lines, place: Place) -> Scope:
+    """The innermost scope that has all the formulas on `lines`."""
+    touched = [item for item in scope.items if _touches(item, lines)]
+    if not touched:
+        raise InputError(f"there is no formula on lines {lines.first}-{lines.last} of {lines.file}", place)
+    crossed = [i for i in touched if any(s.place.file == lines.file and not lines.hold(s.place) for s in _formulas(i))]
+    if len(touched) == 1 and isinstance(touched[0], Scope) and (crossed or not touched[0].environment):
+        return _holder(touched[0], lines, place)
+    if crossed:
+        raise InputError(f"these lines take in only part of what starts on line {crossed[0].place.line}", place)
+    return scope

@@ -1,0 +1,103 @@
+"""Reads one line of a chain, or one formula, and keeps the record of it that repairs and `--show-reading` need."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from symvet.document.errors import InputError, Place
+from symvet.document.formulas import Formula, Relation
+from symvet.document.reading import Expression
+from symvet.document.steps import Step
+from symvet.document.structure import Context, Line, Unread
+from symvet.document.terms import Bind, Definition, Element, Term, Var
+from symvet.document.tree import Node, walk
+from symvet.document.validate import validate
+from symvet.read.latex.layout.atoms import Atoms, Unreadable
+from symvet.read.latex.layout.remarks import clean, tidy, without_notes
+from symvet.read.latex.layout.typesetting import atomise
+from symvet.read.latex.names.declared import Names, Range
+from symvet.read.latex.names.lookup import Paper
+from symvet.read.latex.parse.formulas import Reader, for_all, readings
+from symvet.read.latex.source.macros import Expander, Macros
+from symvet.read.latex.source.tokens import Source, tokenise
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that the reading of an expression depends on. Called with a text, it reads that text."""
+
+    names: Names
+    paper: Paper
+    macros: Macros
+    bound: Mapping[str, Var]
+    is_formula: bool = False
+
+    def readings(self, atoms: Atoms) -> tuple[list[Term | Formula], Reader]:
+        def read(reader: Reader) -> Term | Formula:
+            return reader.formula(atoms, self.bound) if self.is_formula else reader.term(atoms, self.bound)
+
+        try:
+            return readings(read, self.names, self.paper)
+        except RecursionError:
+            raise Unreadable("this is nested too deeply", atoms[0]) from None
+
+    def __call__(self, text: str) -> Node | None:
+        try:
+            tokens = list(Expander(macros=self.macros).expand(tokenise(Source("", text))))
+            atoms = clean(without_notes(tidy(atomise(tokens))))
+            return self.readings(atoms)[0][0] if atoms else None
+        except InputError:
+            return None
+
+
+@dataclass(frozen=True)
+class Read:
+    """`free` has the range of each declared index that the line leaves unbound."""
+
+    line: Line
+    expression: Expression
+    free: Mapping[str, Range]
+
+
+def recorded(atoms: Atoms, content: Node | None, **more: object) -> Expression:
+    source, start, end = atoms[0].source, min(a.start for a in atoms), max(a.end for a in atoms)
+    return Expression(source.place(start), source.span(start, end), source.saved[start:end], content, **more)  # type: ignore[arg-type]
+
+
+def read_line(atoms: Atoms, setting: Setting, ranges: Mapping[str, Range], context: Context) -> Read:
+    try:
+        (first, *others), reader = setting.readings(atoms)
+        claim = first if isinstance(first, Formula) else Relation(first, "=", first)
+        vet(for_all({**reader.free, **ranges}.values(), claim), context, atoms[0].place, setting.paper)
+    except InputError as error:
+        return unread_line(atoms, error)
+    expression = recorded(atoms, first, alternatives=tuple(others), parts=tuple(reader.parts), reread=setting)
+    return Read(Line(first, expression.place, tuple(others)), expression, reader.free)
+
+
+def unread_line(atoms: Atoms, error: InputError) -> Read:
+    expression = recorded(atoms, None, cause=error.message)
+    at = error.place if error.place and error.place.file == expression.place.file else expression.place
+    return Read(Line(Unread(expression.source, error.message, at), expression.place), expression, {})
+
+
+def definition_record(atoms: Atoms, definition: Definition, setting: Setting) -> Expression:
+    parts = setting.paper.spans.get(definition, ())
+    return recorded(atoms, definition.body, definition=definition, parts=parts, reread=setting)
+
+
+def vet(claim: Formula, context: Context, place: Place, paper: Paper) -> None:
+    """Raises if `claim` has no meaning in `context`, or has a loose x_i beside the family x or a sum over i."""
+    try:
+        validate(Step("", "", claim, context, place))
+    except InputError as error:
+        raise Unreadable(error.message, place) from None
+    if paper.loose:
+        nodes = list(walk(claim, *(assumption.formula for assumption in context.assumptions)))
+        indexed = {node.family for node in nodes if isinstance(node, Element)}
+        indexed |= {index.name for node in walk(claim) if isinstance(node, Bind) for index in node.indices}
+        for node in nodes:
+            if isinstance(node, Var) and paper.loose.get(node, set()) & indexed:
+                cause = f"nothing binds the index of {node} here: add brackets, or declare its range with `index`"
+                raise Unreadable(cause, place)

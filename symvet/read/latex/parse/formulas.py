@@ -1,0 +1,286 @@
+"""Reads formulas: relations, the words and signs of logic, ranges of indices, and the limits of a big operator."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, cast
+
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
+from symvet.document.structure import Connective
+from symvet.document.terms import Add, Bracket, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.tree import N, walk
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
+from symvet.read.latex.layout.remarks import qualified, tidy
+from symvet.read.latex.layout.shapes import Bounds
+from symvet.read.latex.names.declared import Names, Range, pattern_of
+from symvet.read.latex.names.lookup import Bound, Paper
+from symvet.read.latex.parse.terms import TermReader
+from symvet.read.latex.source import symbols
+
+MOST_DOUBTS = 4
+_REALS = r"\mathbb{R}"
+
+
+class Reader(TermReader):
+    def formula(self, atoms: Atoms, bound: Bound) -> Formula:
+        body, qualifiers = qualified(atoms)
+        ranges, conditions = self.qualifiers(qualifiers, bound)
+        inner = {**bound, **ranges_bound(ranges)}
+        found = self._logic(body, inner, atoms[0])
+        if conditions:
+            found = Logic("implies", (conjunction(self.formula(part, inner) for part in conditions), found))
+        return self.placed(for_all(ranges.values(), found), atoms[0], atoms[-1])
+
+    def qualifiers(self, clauses: Iterable[Atoms], bound: Bound) -> tuple[dict[str, Range], list[Atoms]]:
+        """The ranges of indices among `clauses`, and the other conditions."""
+        ranges: dict[str, Range] = {}
+        conditions = []
+        for clause in clauses:
+            letters = shapes.index_list(clause)
+            bounds = Bounds(letters) if letters else shapes.listed_range(clause)
+            if bounds is None:
+                conditions.append(clause)
+            elif bounds.first or any(a.head in {*self.names.ranges, *self.survey.indices} for a in bounds.indices):
+                ranges |= {letter.head: self._range(letter, bounds, bound) for letter in bounds.indices}
+            elif bounds.over not in ("", _REALS):
+                conditions.append(clause)
+        return ranges, conditions
+
+    def _range(self, letter: Atom, bounds: Bounds, bound: Bound) -> Range:
+        declared = self.names.ranges.get(letter.head)
+        if bounds.over:
+            sets = [r for r in self.names.ranges.values() if r.index.over and _set_of(r.index) == bounds.over]
+            declared = declared if declared in sets else next(iter(sets), None)
+        first = self.term(bounds.first, bound) if bounds.first else declared.first if declared else None
+        last = self.term(bounds.last, bound) if bounds.last else declared.last if declared else None
+        if first is None or last is None:
+            example = f"index {self.index(letter)} = 1..n" + (f" in ${bounds.over}$" if bounds.over else "")
+            raise Unreadable(f"the range of {letter.head} is not given: declare it, as in `{example}`", letter)
+        index = self.index(letter)
+        return Range(
+            index if bounds.over or not bounds.first else Var(index.name, "index", 0, index.latex), first, last
+        )
+
+    def _logic(self, atoms: Atoms, bound: Bound, beside: Atom) -> Formula:
+        while atoms and atoms[-1].is_sign(",", ";"):
+            atoms = atoms[:-1]
+        if not atoms:
+            raise Unreadable(f"something is missing beside {beside.text}", beside)
+        if signs := shapes.outer(atoms, shapes.is_connective):
+            if len(signs) > 1:
+                raise Unreadable("these connectives can be grouped in two ways: add brackets", atoms[signs[1]])
+            return self._connected(symbols.CONNECTIVES[atoms[signs[0]].text], atoms, signs, bound)
+        if signs := shapes.outer(atoms, lambda atom: atom.is_sign(r"\lor")):
+            return self._connected("or", atoms, signs, bound)
+        if signs := shapes.outer(atoms, lambda atom: atom.is_sign(r"\land", "and")):
+            return self._connected("and", atoms, signs, bound)
+        if shapes.is_bracketed(atoms):
+            return self.formula(atoms[1:-1], bound) if atoms[1:-1] else self._logic((), bound, atoms[0])
+        if atoms[0].is_sign(r"\neg") and shapes.is_bracketed(atoms[1:]):
+            return Logic("not", (self._logic(atoms[1:], bound, atoms[0]),))
+        return self.placed(self._listed(atoms, bound), atoms[0], atoms[-1])
+
+    def _connected(self, connective: str, atoms: Atoms, signs: list[int], bound: Bound) -> Formula:
+        parts = (self._logic(part, bound, atoms[signs[0]]) for part in shapes.cut(atoms, signs))
+        return self.placed(Logic(cast(Any, connective), tuple(parts)), atoms[0], atoms[-1])
+
+    def _listed(self, atoms: Atoms, bound: Bound) -> Formula:
+        """Commas join relations, or list the names that one relation is about, as in `a, b > 0`."""
+        pieces = shapes.split(atoms, ",")
+        related = [bool(shapes.outer(piece, shapes.is_relation)) for piece in pieces]
+        if len(pieces) > 1 and all(related):
+            for left, right in itertools.pairwise(pieces):
+                if not shapes.separates(left, right):
+                    raise Unreadable("this comma could join two relations or list two terms: write 'and'", right[0])
+            return conjunction(self._chain(piece, bound) for piece in pieces)
+        return self._chain(atoms, bound)
+
+    def _chain(self, atoms: Atoms, bound: Bound) -> Formula:
+        positions = shapes.outer(atoms, shapes.is_relation)
+        if not positions:
+            raise Unreadable("expected a formula here, such as x < 1, but there is no relation", atoms[0])
+        sides = shapes.cut(atoms, positions)
+        relations: list[Formula] = []
+        for left, position, right in zip(sides, positions, sides[1:], strict=False):
+            relations += self._relations(left, atoms[position], right, bound)
+        return conjunction(relations)
+
+    def _relations(self, left: Atoms, sign: Atom, right: Atoms, bound: Bound) -> list[Formula]:
+        if not left or not right:
+            raise Unreadable(f"something is missing beside {sign.text}", sign)
+        if sign.text in ("=", r"\ne") and (pairs := _paired(left, right)):
+            parts = tuple(part for one, other in pairs for part in self._relations(one, sign, other, bound))
+            return [Logic("and" if sign.text == "=" else "or", parts)]
+        lefts = [self.term(piece, bound) for piece in _names(left)]
+        if sign.text == r"\in" and shapes.is_bracketed(right) and all(ends := shapes.split(right[1:-1], ",")):
+            values = [self.term(end, bound) if not end[-1].is_sign(r"\infty") else None for end in ends]
+            return [self._member(term, right, values) for term in lefts]
+        rights = [self.term(piece, bound) for piece in _names(right)]
+        connective = relation(sign)
+        if connective == "has the sign of":
+            raise Unreadable("equality of signs is read only as a link of a chain", sign)
+        return [Relation(a, cast(Any, rounded(a, connective, b)), b) for a in lefts for b in rights]
+
+    def _member(self, term: Term, written: Atoms, values: list[Term | None]) -> Formula:
+        if written[0].text == r"\{" and all(value is not None for value in values):
+            return Logic("or", tuple(Relation(term, "=", value) for value in values if value is not None))
+        if len(values) != 2 or written[0].text == r"\{":
+            raise Unreadable("this is neither an interval nor a list of values", written[0])
+        (low, high), ends = values, []
+        if low is not None:
+            ends.append(Relation(low, "<=" if written[0].text == "[" else "<", term))
+        if high is not None:
+            ends.append(Relation(term, "<=" if written[-1].text == "]" else "<", high))
+        return conjunction(ends)
+
+    def limits(self, big: Atom, bound: Bound) -> tuple[dict[str, Var], Term, Term, Formula | None]:
+        if not big.sub or big.primes:
+            raise Unreadable(f"{big.text} needs its index below it", big)
+        head, *conditions = (row for row in shapes.split(tidy(big.sub), "\\\\", ":") if row)
+        positions = shapes.outer(head, shapes.is_relation)
+        first_comma = next(
+            (at for at in shapes.outer(head, lambda a: a.is_sign(",")) if positions and at > positions[0]), 0
+        )
+        if first_comma and positions[-1] > first_comma:
+            head, conditions = head[:first_comma], [head[first_comma + 1 :], *conditions]
+        bounds, condition = self._bounds(head, big.sup, bound)
+        bounds = self._as_elsewhere(bounds)
+        ranges = [self._range(letter, bounds, bound) for letter in bounds.indices]
+        if len({(found.first, found.last) for found in ranges}) > 1:
+            raise Unreadable("these indices have different ranges: give each its own sign", big)
+        indices = {letter.head: found.index for letter, found in zip(bounds.indices, ranges, strict=True)}
+        where = [self.formula(part, {**bound, **indices}) for part in (*condition, *conditions) if part]
+        return indices, ranges[0].first, ranges[0].last, conjunction(where) if where else None
+
+    def _as_elsewhere(self, bounds: Bounds) -> Bounds:
+        """Undeclared indices with no ends, as in `\\sum_{i<j}`, have those that the paper always gives them."""
+        heads = [letter.head for letter in bounds.indices]
+        if bounds.first or bounds.last or bounds.over or any(head in self.names.ranges for head in heads):
+            return bounds
+        given = {spelt: ends for head in heads for spelt, ends in self.survey.limits.get(head, {}).items()}
+        if len(given) != 1:
+            return bounds
+        ((first, last),) = given.values()
+        return (
+            bounds
+            if any(a.head in self.survey.indices for a in (*first, *last))
+            else Bounds(bounds.indices, first, last)
+        )
+
+    def _bounds(self, below: Atoms, above: Atoms | None, bound: Bound) -> tuple[Bounds, list[Atoms]]:
+        """The indices and ends that a big operator gives, and what it says of the indices besides."""
+        positions = shapes.outer(below, shapes.is_relation)
+        sides, signs = shapes.cut(below, positions), [below[at].text for at in positions]
+        letters = shapes.index_list(sides[0])
+        if not above and (listed := shapes.listed_range(below)):
+            return listed, []
+        if letters and not signs:
+            return Bounds(letters, None, above), []
+        if letters and signs == ["="] and sides[1]:
+            if not above:
+                raise Unreadable("this has a first value and no last one", below[0])
+            return Bounds(letters, sides[1], above), []
+        if letters and signs == [r"\ge"] and shapes.is_number(sides[1]):
+            return Bounds(letters, sides[1], above), []
+        if len(signs) > 1 and not above and set(signs) <= {"<", r"\le"} and signs[0] == signs[-1] == r"\le":
+            middle = [shapes.index_list(side) for side in sides[1:-1]]
+            if all(middle) and sides[0] and sides[-1]:
+                between = below[positions[0] + 1 : positions[-1]]
+                indices = tuple(letter for found in middle for letter in found or ())
+                return Bounds(indices, sides[0], sides[-1]), [between] * (len(signs) > 2)
+        if letters and len(signs) == 1 and signs[0] in ("<", ">", r"\le", r"\ge", r"\ne"):
+            other = shapes.index_list(sides[1]) or ()
+            new = [
+                a for a in other if a.head not in {*bound, *self.survey.sizes} and not self.names.numbers.match((a,), 0)
+            ]
+            if indices := tuple(a for a in (*letters, *new) if a.head not in bound):
+                declared = indices[0].head in self.names.ranges
+                return Bounds(indices, pattern_of("1") if above and not declared else None, above), [below]
+        raise Unreadable(f"the range {key(below)} is not understood", below[0])
+
+
+def readings(read: Callable[[Reader], N], names: Names, paper: Paper) -> tuple[list[N], Reader]:
+    """Each different result of `read`, the usual one first, and the reader that gave that one."""
+    first = Reader(names, paper)
+    found = [read(first)]
+    doubts = list(first.doubts)
+    if len(doubts) > MOST_DOUBTS:
+        raise Unreadable("this can be read in many ways: add brackets", doubts[0])
+    for count in range(1, len(doubts) + 1):
+        for taken in itertools.combinations(doubts, count):
+            with suppress(Unreadable):
+                found.append(read(Reader(names, paper, frozenset(taken))))
+    return list(dict.fromkeys(found)), first
+
+
+def relation(sign: Atom) -> Connective:
+    if sign.text in symbols.DEFINING:
+        raise Unreadable("only a name can be defined", sign)
+    if sign.text not in symbols.RELATIONS or not sign.plain:
+        said = "with this note on it" if sign.text == "?=" else sign.key
+        raise Unreadable(f"the relation {said} is not one that symvet checks", sign)
+    return symbols.RELATIONS[sign.text]
+
+
+def rounded(left: Term, connective: Connective, right: Term) -> Connective:
+    """`49/53 = 0.925` says that a constant rounds to a decimal."""
+    for constant, digits in ((left, right), (right, left)):
+        number = bare(digits.operand) if isinstance(digits, Neg) else digits
+        if connective == "=" and isinstance(number, Number) and "." in number.digits:
+            fixed = all(isinstance(node, Number) or node.children for node in walk(constant))
+            if fixed and not isinstance(constant, Number) and _value(constant) != _value(digits):
+                return "~="
+    return connective
+
+
+def _value(term: Term) -> Any:
+    """The exact value of simple arithmetic, and otherwise None."""
+    if isinstance(term, Number):
+        return term.value
+    if isinstance(term, Use):
+        return None if term.arguments else _value(term.definition.body)
+    values = [_value(child) for child in term.children if isinstance(child, Term)]
+    if not values or None in values:
+        return None
+    match term:
+        case Bracket() | Add():
+            return sum(values)
+        case Neg():
+            return -values[0]
+        case Mul():
+            return math.prod(values)
+        case Div() if values[1]:
+            return values[0] / values[1]
+        case Pow() if values[1].denominator == 1 and abs(values[1]) <= 100 and values[0] and abs(values[0]) < 10**6:
+            return values[0] ** values[1]
+    return None
+
+
+def ranges_bound(ranges: dict[str, Range]) -> dict[str, Var]:
+    return {spelling: found.index for spelling, found in ranges.items()}
+
+
+def for_all(ranges: Iterable[Range], body: Formula) -> Formula:
+    for found in reversed(list(ranges)):
+        body = ForAll(found.index, found.first, found.last, body)
+    return body
+
+
+def _set_of(index: Var) -> str:
+    return key(shapes.split(pattern_of(index.over), r"\in")[-1])
+
+
+def _names(side: Atoms) -> list[Atoms]:
+    pieces = shapes.split(side, ",")
+    return pieces if all(piece and not shapes.is_number(piece) for piece in pieces) else [side]
+
+
+def _paired(left: Atoms, right: Atoms) -> list[tuple[Atoms, Atoms]]:
+    if not (shapes.is_bracketed(left) and shapes.is_bracketed(right)):
+        return []
+    lefts, rights = shapes.split(left[1:-1], ","), shapes.split(right[1:-1], ",")
+    return list(zip(lefts, rights, strict=True)) if len(lefts) == len(rights) > 1 else []

@@ -1,0 +1,94 @@
+"""Parses words by mathematics.lark. Every word is used, or the error names the one that does not fit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+from lark import Lark, Token, Tree
+from lark.exceptions import UnexpectedToken
+
+from symvet.read.latex.layout.atoms import Atoms, Unreadable, key
+from symvet.read.latex.names.declared import Match
+from symvet.read.latex.source import symbols
+
+DEEPEST = 60
+
+
+@dataclass(frozen=True)
+class Word:
+    """`kind` is a terminal of the grammar. `inner` is the inside of a probability, or a script that is left over."""
+
+    kind: str
+    atoms: Atoms
+    text: str = ""
+    match: Match | None = None
+    inner: Atoms = ()
+
+    @property
+    def first(self) -> Word:
+        return self
+
+    last = first
+
+
+@dataclass(frozen=True)
+class Phrase:
+    kind: str
+    parts: tuple[Part, ...]
+
+    @property
+    def first(self) -> Word:
+        return self.parts[0].first
+
+    @property
+    def last(self) -> Word:
+        return self.parts[-1].last
+
+
+Part: TypeAlias = Word | Phrase
+
+
+@cache
+def _parser() -> Lark:
+    return Lark.open("mathematics.lark", rel_to=__file__, parser="lalr", lexer="basic", start=["term", "condition"])
+
+
+def parse(words: Sequence[Word], start: str) -> Phrase:
+    _check_brackets(words)
+    parser = _parser().parse_interactive(start=start)
+    try:
+        for at, word in enumerate(words):
+            parser.feed_token(Token(word.kind, "", start_pos=at))
+    except UnexpectedToken:
+        raise Unreadable(f"{key(word.atoms)} cannot stand here", word.atoms[0]) from None
+    try:
+        tree = parser.feed_token(Token("$END", ""))
+    except UnexpectedToken:
+        raise Unreadable(f"something is missing after {key(word.atoms)}", word.atoms[0]) from None
+    return _phrase(tree, words)
+
+
+def _phrase(tree: Tree[Any], words: Sequence[Word]) -> Phrase:
+    parts = (_phrase(child, words) if isinstance(child, Tree) else words[child.start_pos] for child in tree.children)
+    return Phrase(str(tree.data), tuple(parts))
+
+
+def _check_brackets(words: Sequence[Word]) -> None:
+    opened: list[Word] = []
+    for word in words:
+        atom = word.atoms[0]
+        if word.kind in ("OPEN", "OPEN_BAR"):
+            opened.append(word)
+            if len(opened) > DEEPEST:
+                raise Unreadable(f"brackets are nested more than {DEEPEST} deep", atom)
+        elif word.kind in ("CLOSE", "CLOSE_BAR"):
+            if not opened:
+                raise Unreadable(f"the bracket {atom.text} closes nothing", atom)
+            partner = opened.pop().atoms[0]
+            if symbols.BRACKETS.get(partner.text, "|") != atom.text:
+                raise Unreadable(f"the bracket {partner.text} is closed by {atom.text}", partner)
+    if opened:
+        raise Unreadable(f"the bracket {opened[-1].atoms[0].text} is never closed", opened[-1].atoms[0])

@@ -1,0 +1,370 @@
+"""Walks the outline once and settles, for each formula, what is declared there and what is to be done with it.
+
+No formula is read yet, because a definition holds in its whole scope and may come after its uses.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from symvet.document.errors import InputError, Place
+from symvet.document.structure import Connective
+from symvet.document.terms import Var
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.layout.remarks import clean
+from symvet.read.latex.names.declared import Defined, Names
+from symvet.read.latex.names.lookup import Paper
+from symvet.read.latex.outline.model import LINE, lines_named, shown_in
+from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
+from symvet.read.latex.roles import definitions, prose
+from symvet.read.latex.roles.directives import Change, Declaration, State, misuse, renaming, supposing
+from symvet.read.latex.roles.hypotheses import Hypotheses, mentioned
+
+_DECLARING = (
+    "regular",
+    "convention",
+    "network",
+    "items",
+    "values",
+    "real",
+    "size",
+    "family",
+    "event",
+    "index",
+    "alias",
+)
+_UNCLAIMED = "skip unclaimed"
+_BY_CASES = "a definition by cases is not read"
+_LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
+_POINTING = re.compile(
+    rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
+)
+_RELATION = re.compile(r"^relation\s+(\d{1,6})\b")
+_SIGN = r"(?P<sign>sign|iff|implies|[<>!~]=|[=<>])"
+_LINK = re.compile(rf"link\s+(?:{LINE}\s*|\"(?P<label>.*?)\"\s*)?{_SIGN}(?:\s*{LINE.replace('>', '2>')})?")
+
+
+@dataclass
+class Job:
+    """What is to be done with one formula.
+
+    `definitions` are by the position of their statement, and that of the defined name among its sides.
+    `supposed` has the signs of the relations that are assumed, if the others are not.
+    `trusted` has a reason for each link that is taken on trust, counted from 1, or under 0 for all.
+    """
+
+    state: State = field(default_factory=State)
+    role: Literal["", "claim", "assume", "skip"] = ""
+    note: str = ""
+    ranges: str = ""
+    whole: bool = False
+    supposed: set[Atom] = field(default_factory=set)
+    trusted: dict[int, str] = field(default_factory=dict)
+    definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
+    link: tuple[Shown, Connective] | None = None
+    equivalent: Shown | None = None
+
+
+class Plan:
+    """`jobs` has a job for each formula and `claim` directive, and `states` what holds at the end of each scope."""
+
+    def __init__(self, root: Scope, paper: Paper) -> None:
+        self.root, self.paper = root, paper
+        self.jobs: dict[Shown | Directive, Job] = defaultdict(Job)
+        self.states: dict[Scope, State] = {}
+        self.declared: dict[Directive, Defined] = {}
+        self.hypotheses = Hypotheses(paper, self.jobs)
+        self._items = [item for item in root.walk() if not isinstance(item, Scope)]
+        self._targets: dict[Directive, list[Shown]] = {}
+        self._chosen: dict[Directive, list[Atom]] = {}
+        self._labels: dict[str, Shown] = {}
+        self._inherited: dict[Scope, list[Change]] = {}
+        self._mentioned: set[str] = set()
+        self._recent: set[str] = set()
+        self._used: dict[Scope | None, set[str]] = {}
+        self._proofs: dict[Scope, list[Scope]] = defaultdict(list)
+        for scope in root.walk():
+            if isinstance(scope, Scope) and scope.proves:
+                self._proofs[scope.proves].append(scope)
+        for at, item in enumerate(self._items):
+            if isinstance(item, Directive):
+                self._point(item, at)
+        for scope in (root, *root.walk()):
+            if isinstance(scope, Scope) and any(isinstance(i, Directive) and i.text == _UNCLAIMED for i in scope.items):
+                for job in (self.jobs[item] for item in scope.walk() if isinstance(item, Shown)):
+                    if not (job.role or job.trusted or job.link or job.supposed):
+                        job.role, job.note = "skip", "not claimed"
+        self._scope(root, State(), set(), in_statement=False)
+
+    def _beside(self, at: int, step: int, displays: bool) -> Shown:
+        for position in range(at + step, len(self._items) if step > 0 else -1, step):
+            item = self._items[position]
+            if isinstance(item, Shown) and (
+                item.is_display or (not displays and (item.has_relation or item.has_directives))
+            ):
+                return item
+        raise InputError(f"no display {'follows' if step > 0 else 'precedes'} this directive", self._items[at].place)
+
+    def _labelled(self, label: str, place: Place) -> Shown:
+        if label not in self._labels:
+            raise InputError(f'no formula before this is labelled "{label}"', place)
+        return self._labels[label]
+
+    def _point(self, directive: Directive, at: int) -> None:
+        """Gives a role to the formulas that `directive` points at."""
+        paper, place = self.root.place.file, directive.place
+        if directive.word == "link":
+            if not (found := _LINK.fullmatch(directive.text)):
+                raise misuse(directive)
+            before, after = (
+                self._labelled(found["label"], place)
+                if found["label"] and not group
+                else shown_in(self.root, lines_named(found, directive, paper, group), place)[0]
+                if found[f"line{group}"]
+                else self._beside(at, step, displays=True)
+                for group, step in (("", -1), ("2", 1))
+            )
+            if self._items.index(before) >= self._items.index(after):
+                raise InputError("a link goes from an earlier formula to a later one", place)
+            self.jobs[after].link = before, "has the sign of" if found["sign"] == "sign" else found["sign"]  # type: ignore[assignment]
+            return
+        found = _POINTING.fullmatch(directive.text)
+        if found and found["line"]:
+            targets = shown_in(self.root, lines_named(found, directive, paper), place)
+        elif directive.text == _UNCLAIMED:
+            targets = []
+        elif found or (directive.word in ("skip", "trust") and not directive.text.startswith('trust "')):
+            targets = [self._beside(at, 1, displays=not found)]
+        else:
+            return
+        self._targets[directive] = targets
+        if found and found["label"]:
+            self._labels[found["label"]] = targets[0]
+        rest = found["rest"] if found else directive.text[len(directive.word) :].strip()
+        for job, target in ((self.jobs[target], target) for target in targets):
+            if found and directive.word == "assume" and (signs := _chosen_signs(found, target, place)):
+                job.supposed |= set(signs)
+                job.note, job.ranges = found["label"] or "", _RELATION.sub("", rest)
+                self._chosen[directive] = signs
+                self.hypotheses.check_ranges(job.ranges, directive)
+            elif directive.word == "skip":
+                job.role, job.note = "skip", rest
+            elif directive.word == "trust":
+                link = re.fullmatch(r"(?:link\s+(\d+)\s*)?(.*)", rest)
+                assert link
+                job.trusted[int(link[1] or 0)] = link[2] or "taken on trust"
+            elif directive.word != "define":
+                job.whole, job.ranges = rest.startswith("whole"), rest.removeprefix("whole").strip()
+                job.role, job.note = (
+                    "assume" if directive.word == "assume" else "claim",
+                    (found and found["label"]) or "",
+                )
+                self.hypotheses.check_ranges(job.ranges, directive)
+
+    def _explicit(self, shown: Shown, names: Names) -> Iterator[Defined]:
+        job = self.jobs[shown]
+        for count, statement in enumerate(shown.statements if shown.has_relation and job.role != "skip" else ()):
+            sides, _ = statement.cut_at(statement.relations)
+            for name, body in definitions.explicit(statement):
+                if (count, name) not in job.definitions:
+                    listed = [shapes.listed_range(clause) for clause in statement.qualifiers]
+                    indices = [letter.head for bounds in listed if bounds for letter in bounds.indices]
+                    found = definitions.defined(sides[name], sides[body], self.paper, names, indices)
+                    found.fault = statement.fault.message if statement.fault else found.fault
+                    beside = len(shown.statements) > 1 and statement.qualifiers and not all(listed)
+                    if beside or definitions.is_by_cases(shown.atoms, statement):
+                        found.fault = _BY_CASES
+                    job.definitions[count, name] = found
+                yield job.definitions[count, name]
+
+    def _hoisted(self, scope: Scope, names: Names, own: bool = True) -> Iterator[Defined]:
+        """The definitions that hold in all of `scope`. Those in a list or a definition environment reach out of it."""
+        for item in scope.items:
+            if isinstance(item, Shown):
+                yield from self._explicit(item, names)
+            elif isinstance(item, Scope) and item.kind in ("block", "stipulation"):
+                yield from self._hoisted(item, names, own=False)
+            elif isinstance(item, Directive) and item.word == "define" and own:
+                if item in self._targets:
+                    found = [d for shown in self._targets[item] for d in self._explicit(shown, names)]
+                    if not found:
+                        raise InputError("there is no := on that line", item.place)
+                    yield from found
+                else:
+                    yield self.declared.get(item) or self.declared.setdefault(
+                        item, Declaration(item, self.paper).define(names)
+                    )
+
+    def _scope(self, scope: Scope, state: State, used: set[str], in_statement: bool) -> list[Change]:
+        """Plans `scope`, and gives the changes that outlast it."""
+        changes: list[Change] = []
+        lasting: list[Change] = []
+        first: dict[str, Defined] = {}
+        for found in self._hoisted(scope, state.names):
+            if scope.kind not in ("block", "stipulation") or found in self.declared.values():
+                first.setdefault(key(found.pattern), found)
+        for found in first.values():
+            changes.append(_defining(found))
+            state = changes[-1](state)
+        if scope.kind == "theorem":
+            for change in self._naturals(scope, state.names):
+                changes.append(change)
+                state = change(state)
+            state = self._without_proof_names(scope, state)
+        for item in scope.items:
+            for change, outlasts in self._item(item, scope, state, used, in_statement):
+                state = change(state)
+                changes.append(change)
+                lasting += [change] * outlasts
+            if not isinstance(item, Scope):
+                self._settle(item, state)
+        if scope.kind == "theorem":
+            changes += map(supposing, self.hypotheses.of_statement(scope))
+            self._inherited[scope] = changes
+            state = replace(state, hypotheses=(*state.hypotheses, *self.hypotheses.for_proof[scope]))
+        self.states[scope] = state
+        return lasting if scope.kind in ("block", "stipulation") else []
+
+    def _naturals(self, theorem: Scope, names: Names) -> Iterator[Change]:
+        """A letter that a statement calls a natural number is a size there and in the proof, but not elsewhere."""
+        statements = (found for item in theorem.walk() if isinstance(item, Shown) for found in item.statements)
+        for atoms in (atoms for found in statements for atoms in (clean(tuple(found.atoms)), *found.qualifiers)):
+            for letter in shapes.naturals(atoms):
+                if letter.head not in self.paper.survey.indices and names.numbers.match((letter,), 0) is None:
+                    name, latex = self.paper.register.spelt((letter,))
+                    yield _sizing(Var(name, "size", 1, latex), letter)
+
+    def _without_proof_names(self, theorem: Scope, state: State) -> State:
+        """A statement that uses a name which only its proof defines is unread, not a claim about a free unknown."""
+        for proof in self._proofs[theorem]:
+            for found in self._hoisted(proof, state.names, own=False):
+                if state.names.numbers.match(found.pattern, 0) is None:
+                    fault = f"it stands in the proof, so add `define line {found.place.line}` to the statement"
+                    state = _defining(replace(found, fault=fault, read={}))(state)
+        return state
+
+    def _settle(self, item: Shown | Directive, state: State) -> None:
+        if isinstance(item, Directive) and item in self.declared:
+            self.declared[item].names = state.names
+        self.jobs[item].state = state
+        for found in self.jobs[item].definitions.values():
+            found.names = state.names
+
+    def _item(
+        self, item: Item, scope: Scope, state: State, used: set[str], in_statement: bool
+    ) -> Iterator[tuple[Change, bool]]:
+        """The changes that `item` makes, each with whether it outlasts a list or a definition environment."""
+        if isinstance(item, Scope):
+            for change in self._inherited.get(item.proves, ()) if item.proves else ():
+                state = change(state)
+            shared = item.kind in ("block", "stipulation")
+            stating = item.kind == "theorem" or (in_statement and item.kind != "proof")
+            inner = used if shared else used | self._used.get(item.proves, set())
+            self._used[item] = inner
+            yield from ((change, True) for change in self._scope(item, state, inner, stating))
+        elif isinstance(item, Directive):
+            names = mentioned(item, self.paper)
+            self._mentioned |= names
+            used |= names
+            try:
+                points = item.word == "assume" and item in self._targets
+                yield from ((change, points) for change in self._directive(item, state))
+            except InputError as error:
+                raise InputError(error.message, error.place or item.place) from None
+        else:
+            job = self.jobs[item]
+            stipulated = scope.kind == "stipulation" or prose.is_supposed(item)
+            if stipulated and item.is_display and not (job.role or in_statement):
+                job.trusted.setdefault(0, f"stated in {scope.name}" if scope.kind == "stipulation" else "supposed")
+            if job.role != "skip":
+                self._implicit(item, job, state.names, used, in_statement)
+            yield from ((_defining(found), True) for found in job.definitions.values())
+
+    def _directive(self, directive: Directive, state: State) -> Iterator[Change]:
+        word = directive.word
+        if word in _DECLARING:
+            yield getattr(Declaration(directive, self.paper), word)(state.names)
+        elif directive in self.declared:
+            yield _defining(self.declared[directive])
+        elif directive in self._chosen:
+            yield supposing(self.hypotheses.part(self._targets[directive][0], self._chosen[directive]))
+        elif word == "assume" and directive in self._targets:
+            yield from (supposing(self.hypotheses.shown(target)) for target in self._targets[directive])
+        elif word in ("assume", "independent"):
+            yield supposing(self.hypotheses.written(directive))
+        elif word in ("claim", "trust") and directive not in self._targets:
+            self.jobs[directive].role = "claim"
+        elif word != "link" and directive not in self._targets:
+            raise misuse(directive)
+
+    def _implicit(self, shown: Shown, job: Job, names: Names, used: set[str], in_statement: bool) -> None:
+        """Adds the definitions that are written with `=` or on a brace, and notes the names that `shown` uses."""
+        naming = prose.naming_word(shown)
+        earlier = used - self._recent if naming == "where" else used
+        before = set(used) if shown.is_display else set()
+        for count, statement in enumerate(shown.statements):
+            sides, signs = statement.cut_at(statement.relations)
+            may_define = (shown.is_display or naming) and not (in_statement or job.role or statement.is_logical)
+            may_define = may_define and job.supposed.isdisjoint(signs)
+            if may_define and signs and not statement.fault and all(at != count for at, _ in job.definitions):
+                for name, body, sign in ((0, 1, signs[0]), (len(signs), len(signs) - 1, signs[-1])):
+                    known = None if naming or sign.text == r"\equiv" else self._mentioned
+                    if sign.is_sign("=", r"\equiv") and definitions.introduces(
+                        sides[name], sides[body], names, self.paper, earlier, known
+                    ):
+                        names = self._add(job, (count, name), sides[name], sides[body], names)
+                        if definitions.is_by_cases(shown.atoms, statement):
+                            job.definitions[count, name].fault = _BY_CASES
+                        break
+            for at, (name_atoms, spanned) in enumerate(definitions.underbraced(tuple(statement.atoms)), 1):
+                if shown.is_display and definitions.is_new(name_atoms, names, self.paper, used | self._mentioned):
+                    names = self._add(job, (count, -at), name_atoms, spanned, names)
+            found = {name for side in sides for name in definitions.new_names(side, names, self.paper)} - {"?"}
+            self._mentioned |= found
+            if shown.is_display or job.role or (in_statement and signs):
+                used |= found
+        if shown.is_display:
+            self._recent = used - before
+        elif naming == "where":
+            for found_name in job.definitions.values():
+                self._backdate(shown, found_name)
+
+    def _add(self, job: Job, position: tuple[int, int], name: Atoms, body: Atoms, names: Names) -> Names:
+        job.definitions[position] = definitions.defined(name, body, self.paper, names)
+        return definitions.declaring(names, job.definitions[position])
+
+    def _backdate(self, shown: Shown, found: Defined) -> None:
+        """A name that "where" explains holds in the display before it."""
+        at = self._items.index(shown)
+        for item in reversed(self._items[max(at - 20, 0) : at]):
+            job = self.jobs[item]
+            job.state = _defining(found)(job.state)
+            for earlier in job.definitions.values():
+                earlier.names = job.state.names
+            if isinstance(item, Shown) and item.is_display:
+                return
+
+
+def _chosen_signs(found: re.Match[str], target: Shown, place: Place) -> list[Atom]:
+    """The relations of a display that a directive picks out, by their number or their line. None if it means all."""
+    if number := _RELATION.match(found["rest"]):
+        if found["last"] or not 0 < int(number[1]) <= len(target.signs):
+            raise InputError(f"the formula on line {target.place.line} has no relation {number[1]}", place)
+        return [target.signs[int(number[1]) - 1]]
+    if not found["line"] or found["last"] or not target.is_display:
+        return []
+    signs = [sign for sign in target.signs if sign.place.line == int(found["line"])]
+    return signs if len(signs) < len(target.signs) else []
+
+
+def _sizing(size: Var, letter: Atom) -> Change:
+    return renaming(lambda names: names.adding(size.name, size, (letter,)))
+
+
+def _defining(found: Defined) -> Change:
+    return renaming(lambda names: definitions.declaring(names, found))

@@ -1,0 +1,325 @@
+"""Reads what a step may rely on: `assume` and `independent` directives, and the paper's own hypotheses."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symvet.document.errors import InputError, Place
+from symvet.document.formulas import ForAll, Formula, Logic, conjunction
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption, Context
+from symvet.document.terms import Bind, Use, Var
+from symvet.document.tree import Node, walk
+from symvet.document.validate import validate
+from symvet.read import plain
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
+from symvet.read.latex.layout.remarks import clean
+from symvet.read.latex.layout.rows import Statement
+from symvet.read.latex.names.declared import Names, Range, patterns_for
+from symvet.read.latex.names.lookup import IDENTIFIER, PROBABILITY, Paper
+from symvet.read.latex.names.usage import Survey
+from symvet.read.latex.outline.scopes import Directive, Scope, Shown
+from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, readings
+from symvet.read.latex.roles import definitions, prose
+from symvet.read.latex.roles.directives import FOR, Declaration, Hypothesis, State, latex_in, misuse
+
+if TYPE_CHECKING:
+    from symvet.read.latex.roles.assignment import Job
+
+_WRITTEN = re.compile(r'\w+(?:\s+"(?P<label>.*?)"\s*:?)?\s+(?:\$(?P<latex>[^$]+)\$(?P<ranges>.*)|(?P<plain>.+))')
+_WITH_FORMULAS = ("assume", "claim", "define", "trust")
+_NUMBER_SETS = (r"\mathbb{R}", r"\mathbb{N}")
+
+
+def _formula_parts(directive: Directive) -> tuple[list[Atoms], str]:
+    """The LaTeX in a directive that states a formula, and its plain text."""
+    if directive.word not in _WITH_FORMULAS or re.match(r'\w+(\s+".*?":?)?\s+(lines?|next)\b', directive.text):
+        return [], ""
+    if directive.word == "trust" and not directive.text.startswith('trust "'):
+        return [], ""
+    pieces = [latex_in(directive, *found.span(1)) for found in re.finditer(r"\$([^$]+)\$", directive.text)]
+    return pieces, re.sub(r'\$[^$]*\$|"[^"]*"', " ", directive.text[len(directive.word) :])
+
+
+def survey_of(root: Scope) -> Survey:
+    survey = Survey()
+    stated = {
+        item for scope in root.walk() if isinstance(scope, Scope) and scope.kind == "theorem" for item in scope.walk()
+    }
+    for item in root.walk():
+        if isinstance(item, Shown):
+            for statement in item.statements:
+                for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
+                    survey.note(atoms, item.is_display or item.has_relation)
+                    survey.sizes |= {letter.head for letter in shapes.naturals(atoms) if item not in stated}
+                survey.indices |= definitions.indices_of(statement)
+                for bounds in filter(None, map(shapes.listed_range, statement.qualifiers)):
+                    survey.note_limits(bounds)
+        elif isinstance(item, Directive):
+            pieces, text = _formula_parts(item)
+            for atoms in pieces:
+                survey.note(atoms)
+                survey.bounded |= {atom.head for atom in atoms}
+            for name in IDENTIFIER.findall(re.sub(r"\b\w+\[|\b(for|if|and|or)\b", "", PROBABILITY.sub("", text))):
+                spelling = patterns_for(name)[0][0]
+                survey.letters.add(spelling.text)
+                survey.numbers.add(spelling.head)
+                survey.bounded.add(spelling.head)
+            unquoted = re.sub(r'\$[^$]*\$|"[^"]*"', " ", item.text) if item.word not in ("skip", "trust") else ""
+            for names in re.findall(r"\b(?:for|index)\s+([\w\s,']+?)\s*(?:=|$)", unquoted):
+                survey.indices |= {key(patterns_for(name)[0]) for name in IDENTIFIER.findall(names)}
+            for end in re.findall(r"\.\.\s*([\w']+(?:\s*[-+*]\s*[\w']+)*)", unquoted):
+                survey.sizes |= {key(patterns_for(name)[0]) for name in IDENTIFIER.findall(end)}
+    survey.finish()
+    return survey
+
+
+def mentioned(directive: Directive, paper: Paper) -> set[str]:
+    pieces, text = _formula_parts(directive)
+    names = {key(patterns_for(name)[0]) for name in IDENTIFIER.findall(PROBABILITY.sub("", text))}
+    return names.union(*(definitions.new_names(atoms, Names(), paper) for atoms in pieces)) - {"?"}
+
+
+def context_of(state: State, *more: Hypothesis | Assumption) -> Context:
+    """Each assumption once, under a name of its own."""
+    named: dict[str, Assumption] = {}
+    for given in (*state.hypotheses, *more):
+        for found in given.assumptions if isinstance(given, Hypothesis) else (given,):
+            name = found.name
+            while named.setdefault(name, replace(found, name=name)).formula != found.formula:
+                name += "'"
+    return Context(state.names.network, state.regular, tuple(named.values()), state.zero_log_zero)
+
+
+class Hypotheses:
+    def __init__(self, paper: Paper, jobs: Mapping[Shown | Directive, Job]) -> None:
+        self.paper, self.jobs = paper, jobs
+        self.for_proof: dict[Scope, list[Hypothesis]] = defaultdict(list)
+        self.stated: dict[Shown, Hypothesis] = {}
+        self.implied: set[Shown] = set()
+        self.faults: dict[Shown, InputError] = {}
+        self.in_words: dict[Shown, InputError] = {}
+        self.resting: dict[Shown | Directive, list[Shown]] = defaultdict(list)
+        self.all: list[Hypothesis] = []
+
+    def check_ranges(self, text: str, directive: Directive) -> None:
+        if FOR.sub("", text).strip():
+            raise misuse(directive)
+
+    def ranges(self, text: str, names: Names, place: Place) -> dict[str, Range]:
+        """The ranges in `for i = 1..n`, by the spelling of each index."""
+        found, reader = {}, Reader(names, self.paper)
+        for clause in FOR.finditer(text):
+            first, last = (
+                plain.read_term(end, reader.plain_names(end), place) for end in clause.group("first", "last")
+            )
+            for name in IDENTIFIER.findall(clause["indices"]):
+                letter = patterns_for(name)[0][0]
+                found[letter.head] = Range(reader.index(letter), first, last)
+        return found
+
+    def formula_of(self, directive: Directive) -> tuple[str, list[Formula]]:
+        """The name of what an `assume` or `claim` directive says, and each way to read it."""
+        names, found = self.jobs[directive].state.names, _WRITTEN.fullmatch(directive.text)
+        if found is None:
+            raise misuse(directive)
+        name = found["label"] or " ".join(directive.text.split()[1:]).replace("$", "")
+        if found["plain"]:
+            known = Reader(names, self.paper).plain_names(found["plain"])
+            read = plain.read_formula(found["plain"], known, directive.place)
+            free = _free_indices(read)
+            return name, [for_all((r for r in names.ranges.values() if r.index in free), read)]
+        self.check_ranges(found["ranges"], directive)
+        ranges = self.ranges(found["ranges"], names, directive.place)
+        return name, self._read(latex_in(directive, *found.span("latex")), [], ranges, names, directive.place)
+
+    def _read(
+        self, atoms: Atoms, clauses: list[Atoms], given: dict[str, Range], names: Names, at: Place
+    ) -> list[Formula]:
+        if not atoms:
+            raise Unreadable("the formula is empty", at)
+
+        def read(reader: Reader) -> Formula:
+            ranges, conditions = reader.qualifiers(clauses, ranges_bound(given))
+            bound = ranges_bound(given | ranges)
+            found = reader.formula(atoms, bound)
+            if conditions:
+                found = Logic("implies", (conjunction(reader.formula(c, bound) for c in conditions), found))
+            return for_all((reader.free | given | ranges).values(), found)
+
+        return readings(read, names, self.paper)[0]
+
+    def _checked(self, name: str, read: list[Formula], state: State, place: Place, number: str = "") -> Assumption:
+        if len(read) > 1:
+            raise Unreadable("this hypothesis can be read in two ways: add brackets", place)
+        for node in walk(read[0]):
+            if node in self.paper.loose:
+                raise Unreadable(f"say for which indices this holds of {node}, as in `for i = 1..n`", place)
+        validate(Step("", "", read[0], Context(state.names.network), place))
+        return Assumption(name, read[0], place, number)
+
+    def written(self, directive: Directive) -> Hypothesis:
+        def read() -> tuple[Assumption, ...]:
+            state = self.jobs[directive].state
+            if directive.word == "independent":
+                name, found = directive.text, [Declaration(directive, self.paper).independence(state.names)]
+            else:
+                name, found = self.formula_of(directive)
+            return (self._checked(name, found, state, directive.place),)
+
+        self.all.append(Hypothesis(read))
+        return self.all[-1]
+
+    def whole(self, shown: Shown) -> list[Formula]:
+        """All that `shown` says, as one formula in each of its readings."""
+        job, found = self.jobs[shown], []
+        given = self.ranges(job.ranges, job.state.names, shown.place)
+        for count, statement in enumerate(shown.statements):
+            if statement.fault:
+                raise statement.fault
+            sides, signs = statement.cut_at(statement.relations)
+            atoms = _lead(shown, statement) + clean(tuple(statement.atoms))
+            if (count, 0) in job.definitions:
+                atoms = clean(tuple(statement.atoms[statement.relations[0] + 1 :])) if len(signs) > 1 else ()
+            if atoms and not (len(signs) == 1 and signs[0].text == r"\in" and key(sides[1]) in _NUMBER_SETS):
+                found.append(self._read(atoms, statement.qualifiers, given, job.state.names, shown.place))
+        return [conjunction(parts) for parts in itertools.islice(itertools.product(*found), 8)] if found else []
+
+    def read(self, shown: Shown) -> tuple[Assumption, ...]:
+        """What assuming `shown` would add."""
+        job, found = self.jobs[shown], self.whole(shown)
+        name = job.note or (f"({shown.number})" if shown.number else f"line {shown.place.line}")
+        return (self._checked(name, found, job.state, shown.place, shown.number),) if found else ()
+
+    def part(self, shown: Shown, signs: list[Atom]) -> Hypothesis:
+        """Some relations of a display as a hypothesis."""
+
+        def read(sign: Atom) -> Assumption:
+            job, statement = self.jobs[shown], next(found for found in shown.statements if sign in found.atoms)
+            if statement.fault or statement.is_logical:
+                raise statement.fault or Unreadable("it is part of a larger formula", sign)
+            sides = shapes.cut(tuple(statement.atoms), statement.relations)
+            at = statement.relations.index(statement.atoms.index(sign))
+            given = self.ranges(job.ranges, job.state.names, sign.place)
+            atoms = clean((*(clean(sides[at]) or _lead(shown, statement)), sign, *sides[at + 1]))
+            found = self._read(atoms, statement.qualifiers, given, job.state.names, sign.place)
+            return self._checked(job.note or f"line {sign.place.line}", found, job.state, sign.place)
+
+        def read_all() -> tuple[Assumption, ...]:
+            try:
+                return tuple(map(read, signs))
+            except InputError as error:
+                raise InputError(f"this is assumed, but {error.message}", error.place or shown.place) from None
+
+        self.all.append(Hypothesis(read_all))
+        return self.all[-1]
+
+    def shown(self, shown: Shown) -> Hypothesis:
+        """A formula of the paper as a hypothesis. One that a statement has may be unread, and then adds nothing."""
+
+        def read() -> tuple[Assumption, ...]:
+            try:
+                return self.read(shown)
+            except InputError as error:
+                if shown not in self.implied:
+                    raise InputError(f"this is assumed, but {error.message}", error.place or shown.place) from None
+                self.faults[shown] = error
+                return ()
+
+        if shown not in self.stated:
+            self.stated[shown] = Hypothesis(read)
+            self.all.append(self.stated[shown])
+        return self.stated[shown]
+
+    def of_statement(self, theorem: Scope) -> list[Hypothesis]:
+        """Gives each formula of a statement its role, and returns the hypotheses that the proof may use."""
+        items = list(_own(theorem))
+        formulas = [item for item in items if isinstance(item, Shown)]
+        found = prose.sentences(formulas, theorem.closing)
+        if not any(isinstance(item, Directive) and item.word == "claim" for item in items):
+            self._note_words(found)
+        for sentence in found:
+            told = [s for s in (*sentence.hypotheses, *sentence.claims) if self.jobs[s].role == "claim"]
+            sentence.hypotheses = [shown for shown in sentence.hypotheses if self._is_open(shown)]
+            sentence.claims = [shown for shown in sentence.claims if self._is_open(shown)] + told
+        claiming = [sentence for sentence in found if sentence.claims or sentence.equivalent]
+        standing: list[tuple[int, Shown]] = []
+        common: list[list[Shown]] = []
+        last: list[Shown] = []
+        for sentence in found:
+            given = [shown for item, shown in standing if item in (0, sentence.item)] + sentence.hypotheses
+            if sentence.draws_on_the_last and not sentence.hypotheses:
+                given = list(dict.fromkeys((*given, *last)))
+            last = given if sentence in claiming else []
+            common += [given] * (sentence in claiming)
+            for shown in sentence.hypotheses:
+                self.jobs[shown].role = "assume"
+                self.implied.add(shown)
+                self.shown(shown)
+            for left, right in sentence.equivalent:
+                if not self.jobs[left].role and not self.jobs[right].role:
+                    self.jobs[left].equivalent, self.jobs[right].role = right, "skip"
+                    self.jobs[right].note = "read with the formula before it"
+            for shown in (*sentence.claims, *(left for left, _ in sentence.equivalent), *sentence.hypotheses):
+                if sentence.unclear and self.jobs[shown].role != "claim":
+                    cause = f'"{sentence.unclear}" leaves open what is claimed: say so with `claim`, `assume` or `skip`'
+                    self.faults[shown] = InputError(cause, shown.place)
+                    self.stated[shown] = Hypothesis(lambda: ())
+                if shown not in sentence.hypotheses:
+                    self.jobs[shown].role = self.jobs[shown].role or "claim"
+                    self.resting[shown] = given
+            if sentence not in claiming:
+                standing += [(sentence.item, shown) for shown in sentence.hypotheses]
+        shared = [shown for _, shown in standing]
+        if len(claiming) > 1:
+            shared = [shown for shown in common[0] if all(shown in given for given in common)]
+        elif claiming:
+            shared += claiming[0].hypotheses
+        for item in items:
+            if isinstance(item, Directive):
+                self.resting[item] = shared
+        self.for_proof[theorem] = [self.stated[shown] for shown in shared]
+        return self.for_proof[theorem]
+
+    def _note_words(self, found: list[prose.Sentence]) -> None:
+        """Puts each claim that is made in words beside the nearest formula that is claimed."""
+        for at, sentence in enumerate(found):
+            nearest = (shown for near in (*found[at::-1], *found[at:]) for shown in near.claims[::-1])
+            if sentence.in_words and (shown := next(nearest, None)):
+                cause = f'"{sentence.quoted}" is claimed in words: state it with `claim`, or use `claim next`'
+                self.in_words[shown] = InputError(cause, shown.place)
+
+    def _is_open(self, shown: Shown) -> bool:
+        """Whether no directive has given `shown` a role, and it does more than define."""
+        job, links = self.jobs[shown], sum(len(statement.relations) for statement in shown.statements)
+        return not job.role and not (links and links == len(job.definitions))
+
+
+def _lead(shown: Shown, statement: Statement) -> Atoms:
+    """The term that `statement` goes on from, if it starts with its relation."""
+    count = next(at for at, other in enumerate(shown.statements) if other is statement)
+    if not count or statement.cut_at(statement.relations)[0][0]:
+        return ()
+    above = shown.statements[count - 1]
+    return above.cut_at(above.relations)[0][-1]
+
+
+def _own(scope: Scope) -> Iterator[Shown | Directive]:
+    for item in scope.items:
+        if not isinstance(item, Scope):
+            yield item
+        elif item.kind == "block" or (item.kind == "aside" and not item.name):
+            yield from _own(item)
+
+
+def _free_indices(node: Node) -> set[Var]:
+    if isinstance(node, Var):
+        return {node} if node.kind == "index" else set()
+    found = set().union(*map(_free_indices, node.arguments if isinstance(node, Use) else node.children))
+    return found - set(node.indices if isinstance(node, Bind) else (node.index,) if isinstance(node, ForAll) else ())

@@ -1,0 +1,1 @@
+"""Files into tokens, with macros expanded and inputs followed."""

@@ -1,0 +1,1 @@
+"""Repairs as edits to an author's LaTeX."""

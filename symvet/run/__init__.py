@@ -1,0 +1,1 @@
+"""Runs searches under a deadline."""

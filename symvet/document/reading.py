@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
+from symvet.document.stated import Position, Stated
 from symvet.document.terms import Definition
 from symvet.document.tree import Node
 
@@ -63,18 +64,6 @@ class Expression:
 
 
 @dataclass(frozen=True)
-class Position:
-    """How many formulas come before one, and the theorems, proofs and other scopes that hold it, outermost first."""
-
-    order: int = 0
-    scopes: tuple[int, ...] = ()
-
-    def reaches(self, later: Position) -> bool:
-        """Whether what is assumed here holds there."""
-        return self.order <= later.order and later.scopes[: len(self.scopes)] == self.scopes
-
-
-@dataclass(frozen=True)
 class Premise:
     """A relation that the paper states at `place`, and that no directive makes a hypothesis.
 
@@ -116,6 +105,7 @@ class Reading:
     premises: tuple[Premise, ...] = ()
     has_model: bool = False
     file: str = ""
+    stated: tuple[Stated, ...] = ()
 
     @property
     def counts(self) -> dict[Status, int]:

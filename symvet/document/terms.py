@@ -200,6 +200,19 @@ class Bind(Term):
         return self.indices, (self.first, self.last)
 
 
+class Opaque(Term):
+    """A piece that is not understood, such as `KL[q || p]` or `f(x + y)`: an unknown function of `arguments`.
+
+    `latex` says which function, and `#1`, `#2` in it stand for arguments. Those that it does not show are the other
+    names and indices within the piece, on which it may depend. A `serial` makes it a new unknown at one place, as
+    for `O(n)`, and such a one never gets a value.
+    """
+
+    latex: str
+    arguments: tuple[Term, ...] = ()
+    serial: int = 0
+
+
 class Definition(Node):
     """A macro. It asserts nothing. In `latex`, `#1`, `#2` stand for the arguments."""
 

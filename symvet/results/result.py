@@ -9,6 +9,7 @@ from typing import Literal
 from symvet.document.errata import Erratum
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
+from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.structure import Document, Line, Theorem
 from symvet.results.display import Displayed
@@ -38,6 +39,15 @@ class Result(_NoTruthValue):
     blamed          refuted: the false line next to this link, or the line or definition that a repair changes
     repairs         refuted: edits that were each proved to mend it, the likeliest first
     remedy          the independence or earlier display for want of which it fails
+
+    In a manuscript:
+
+    rests_on        conditional: the inferred or false lines that the proof needs. Their formulas start `needs`
+    tacit           conditional: what makes the written terms defined. These end `needs`
+    inferred        assumed: it does not follow, and is taken as given
+    is_gap          undecided: it does not follow, and fails at `counterexample`, but nothing shows a slip
+    evidence        refuted: why this is a slip, and not a premise
+    is_claimed      the author claims it outright, so it is a fault for it to be only conditional
     """
 
     step: Step
@@ -58,6 +68,12 @@ class Result(_NoTruthValue):
     blamed: Place | None = None
     repairs: tuple[Repair, ...] = ()
     remedy: Remedy | None = None
+    rests_on: tuple[Stated, ...] = ()
+    tacit: tuple[Formula, ...] = ()
+    inferred: bool = False
+    is_gap: bool = False
+    evidence: str = ""
+    is_claimed: bool = True
 
     @property
     def suggestions(self) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import Place
-from symvet.document.reading import Passage, Position
+from symvet.document.reading import Passage
+from symvet.document.stated import Position
 from symvet.document.steps import block_steps
 from symvet.document.structure import Block, Context, Theorem
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula
 from symvet.document.latex import latex
-from symvet.document.reading import Position, Premise
+from symvet.document.reading import Premise
+from symvet.document.stated import Position
 from symvet.document.steps import block_steps
 from symvet.document.structure import Block, Context
 from symvet.read.latex.outline.scopes import Scope, Shown

@@ -1,0 +1,70 @@
+"""The relations of a manuscript, each with what the words around it say. `argument/` decides what rests on what."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula
+
+Cue: TypeAlias = Literal["", "giving", "hence", "algebra", "mention"]
+"""How a relation is brought in.
+
+giving   as a definition, a model or a condition: "where", "is given by", "satisfies", "requires", "since", "if"
+hence    as a consequence: "hence", "so that", "we get", "substituting", "solving"
+algebra  as mere algebra, with no premise named: "expanding", "factoring"
+mention  as something that need not hold: "would", "whether", "not", "or", "for example"
+"""
+
+
+@dataclass(frozen=True)
+class Position:
+    """How many formulas come before one, and the theorems, proofs and other scopes that hold it, outermost first."""
+
+    order: int = 0
+    scopes: tuple[int, ...] = ()
+
+    def reaches(self, later: Position) -> bool:
+        """Whether what is assumed here holds there."""
+        return self.order <= later.order and later.scopes[: len(self.scopes)] == self.scopes
+
+
+@dataclass(frozen=True, eq=False)
+class Stated:
+    """One relation: a link of a chain or a whole claim, displayed or inline.
+
+    place       that of its step, if it is one
+    formula     None if it is unread, or has two readings. It leaves out its own `conditions`, such as "if x > 0"
+    names       the symbols that it is written with, which an unread relation has too
+    group       is shared by the relations of one display, and of one sentence
+    sentence    is shared by the relations of one sentence, even in several displays
+    link        its place in its chain, from 0. A chain may go on over several displays
+    is_marked   the author gives it as a premise: by "let" or "suppose", as a hypothesis, or by a directive
+    is_claimed  by `claim` or `claim all`
+    is_case     it holds only in a case, an example or a proof by contradiction: "if instead x = 0"
+    unread      the words of a hypothesis over it that was not read
+    cites       the places of the relations that its sentence or its sign refers to by label or number
+    directive   would assume it. If that points at the next formula, it must stand `before` that place
+    """
+
+    place: Place
+    formula: Formula | None
+    position: Position
+    source: str = ""
+    number: str = ""
+    section: str = ""
+    conditions: tuple[Formula, ...] = ()
+    names: frozenset[str] = frozenset()
+    group: int = 0
+    sentence: int = 0
+    link: int = 0
+    cue: Cue = ""
+    is_inline: bool = False
+    is_marked: bool = False
+    is_claimed: bool = False
+    is_case: bool = False
+    unread: tuple[str, ...] = ()
+    cites: tuple[Place, ...] = ()
+    directive: str = ""
+    before: Place | None = None

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import Place
-from symvet.document.reading import Position
+from symvet.document.stated import Position
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
 from symvet.document.tree import Node

@@ -96,7 +96,10 @@ class Passage:
 
 @dataclass(frozen=True)
 class Reading:
-    """`others` are the inline formulas and directives that were read, and `unchecked` the inline relations left."""
+    """`others` are the inline formulas and directives that were read, and `unchecked` the inline relations left.
+
+    `stated` has every relation in the paper's order, and `asides` the sides of those that are no steps.
+    """
 
     displays: tuple[Passage, ...] = ()
     others: tuple[Passage, ...] = ()
@@ -106,6 +109,7 @@ class Reading:
     has_model: bool = False
     file: str = ""
     stated: tuple[Stated, ...] = ()
+    asides: tuple[Expression, ...] = ()
 
     @property
     def counts(self) -> dict[Status, int]:
@@ -133,7 +137,11 @@ class Reading:
 
     def at(self, place: Place) -> Expression | None:
         """The expression of the `Line` or `Claim` with this place."""
-        return next((found for found in self.expressions if found.place == place), None)
+        return self._placed.get(place)
+
+    @cached_property
+    def _placed(self) -> dict[Place, Expression]:
+        return {found.place: found for found in reversed((*self.expressions, *self.asides))}
 
     def defining(self, definition: Definition) -> Expression | None:
         """The expression whose content is the body of `definition`."""

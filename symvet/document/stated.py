@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
+
+if TYPE_CHECKING:
+    from symvet.document.steps import Step
 
 Cue: TypeAlias = Literal["", "giving", "hence", "algebra", "mention"]
 """How a relation is brought in.
@@ -46,6 +49,8 @@ class Stated:
     unread      the words of a hypothesis over it that was not read
     cites       the places of the relations that its sentence or its sign refers to by label or number
     directive   would assume it. If that points at the next formula, it must stand `before` that place
+    model_line  would assume it, as a line of a model file
+    step        is there to check it by, if it is no step of the document: it is inline, or a hypothesis
     """
 
     place: Place
@@ -68,3 +73,5 @@ class Stated:
     cites: tuple[Place, ...] = ()
     directive: str = ""
     before: Place | None = None
+    model_line: str = ""
+    step: Step | None = field(default=None, repr=False)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import cast
 
 from symvet.document.errors import Place
-from symvet.document.reading import Passage
+from symvet.document.formulas import Formula
+from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
 from symvet.document.steps import block_steps
 from symvet.document.structure import Block, Context, Theorem
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
 from symvet.read.latex.build.premises import Premises
+from symvet.read.latex.build.relations import Relations, Written
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.hypotheses import context_of
@@ -32,11 +36,14 @@ class Assembly:
     def __init__(self, plan: Plan, has_model: bool) -> None:
         self.plan = plan
         self.premises = Premises(plan, has_model)
+        self.relations = Relations(plan, has_model)
+        self._written: dict[Place, Written] = {}
         self._order = 0
         self._paths: dict[Scope, tuple[int, ...]] = {}
         self.displays: list[Passage] = []
         self.others: list[Passage] = []
         self.unchecked: list[Passage] = []
+        self.asides: list[Expression] = []
         self._drafts: list[_Draft] = []
         self._of: dict[Scope, _Draft] = {}
         self._text: _Draft | None = None
@@ -78,11 +85,18 @@ class Assembly:
             elif isinstance(item, Shown):
                 self._previous = self._previous if item.section == self._section else None
                 self._section = item.section
-                self._add(self._shown(item, position), item, draft, stating)
+                self._add(
+                    self._shown(item, position, draft.name if draft else item.section or "Text"), item, draft, stating
+                )
             else:
                 for block, passage in directive_blocks(item, self.plan):
                     self.others.append(_placed(passage, [block] if block else [], position))
                     self._add([block] if block else [], item, draft, stating)
+                    for step in block_steps([block] if block else []):
+                        is_read = isinstance(step.claim, Formula) and not step.alternatives
+                        self.relations.directed(item, cast(Formula, step.claim) if is_read else None, position)
+                if hypothesis := self.plan.hypotheses.of_directive.get(item):
+                    self.relations.directed(item, hypothesis.assumptions[0].formula, position)
         if apart:
             self._previous = None
 
@@ -100,7 +114,7 @@ class Assembly:
             draft.section = self._section
         (draft.statement if stating else draft.proof).extend(blocks)
 
-    def _shown(self, shown: Shown, position: Position) -> list[Block]:
+    def _shown(self, shown: Shown, position: Position, theorem: str) -> list[Block]:
         job = self.plan.jobs[shown]
         if job.role == "skip":
             if shown.is_display or shown.has_relation:
@@ -108,13 +122,18 @@ class Assembly:
                 (self.displays if shown.is_display else self.others).append(passage)
             self._previous = None if shown.is_display else self._previous
             return []
-        if not (shown.is_display or job.role or job.link or job.definitions):
-            if shown.has_relation:
-                self.unchecked.append(Passage(shown.place, shown.text, "skipped"))
-                self.premises.inline(shown, position)
+        if not (shown.is_display or shown.has_relation or job.role or job.link):
             return []
-        conversion = Conversion(shown, job, self.plan, self._previous)
+        conversion = Conversion(shown, job, self.plan, self._previous, self._written)
         conversion.run(self._endings.get(job.link[0]) if job.link else None)
+        steps = {step.place: step for step in block_steps(conversion.blocks)}
+        asides = {
+            step.place: step for step in block_steps(conversion.aside.blocks if conversion.aside else (), theorem)
+        }
+        self.asides += conversion.aside.expressions if conversion.aside else ()
+        for place in reversed(list(islice(reversed(self._written), len(steps) + len(asides)))):
+            step = steps.get(place) or asides[place]
+            self.relations.shown(shown, step, self._written[place], position, place in steps)
         self._endings[shown] = conversion.previous
         passage = _placed(conversion.passage, conversion.blocks, position)
         if shown.is_display:
@@ -123,8 +142,7 @@ class Assembly:
             if job.role != "assume":
                 self.premises.displayed(shown, conversion.blocks, context_of(job.state), position)
             return conversion.blocks
-        links = sum(len(statement.relations) for statement in shown.statements)
-        if job.role or job.link or len(conversion.expressions) >= links:
+        if job.role or job.link or (job.definitions and not asides):
             self.others.append(passage)
         else:
             self.unchecked.append(Passage(shown.place, shown.text, "skipped", tuple(conversion.expressions)))

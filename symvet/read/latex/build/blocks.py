@@ -23,6 +23,7 @@ from symvet.document.structure import (
 )
 from symvet.document.terms import Element, Term, Var
 from symvet.document.tree import walk
+from symvet.read.latex.build.relations import Written
 from symvet.read.latex.layout import remarks, shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable
 from symvet.read.latex.layout.remarks import clean
@@ -33,30 +34,37 @@ from symvet.read.latex.outline.scopes import Directive, Shown
 from symvet.read.latex.parse.expressions import Read, Setting, definition_record, read_line, recorded, unread_line, vet
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, relation, rounded
 from symvet.read.latex.roles.assignment import Job, Plan
-from symvet.read.latex.roles.hypotheses import context_of
+from symvet.read.latex.roles.hypotheses import context_of, is_declaration
 from symvet.read.latex.source import symbols
 
 
 @dataclass(frozen=True)
 class Ending:
-    """Where a statement left off, for one that takes it up. `atoms` is all of it, as a formula."""
+    """Where a statement left off, for one that takes it up. `atoms` is all of it, as a formula, after `links` links."""
 
     last: Read
     chain: Chain | None
     atoms: Atoms
+    links: int = 0
 
 
 @dataclass
 class Conversion:
-    """What one formula comes to. `previous` is where the display before it left off."""
+    """What one formula comes to. `previous` is where the display before it left off.
+
+    The blocks of `aside` are no steps. `written` has each relation of the paper so far, by its place.
+    """
 
     shown: Shown
     job: Job
     plan: Plan
     previous: Ending | None
+    written: dict[Place, Written]
     blocks: list[Block] = field(default_factory=list)
+    aside: Conversion | None = None
     expressions: list[Expression] = field(default_factory=list)
     links: int = 0
+    _link_number: int = 0
 
     def run(self, linked_from: Ending | None) -> None:
         shown, job, hypotheses = self.shown, self.job, self.plan.hypotheses
@@ -69,17 +77,37 @@ class Conversion:
         if fault:
             self._unread(shown.atoms, fault, context, shown.place)
         elif job.role == "assume" and (not shown.is_display or shown in hypotheses.implied):
-            pass
+            self._aside(context)
         elif job.whole or job.equivalent:
             self._whole(context)
         elif shown.is_display or job.role or job.link:
-            for count, statement in enumerate(shown.statements):
-                self._statement(count, statement, context, linked_from if count == 0 else None)
-            if not shown.statements and shown.has_relation:
-                cause = "this has a reason or a condition, but no formula that it belongs to"
-                self._unread(shown.atoms, InputError(cause, shown.place), context, shown.place)
+            self._statements(context, linked_from)
+        else:
+            self._aside(context)
         if unread := hypotheses.in_words.get(shown):
-            self.blocks.append(Claim(Unread(shown.text, unread.message, shown.place), context, shown.place))
+            place = self._placed(shown.place, Written((), unread.message))
+            self.blocks.append(Claim(Unread(shown.text, unread.message, shown.place), context, place))
+
+    def _statements(self, context: Context, linked_from: Ending | None) -> None:
+        shown = self.shown
+        for count, statement in enumerate(shown.statements):
+            self._statement(count, statement, context, linked_from if count == 0 else None)
+        if not shown.statements and shown.has_relation:
+            cause = "this has a reason or a condition, but no formula that it belongs to"
+            self._unread(shown.atoms, InputError(cause, shown.place), context, shown.place)
+
+    def _aside(self, context: Context) -> None:
+        """Reads relations that the paper states, but that are no steps."""
+        self.aside = Conversion(self.shown, self.job, self.plan, None, self.written)
+        if not all(is_declaration(statement) for statement in self.shown.statements):
+            self.aside._statements(context, None)
+
+    def _placed(self, place: Place, written: Written) -> Place:
+        """A place of its own for a relation. Those that one macro prints are a column apart."""
+        while place in self.written:
+            place = replace(place, column=place.column + 1)
+        self.written[place] = written
+        return place
 
     @property
     def passage(self) -> Passage:
@@ -98,6 +126,8 @@ class Conversion:
     def _unread(self, atoms: Atoms, error: InputError, context: Context, place: Place) -> None:
         read = unread_line(atoms, error)
         self.expressions.append(read.expression)
+        sign = next((sign for sign in self.shown.signs if sign.place == place), None)
+        place = self._placed(place, Written(atoms, read.expression.source, sign))
         self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number))
 
     def _definitions(self) -> None:
@@ -127,7 +157,7 @@ class Conversion:
             self._unread(shown.atoms, error, context, shown.place)
             return
         self.expressions.append(recorded(shown.atoms, found[0], alternatives=tuple(found[1:])))
-        place = self.expressions[-1].place
+        place = self._placed(self.expressions[-1].place, Written(shown.atoms, self.expressions[-1].source))
         self.blocks.append(Claim(found[0], context, place, shown.number, self._trust(), tuple(found[1:])))
 
     def _trust(self, *atoms: Atom | Connective) -> str:
@@ -147,7 +177,10 @@ class Conversion:
                 sides, signs = sides[:-1], signs[:-1]
             if (count, 0) in self.job.definitions and signs:
                 sides, signs = sides[1:], signs[1:]
-        defines = len(signs) < len(positions)
+        defines, before = len(signs) < len(positions), linked_from or self.previous
+        self._link_number = (
+            before.links if before and (linked_from or not sides[0]) else int((count, 0) in self.job.definitions)
+        )
         try:
             if statement.fault:
                 raise statement.fault
@@ -161,12 +194,12 @@ class Conversion:
         setting = Setting(names, self.plan.paper, self.shown.macros, ranges_bound(ranges), logical)
         if len(signs) == 1 and sides[0] and [atom.text for atom in sides[1]] == ["cases"]:
             self._cases(sides[0], signs[0], sides[1][0], setting, ranges, context)
-        elif (logical and not signs) or (len(signs) == 1 and signs[0].text == r"\in"):
+        elif (logical and not signs) or (len(signs) == 1 and (signs[0].text == r"\in" or _is_list(sides[0]))):
             self._claim(whole, replace(setting, is_formula=True), ranges, context)
         else:
             start = self._start(sides, signs, setting, ranges, context, linked_from)
             if defines and not signs and not linked_from:
-                self.previous = Ending(read_line(sides[0], setting, ranges, context), None, whole)
+                self.previous = Ending(read_line(sides[0], setting, ranges, context), None, whole, 1)
             elif not (signs or linked_from) and (stray := self._stray(statement, start[0][0])):
                 self._unread(whole, stray, context, whole[0].place)
                 self.previous = Ending(unread_line(whole, stray), None, whole)
@@ -211,7 +244,11 @@ class Conversion:
         )
         alternatives = cast(tuple[Formula, ...], tuple(others))
         assumed = self._trust(*atoms)
-        self.blocks.append(Claim(first, context, read.line.place, self.shown.number, assumed, alternatives))
+        signs = [atom for atom in atoms if atom in self.shown.signs]
+        place = self._placed(
+            read.line.place, Written(atoms, read.expression.source, None if signs[1:] else next(iter(signs), None))
+        )
+        self.blocks.append(Claim(first, context, place, self.shown.number, assumed, alternatives))
         self.previous = Ending(read, None, atoms)
 
     def _cases(
@@ -236,6 +273,7 @@ class Conversion:
                 return
             conditions.append(under.assumptions[-1].formula)
             start = [(read_line(left, setting, ranges, under), None)]
+            self._link_number = 0
             self._chain(start, [left, value], [sign], setting, ranges, under, ())
         self.previous = None
 
@@ -282,8 +320,16 @@ class Conversion:
         joints: list[Atom | Connective] = [self.job.link[1]] if len(start) > 1 and self.job.link else []
         lines, links, resumes = [reads[0].line], cast(list[Link], []), start[0][1]
         chain = None
-        for left, joint, right in zip(reads, [*joints, *signs], reads[1:], strict=False):
-            place = joint.place if isinstance(joint, Atom) else right.line.place
+        rows = [*[()] * (len(start) - 1), *sides]
+        for at, (left, joint, right) in enumerate(zip(reads, [*joints, *signs], reads[1:], strict=False)):
+            sign = joint if isinstance(joint, Atom) else None
+            said = sign.source.text[sign.start : sign.end] if sign else joint
+            atoms = (*rows[at], *filter(None, [sign]), *rows[at + 1])
+            source = f"{left.expression.source} {said} {right.expression.source}"
+            place = self._placed(
+                sign.place if sign else right.line.place, Written(atoms, source, sign, self._link_number)
+            )
+            self._link_number += 1
             step = self._link(left, joint, right, place, {**left.free, **right.free, **ranges}, context)
             if isinstance(step, Link):
                 lines, links = [*lines, right.line], [*links, step]
@@ -294,7 +340,7 @@ class Conversion:
             chain = Chain(tuple(lines), tuple(links), context, self.shown.number, resumes)
             self.blocks.append(chain)
         last = replace(reads[-1], free={**reads[-1].free, **ranges})
-        self.previous = Ending(last, chain, whole if sides[0] else ())
+        self.previous = Ending(last, chain, whole if sides[0] else (), self._link_number)
 
     def _link(
         self,
@@ -334,6 +380,10 @@ class Conversion:
         if ranges:
             return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
         return Link(connective, place, assumed)
+
+
+def _is_list(side: Atoms) -> bool:
+    return len(shapes.index_list(side) or ()) > 1
 
 
 def _check_rounding(claim: Formula, context: Context, place: Place) -> None:

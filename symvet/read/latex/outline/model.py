@@ -12,7 +12,9 @@ from symvet.read.latex.outline.scopes import Directive, Item, Outline, Scope, Sh
 from symvet.read.latex.source.macros import Expander, Macros
 from symvet.read.latex.source.tokens import DIRECTIVE, Source, load
 
-LINE = r"lines?\s+(?:(?P<file>[^\s:]+):)?(?P<line>\d+)(?:\s*[-–]\s*(?P<last>\d+))?"
+LINE = (
+    r"lines?\s+(?:(?P<file>[^\s:]+):)?(?P<line>\d+)(?:\s*[-–]\s*(?P<last>\d+))?(?:\s+formula\s+(?P<formula>\d{1,6}))?"
+)
 _SCOPE = re.compile(rf'scope(?:\s+["“](?P<name>.*)["”])?(?:\s+{LINE}(?:\s*,?\s+proof\s+(?P<proof>\d+))?)?')
 _PLACED = re.compile(rf"(?:assume|claim|define|skip|trust|link)\s+{LINE}")
 
@@ -48,6 +50,7 @@ class Lines:
     file: str
     first: int
     last: int
+    formula: int | None = None
 
     def hold(self, place: Place) -> bool:
         return place.file == self.file and self.first <= place.line <= self.last
@@ -57,7 +60,8 @@ def lines_named(found: re.Match[str], directive: Directive, paper: str, group: s
     """A line number is in the file that names it, or for a model file in the paper's main file."""
     written, first = found[f"file{group}"], int(found[f"line{group}"])
     own = paper if directive.in_model else directive.source.file
-    return Lines(str(Path(paper).parent / written) if written else own, first, int(found[f"last{group}"] or first))
+    file, formula = str(Path(paper).parent / written) if written else own, found[f"formula{group}"]
+    return Lines(file, first, int(found[f"last{group}"] or first), int(formula) if formula else None)
 
 
 def shown_in(root: Scope, lines: Lines, place: Place) -> list[Shown]:
@@ -67,6 +71,11 @@ def shown_in(root: Scope, lines: Lines, place: Place) -> list[Shown]:
         for item in root.walk()
         if isinstance(item, Shown) and (lines.hold(item.place) or item.covers(lines.file, lines.first))
     ]
+    if lines.formula is not None:
+        found = [item for item in found if item.is_display or item.has_relation]
+        if not 0 < lines.formula <= len(found):
+            raise InputError(f"line {lines.first} of {lines.file} has no formula {lines.formula}", place)
+        return [found[lines.formula - 1]]
     displays = [item for item in found if item.is_display]
     found = displays if displays and lines.first == lines.last else [s for s in found if s.is_display or s.has_relation]
     if not found:

@@ -24,6 +24,7 @@ from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles import definitions, prose
 from symvet.read.latex.roles.directives import Change, Declaration, State, misuse, renaming, supposing
 from symvet.read.latex.roles.hypotheses import Hypotheses, mentioned
+from symvet.read.latex.roles.wording import Narration
 
 _DECLARING = (
     "regular",
@@ -68,6 +69,8 @@ class Job:
     definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
     link: tuple[Shown, Connective] | None = None
     equivalent: Shown | None = None
+    is_claimed: bool = False
+    is_stipulated: bool = False
 
 
 class Plan:
@@ -78,6 +81,7 @@ class Plan:
         self.jobs: dict[Shown | Directive, Job] = defaultdict(Job)
         self.states: dict[Scope, State] = {}
         self.declared: dict[Directive, Defined] = {}
+        self.wording = Narration(root).of
         self.hypotheses = Hypotheses(paper, self.jobs)
         self._items = [item for item in root.walk() if not isinstance(item, Scope)]
         self._targets: dict[Directive, list[Shown]] = {}
@@ -164,6 +168,7 @@ class Plan:
                     "assume" if directive.word == "assume" else "claim",
                     (found and found["label"]) or "",
                 )
+                job.is_claimed = job.role == "claim"
                 self.hypotheses.check_ranges(job.ranges, directive)
 
     def _explicit(self, shown: Shown, names: Names) -> Iterator[Defined]:
@@ -278,6 +283,7 @@ class Plan:
                 raise InputError(error.message, error.place or item.place) from None
         else:
             job = self.jobs[item]
+            job.is_stipulated = scope.kind == "stipulation" and not self.wording[item].is_case
             stipulated = scope.kind == "stipulation" or prose.is_supposed(item)
             if stipulated and item.is_display and not (job.role or in_statement):
                 job.trusted.setdefault(0, f"stated in {scope.name}" if scope.kind == "stipulation" else "supposed")

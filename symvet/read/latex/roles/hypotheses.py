@@ -106,7 +106,13 @@ class Hypotheses:
         self.faults: dict[Shown, InputError] = {}
         self.in_words: dict[Shown, InputError] = {}
         self.resting: dict[Shown | Directive, list[Shown]] = defaultdict(list)
+        self.confined: set[Shown] = set()
+        self.of_directive: dict[Directive, Hypothesis] = {}
         self.all: list[Hypothesis] = []
+
+    def own(self, shown: Shown) -> list[Hypothesis]:
+        """The hypotheses of a claim that are `confined`: they do not hold in all of its theorem."""
+        return [self.stated[given] for given in self.resting.get(shown, ()) if given in self.confined]
 
     def check_ranges(self, text: str, directive: Directive) -> None:
         if FOR.sub("", text).strip():
@@ -173,7 +179,7 @@ class Hypotheses:
                 name, found = self.formula_of(directive)
             return (self._checked(name, found, state, directive.place),)
 
-        self.all.append(Hypothesis(read))
+        self.all.append(self.of_directive.setdefault(directive, Hypothesis(read)))
         return self.all[-1]
 
     def whole(self, shown: Shown) -> list[Formula]:
@@ -183,11 +189,11 @@ class Hypotheses:
         for count, statement in enumerate(shown.statements):
             if statement.fault:
                 raise statement.fault
-            sides, signs = statement.cut_at(statement.relations)
+            signs = statement.relations
             atoms = _lead(shown, statement) + clean(tuple(statement.atoms))
             if (count, 0) in job.definitions:
                 atoms = clean(tuple(statement.atoms[statement.relations[0] + 1 :])) if len(signs) > 1 else ()
-            if atoms and not (len(signs) == 1 and signs[0].text == r"\in" and key(sides[1]) in _NUMBER_SETS):
+            if atoms and not is_declaration(statement):
                 found.append(self._read(atoms, statement.qualifiers, given, job.state.names, shown.place))
         return [conjunction(parts) for parts in itertools.islice(itertools.product(*found), 8)] if found else []
 
@@ -281,6 +287,7 @@ class Hypotheses:
             shared = [shown for shown in common[0] if all(shown in given for given in common)]
         elif claiming:
             shared += claiming[0].hypotheses
+        self.confined |= {shown for sentence in found for shown in sentence.hypotheses} - set(shared)
         for item in items:
             if isinstance(item, Directive):
                 self.resting[item] = shared
@@ -299,6 +306,12 @@ class Hypotheses:
         """Whether no directive has given `shown` a role, and it does more than define."""
         job, links = self.jobs[shown], sum(len(statement.relations) for statement in shown.statements)
         return not job.role and not (links and links == len(job.definitions))
+
+
+def is_declaration(statement: Statement) -> bool:
+    """Whether it only says that some names are numbers."""
+    sides, signs = statement.cut_at(statement.relations)
+    return len(signs) == 1 and signs[0].text == r"\in" and key(sides[1]) in _NUMBER_SETS
 
 
 def _lead(shown: Shown, statement: Statement) -> Atoms:

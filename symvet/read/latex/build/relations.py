@@ -1,0 +1,154 @@
+"""The record of every relation that a paper states, with what its words say and the directive that would assume it."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from symvet.document.errors import Place
+from symvet.document.events import Outcome, Run
+from symvet.document.formulas import Formula
+from symvet.document.latex import latex
+from symvet.document.stated import Position, Stated
+from symvet.document.steps import Step
+from symvet.document.terms import Element, Var
+from symvet.document.tree import Node, walk
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.names.declared import Defined, Names, plain_name
+from symvet.read.latex.outline.scopes import Directive, Shown
+from symvet.read.latex.roles.assignment import Plan
+from symvet.read.latex.roles.wording import cue_at
+from symvet.read.latex.source import symbols
+
+
+@dataclass(frozen=True)
+class Written:
+    """One relation as it stands on the page. `sign` is None if it is a whole formula, and `link` counts from 0."""
+
+    atoms: Atoms
+    source: str
+    sign: Atom | None = None
+    link: int = 0
+
+
+class Relations:
+    def __init__(self, plan: Plan, has_model: bool) -> None:
+        self.plan, self.has_model = plan, has_model
+        self.found: list[Stated] = []
+        self._on_line: dict[tuple[str, int], list[Shown]] = defaultdict(list)
+        for item in plan.root.walk():
+            if isinstance(item, Shown) and (item.is_display or item.has_relation):
+                for line in range(item.place.line, item.source.place(item.end - 1).line + 1):
+                    self._on_line[item.place.file, line].append(item)
+
+    def shown(self, shown: Shown, step: Step, written: Written, position: Position, is_step: bool) -> None:
+        job, wording, hypotheses = self.plan.jobs[shown], self.plan.wording[shown], self.plan.hypotheses
+        formula = step.claim if isinstance(step.claim, Formula) and not step.alternatives else None
+        conditions = [found.formula for found in step.context.assumptions if found.is_local]
+        conditions += (found.formula for given in hypotheses.own(shown) for found in given.assumptions)
+        cue = cue_at(shown, written.sign, wording.cue) if written.sign else wording.cue
+        is_assumed = job.role == "assume" or not job.supposed.isdisjoint(written.atoms)
+        is_said = (wording.is_marked or job.is_stipulated) and not job.role and cue in ("", "giving")
+        if wording.item or shown in hypotheses.confined:
+            own = position.order if shown in hypotheses.confined else wording.item
+            position = replace(position, scopes=(*position.scopes, -2 * own - (shown in hypotheses.confined)))
+        model_line = self._by_line(shown, written)
+        directive, before = (model_line, None) if self.has_model else self._by_comment(shown, written, formula)
+        self.found.append(
+            Stated(
+                step.place,
+                formula,
+                position,
+                written.source,
+                shown.number,
+                shown.section,
+                tuple(conditions),
+                names_in(formula) if formula is not None else frozenset(self._names(written.atoms, job.state.names)),
+                group=wording.sentence,
+                sentence=wording.sentence,
+                link=written.link,
+                cue="giving" if is_assumed else cue,
+                is_inline=not shown.is_display,
+                is_marked=is_assumed or (is_said and not job.is_claimed),
+                is_claimed=job.is_claimed and not is_assumed,
+                is_case=wording.is_case and not job.role,
+                directive=directive,
+                before=before,
+                model_line=model_line,
+                step=None if is_step else step,
+            )
+        )
+
+    def directed(self, directive: Directive, formula: Formula | None, position: Position) -> None:
+        """What a directive assumes or claims in its own words."""
+        is_assumed = directive.word in ("assume", "independent")
+        self.found.append(
+            Stated(
+                directive.place,
+                formula,
+                position,
+                directive.text,
+                names=frozenset() if formula is None else names_in(formula),
+                group=-position.order,
+                sentence=-position.order,
+                cue="giving" if is_assumed else "",
+                is_marked=is_assumed,
+                is_claimed=directive.word == "claim",
+            )
+        )
+
+    def _names(self, atoms: Atoms, names: Names, within: tuple[Defined, ...] = ()) -> Iterator[str]:
+        """Every name that unread `atoms` may hold: each letter, with and without its scripts, and each word."""
+        given = self.plan.paper.register.given
+        for at, atom in enumerate(atoms):
+            meaning = found.meaning if (found := names.numbers.match(atoms, at)) else None
+            if isinstance(meaning, Defined) and meaning not in within and not isinstance(meaning.body, str):
+                yield from self._names(meaning.body, names, (*within, meaning))
+            elif isinstance(meaning, Node):
+                yield from names_in(meaning)
+            if shapes.is_symbol(atom) and atom.text not in symbols.FUNCTIONS:
+                run = atoms[at : shapes.run_end(atoms, at)]
+                word = replace(run[-1], text="".join(letter.text for letter in run), sup=None)
+                for form in (atom, word, replace(atom, sup=None), replace(atom, sub=None, sup=None)):
+                    if form is not word or key((form,)) in given:
+                        yield given.get(key((form,))) or plain_name((form,))
+            for row in (*(() if shapes.is_symbol(atom) else atom.parts), atom.sup or ()):
+                yield from self._names(row, names, within)
+
+    def _by_comment(self, shown: Shown, written: Written, formula: Formula | None) -> tuple[str, Place | None]:
+        """A comment on the line above can point only at the first formula of a line."""
+        if self._on_line[shown.place.file, shown.place.line][0] is shown:
+            return f"assume next{_which(shown, written)}", shown.place
+        return (f"assume ${latex(formula)}$", None) if formula is not None else ("", None)
+
+    def _by_line(self, shown: Shown, written: Written) -> str:
+        sign = written.sign if written.sign in shown.signs else None
+        place = sign.place if sign and sign.source is shown.source else shown.place
+        beside = self._on_line[place.file, place.line]
+        if shown not in beside:
+            return ""
+        is_alone = sign and shown.is_display and sum(other.place.line == place.line for other in shown.signs) == 1
+        formula = f" formula {beside.index(shown) + 1}" * (len(beside) > 1)
+        paper = self.plan.root.place.file
+        file = "" if place.file == paper else os.path.relpath(place.file, os.path.dirname(paper) or ".") + ":"
+        return f"assume line {file}{place.line}{formula}{'' if is_alone else _which(shown, written)}"
+
+
+def _which(shown: Shown, written: Written) -> str:
+    is_one_of_many = written.sign in shown.signs and len(shown.signs) > 1
+    return f" relation {shown.signs.index(written.sign) + 1}" if written.sign and is_one_of_many else ""
+
+
+def names_in(*nodes: Node) -> frozenset[str]:
+    return frozenset(_names_of(walk(*nodes)))
+
+
+def _names_of(nodes: Iterable[Node]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, Element):
+            yield node.family
+        elif isinstance(node, Outcome | Run) or (isinstance(node, Var) and node.kind != "index"):
+            yield node.name

@@ -1,0 +1,173 @@
+"""How the running text brings each formula in: its sentence, and the last word of that sentence which gives it a part.
+
+"hence" and "algebra" count as evidence against a line that fails, so in doubt a formula gets neither.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from symvet.document.stated import Cue
+from symvet.read.latex.layout.atoms import Atom
+from symvet.read.latex.outline.scopes import Scope, Shown
+from symvet.read.latex.source.symbols import ITEM, LIST_END
+
+TERM, RELATION = "ξ", "ρ"
+"""These stand in a sentence for a formula with no relation, and for one that has some."""
+
+_CUES: dict[Cue, str] = {
+    "mention": r"for (?:example|instance)|e\.g|such as|say|unless|except|either|neither|nor|rather than|instead of"
+    r"|(?:versus|against|hypothesis(?: that)?|event(?: that)?|probability that)(?=\s*$)"
+    r"|(?:not|never|no)(?=(?:\s+\w+){0,2}\s*$)",
+    "algebra": r"expanding|multiplying out|factori[sz]ing|factoring(?! in\b)|completing the square"
+    r"|(?:simple|elementary|straightforward|basic) algebra",
+    "hence": r"hence|then|thus|therefore|consequently|whence|so(?! (?:far|long|called|as)\b)|it follows"
+    r"|impl(?:ies|ying)"
+    r"|(?:we|one) (?:\w+ )?(?:gets?|obtains?|finds?|deduces?|concludes?|arrives? at)|gives|giving|yields|yielding"
+    r"|becomes?|(?:reduces|simplifies|leads) to|substituting|solving|rearranging|simplifying|combining|plugging"
+    r"|inserting|(?:multiplying|dividing) (?:both|through)|collecting terms|equivalently",
+    "giving": r"where|with|given|satisf\w+|solves?|requires?|since|because|if|iff|when|whenever|provided|subject to"
+    r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|set|setting|put|putting|write|writing|choos\w+|tak(?:e|ing)"
+    r"|consider|fix|recall|here|conditions?|constraints?|model|for(?=(?: all| any| each| every| some)?\W*$)",
+}
+_CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})\b" for cue, words in _CUES.items()))
+_UNASSERTED = re.compile(
+    r"\b(would|could|might|whether|false|wrong\w*|incorrect\w*|erroneous\w*|mistaken?\w*|fallac\w+|tempt\w+|naive\w*"
+    r"|not (?:true|the case|follow|imply|have|hold|assume|suppose|require)|n't (?:\w+ )?(?:assume|suppose|have)"
+    r"|to (?:show|prove|verify|check|establish)|(?:will|shall|must|now|first|next) (?:show|prove)|we claim"
+    r"|^\W*(?:show|prove|verify) that)\b(?!.*,\s*(?:but|so|hence|we|note|observe|let|suppose|assume)\b)"
+)
+_DENIED = re.compile(
+    r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|is (false|not|wrong|impossible|violated|absurd))"
+)
+_OR = re.compile(r"[\s,]*or\s*")
+_NAMES_A_PREMISE = re.compile(
+    r"\b(us(?:e|ing)|by(?! (?:simple|elementary|straightforward|basic|expanding|factor|completing))|from|with|since"
+    r"|substitut\w+|appl\w+|recall\w*|not(?:e|ing)|definition|assum\w+|equations?|this|that|it|above|last|previous"
+    r"|taylor|series|around|about|order|near|if|when|for)\b|\(\w*\d"
+)
+_MARK = re.compile(
+    r"\b(let|letting|suppose|supposing|assume|assuming|(?:the|standing) assumption)\b"
+    rf"(?:(?!\b(?:then|we|one|is|are|has|have|gives?|yields?|which|or)\b)(?:[^,:]|[,:](?=\s*(?:and\s*)?(?:$|[{TERM}{RELATION}]))"
+    r"|,? (?:for|towards?|to the|by way of|without loss)[\w ]+,))*$"
+)
+_UNMARKING = re.compile(r"\b(if|when|whenever|for (?:some|example|instance))\b")
+_CASE = re.compile(
+    r"\b(?<!just )(?<!only )(if(?! and only)|when|whenever"
+    r"|(?:in|for) (?:the|this|that) (?:\w+ )?case|case|otherwise|instead|for (?:example|instance))\b"
+    rf"|\b(?:for|at)\s*{RELATION}"
+)
+_ABSURD = re.compile(r"\b(contradiction|to the contrary|absurdum|suppose not|suppose otherwise)\b")
+_CASE_ITEM = re.compile(r"\W*(?:\(?\w\)\W*)?(if|when|case|in (the )?case|otherwise|suppose|assume)\b")
+_ABBREVIATIONS = "".join(
+    rf"(?<!\b{word})" for word in (r"[A-Za-z]", "[Ee]q", "[Ee]qs", "[Ee]qn", "cf", "al", "resp", "vs")
+)
+_END = re.compile(rf"({_ABBREVIATIONS}[.?!](?!\w)|;|[{ITEM}{LIST_END}])")
+_LONGEST = 600
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`words` are those of the sentence up to the formula. `item` numbers a list item that is a case of its own."""
+
+    sentence: int = 0
+    words: str = ""
+    cue: Cue = ""
+    is_marked: bool = False
+    is_case: bool = False
+    item: int = 0
+
+
+def cue_of(words: str) -> Cue:
+    if _UNASSERTED.search(words):
+        return "mention"
+    found = list(_CUE.finditer(words))
+    cue: Cue = next((cue for cue in _CUES if found and found[-1][cue]), "")
+    if cue != "algebra":
+        return cue
+    start = next(word.start() for word in found if word["algebra"])
+    return "hence" if RELATION in words[:start] or _NAMES_A_PREMISE.search(words) else cue
+
+
+def cue_at(shown: Shown, sign: Atom, cue: Cue) -> Cue:
+    """The cue of one relation in a display whose own is `cue`, after the words and arrows that go before it there."""
+    for atom, following in pairwise(shown.atoms):
+        if atom.source is sign.source and atom.start >= sign.start:
+            break
+        if atom.is_sign(r"\implies", r"\therefore") and cue != "mention":
+            cue = "hence"
+        elif atom.is_sign(r"\intertext"):
+            cue = cue_of(_END.split(atom.source.text[atom.end : following.start].lower())[-1])
+        elif atom.kind == "text" and (said := _CUE.fullmatch(atom.text.lower().strip(" ,.;:").removeprefix("and "))):
+            cue = cue_of(said[0])
+    return cue
+
+
+def is_stopped(shown: Shown) -> bool:
+    """Whether the full stop of its sentence stands within the formula."""
+    return any(atom.is_sign(".") for atom in [a for a in shown.atoms[-6:] if not a.is_sign("\\\\", "&")][-1:])
+
+
+class Narration:
+    """Goes through the paper in order. `of` has the wording of each formula."""
+
+    def __init__(self, root: Scope) -> None:
+        self.of: dict[Shown, Wording] = {}
+        self._sentence, self._words = 0, ""
+        self._last: Shown | None = None
+        self._item, self._opens_item, self._lead = 0, False, ""
+        self._scope(root, is_case=False)
+
+    def _scope(self, scope: Scope, is_case: bool) -> None:
+        is_case = is_case or (scope.kind == "aside" and scope.name.lower().startswith(("example", "exercise")))
+        for item in scope.items:
+            if isinstance(item, Scope):
+                if item.kind != "block":
+                    self._stop(LIST_END)
+                self._scope(item, is_case)
+                if item.kind != "block":
+                    self._stop(LIST_END)
+            elif isinstance(item, Shown):
+                self._formula(item, is_case)
+                is_case = is_case or (scope.kind == "proof" and bool(_ABSURD.search(self._words)))
+
+    def _stop(self, mark: str) -> None:
+        if mark == ITEM and not self._lead:
+            self._lead = self._words or " "
+        if mark in (ITEM, LIST_END):
+            self._item, self._opens_item = 0, mark == ITEM
+        self._lead = "" if mark == LIST_END else self._lead
+        self._sentence, self._words = self._sentence + 1, ""
+
+    def _pieces(self, shown: Shown) -> Iterator[str]:
+        """The words before `shown`, and the marks that end sentences among them, by turns."""
+        last = self._last
+        if last and (is_stopped(last) or (last.is_display and re.match(r"\W*[A-Z][a-z,]", shown.before))):
+            yield from ("", ".")
+        yield from _END.split(shown.before)
+
+    def _formula(self, shown: Shown, is_case: bool) -> None:
+        last = self._last
+        if last and _DENIED.match(shown.before):
+            self.of[last] = replace(self.of[last], cue="mention", is_marked=False)
+        for at, piece in enumerate(self._pieces(shown)):
+            if at % 2:
+                self._stop(piece)
+                continue
+            self._words = (self._words + " ".join(f"<{piece.lower()}>".split())[1:-1])[-_LONGEST:]
+            if self._opens_item and self._words.strip():
+                self._opens_item = False
+                self._item = self._sentence if _CASE_ITEM.match(self._words) and "assum" not in self._lead else 0
+        words = self._words if self._words.strip() else self._lead
+        cue = cue_of(words)
+        if last and last.has_relation and not shown.is_display and _OR.fullmatch(shown.before):
+            cue, self.of[last] = "mention", replace(self.of[last], cue="mention", is_marked=False)
+        mark = _MARK.search(words)
+        is_marked = bool(mark and cue == "giving" and not _UNMARKING.search(words))
+        self._words += f" {RELATION if shown.has_relation else TERM} "
+        is_case = is_case or bool(self._item or _CASE.search(self._words) or _ABSURD.search(words))
+        self.of[shown] = Wording(self._sentence, words, cue, is_marked, is_case, self._item)
+        self._last, self._opens_item = shown, False

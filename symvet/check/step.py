@@ -70,11 +70,18 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
         undefined, found = found, trial.answer(Question.WHERE_DEFINED, stages)
         if isinstance(found, Shown):
             result = _shown(step, Verdict.CONDITIONAL, found)
-            return replace(result, counterexample=undefined.point, needs=_needs(trial))
+            point = None if any(piece.serial for piece in trial.pieces) else undefined.point
+            return replace(result, counterexample=point, needs=_needs(trial))
         if found is None:
             return _undecided(step, trial, "it is undefined at some points, and was not shown to hold at the others")
     if isinstance(found, Met):
+        if any(piece.serial for piece in trial.pieces):
+            reason = "it does not follow by algebra, and has a term that stands for something new at each place"
+            return Result(step, Verdict.UNDECIDED, reason=reason, is_gap=True)
         sides = found.evaluation.sides(trial.claim)
+        if trial.pieces:
+            reason = f"it does not follow unless more is known of {trial.pieces[0]}"
+            return Result(step, Verdict.UNDECIDED, counterexample=found.point, sides=sides, reason=reason, is_gap=True)
         return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
     if found is None:
         return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")

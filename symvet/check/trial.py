@@ -16,9 +16,10 @@ from symvet.check.factors import Deferred, factorisations, subjects
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Term
-from symvet.document.unknowns import Cell, Entry, Site, Unknown
-from symvet.evaluate import Evaluation, Truth, size_variables, unknowns
+from symvet.document.terms import Opaque, Term, Var
+from symvet.document.tree import walk
+from symvet.document.unknowns import Cell, Entry, Image, Site, Unknown
+from symvet.evaluate import Evaluation, Truth, images, size_variables, unknowns
 from symvet.kernel.graph import Graph
 from symvet.kernel.numbers import Real
 from symvet.kernel.obligation import Hypothesis, Obligation
@@ -90,6 +91,7 @@ class Trial:
         self.order = order
         self.claim, self.context, self.deadline, self.lemmas = claim, context, deadline, tuple(lemmas)
         self.sizes = size_variables(claim, context)
+        self.pieces = [n for n in walk(claim, *(a.formula for a in context.assumptions)) if isinstance(n, Opaque)]
         self.obstacle = ""
         self.wants_witness = self.defers_tables = False
         self.witness: Point | None = None
@@ -207,7 +209,7 @@ class Trial:
     def _small_sizes(self) -> Iterator[tuple[int, ...]]:
         for extra in range(13):
             for raised in itertools.combinations_with_replacement(range(len(self.sizes)), extra):
-                yield tuple(size.least + raised.count(at) for at, size in enumerate(self.sizes))
+                yield tuple(_nth(size, raised.count(at)) for at, size in enumerate(self.sizes))
 
     def _run(
         self,
@@ -222,6 +224,8 @@ class Trial:
 
         def confirm(candidate: Candidate) -> bool:
             found = {unknown: candidate.values[at] for at, unknown in case.unknowns.items() if at in candidate.values}
+            meanings = ((case.terms.get(at), value) for at, value in sorted(candidate.values.items()))
+            found |= {Image(piece): value for piece, value in meanings if isinstance(piece, Opaque)}
             if candidate.is_witness:
                 met = self.recheck(Question.CLASH, {}, found)
                 self.witness = met.point if met else None
@@ -247,17 +251,25 @@ class Trial:
             self._inventories[key] = unknowns(self.claim, self.context, sizes)
         return self._inventories[key]
 
+    def _whole(self, sizes: Mapping[str, int], found: Mapping[Unknown, Real]) -> Point:
+        terms = dict(self._unknowns(sizes))
+        values = _completed(terms, found)
+        if self.pieces:
+            proposed = [(unknown.piece, value) for unknown, value in found.items() if isinstance(unknown, Image)]
+            for image, value in images(self.claim, self.context, sizes, values, proposed, self.deadline + 0.3).items():
+                values[image], terms[image] = value, image.piece
+        return Point(sizes, values, terms)
+
     def fails_at(self, point: Point) -> bool:
         """A guard on the rules for symbolic sizes: whether the claim, as written, is false or undefined there."""
-        values = _completed(self._unknowns(point.sizes), point.values)
+        values = self._whole(point.sizes, point.values).values
         truth = Evaluation(self.context, point.sizes, values, self.deadline + 0.3).truth(self.claim)
         return truth in (Truth.FALSE, Truth.UNDEFINED)
 
     def recheck(self, question: Question, sizes: Mapping[str, int], found: Mapping[Unknown, Real]) -> Met | None:
         """Fill the point out, and evaluate the step there as it was written."""
-        terms = self._unknowns(sizes)
-        values = _completed(terms, found)
-        evaluation = Evaluation(self.context, sizes, values, self.deadline + 0.3)
+        point = self._whole(sizes, found)
+        evaluation = Evaluation(self.context, sizes, point.values, self.deadline + 0.3)
         if not evaluation.admissible():
             return None
         truth = Truth.UNKNOWN if question == Question.CLASH else evaluation.truth(self.claim)
@@ -266,8 +278,13 @@ class Trial:
             or truth is Truth.FALSE
             or (truth is Truth.UNDEFINED and question == Question.WHOLE)
         ):
-            return Met(Point(sizes, values, terms), evaluation, truth)
+            return Met(point, evaluation, truth)
         return None
+
+
+def _nth(size: Var, count: int) -> int:
+    """The values of a size from its least, or of an integer in the order 0, 1, -1, 2, -2."""
+    return size.least + count if size.kind == "size" else (count + 1) // 2 * (1 if count % 2 else -1)
 
 
 def _tables_in(messages: Sequence[object], case: Lowered, named: Mapping[int, Term]) -> tuple[Factorisation, ...]:

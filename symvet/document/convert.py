@@ -8,7 +8,7 @@ are kept, and any other is refused, since dropping it would change the claim.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, Protocol, cast, runtime_checkable
 
@@ -24,11 +24,13 @@ from symvet.document.terms import (
     Apply,
     Bind,
     Bracket,
+    Cases,
     Div,
     Element,
     Mul,
     Neg,
     Number,
+    Opaque,
     Pow,
     Term,
     Use,
@@ -111,8 +113,13 @@ def to_sympy(node: Term | Formula | Evidence, like: Any = ()) -> Any:
     raise InputError(f"to_sympy takes a term, a formula, a point or a factorisation, not {node!r}")
 
 
+def _unknown_function(written: Term, parameters: tuple[Node, ...], arguments: Iterable[Any]) -> Any:
+    function = sympy.Function(str(written), real=True, written=written, parameters=parameters, _latex=_applied_latex)
+    return function(*arguments)
+
+
 def _applied(value: Any, visit: Callable[[Any], Term]) -> Term:
-    """The probability that a function made by `to_sympy` stands for, at its arguments."""
+    """The term that a function made by `to_sympy` stands for, at its arguments."""
     given = dict(zip(value.parameters, map(visit, value.args), strict=True))
     return cast(Term, rewrite(value.written, lambda node: node, cast(dict[Node, Node], given)))
 
@@ -149,6 +156,14 @@ class _Exporter:
                 return self.visit(base) ** self.visit(exponent)
             case Bracket(inner) | TermErratum(_, inner) | FormulaErratum(_, inner):
                 return self.visit(inner)
+            case Opaque(form, arguments, serial):
+                slots = tuple(Var(f"_{at}") for at in range(1, len(arguments) + 1))
+                return _unknown_function(Opaque(form, slots, serial), slots, map(self.visit, arguments))
+            case Cases(values, conditions, otherwise):
+                rows = [*zip(map(self.visit, values), map(self.visit, conditions), strict=True)]
+                return sympy.Piecewise(*rows, *([] if otherwise is None else [(self.visit(otherwise), True)]))
+            case Apply("root", (argument, Number(degree))):
+                return (sympy.real_root if int(degree) % 2 else sympy.root)(self.visit(argument), int(degree))
             case Apply(function, arguments):
                 return FUNCTIONS.get(function, sympy.sqrt)(*map(self.visit, arguments))
             case Bind():
@@ -166,8 +181,7 @@ class _Exporter:
         """A symbol, or a function of the indices and sizes in it, so that SymPy sees what it depends on."""
         if not (names := tuple(sorted(node.free_symbols, key=str))):
             return StandIn(node)
-        function = sympy.Function(str(node), real=True, written=node, parameters=names, _latex=_applied_latex)
-        return function(*map(self.visit, names))
+        return _unknown_function(node, names, map(self.visit, names))
 
     def _big(self, node: Bind) -> Any:
         # An argument may mention an outer index of the same name.
@@ -269,6 +283,9 @@ class _Importer:
         if symbol.is_integer and symbol.is_nonnegative:
             _require_only(symbol, {"integer": True, "positive" if symbol.is_positive else "nonnegative": True})
             return Var(symbol.name, "size", 1 if symbol.is_positive else 0)
+        if symbol.is_integer:
+            _require_only(symbol, {"integer": True})
+            return Var(symbol.name, "integer")
         _require_only(symbol, {"real": True})
         return Var(symbol.name)
 

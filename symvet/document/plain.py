@@ -2,12 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
-from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.latex.foreign import as_text
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Bracket,
+    Cases,
+    Definition,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Opaque,
+    Pow,
+    Use,
+    Var,
+)
 from symvet.document.tree import Node
 
 IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
@@ -21,6 +39,20 @@ def plain(node: Node, level: int = IMPLIES) -> str:
 
 def _joined(separator: str, nodes: Iterable[Node], level: int = IMPLIES) -> str:
     return separator.join(plain(node, level) for node in nodes)
+
+
+def _opaque(piece: Opaque) -> tuple[str, int]:
+    """For people only: the plain syntax has no unknown functions."""
+    form = as_text(piece.latex)
+
+    def fill(place: re.Match[str]) -> str:
+        if int(place[1]) > len(piece.arguments):
+            return place[0]
+        before, after = form[: place.start()].rstrip()[-1:], form[place.end() :].lstrip()[:1]
+        return plain(piece.arguments[int(place[1]) - 1], IMPLIES if before in "([{,;|" and after in ")]},;|" else ATOM)
+
+    is_closed = re.fullmatch(r"[^\s()\[\]+*/^-]*(\([^()]*\)|\[[^\[\]]*\])?", form)
+    return re.sub(r"#([1-9])", fill, form), ATOM if is_closed else SUM
 
 
 def _printed(node: Node) -> tuple[str, int]:
@@ -47,6 +79,11 @@ def _printed(node: Node) -> tuple[str, int]:
             return f"({plain(inner)})", ATOM
         case Apply(function, arguments):
             return f"{function}({_joined(', ', arguments)})", ATOM
+        case Opaque():
+            return _opaque(node)
+        case Cases(values, conditions, otherwise):
+            rows = [f"{value} if {plain(condition, OR)}" for value, condition in zip(values, conditions, strict=True)]
+            return f"cases({'; '.join(rows)}{'' if otherwise is None else f'; {otherwise} otherwise'})", ATOM
         case Bind(operation, indices, first, last, body, where):
             condition = "" if where is None else f" if {where}"
             return f"{operation}({body} for {_joined(', ', indices)} = {first}..{last}{condition})", ATOM

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from symvet.document.formulas import Formula, Relation
 
 Operand: TypeAlias = "Term | int | Fraction"
-Function = Literal["sign", "abs", "min", "max", "sqrt", "log", "exp"]
+Function = Literal["sign", "abs", "min", "max", "sqrt", "root", "log", "exp"]
 
 
 class Term(Node):
@@ -119,13 +119,16 @@ class Number(Term):
 
 
 class Var(Term, sympy.Symbol):  # type: ignore[misc]
-    """A real unknown, a size (any integer from `least` up), or an index bound by a sum, product or definition.
+    """A real unknown, a size (any integer from `least` up), an integer of either sign, or a bound index.
+
+    An integer may stand wherever a size may: as an exponent of any base, an index, or the end of a range. A point
+    has its value among the sizes.
 
     An index with `over` is printed as ranging over that set, such as `C \\in \\mathcal{C}`.
     """
 
     name: str = ""
-    kind: Literal["real", "size", "index"] = "real"
+    kind: Literal["real", "size", "integer", "index"] = "real"
     least: int = 0
     latex: str = ""
     over: str = ""
@@ -178,6 +181,8 @@ class Bracket(Term):
 
 
 class Apply(Term):
+    """`root` takes a number and then a degree, which is a `Number` from 2 to 64. An odd root has the number's sign."""
+
     function: Function
     arguments: tuple[Term, ...]
 
@@ -200,12 +205,27 @@ class Bind(Term):
         return self.indices, (self.first, self.last)
 
 
+class Cases(Term):
+    """Each of `values` where the condition beside it holds, and `otherwise` where none does.
+
+    It is undefined where no case applies, or two that apply disagree. A value has to be defined only where it applies,
+    and each condition everywhere. Conditions are made of exact relations and connectives.
+    """
+
+    values: tuple[Term, ...]
+    conditions: tuple[Formula, ...]
+    otherwise: Term | None = None
+
+
 class Opaque(Term):
     """A piece that is not understood, such as `KL[q || p]` or `f(x + y)`: an unknown function of `arguments`.
 
     `latex` says which function, and `#1`, `#2` in it stand for arguments. Those that it does not show are the other
     names and indices within the piece, on which it may depend. A `serial` makes it a new unknown at one place, as
-    for `O(n)`, and such a one never gets a value.
+    for `O(n)`, and no counterexample that is shown gives it a value.
+
+    Two are the same function if they agree in `latex`, `serial` and the number of arguments. It is defined wherever its
+    arguments are. `latex` may be any text: printers pass on only the commands that they know.
     """
 
     latex: str

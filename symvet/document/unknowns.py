@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from symvet.document.terms import Opaque
+
 Site: TypeAlias = tuple[str, int | None]
 """A node by its name, or an item by its family and index."""
 
@@ -36,4 +38,14 @@ class Cell:
     outcomes: tuple[tuple[Site, bool], ...]
 
 
-Unknown: TypeAlias = Quantity | Entry | Cell
+@dataclass(frozen=True)
+class Image:
+    """The value of an unknown function at the arguments of `piece`.
+
+    Each is a rational number as `term` writes it, or if it is irrational, a term in the point's other unknowns.
+    """
+
+    piece: Opaque
+
+
+Unknown: TypeAlias = Quantity | Entry | Cell | Image

@@ -16,17 +16,18 @@ from typing import Any, NamedTuple, TypeAlias
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError, Place
 from symvet.document.events import Outcome, Run
-from symvet.document.formulas import ForAll, Relation
+from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.network import Items, Network
 from symvet.document.spans import Bindings, Span, exceeds, is_whole, span
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
-from symvet.document.terms import Bind, Definition, Element, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.terms import Apply, Bind, Cases, Definition, Element, Neg, Number, Pow, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
 
 MAX_DEPTH = 300
 MAX_NODES = 1_000_000
 MAX_EXPONENT = 10_000
+MAX_DEGREE = 64
 MEMORY = 50_000
 """How many surveyed subterms are remembered for one network."""
 ZERO, TWO = Number("0"), Number("2")
@@ -172,6 +173,26 @@ class _Survey:
         if (digits := _constant(node.exponent)) and digits.value > MAX_EXPONENT:
             raise InputError(f"this exponent is past the limit of {MAX_EXPONENT:,}")
 
+    def applied(self, node: Apply, bound: Bindings) -> None:
+        for child in node.children:
+            self.visit(child, bound)
+        degree = node.arguments[-1]
+        if node.function == "root" and not (isinstance(degree, Number) and degree.value in range(2, MAX_DEGREE + 1)):
+            raise InputError(f"the degree of a root is a whole number from 2 to {MAX_DEGREE}, unlike {degree}")
+
+    def cases(self, node: Cases, bound: Bindings) -> None:
+        if not node.values or len(node.values) != len(node.conditions):
+            raise InputError("a definition by cases needs at least one value, and a condition for each")
+        pending = list(node.conditions)
+        for part in pending:
+            if isinstance(part, Logic):
+                pending += part.parts
+            elif not isinstance(part, Relation) or part.operator == "~=":
+                raise InputError(f"the condition of a case is made of exact relations, unlike {part}")
+        # A case may be what keeps an index in range.
+        for child in node.children:
+            self.visit(child, tuple((name, None) for name, _ in bound))
+
     def binding(self, node: Bind | ForAll, bound: Bindings) -> None:
         indices, where = (node.indices, node.where) if isinstance(node, Bind) else ((node.index,), None)
         for end in (node.first, node.last):
@@ -259,6 +280,8 @@ _CHECKS: dict[type[Node], Callable[[_Survey, Any, Bindings], None]] = {
     Var: _Survey.var,
     Element: _Survey.element,
     Pow: _Survey.power,
+    Apply: _Survey.applied,
+    Cases: _Survey.cases,
     Bind: _Survey.binding,
     ForAll: _Survey.binding,
     Use: _Survey.use,
@@ -271,7 +294,7 @@ _CHECKS: dict[type[Node], Callable[[_Survey, Any, Bindings], None]] = {
 
 
 def _meaning(symbol: Var) -> str:
-    return f"a size from {symbol.least} up" if symbol.kind == "size" else "a number"
+    return {"size": f"a size from {symbol.least} up", "integer": "an integer"}.get(symbol.kind, "a number")
 
 
 def _varies(node: Term) -> bool:

@@ -4,6 +4,6 @@ This is the last guard against a wrong `refuted`, so it shares no code with the 
 """
 
 from symvet.evaluate.evaluation import Evaluation, Truth
-from symvet.evaluate.inventory import size_variables, unknowns
+from symvet.evaluate.inventory import images, size_variables, unknowns
 
-__all__ = ["Evaluation", "Truth", "size_variables", "unknowns"]
+__all__ = ["Evaluation", "Truth", "images", "size_variables", "unknowns"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property, reduce
 from typing import cast
 
@@ -13,9 +14,11 @@ from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.structure import Context
-from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Pow, Term, Var
-from symvet.document.unknowns import Quantity, Site, Unknown
-from symvet.evaluate.arithmetic import ONE, ZERO, Arithmetic, Value, is_zero
+from symvet.document.terms import Add, Apply, Bind, Cases, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Var
+from symvet.document.terms import term as written
+from symvet.document.tree import walk
+from symvet.document.unknowns import Image, Quantity, Site, Unknown
+from symvet.evaluate.arithmetic import ONE, SHOWN_BITS, ZERO, Arithmetic, Value, is_zero
 from symvet.evaluate.distributions import Graph, Joint, Tables
 from symvet.evaluate.doubt import Undefined, Unsure, in_time
 from symvet.evaluate.propositions import CERTAIN, Among, Proposition, joined
@@ -41,7 +44,7 @@ class Interpreter:
         self.values = values
         self.arithmetic = arithmetic
         self.top = Scope()
-        self._quantities: dict[Quantity, Value] = {}
+        self._quantities: dict[Unknown, Value] = {}
         self._probabilities: dict[Proposition, Value] = {}
         self._instances = 0
 
@@ -137,8 +140,21 @@ class Interpreter:
     def quantity(self, element: Element, scope: Scope) -> Quantity:
         return Quantity(element.family, tuple(self.whole(index, scope) for index in element.indices))
 
+    def image(self, piece: Opaque, scope: Scope) -> Image:
+        """A piece's entry in the point. Irrational arguments must equal one entry's, and differ from those before."""
+        arguments = [self.value(argument, scope) for argument in piece.arguments]
+        rational = [a for a in arguments if isinstance(a, fmpq) and a.height_bits() <= SHOWN_BITS]
+        if len(rational) == len(arguments):
+            return Image(piece.rebuilt(*(written(Fraction(int(a.p), int(a.q))) for a in rational)))
+        entries = [known for known in self.values if isinstance(known, Image) and _is_alike(known.piece, piece)]
+        for entry in sorted(entries, key=lambda entry: not all(map(_is_rational, entry.piece.arguments))):
+            theirs = (self.value(argument, self.top) for argument in entry.piece.arguments)
+            if not any(self.arithmetic.compare(a, b) for a, b in zip(arguments, theirs, strict=True)):
+                return entry
+        raise Unsure
+
     def is_constant(self, term: Term, scope: Scope) -> bool:
-        return not any(isinstance(node, Var | Element | Probability) for node in scope.written(term))
+        return not any(isinstance(node, Var | Element | Probability | Opaque) for node in scope.written(term))
 
     def _extended(self, term: Term, scope: Scope) -> Value:
         """The value of `term`, or `LOG_ZERO`."""
@@ -175,6 +191,10 @@ class Interpreter:
                 return arithmetic.power(self.value(base, scope), self.value(exponent, scope))
             case Apply(function, arguments):
                 return self._called(function, [self.value(argument, scope) for argument in arguments])
+            case Opaque():
+                return self._given(self.image(term, scope))
+            case Cases():
+                return self._chosen(term, scope)
             case Element():
                 return self._given(self.quantity(term, scope))
             case Bind("sum"):
@@ -192,7 +212,18 @@ class Interpreter:
             raise Unsure
         return fmpq(self.sizes[name.name])
 
-    def _given(self, quantity: Quantity) -> Value:
+    def _chosen(self, cases: Cases, scope: Scope) -> Value:
+        truths = [self.holds(condition, scope) for condition in cases.conditions]
+        if None in truths:
+            raise Unsure
+        found = [self.value(value, scope) for value, truth in zip(cases.values, truths, strict=True) if truth]
+        if not found and cases.otherwise is not None:
+            return self.value(cases.otherwise, scope)
+        if not found or any(self.arithmetic.compare(found[0], other) for other in found[1:]):
+            raise Undefined
+        return found[0]
+
+    def _given(self, quantity: Unknown) -> Value:
         if quantity not in self._quantities:
             if quantity not in self.values:
                 raise Unsure
@@ -238,6 +269,14 @@ class Interpreter:
                 return arithmetic.absolute(argument)
             case "sqrt", [argument]:
                 return arithmetic.sqrt(argument)
+            case "root", [argument, fmpq() as degree]:
+                if (sign := arithmetic.sign(argument)) < 0 and not degree.p % 2:
+                    raise Undefined
+                return (
+                    arithmetic.multiply(fmpq(sign), arithmetic.power(arithmetic.absolute(argument), 1 / degree))
+                    if sign
+                    else ZERO
+                )
             case "exp", [argument]:
                 return arithmetic.exp(argument)
             case "log", [argument]:
@@ -280,6 +319,14 @@ class Interpreter:
             if needed not in self._probabilities:
                 self._probabilities[needed] = self.distribution.probability(needed)
         return self.arithmetic.divide(self._probabilities[both], self._probabilities[given])
+
+
+def _is_alike(one: Opaque, other: Opaque) -> bool:
+    return (one.latex, one.serial, len(one.arguments)) == (other.latex, other.serial, len(other.arguments))
+
+
+def _is_rational(argument: Term) -> bool:
+    return all(isinstance(node, Number | Neg | Div) for node in walk(argument))
 
 
 def _scaled(number: Number) -> tuple[fmpz, fmpq]:

@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
 
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula
 from symvet.document.structure import Context
-from symvet.document.terms import Bind, Element, Term, Var, term
+from symvet.document.terms import Bind, Element, Opaque, Term, Var, term
 from symvet.document.tree import Node, walk
-from symvet.document.unknowns import Cell, Entry, Quantity, Site, Unknown
+from symvet.document.unknowns import Cell, Entry, Image, Quantity, Site, Unknown
 from symvet.evaluate.arithmetic import Arithmetic
 from symvet.evaluate.distributions import MAX_UNKNOWNS, Graph
 from symvet.evaluate.doubt import Undefined, Unsure
 from symvet.evaluate.interpreter import Interpreter
 from symvet.evaluate.scopes import Scope
+from symvet.kernel.numbers import Real
 
 
 def size_variables(claim: Formula | None, context: Context) -> tuple[Var, ...]:
-    """One for each name. If two have a name, that with the greater least value."""
+    """The sizes and integers, one for each name. If two have a name, that with the greater least value."""
     roots: list[Node] = [*_formulas(claim, context)]
     if network := context.network:
         roots += [*network.values.values(), *(end for block in network.items for end in (block.first, block.last))]
     found: dict[str, Var] = {}
     for node in walk(*roots):
-        if isinstance(node, Var) and node.kind == "size" and node.least >= found.setdefault(node.name, node).least:
+        if (
+            isinstance(node, Var)
+            and node.kind in ("size", "integer")
+            and node.least >= found.setdefault(node.name, node).least
+        ):
             found[node.name] = node
     return tuple(found.values())
 
@@ -47,6 +54,38 @@ def unknowns(claim: Formula, context: Context, sizes: Mapping[str, int]) -> dict
     for quantity in sorted(census.reals, key=lambda quantity: (first_seen[quantity.name], quantity.indices)):
         chances[quantity] = census.reals[quantity]
     return chances
+
+
+def images(
+    claim: Formula,
+    context: Context,
+    sizes: Mapping[str, int],
+    values: Mapping[Unknown, Real],
+    proposed: Iterable[tuple[Opaque, Real]],
+    deadline: float | None = None,
+) -> dict[Image, Real]:
+    """A table for the unknown functions at a point: the first of `proposed` at each place, and 1 at any other."""
+    table = _Growing(values)
+    point = Interpreter(context, sizes, table, Arithmetic(128, 16, deadline))
+    for piece, value in proposed:
+        try:
+            table.setdefault(point.image(piece, point.top), value)
+        except Unsure:
+            table.setdefault(Image(piece), value)
+        except Undefined:
+            continue
+    for formula in _formulas(claim, context):
+        with suppress(Undefined, Unsure, RecursionError):
+            point.holds(formula, point.top)
+    return {unknown: value for unknown, value in table.items() if isinstance(unknown, Image)}
+
+
+class _Growing(dict[Unknown, Real]):
+    def __contains__(self, unknown: object) -> bool:
+        return isinstance(unknown, Image) or super().__contains__(unknown)
+
+    def __missing__(self, unknown: Unknown) -> Real:
+        return self.setdefault(unknown, Fraction(1))
 
 
 def _formulas(claim: Formula | None, context: Context) -> list[Formula]:

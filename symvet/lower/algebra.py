@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from symvet.document.errors import InputError
-from symvet.document.terms import Add, Apply, Div, Element, Mul, Neg, Pow, Term, term
+from symvet.document.terms import Add, Apply, Div, Element, Mul, Neg, Opaque, Pow, Term, Var, term
 from symvet.document.unknowns import Quantity, Unknown
 from symvet.kernel.graph import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Graph, operands
 from symvet.kernel.signs import combine
@@ -48,12 +48,14 @@ class Aggregate:
 
 @dataclass(frozen=True)
 class Applied:
-    """log|t| (0 at 0), exp(t) or a root of |t|, for the node t at `argument`. `make` applies it to another node."""
+    """A function that has a value everywhere, at the nodes `arguments`. `make` applies it to other nodes.
 
-    function: str
-    argument: int
-    degree: int
-    make: Callable[[int], int]
+    It is log|t| (0 at 0), exp(t), a root of |t| of some degree, or the unknown function of an `Opaque`.
+    """
+
+    function: str | Opaque
+    arguments: tuple[int, ...]
+    make: Callable[..., int]
 
 
 Record: TypeAlias = Member | Aggregate | Applied | Symbol
@@ -128,16 +130,25 @@ class Algebra:
             self.records[at] = record
         return at
 
-    def atom(self, key: Hashable, inner: int, meaning: Callable[[Term], Term], record: Record) -> int:
-        """A new variable for a function of the node `inner`."""
-        written, length = self._spelling(inner)
-        name = "" if length <= LONGEST_NAME else f"atom{len(self.records)}"
-        return self.variable(key, meaning(written), record, name)
+    def atom(self, key: Hashable, inner: Iterable[int], meaning: Callable[..., Term], record: Record) -> int:
+        """A new variable for a function of the nodes `inner`."""
+        spellings = [self._spelling(at) for at in inner]
+        name = "" if sum(length for _, length in spellings) <= LONGEST_NAME else f"atom{len(self.records)}"
+        return self.variable(key, meaning(*(written for written, _ in spellings)), record, name)
 
     def real(self, name: str, meaning: Term) -> int:
         key = Quantity(name)
         if key not in self.variables:
             self.unknowns[self.variable(key, meaning)] = key
+        return self.variables[key]
+
+    def integer(self, name: Var) -> int:
+        """An integer whose sign the case leaves open, as a real number k with k(k - 1) >= 0 and k(k + 1) >= 0."""
+        key, graph = ("integer", name.name), self.graph
+        if key not in self.variables:
+            at = self.variable(key, name)
+            products = (graph.mul(at, graph.node(side, at, self.one)) for side in ("sub", "add"))
+            self.facts[at] = [(rules.WHOLE, graph.node("rel", product, NONNEGATIVE)) for product in products]
         return self.variables[key]
 
     def element(self, family: str, positions: tuple[Position, ...], latex: str) -> int:
@@ -229,7 +240,7 @@ class Algebra:
                 seen.add(at)
                 found.append(at)
                 record = self.records.get(at)
-                pending += (record.argument,) if isinstance(record, Applied) else operands(nodes[at])
+                pending += record.arguments if isinstance(record, Applied) else operands(nodes[at])
         return found
 
     def free(self, at: int) -> frozenset[Generic]:
@@ -240,8 +251,8 @@ class Algebra:
                     found = generics(*positions)
                 case Aggregate(_, index, body):
                     found = (self.free(body) | index.inside) - {index}
-                case Applied(argument=argument):
-                    found = self.free(argument)
+                case Applied(_, arguments):
+                    found = frozenset().union(*map(self.free, arguments))
                 case Generic() as generic:
                     found = generic.inside | {generic}
                 case _:

@@ -37,9 +37,11 @@ def assembled(
     algebra.budget.check(len(seen))
     place = {at: new for new, at in enumerate(sorted(seen))}
     applications = (
-        Application(new, record.function, place[record.argument], record.degree)
+        Application(
+            new, record.function, place[record.arguments[0]], *(algebra.graph.nodes[d][1] for d in record.arguments[1:])
+        )
         for at, new in place.items()
-        if isinstance(record := algebra.records.get(at), Applied)
+        if isinstance(record := algebra.records.get(at), Applied) and isinstance(record.function, str)
     )
     supplied = (hypothesis.name for hypothesis in given if not hypothesis.asserts and hypothesis.name in rules.FACTS)
     return Lowered(

@@ -44,9 +44,11 @@ def enclosure(algebra: Algebra, root: int) -> tuple[Fraction, Fraction] | None:
 def _ball(algebra: Algebra, at: int, balls: dict[int, Any]) -> Any:
     node = algebra.graph.nodes[at]
     if isinstance(record := algebra.records.get(at), Applied):
-        ball = balls[record.argument]
+        if not isinstance(record.function, str):
+            return None
+        ball = balls[record.arguments[0]]
         if record.function == "root":
-            return abs(ball).root(record.degree)
+            return abs(ball).root(algebra.graph.nodes[record.arguments[1]][1])
         return ball.exp() if record.function == "exp" else abs(ball).log()
     parts = [balls[operand] for operand in operands(node)]
     match node[0]:

@@ -15,6 +15,7 @@ from symvet.lower.algebra import Aggregate, Applied, summed_signs
 from symvet.lower.knowledge import Knowledge
 from symvet.lower.limits import MAX_PAIRS
 from symvet.lower.lowered import OutOfScope
+from symvet.lower.opaque import congruences
 from symvet.lower.positions import Affine, Generic
 
 Fact = tuple[str, int]
@@ -33,8 +34,9 @@ def hypotheses(knowledge: Knowledge, goal: int, conditions: Sequence[int]) -> li
         for name, formula in _Atoms(knowledge, set(algebra.reach(roots())), goal).facts():
             ground.append(Hypothesis(name, formula, False))
             knowledge.learn(ground[-1])
-    logs = knowledge.logs.about(set(algebra.reach(roots()))) if knowledge.functions.logs else ()
-    return [*ground, *(Hypothesis(name, formula, False) for name, formula in logs)]
+    present = set(algebra.reach(roots()))
+    lemmas = [*(knowledge.logs.about(present) if knowledge.functions.logs else ()), *congruences(algebra, present)]
+    return [*ground, *(Hypothesis(name, formula, False) for name, formula in lemmas)]
 
 
 class _Atoms:
@@ -154,13 +156,13 @@ class _Atoms:
                 for (weight, power), (at, other) in itertools.permutations(monomial, 2) if len(monomial) == 2 else ():
                     record = algebra.records.get(at)
                     if power == other == 1 and isinstance(record, Applied) and record.function == "log":
-                        logs.setdefault(weight, []).append(record.argument)
+                        logs.setdefault(weight, []).extend(record.arguments)
             for x, arguments in logs.items():
                 if x not in arguments:
                     continue
                 length, total = algebra.position(index.length), self.ranges.closed("sum", index, x)
                 rivals = [(y, algebra.one) for y in arguments if y != x] or [(algebra.one, length)]
-                if algebra.variables.get(("log", total, 2)) in self.present:
+                if algebra.variables.get(("log", total)) in self.present:
                     rivals.append((total, length))
                 for rival in rivals:
                     if (index, x, rival) not in done:
@@ -203,7 +205,10 @@ class _Atoms:
         if len(scales) < len(parts) or not scales.keys() <= self.sums.keys():
             return
         indices = dict.fromkeys(self.sums[at].index for at in scales)
-        if any(isinstance(algebra.records.get(at), Applied) for at in algebra.reach((rest, *scales.values()))):
+        if any(
+            isinstance(record := algebra.records.get(at), Applied) and isinstance(record.function, str)
+            for at in algebra.reach((rest, *scales.values()))
+        ):
             return
         for index in indices:
             if index in algebra.free(difference):

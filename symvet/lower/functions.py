@@ -56,10 +56,10 @@ class Functions:
     def _log_of_factor(self, factor: int) -> int:
         algebra, node = self.algebra, self.graph.nodes[factor]
         match algebra.records.get(factor):
-            case Applied("exp", argument):
+            case Applied("exp", (argument,)):
                 return argument
-            case Applied("root", argument, degree):
-                return self.graph.div(self.log_of_size(argument), self.graph.const(degree))
+            case Applied("root", (argument, degree)):
+                return self.graph.div(self.log_of_size(argument), degree)
             case Aggregate("product", index, body) if not algebra.signs.doubts(body):
                 each = self.log_of_size(body)
                 self._maybe_of_zero.update(algebra.reach((each,)))
@@ -67,14 +67,14 @@ class Functions:
         return self.log_of_size(node[1]) if node[0] == "abs" else self._log_atom(factor)
 
     def _log_atom(self, factor: int) -> int:
-        algebra, key = self.algebra, ("log", factor, 2)
+        algebra, key = self.algebra, ("log", factor)
         if key not in algebra.variables:
 
             def meaning(inner: Term) -> Term:
                 is_plain = algebra.signs.among(factor, NONNEGATIVE)
                 return Apply("log", (inner if is_plain else Apply("abs", (inner,)),))
 
-            self._applied(Applied("log", factor, 2, self._log_again), meaning, ANY, rules.LOG_LAWS)
+            self._applied(Applied("log", (factor,), self._log_again), meaning, ANY, rules.LOG_LAWS)
         return algebra.variables[key]
 
     def _log_again(self, factor: int) -> int:
@@ -102,9 +102,9 @@ class Functions:
         if max(abs(scale.numerator), scale.denominator) > SMALL:
             return self._exp_atom(algebra.times(self.graph.const(abs(scale)), at)), 1 if scale > 0 else -1
         record = algebra.records.get(at)
-        if isinstance(record, Applied) and record.function == "log" and self._is_of_nonzero(at, record.argument):
-            is_plain = algebra.signs.among(record.argument, NONNEGATIVE)
-            base = record.argument if is_plain else self.graph.node("abs", record.argument)
+        if isinstance(record, Applied) and record.function == "log" and self._is_of_nonzero(at, *record.arguments):
+            (inner,) = record.arguments
+            base = inner if algebra.signs.among(inner, NONNEGATIVE) else self.graph.node("abs", inner)
         elif isinstance(record, Aggregate) and record.operation == "sum":
             base = self.ranges.closed("product", record.index, self._exp_atom(record.body))
         else:
@@ -116,16 +116,16 @@ class Functions:
         return not (self.zero_log_zero or log in self._maybe_of_zero) or self.algebra.signs.among(argument, NONZERO)
 
     def _exp_atom(self, argument: int) -> int:
-        algebra, key = self.algebra, ("exp", argument, 2)
+        algebra, key = self.algebra, ("exp", argument)
         if key not in algebra.variables:
-            record = Applied("exp", argument, 2, self._exp_atom)
+            record = Applied("exp", (argument,), self._exp_atom)
             self._applied(record, lambda inner: Apply("exp", (inner,)), POSITIVE, rules.EXP_LAWS)
         return algebra.variables[key]
 
     def _applied(self, record: Applied, meaning: Callable[[Term], Term], signs: int, rule: str) -> int:
         """A new atom, with rational bounds if it is a constant."""
         algebra = self.algebra
-        at = algebra.atom((record.function, record.argument, record.degree), record.argument, meaning, record)
+        at = algebra.atom((record.function, *record.arguments), record.arguments[:1], meaning, record)
         algebra.declare(at, signs, rule)
         if bounds := enclosure(algebra, at):
             for relation, end in zip((">=", "<="), bounds, strict=True):
@@ -140,7 +140,7 @@ class Functions:
     def root(self, argument: int, degree: int) -> int:
         if degree == 1:
             return argument
-        algebra, key = self.algebra, ("root", argument, degree)
+        algebra, key = self.algebra, ("root", argument, self.graph.const(degree))
         value = algebra.exact(argument)
         if value in (0, 1):
             return self.graph.const(int(value == 1))
@@ -157,7 +157,7 @@ class Functions:
             def meaning(inner: Term) -> Term:
                 return Apply("sqrt", (inner,)) if degree == 2 else Pow(inner, term(Fraction(1, degree)))
 
-            record = Applied("root", argument, degree, lambda other: self.root(other, degree))
+            record = Applied("root", key[1:], lambda other, _: self.root(other, degree))
             signs = POSITIVE if algebra.signs.among(argument, POSITIVE) else NONNEGATIVE
             at = self._applied(record, meaning, signs, rules.ROOTS)
             guards = (
@@ -167,6 +167,11 @@ class Functions:
             algebra.facts[at].append((rules.ROOTS, algebra.provided(guards, equation)))
         algebra.use(rules.ROOTS)
         return algebra.variables[key]
+
+    def odd_root(self, argument: int, degree: int) -> int:
+        if self.algebra.signs.among(argument, NONNEGATIVE):
+            return self.root(argument, degree)
+        return self.graph.mul(self.graph.node("sign", argument), self.root(self.graph.node("abs", argument), degree))
 
     def power(self, base: int, exponent: int) -> int:
         """A power of a positive base."""

@@ -48,11 +48,11 @@ class LogFacts:
         multiples = {factored(t)[1] for t in self.functions.logs if t in present}
         for at in sorted(present):
             match algebra.records.get(at):
-                case Applied("log", argument) if (
+                case Applied("log", (argument,)) if (
                     nodes[argument][0] != "const" and factored(argument)[1] not in multiples
                 ):
                     candidates.append((argument, at))
-                case Applied("exp", argument):
+                case Applied("exp", (argument,)):
                     candidates.append((at, argument))
         found: dict[object, tuple[int, int]] = {}
         for t, value in candidates:

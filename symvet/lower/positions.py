@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from symvet.document.terms import Mul, Neg, Term, Var, term, total
+from symvet.kernel.graph import NEGATIVE, NONZERO, POSITIVE, ZERO
 from symvet.lower.lowered import OutOfScope
 
 
@@ -131,7 +132,10 @@ def lowest(position: Position) -> Position:
 
 @dataclass(frozen=True)
 class Case:
-    """The sizes that have the `fixed` values, are otherwise `least` or more, and make each of `known` non-negative."""
+    """The sizes that have the `fixed` values, are otherwise `least` or more, and make each of `known` non-negative.
+
+    An integer of either sign becomes a size once its sign is chosen. If `negated`, its name stands for its opposite.
+    """
 
     variables: Mapping[str, Var]
     least: Mapping[str, int]
@@ -139,6 +143,7 @@ class Case:
     known: tuple[Affine, ...] = ()
     chosen: tuple[str | Affine, ...] = ()
     splits: int = 0
+    negated: frozenset[str] = frozenset()
     _certain: dict[Affine, bool] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -146,7 +151,12 @@ class Case:
         return all(name in self.fixed for name in self.least)
 
     def size(self, name: str) -> Position:
-        return self.fixed[name] if name in self.fixed else Affine(((name, 1),), 0)
+        found = self.fixed[name] if name in self.fixed else Affine(((name, 1),), 0)
+        return -found if name in self.negated else found
+
+    def is_unsigned(self, name: str) -> bool:
+        """Whether an integer has yet to have its sign chosen."""
+        return name not in self.least and name not in self.fixed
 
     def floor(self, form: Position) -> int | None:
         """The least value of a form in the sizes, if no size is subtracted."""
@@ -179,6 +189,15 @@ class Case:
             return False
         raise Unsettled(form)
 
+    def has_sign(self, form: Position, signs: int) -> bool:
+        """Whether the sign of `form` is one of `signs`."""
+        if signs == NONZERO:
+            return not self.has_sign(form, ZERO)
+        strict = int(not signs & ZERO)
+        return bool(
+            (signs & NEGATIVE or self.decide(form - strict)) and (signs & POSITIVE or self.decide(-form - strict))
+        )
+
     def within(self, position: Position, first: Position, last: Position) -> bool:
         return self.holds(position - first) and self.holds(last - position)
 
@@ -207,7 +226,12 @@ class Case:
                     yield replace(self.assuming(side), chosen=(*self.chosen, side))
             return
         name = str(form.terms[0][0])
-        least, chosen = self.least[name], tuple(dict.fromkeys((*self.chosen, name)))
+        chosen = tuple(dict.fromkeys((*self.chosen, name)))
+        if self.is_unsigned(name):
+            yield replace(self, least={**self.least, name: 0}, chosen=chosen)
+            yield replace(self, least={**self.least, name: 1}, chosen=chosen, negated=self.negated | {name})
+            return
+        least = self.least[name]
         rest = [moved(known, {name: least}) for known in self.known]
         if all(known >= 0 for known in rest if isinstance(known, int)):
             kept = tuple(known for known in rest if isinstance(known, Affine))
@@ -223,7 +247,9 @@ class Case:
         taken: list[Term] = []
         for symbol, count in position.terms:
             name = self.variables[symbol] if isinstance(symbol, str) else Var(symbol.name, "index")
-            (added if count > 0 else taken).append(name if abs(count) == 1 else Mul((term(abs(count)), name)))
+            (added if (count > 0) != (symbol in self.negated) else taken).append(
+                name if abs(count) == 1 else Mul((term(abs(count)), name))
+            )
         if position.constant:
             (added if position.constant > 0 else taken).append(term(abs(position.constant)))
         return total((*added, *map(Neg, taken)))
@@ -232,6 +258,8 @@ class Case:
         def words(choice: str | Affine) -> str:
             if isinstance(choice, Affine):
                 return f"{self.spelled(choice)} >= 0"
-            return f"{choice} = {self.fixed[choice]}" if choice in self.fixed else f"{choice} >= {self.least[choice]}"
+            if choice in self.fixed:
+                return f"{choice} = {self.size(choice)}"
+            return f"{choice} {'<= -' if choice in self.negated else '>= '}{self.least[choice]}"
 
         return ", ".join(map(words, self.chosen))

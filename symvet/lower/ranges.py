@@ -8,14 +8,14 @@ An atom's index is shifted and named in one way only, so that equal sums are the
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias, TypeVar
 
 from flint import fmpq_poly
 
-from symvet.document.terms import Bind, Pow, Term, Var
+from symvet.document.terms import Bind, Opaque, Pow, Term, Var
 from symvet.kernel.graph import operands
 from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Algebra, Applied, Member, multiplied_signs, summed_signs
@@ -265,7 +265,7 @@ class Ranges:
                     return Pow(inner, spelled(index.length))
                 return Bind(operation, (Var(index.name, "index"),), spelled(index.first), spelled(index.last), inner)
 
-            at = algebra.atom(record, body, meaning, record)
+            at = algebra.atom(record, (body,), meaning, record)
             signs = algebra.signs(body)
             signs = summed_signs(signs, self.is_inhabited(index)) if operation == "sum" else multiplied_signs(signs)
             algebra.declare(at, signs, rules.TERMWISE)
@@ -279,14 +279,26 @@ class Ranges:
                     found = frozenset(zip(axes, positions, strict=True))
                 case Aggregate(_, index, body):
                     found = frozenset(pair for pair in self.coordinates(body) if index not in generics(pair[1]))
-                case Applied(argument=argument):
-                    found = self.coordinates(argument)
+                case Applied(function, arguments):
+                    axes_of = dict(self.axes(function, arguments))
+                    found = frozenset().union(
+                        *(
+                            {axes_of[slot]} if slot in axes_of else self.coordinates(a)
+                            for slot, a in enumerate(arguments)
+                        )
+                    )
                 case Generic() as index:
                     found = frozenset({(INDEX_AXIS, index.at)})
                 case _:
                     found = frozenset().union(*map(self.coordinates, operands(self.algebra.graph.nodes[at])))
             self._coordinates[at] = found
         return self._coordinates[at]
+
+    def axes(self, function: str | Opaque, arguments: tuple[int, ...]) -> Iterator[tuple[int, Placing]]:
+        """The whole arguments of an unknown function, by slot. Each places it as an index places a member."""
+        for slot, argument in enumerate(arguments if isinstance(function, Opaque) else ()):
+            if isinstance(position := self.algebra.exact(argument), int | Affine):
+                yield slot, (f"{function}[{slot}]", position)
 
     def placings(self, body: int, index: Generic, slope: int = 1) -> list[Placing]:
         """The axes along which `body` moves with `index`, and by how much it is ahead on each."""
@@ -343,8 +355,8 @@ class Ranges:
                 case Aggregate(operation, index, body) if not algebra.free(at).isdisjoint(values):
                     ends = moved(index.first, values), moved(index.last, values)
                     return self.across(operation, index, body, *ends, values)
-                case Applied(argument=argument, make=make):
-                    return at if visit(argument) == argument else make(visit(argument))
+                case Applied(_, arguments, make):
+                    return at if (others := tuple(map(visit, arguments))) == arguments else make(*others)
                 case Generic() as index:
                     return algebra.position(moved(index.at, values))
             below = operands(node)

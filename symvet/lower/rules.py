@@ -26,6 +26,11 @@ ZERO_LOG_ZERO = "0 log 0 = 0"
 EXP_LAWS = "laws of exp"
 ENCLOSURE = "enclosure of a constant"
 ROOTS = "roots"
+CONGRUENCE = "equal arguments give equal values"
+CASES = "definition by cases"
+WHOLE = "whole numbers"
 
-FACTS = frozenset({TERMWISE, POWERS, ENTROPY, FOR_ALL, LOG_BOUND, LOG_MONOTONE, EXP_LAWS, ENCLOSURE, ROOTS})
+FACTS = frozenset(
+    {TERMWISE, POWERS, ENTROPY, FOR_ALL, LOG_BOUND, LOG_MONOTONE, EXP_LAWS, ENCLOSURE, ROOTS, CONGRUENCE, WHOLE}
+)
 """The rules that also name hypotheses."""

@@ -7,14 +7,26 @@ of a definition sees its parameters alone, so no name is captured.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias, cast
 
+from symvet.document.formulas import Formula
 from symvet.document.terms import Bind, Bracket, Definition, Term, Use, Var
 from symvet.document.tree import N, Node, walk
 from symvet.lower.positions import Position
 
 Name: TypeAlias = tuple[str, str]
 Meaning: TypeAlias = "Position | tuple[Term, Scope]"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`formula` is the node for `written`. `open_log` is the argument of a log that a zero factor may yet excuse."""
+
+    formula: int
+    written: Formula = field(compare=False)
+    scope: Scope = field(compare=False)
+    open_log: int | None = None
 
 
 class Scope:

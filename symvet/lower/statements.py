@@ -17,8 +17,8 @@ from symvet.document.terms import Neg, Number, Term, Var
 from symvet.lower import rules
 from symvet.lower.positions import Affine, Generic, Unsettled
 from symvet.lower.ranges import Rewrite
-from symvet.lower.scopes import Scope
-from symvet.lower.translation import Condition, Terms
+from symvet.lower.scopes import Condition, Scope
+from symvet.lower.translation import Terms
 
 T = TypeVar("T")
 

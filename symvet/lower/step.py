@@ -25,10 +25,10 @@ from symvet.lower.limits import MAX_PASSES, MAX_SIZE_CASES, Budget
 from symvet.lower.lowered import Lowered, OutOfScope
 from symvet.lower.positions import Case, Generic, Unsettled
 from symvet.lower.ranges import Ranges
-from symvet.lower.scopes import Scope
+from symvet.lower.scopes import Condition, Scope
 from symvet.lower.statements import Premise, Statements
 from symvet.lower.tables import Tables
-from symvet.lower.translation import Condition, Terms
+from symvet.lower.translation import Terms
 
 
 def lower(
@@ -93,11 +93,13 @@ class _Job:
         for node in self.nodes:
             if type(node) is Var and node.kind == "size" and node.least >= variables.get(node.name, node).least:
                 variables[node.name] = node
+        least = {name: size.least for name, size in variables.items()}
+        variables |= {node.name: node for node in self.nodes if type(node) is Var and node.kind == "integer"}
         fixed = {name: sizes[name] for name in variables if name in sizes}
         for name, value in fixed.items():
-            if value < variables[name].least:
-                raise InputError(f"{name} is at least {variables[name].least}, so it cannot be {value}")
-        case = Case(variables, {name: size.least for name, size in variables.items()}, fixed)
+            if value < least.get(name, value):
+                raise InputError(f"{name} is at least {least[name]}, so it cannot be {value}")
+        case = Case(variables, least, fixed)
         if case.is_concrete:
             return case
         terms = self._terms(case)

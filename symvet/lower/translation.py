@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import TypeVar
@@ -16,10 +16,27 @@ from typing import TypeVar
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Operator, Relation
-from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Pow, Term, Var, bare, product
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Cases,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Opaque,
+    Pow,
+    Term,
+    Var,
+    bare,
+    product,
+)
 from symvet.kernel.graph import RELATIONS, TRUE
 from symvet.lower import rules
 from symvet.lower.algebra import Exact, refuse_above
+from symvet.lower.branches import Branches
 from symvet.lower.enclosures import enclosure
 from symvet.lower.events import CERTAIN, Events, Proposition, Stretch, Takes
 from symvet.lower.functions import Functions
@@ -27,21 +44,12 @@ from symvet.lower.inference import Inference
 from symvet.lower.joint import Census
 from symvet.lower.limits import MAX_EXPONENT, MAX_INDEX
 from symvet.lower.lowered import OutOfScope
-from symvet.lower.positions import Affine, Generic, Position
-from symvet.lower.scopes import Scope
+from symvet.lower.opaque import image
+from symvet.lower.positions import Affine, Generic, Position, Unsettled
+from symvet.lower.scopes import Condition, Scope
 
 T = TypeVar("T")
 NOUGHT = Number("0")
-
-
-@dataclass(frozen=True)
-class Condition:
-    """`formula` is the node for `written`. `open_log` is the argument of a log that a zero factor may yet excuse."""
-
-    formula: int
-    written: Formula = field(compare=False)
-    scope: Scope = field(compare=False)
-    open_log: int | None = None
 
 
 class Terms:
@@ -96,6 +104,8 @@ class Terms:
                     return self.algebra.position(meaning)
                 if kind == "index":
                     raise InputError(f"the index {name} is not bound by a sum, a product or a `for`")
+                if kind == "integer" and self.case.is_unsigned(name):
+                    return self.algebra.integer(term)
                 return self.algebra.real(name, term) if kind == "real" else self.algebra.position(self.case.size(name))
             case Probability():
                 return self._probability(term, scope)
@@ -113,6 +123,10 @@ class Terms:
                 return self._power(base, exponent, scope)
             case Apply(function, arguments):
                 return self._called(function, arguments, scope)
+            case Opaque(latex, arguments, serial):
+                return image(self.ranges, Opaque(latex, (), serial), *[self.value(a, scope) for a in arguments])
+            case Cases():
+                return Branches(self, scope).value(term)
             case Element(family, indices, latex):
                 return self.algebra.element(family, tuple(self.position(index, scope) for index in indices), latex)
             case Bind():
@@ -168,6 +182,10 @@ class Terms:
                 return self.graph.node(function, self.value(argument, scope))
             case "sqrt", (argument,):
                 return self.functions.root(self._needing(argument, ">=", scope), 2)
+            case "root", (argument, Number(degree)) if int(degree) % 2:
+                return self.functions.odd_root(self.value(argument, scope), int(degree))
+            case "root", (argument, Number(degree)):
+                return self.functions.root(self._needing(argument, ">=", scope), int(degree))
             case "log", (argument,):
                 return self.functions.log(self._needing(argument, ">", scope, is_log=True))
             case "exp", (argument,):
@@ -202,13 +220,16 @@ class Terms:
         return isinstance(value, int)
 
     def is_constant(self, term: Term, scope: Scope) -> bool:
-        return not any(isinstance(node, Var | Element | Probability) for node in scope.contents(term))
+        return not any(isinstance(node, Var | Element | Probability | Opaque) for node in scope.contents(term))
 
     # Indices and ranges
 
     def exact(self, term: Term, scope: Scope) -> Exact:
         found = self.algebra.exact(self.value(term, scope))
         if found is None:
+            for node in scope.contents(term):
+                if isinstance(node, Var) and node.kind == "integer" and self.case.is_unsigned(node.name):
+                    raise Unsettled(Affine(((node.name, 1),), 0))
             raise OutOfScope(f"{term} is not a whole number plus whole multiples of sizes and indices")
         return found
 
@@ -265,9 +286,7 @@ class Terms:
         match where:
             case Relation(left, operator, right) if operator in RELATIONS:
                 gap = self.exact(Add((left, Neg(right))), scope)
-                gap = gap.numerator if isinstance(gap, Fraction) else gap
-                forms = {"<": (-gap - 1,), "<=": (-gap,), ">": (gap - 1,), ">=": (gap,)}.get(operator, (gap, -gap))
-                return all(map(self.case.decide, forms)) != (operator == "!=")
+                return self.case.has_sign(gap.numerator if isinstance(gap, Fraction) else gap, RELATIONS[operator])
             case Logic(connective, parts):
                 truths = [self._is_included(part, scope) for part in parts]
                 if connective in ("implies", "iff"):

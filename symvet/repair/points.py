@@ -21,7 +21,7 @@ from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.structure import Context
 from symvet.document.terms import Definition, Var, term
-from symvet.document.unknowns import Cell, Entry, Quantity, Unknown
+from symvet.document.unknowns import Cell, Entry, Image, Quantity, Unknown
 from symvet.evaluate import Evaluation, size_variables, unknowns
 from symvet.evaluate.doubt import Undefined, Unsure
 from symvet.evaluate.interpreter import Interpreter
@@ -43,7 +43,7 @@ class Values(dict[Unknown, Real]):
         self.seed = seed
 
     def __contains__(self, unknown: object) -> bool:
-        return isinstance(unknown, Quantity) or super().__contains__(unknown)
+        return isinstance(unknown, Quantity | Image) or super().__contains__(unknown)
 
     def __missing__(self, unknown: Unknown) -> Real:
         return self.setdefault(unknown, _drawn(unknown, Random(f"{self.seed} {unknown}"), self.seed))
@@ -58,7 +58,7 @@ class Sample:
 def _drawn(unknown: Unknown, random: Random, seed: int) -> Fraction:
     """Some points have all reals between 0 and 1, so that roots and logs are defined. Some have extreme chances."""
     share = Fraction(random.randrange(1, _DENOMINATOR), _DENOMINATOR)
-    if isinstance(unknown, Quantity):
+    if isinstance(unknown, Quantity | Image):
         return share if seed % 3 == 0 else share * random.choice((1, 3, 10) if seed % 3 == 1 else (-5, -1, 1, 5))
     if seed % 2:
         return share**3 if isinstance(unknown, Cell) else share**2 * (3 - 2 * share)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symvet.document.terms import Element, Term, Var
+from symvet.document.terms import Element, Opaque, Term, Var
 from symvet.document.unknowns import Cell, Entry
 from symvet.results.evidence import Point
 from symvet.write.phrases import Value
@@ -29,8 +29,16 @@ class Layout:
     sparse: bool = False
 
 
-def _recognisable(unknown: Term) -> Term:
-    """A form such as `|#1|` suits a letter, but with a number in it would read as another number."""
+def _recognisable(unknown: Term, point: Point) -> Term:
+    """A form such as `|#1|` suits a letter, but with a number in it would read as another number.
+
+    The values of an unknown function are told apart by the arguments in which they differ, if its form hides those.
+    """
+    if isinstance(unknown, Opaque):
+        alike = [t for t in point.terms.values() if isinstance(t, Opaque) and t.latex == unknown.latex]
+        columns = enumerate(zip(*(piece.arguments for piece in alike), strict=False), 1)
+        hidden = [f"#{at}" for at, column in columns if len(set(column)) > 1 and f"#{at}" not in unknown.latex]
+        return Opaque(rf"{unknown.latex} \text{{ at }} ({', '.join(hidden)})", unknown.arguments) if hidden else unknown
     if isinstance(unknown, Element) and "#" in unknown.latex and not re.search("[A-Za-z]", unknown.latex):
         return Element(unknown.family, unknown.indices)
     return tidied(unknown)
@@ -47,7 +55,7 @@ def laid_out(point: Point, sizes: Iterable[Var] = ()) -> Layout:
             cells += [unknown] * bool(unknown.outcomes)
         else:
             group = rows.setdefault(unknown.site, []) if isinstance(unknown, Entry) else numbers
-            group.append(Value(_recognisable(point.terms[unknown]), number))
+            group.append(Value(_recognisable(point.terms[unknown], point), number))
     count = 2 ** len(cells[0].outcomes) if cells else 0
     shown = [cell for cell in cells if count <= LARGEST_TABLE or point.values[cell] != 0]
     shown.sort(key=lambda cell: [not truth for _, truth in cell.outcomes])

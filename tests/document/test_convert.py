@@ -48,7 +48,7 @@ def test_a_size_keeps_its_least_value():
         (X + 0.5, "float"),
         (0.5 * X, "float"),
         (sympy.Symbol("p", positive=True) + 1, "positive=True"),
-        (sympy.Symbol("k", integer=True), "integer=True"),
+        (sympy.Symbol("k", even=True), "even=True"),
         (sympy.Symbol("k", even=True, nonnegative=True), "even=True"),
         (sympy.Symbol("A", commutative=False), "commutative=False"),
         (sympy.IndexedBase("a", positive=True)[1], "positive=True"),

@@ -14,6 +14,7 @@ from typing import cast
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.latex.foreign import harmless
 from symvet.document.latex.layout import TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
 from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
 from symvet.document.terms import (
@@ -21,12 +22,14 @@ from symvet.document.terms import (
     Apply,
     Bind,
     Bracket,
+    Cases,
     Definition,
     Div,
     Element,
     Mul,
     Neg,
     Number,
+    Opaque,
     Pow,
     Term,
     Use,
@@ -84,6 +87,10 @@ def _boxed(node: Node) -> tuple[Box, int]:
             return _named(form or natural(name))
         case Element(family, indices, form):
             return _named(_indexed(form or natural(family), indices))
+        case Opaque(form, arguments):
+            return _opaque(_filled(harmless(form), arguments)[0])
+        case Cases():
+            return _cases(node), POWER
         case Use(definition, arguments):
             return _use(definition, arguments)
         case Definition(_, parameters):
@@ -123,6 +130,22 @@ def _named(text: str) -> tuple[Box, int]:
     if outer & {r"\cdot", r"\times"} or text[:1].isdigit():
         return Atom(text), PRODUCT
     return Atom(text), POWER if has_superscript(text) or r"\frac" in outer else ATOM
+
+
+def _opaque(text: str) -> tuple[Box, int]:
+    """An operator such as an integral, a limit or an expectation without brackets reaches over the factors after it."""
+    box, binding = _named(text)
+    is_open = not {r"\int", r"\iint", r"\oint", r"\lim", r"\sup", r"\inf", r"\max", r"\min"}.isdisjoint(
+        outer_tokens(text)
+    )
+    return box, min(binding, OPEN) if is_open else binding
+
+
+def _cases(cases: Cases) -> Box:
+    pairs = zip(cases.values, cases.conditions, strict=True)
+    rows = [rf"{typeset(value).text} & \text{{if }} {typeset(condition).text}" for value, condition in pairs]
+    rows += [] if cases.otherwise is None else [rf"{typeset(cases.otherwise).text} & \text{{otherwise}}"]
+    return Atom(r"\begin{cases} " + r" \\ {}".join(rows) + r" \end{cases}", TOWERING)
 
 
 def _filled(form: str, arguments: Sequence[Term]) -> tuple[str, list[str]]:
@@ -219,6 +242,9 @@ def _call(function: str, arguments: Sequence[Term]) -> tuple[Box, int]:
         return Fence(inner, r"\lvert"), ATOM
     if function == "sqrt":
         return Stack(rf"\sqrt{{{inner.text}}}", inner.height, Fence(inner, before=r"\operatorname{sqrt}")), POWER
+    if function == "root":
+        radicand = typeset(arguments[0])
+        return Atom(rf"\sqrt[{_script(arguments[1])}]{{{radicand.text}}}", radicand.height), POWER
     if isinstance(only, Bracket):
         opening, inner = _SHAPES[only.shape], typeset(only.inner)
     return Fence(inner, opening, r"\operatorname{sign}" if function == "sign" else "\\" + function), POWER

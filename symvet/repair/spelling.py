@@ -12,7 +12,7 @@ from typing import Literal
 
 from symvet.document.errors import Place
 from symvet.document.formulas import Relation
-from symvet.document.latex import latex
+from symvet.document.latex import own_latex
 from symvet.document.paths import Path, is_within, part_at, symbol_around
 from symvet.document.reading import Edit, Expression, Patch, Span
 from symvet.document.terms import Add, Bind, Definition, Mul, Neg, product, term, total, unsigned
@@ -68,7 +68,7 @@ class Speller:
         return replace(repair, name=name, text=written, changes=changes, edits=text.edits, saved=text.saved)
 
     def _name(self, definition: Definition) -> str:
-        return definition.name if self.reading is None else latex(definition(*definition.parameters))
+        return definition.name if self.reading is None else own_latex(definition(*definition.parameters))
 
     def _relation(self, repair: Repair) -> Repair:
         old, new, place = repair.before, repair.after, repair.place
@@ -88,7 +88,7 @@ class Speller:
             saved = self.reading.texts.get(place.file, "")
             signs, edit = relation_edit(saved, place, old.operator, new.operator)
             own = {e.content: e for e in self.reading.expressions if e.content in new.children}
-            left, right = (respelt(own[side], side) if side in own else latex(side) for side in new.children)
+            left, right = (respelt(own[side], side) if side in own else own_latex(side) for side in new.children)
             text = f"{left} {signs[1]} {right}"
         change = Change((), old, new, *signs)
         return replace(repair, text=text, changes=(change,), edits=(edit,) if edit else (), saved=saved)
@@ -116,9 +116,9 @@ class Speller:
 
 def _in_latex(expression: Expression | None, after: Node, saved: str) -> _Text:
     if expression is None:
-        return _Text(latex)
+        return _Text(own_latex)
     if expression.reread is None and re.match(r"(define|claim)\s", expression.source):
-        return _Text(latex if expression.source.endswith("$") else str)
+        return _Text(own_latex if expression.source.endswith("$") else str)
     found = patch(expression, after)
     return _Text(lambda node: respelt(expression, node), expression.span_at, saved, found.edits if found else ())
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from symvet.document.errors import Place
 from symvet.document.independence import Independence
-from symvet.document.latex import latex
+from symvet.document.latex import own_latex
 from symvet.document.reading import Premise
 from symvet.document.tree import Node, walk
 from symvet.results.remedy import Remedy
@@ -37,7 +37,9 @@ def directives(remedy: Remedy) -> list[tuple[str, Place | None]]:
 
 def _written(node: Node) -> str:
     """In the plain syntax, unless a name has a spelling that only LaTeX can give."""
-    return f"${latex(node)}$" if any(getattr(part, "latex", "") not in ("", "P") for part in walk(node)) else str(node)
+    return (
+        f"${own_latex(node)}$" if any(getattr(part, "latex", "") not in ("", "P") for part in walk(node)) else str(node)
+    )
 
 
 def line_names(places: Iterable[Place], home: Place) -> Phrase:

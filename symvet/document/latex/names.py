@@ -43,11 +43,11 @@ def natural(name: str) -> str:
 def _word(word: str, font: str) -> str:
     if word in _COMMANDS:
         return "\\" + word
-    text = "".join(map(_letter, word)).strip()
+    text = "".join(map(spelt_letter, word)).strip()
     return rf"\{font}{{{text}}}" if sum(map(str.isalpha, word)) > 1 else text
 
 
-def _letter(letter: str) -> str:
+def spelt_letter(letter: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", letter))
     if base in GREEK:
         text = rf"\{GREEK[base]} "

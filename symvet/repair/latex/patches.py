@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from symvet.document.errors import Place
 from symvet.document.events import Complement, Outcome, Probability
 from symvet.document.formulas import Operator
-from symvet.document.latex import latex
+from symvet.document.latex import own_latex
 from symvet.document.latex.names import barred
 from symvet.document.paths import Path
 from symvet.document.reading import Edit, Expression, Patch, Span
@@ -82,7 +82,7 @@ def _sign(spelling: str) -> re.Pattern[str]:
 def respelt(expression: Expression, node: Node) -> str:
     """`node` on one line, with the author's spelling of the symbols that `expression` has."""
     own = _own(expression)
-    return own[node] if node in own and not _BREAK.search(own[node]) else latex(_quoting(node, own))
+    return own[node] if node in own and not _BREAK.search(own[node]) else own_latex(_quoting(node, own))
 
 
 def _own(expression: Expression) -> dict[Node, str]:
@@ -207,16 +207,16 @@ def _spellings(expression: Expression, old: Node, new: Node, text: str) -> Itera
         yield re.sub(r"\{\\(?:bar|overline)\s*\{([^{}]*)\}\}|\\(?:bar|overline)\s*\{([^{}]*)\}", r"\1\2", text, count=1)
         yield re.sub(r"^\\[A-Za-z]+\s*|^¬", "", text)
     if isinstance(new, Pow) and new.base == old:
-        exponent = latex(new.exponent)
+        exponent = own_latex(new.exponent)
         is_bare = len(exponent) == 1 and not re.search(r"\^\{\d\}", expression.source)
         yield f"{text}^{exponent}" if is_bare else f"{text}^{{{exponent}}}"
-    printed, was = _PIECE.findall(latex(new)), _PIECE.findall(latex(old))
+    printed, was = _PIECE.findall(own_latex(new)), _PIECE.findall(own_latex(old))
     changed = [(before, after) for before, after in zip(was, printed, strict=False) if before != after]
     if len(was) == len(printed) and len(changed) == 1:
         for found in reversed(list(re.finditer(re.escape(changed[0][0]), text))):
             yield text[: found.start()] + changed[0][1] + text[found.end() :]
-    yield latex(_quoting(new, own))
-    yield latex(new)
+    yield own_latex(_quoting(new, own))
+    yield own_latex(new)
 
 
 def _quoting(node: Node, own: dict[Node, str]) -> Node:

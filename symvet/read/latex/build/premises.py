@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula
-from symvet.document.latex import latex
+from symvet.document.latex import own_latex
 from symvet.document.reading import Premise
 from symvet.document.stated import Position
 from symvet.document.steps import block_steps
@@ -45,7 +45,7 @@ class Premises:
             return  # it is counted as not checked, and nothing rests on it
 
     def _take(self, shown: Shown, place: Place, formula: Formula, number: int, position: Position) -> None:
-        directive, before = next(self._pointers(shown, place, number), (f"assume ${latex(formula)}$", None))
+        directive, before = next(self._pointers(shown, place, number), (f"assume ${own_latex(formula)}$", None))
         self.found.append(Premise(place, formula, directive, before, position))
 
     def _pointers(self, shown: Shown, place: Place, number: int) -> Iterator[tuple[str, Place | None]]:

@@ -20,7 +20,7 @@ from typing import TypeVar
 from benchmarks.cases import FOLDER, Case, read_cases
 from benchmarks.targets import judged, machine
 from benchmarks.z3_alone import WAYS, Z3, Way
-from symvet.run import workers
+from symvet.run import processes
 
 T = TypeVar("T")
 TIMEOUT = 10.0
@@ -63,7 +63,7 @@ def measure(cases: Sequence[Case], z3: Z3) -> list[Row]:
     ours: dict[Case, list[tuple[tuple[str, bool], float]]] = defaultdict(list)
     theirs: dict[tuple[Case, Way], list[tuple[bool | None, float]]] = defaultdict(list)
     for _ in range(ROUNDS):
-        workers.stop()
+        processes.stop()
         for warming in WARMING:
             warming.prove()
         for case in cases:

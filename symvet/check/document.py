@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from symvet.check.lines import false_lines
@@ -18,7 +17,7 @@ from symvet.document.structure import Assumption, Context, Definitions, Document
 from symvet.document.validate import validate
 from symvet.results.result import ErratumResult, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
-from symvet.run import workers
+from symvet.run import pool, workers
 
 _STEPS_FOR_A_WORKER = 8  # with fewer, starting another does not pay
 _WORST_FIRST = (
@@ -39,19 +38,11 @@ def check_steps(steps: Sequence[Step], timeout: float, jobs: int | None, memory:
     """Check steps whose errata are resolved, in parallel where that pays."""
     new = {key: step for step in steps if (key := (step.claim, step.context, step.assumed)) not in memory}
     # One worker more than there are cores keeps them busy while a step is being lowered here.
-    count = min(jobs or workers.cores() + 1, len(new) if jobs else -(-len(new) // _STEPS_FOR_A_WORKER))
-    if count <= 1:
-        memory.update((key, check_step(step, timeout)) for key, step in new.items())
-    else:
-        batch = workers.Batch()
-        with ThreadPoolExecutor(count, initializer=batch.join) as pool:
-            try:
-                memory.update(zip(new, pool.map(lambda step: check_step(step, timeout), new.values()), strict=True))
-            except BaseException:
-                batch.cancel()
-                pool.shutdown(cancel_futures=True)
-                raise
-    return [replace(memory[step.claim, step.context, step.assumed], step=step) for step in steps]
+    count = min(workers.threads(jobs, spare=1), len(new) if jobs else -(-len(new) // _STEPS_FOR_A_WORKER))
+    found = dict(zip(new, pool.map(lambda step: check_step(step, timeout), new.values(), count), strict=True))
+    memory.update((key, result) for key, result in found.items() if not result.was_cut_short)
+    keys = ((step.claim, step.context, step.assumed) for step in steps)
+    return [replace(found[key] if key in found else memory[key], step=s) for key, s in zip(keys, steps, strict=True)]
 
 
 def check_document(

@@ -45,9 +45,13 @@ def check_step(
     step = step.resolved()
     claim = formula(step.claim)
     try:
-        result = _decide(step, Trial(claim, step.context, deadline, _compatible(step, lemmas)), stages)
+        with workers.deaths() as deaths:
+            result = _decide(step, Trial(claim, step.context, deadline, _compatible(step, lemmas)), stages)
     except InputError as error:
         raise InputError(error.message, error.place or step.place) from None
+    if deaths and result.verdict == Verdict.UNDECIDED:
+        result = replace(result, reason=f"{deaths[0]}: {result.reason}")
+    result = replace(result, was_cut_short=bool(deaths) or time.monotonic() >= deadline)
     return replace(result, rounded=any(isinstance(node, Relation) and node.operator == "~=" for node in walk(claim)))
 
 

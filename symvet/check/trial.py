@@ -27,7 +27,7 @@ from symvet.lower.lowered import Lowered, OutOfScope
 from symvet.lower.step import lower
 from symvet.results.evidence import Discharge, Factorisation, Point
 from symvet.run import workers
-from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Stage, Tabulated
+from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Runner, Stage, Tabulated
 
 _MOST_SIZES = 24  # combinations of sizes to search for a point
 
@@ -180,7 +180,7 @@ class Trial:
             discharges.append(Discharge(obligation, proved.certificate, case.terms, case.case))
             uses |= proved.uses
             if named and self.defers_tables:
-                tables = Deferred(partial(_tabulated, case, named, self.deadline - time.monotonic()))
+                tables = Deferred(partial(_tabulated, workers.runner(), case, named, self.deadline - time.monotonic()))
             else:
                 tables = _tables_in(messages, case, named)
         if not discharges:
@@ -291,9 +291,10 @@ def _tables_in(messages: Sequence[object], case: Lowered, named: Mapping[int, Te
     return next((factorisations(m, named, case) for m in messages if isinstance(m, Tabulated)), ())
 
 
-def _tabulated(case: Lowered, named: Mapping[int, Term], seconds: float) -> tuple[Factorisation, ...]:
+def _tabulated(runner: Runner, case: Lowered, named: Mapping[int, Term], seconds: float) -> tuple[Factorisation, ...]:
     job = Job(case.obligation, (), subjects=tuple(named))
-    return _tables_in(workers.run(job, time.monotonic() + seconds), case, named)
+    with workers.using(runner):
+        return _tables_in(workers.run(job, time.monotonic() + seconds), case, named)
 
 
 def _completed(terms: Mapping[Unknown, Term], found: Mapping[Unknown, Real]) -> dict[Unknown, Real]:

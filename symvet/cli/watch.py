@@ -35,7 +35,7 @@ def watch(targets: Sequence[str | Path], model: Path | None, run: Callable[[Memo
     """Calls `run`, which reads, checks and prints, until Ctrl-C. With no `targets`, it reads the current folder."""
     from symvet.check.memory import LastingMemory
     from symvet.read.source import papers_in
-    from symvet.run import workers
+    from symvet.run import processes
     from symvet.write.phrases import counted
 
     # A name that stands for nothing is a mistake in the command, which no save will mend.
@@ -59,7 +59,7 @@ def watch(targets: Sequence[str | Path], model: Path | None, run: Callable[[Memo
             say(["", _banner(changed), ""])
     finally:
         files.is_reading = False
-        workers.stop()
+        processes.stop()
 
 
 def _attempted(run: Callable[[Memory], int], memory: Memory) -> bool:

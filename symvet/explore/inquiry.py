@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
@@ -21,7 +19,7 @@ from symvet.explore.coinage import Coinage
 from symvet.results.exploration import Failure
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.run import workers
+from symvet.run import pool, workers
 from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 
 T = TypeVar("T")
@@ -52,13 +50,12 @@ class Inquiry:
         if not (timeout > 0 and budget > 0):
             raise InputError("the timeout and the budget must be positive numbers of seconds")
         workers.warm(jobs)
-        self.timeout, self.jobs, self.progress = timeout, jobs or workers.cores(), progress
+        self.timeout, self.jobs, self.progress = timeout, workers.threads(jobs), progress
         self.deadline = time.monotonic() + budget
         self.ran_out = False
         self.coinage = Coinage()
         self._memory: dict[tuple[Formula, Context], Result] = {}
         self._is_first = True  # a later claim is of our own making, so one past a limit is no fault of the input
-        self._thread = threading.local()
 
     @property
     def left(self) -> float:
@@ -68,16 +65,12 @@ class Inquiry:
     def sharing(self, share: float) -> Iterator[None]:
         """What is done inside takes at most this share of the time left, so that later stages get their turn."""
         whole = self.deadline
-        if not self._is_parallel:
+        if not pool.is_within():
             self.deadline -= max(self.left, 0) * (1 - share)
         try:
             yield
         finally:
             self.deadline = whole
-
-    @property
-    def _is_parallel(self) -> bool:
-        return getattr(self._thread, "is_parallel", False)
 
     def until(self) -> float:
         """The deadline of a piece of algebra that starts now."""
@@ -136,27 +129,9 @@ class Inquiry:
     def map(self, doing: str, function: Callable[[T], U], items: Iterable[T]) -> list[U]:
         """`function` of each item, in parallel unless this is already one of several threads."""
         given = list(items)
-        if self._is_parallel:
-            return list(map(function, given))
-        found: list[U] = []
-        batch = workers.Batch()
-
-        def join() -> None:
-            batch.join()
-            self._thread.is_parallel = True
-
-        with ThreadPoolExecutor(self.jobs, initializer=join) as pool:
-            try:
-                self.tell(doing, 0, len(given))
-                for result in pool.map(function, given):
-                    found.append(result)
-                    self.tell(doing, len(found), len(given))
-            except BaseException:
-                batch.cancel()
-                pool.shutdown(cancel_futures=True)
-                raise
-        return found
+        self.tell(doing, 0, len(given))
+        return pool.map(function, given, self.jobs, lambda done: self.tell(doing, done, len(given)))
 
     def tell(self, doing: str, done: int = 0, total: int = 1) -> None:
-        if self.progress and not self._is_parallel:
+        if self.progress and not pool.is_within():
             self.progress(doing, done, total)

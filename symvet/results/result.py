@@ -35,6 +35,7 @@ class Result(_NoTruthValue):
     implied         what the assumptions add by asserting that their own terms are defined
     rules           the trusted rules and lemmas by which the step became obligations
     reason          undecided, unread, assumed: why, and what is left to show
+    was_cut_short   time ran out or a worker died, so another try may give more. Such a result is never remembered
     erratum         the step rests on a correction
     blamed          refuted: the false line next to this link, or the line or definition that a repair changes
     repairs         refuted: edits that were each proved to mend it, the likeliest first
@@ -64,6 +65,7 @@ class Result(_NoTruthValue):
     discharges: tuple[Discharge, ...] = ()
     reason: str = ""
     rounded: bool = False
+    was_cut_short: bool = False
     erratum: bool = False
     blamed: Place | None = None
     repairs: tuple[Repair, ...] = ()

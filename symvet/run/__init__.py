@@ -1,1 +1,1 @@
-"""Runs searches under a deadline."""
+"""Runs searches under a deadline, in worker processes or in this one, and checks what they bring back."""

@@ -1,10 +1,10 @@
-"""What the checker and its worker processes say to each other."""
+"""What the checker and whatever runs its searches say to each other."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
     from symvet.kernel.certificate import Certificate
@@ -77,7 +77,26 @@ class Tabulated:
 
 
 @dataclass(frozen=True)
+class Died:
+    """The job ended before its time, for a `cause` that says nothing of the claim."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
 class Finished:
     """`fault` is the traceback of an internal error."""
 
     fault: str = ""
+
+
+class Runner(Protocol):
+    """Where jobs are done. `symvet.run.workers` says what each method does."""
+
+    def threads(self, jobs: int | None, spare: int) -> int: ...
+
+    def warm(self, count: int) -> None: ...
+
+    def run(
+        self, job: Job | Call, deadline: float, confirm: Callable[[Candidate], bool], meanwhile: Callable[[], None]
+    ) -> list[object]: ...

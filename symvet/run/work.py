@@ -1,0 +1,115 @@
+"""Does one job: runs the searches, and has the kernel check what they find. It never loads SymPy.
+
+Nothing that a search returns is believed. The obligation that the kernel sees is the job's own, with only the
+hypotheses that the search says it used.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from symvet.kernel.certificate import Certificate
+from symvet.kernel.graph import Rejected
+from symvet.kernel.numbers import Real
+from symvet.kernel.obligation import Obligation
+from symvet.kernel.verify import verify
+from symvet.run.jobs import Call, Candidate, Died, Job, Proved, Returned, Stage, Tabulated
+from symvet.search import effort
+from symvet.search.facts import Contradiction
+from symvet.search.frame import Unproved
+from symvet.search.portfolio import Search
+from symvet.search.tables import tabulate
+
+_EFFORTS = {"quick": effort.QUICK, "deep": effort.DEEP, "splitting": effort.SPLITTING, "thorough": effort.THOROUGH}
+_Z3_WORK = {"z3": 3_000_000, "z3 with named quotients": 2_000_000, "z3 to the end": 0}
+
+
+class _Accepted(Exception):
+    """The checker has confirmed a point."""
+
+
+class Work:
+    """`send` takes what is found, and `confirm` says whether a point is what the checker wanted."""
+
+    def __init__(self, send: Callable[[object], None], confirm: Callable[[Candidate], bool], deadline: float) -> None:
+        self.send, self.confirm, self.deadline = send, confirm, deadline
+        self._z3_has_answered = False
+
+    def do(self, job: Job | Call) -> bool:
+        """Whether the job ended at a point that was confirmed."""
+        try:
+            if isinstance(job, Call):
+                self.send(Returned(job.function(*job.arguments)))
+            else:
+                self._decide(job)
+        except _Accepted:
+            return True
+        except MemoryError:
+            self.send(Died("the search ran out of memory"))
+        except RecursionError:
+            self.send(Died("the search was nested too deeply"))
+        return False
+
+    def _offer(self, values: Mapping[int, Real]) -> None:
+        if self.confirm(Candidate(values)):
+            raise _Accepted
+
+    def _decide(self, job: Job) -> None:
+        search = Search(job.obligation, job.functions, self._offer if job.wants_points else None, self.deadline)
+        for stage in job.stages:
+            if time.monotonic() >= self.deadline:
+                return
+            proved = self._search(job, search, stage) if stage in _EFFORTS else self._ask_z3(job, stage)
+            if proved:
+                self.send(proved)
+                break
+        else:
+            if job.stages:
+                return
+        if job.subjects:
+            with suppress(Unproved, Rejected, Contradiction, effort.Exhausted, effort.TooBig):
+                found = tabulate(search.prepared(job.subjects), job.obligation.hypotheses, job.subjects)
+                verify(found.obligation, found.certificate)
+                self.send(Tabulated(found.obligation.nodes, found.tables))
+
+    def _search(self, job: Job, search: Search, stage: Stage) -> Proved | None:
+        found = search.attempt(_EFFORTS[stage])
+        if found is None:
+            return None
+        if job.wants_witness and (point := search.witness()) is not None:
+            self.confirm(Candidate(point, is_witness=True))
+        try:
+            return Proved(found.certificate, _sufficient(job.obligation, found.certificate, found.uses))
+        except Rejected:
+            return None
+
+    def _ask_z3(self, job: Job, stage: Stage) -> Proved | None:
+        named = stage == "z3 with named quotients"
+        if self._z3_has_answered or (named and all(node[0] != "div" for node in job.obligation.nodes)):
+            return None
+        from symvet.solver.solve import solve
+
+        answer = solve(job.obligation, job.cells, named, _Z3_WORK[stage], self.deadline)
+        if isinstance(answer, dict):
+            self._z3_has_answered = True
+            if job.wants_points:
+                self._offer(answer)
+        return Proved(None, _names(job.obligation)) if answer is True else None
+
+
+def _names(obligation: Obligation) -> frozenset[str]:
+    return frozenset(hypothesis.name for hypothesis in obligation.hypotheses)
+
+
+def _sufficient(obligation: Obligation, certificate: Certificate, uses: frozenset[str]) -> frozenset[str]:
+    """Hypotheses from which the kernel accepts the proof: `uses`, or else all. Raises `Rejected` if it is no proof."""
+    named = replace(obligation, hypotheses=tuple(h for h in obligation.hypotheses if h.name in uses))
+    if named != obligation:
+        with suppress(Rejected):
+            verify(named, certificate)
+            return _names(named)
+    verify(obligation, certificate)
+    return _names(obligation)

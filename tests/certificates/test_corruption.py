@@ -12,6 +12,8 @@ from symvet.kernel.graph import Graph, Rejected
 from tests.certificates.claims import SAMPLE
 from tests.certificates.corruptions import damaged_certificates, damaged_obligations, is_false
 
+pytestmark = pytest.mark.slow
+
 PARTS = [part for step in loads(SAMPLE.read_bytes())[0].steps if not step.shortfall for part in step.parts]
 
 

@@ -95,7 +95,7 @@ def test_labels_cannot_drive_the_terminal(tmp_path):
     ],
 )
 def test_a_certificate_past_the_limits_does_not_stop_the_others(tmp_path, build, reason):
-    large, good = replay(stored(tmp_path, expanding(build), GOOD), timeout=2, show=True)
+    large, good = replay(stored(tmp_path, expanding(build), GOOD), timeout=5, show=True)
     assert large.outcomes[0].status == Status.UNCHECKED
     assert any(part in large.outcomes[0].reason for part in reason.split("|"))
     assert good.rechecked

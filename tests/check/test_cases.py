@@ -4,6 +4,8 @@ import pytest
 
 from benchmarks.cases import read_cases
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["claims", "scaling"])
 def test_every_case_is_right_and_checked_by_the_kernel(shared, name):

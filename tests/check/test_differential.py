@@ -13,12 +13,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
+import pytest
 import z3
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symvet.check.prove import prove
 from symvet.document.unknowns import Cell, Entry
+
+pytestmark = pytest.mark.slow
 
 EXAMPLES = 200
 RELATIONS = {

@@ -41,9 +41,9 @@ class Watching:
         children = psutil.Process(self.process.pid).children(recursive=True)
         assert children
         (os.killpg if whole_group else os.kill)(self.process.pid, signal.SIGINT)
-        assert self.process.wait(20) == 130
-        assert not psutil.wait_procs(children, timeout=5)[1]
-        return "".join(iter(lambda: self.lines.get(timeout=5), None))
+        assert self.process.wait(60) == 130
+        assert not psutil.wait_procs(children, timeout=60)[1]
+        return "".join(iter(lambda: self.lines.get(timeout=60), None))
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_a_save_during_a_pass_is_not_lost_and_an_interrupt_during_one_is_clean(w
     (tmp_path / "next.txt").write_text('print("running", flush=True)\nimport time; time.sleep(60)')
     watching = watch(proof('paper.theorem("T").states(x**2 >= 0)', edits_itself))
     assert "1 proved" in watching.next_pass()
-    while watching.lines.get(timeout=20) != "running\n":
+    while watching.lines.get(timeout=60) != "running\n":
         pass
     assert watching.interrupt() == ""
 

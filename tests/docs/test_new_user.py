@@ -8,6 +8,8 @@ import pytest
 
 from tests.docs.transcripts import ROOT, blocks, follow, shell
 
+pytestmark = pytest.mark.slow
+
 README = ROOT / "README.md"
 
 

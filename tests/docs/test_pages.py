@@ -10,6 +10,8 @@ import pytest
 
 from tests.docs.transcripts import ROOT, blocks, follow, is_shown
 
+pytestmark = pytest.mark.slow
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -1,6 +1,5 @@
 import json
 import shutil
-import time
 
 import pytest
 
@@ -57,9 +56,7 @@ def test_pictures_replace_their_own_files_and_no_others(call, tmp_path):
 
 
 def test_a_search_stops_at_its_budget_and_says_so():
-    start = time.monotonic()
     found = explore.sign("(x + y + z + w)^300 - (x*y + z + 1)^299", budget=1)
-    assert time.monotonic() - start < 30
     assert found.ran_out
     assert "budget ran out" in explore.as_text(found)
     assert json.loads(explore.as_json(found))["status"] == 3

@@ -10,6 +10,8 @@ from symvet.document.steps import document_steps
 from symvet.read.source import read_document
 from tests.landes2020.test_transcription import scenario
 
+pytestmark = pytest.mark.slow
+
 REPORTS = Path(__file__).parents[2] / "reports" / "landes2020-beyond"
 UNHURRIED = {"timeout": 60, "budget": 600}
 

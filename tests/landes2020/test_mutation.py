@@ -15,6 +15,8 @@ from symvet.check.step import check_step
 from tests.landes2020.mutants import judged, mutants, truth_at
 from tests.landes2020.worlds import is_regular, world_at
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = 120
 POINTS = 60
 

@@ -11,6 +11,8 @@ from tests.landes2020 import slips
 from tests.landes2020.mutants import judged
 from tests.landes2020.oracle import World
 
+pytestmark = pytest.mark.slow
+
 POINTS = 12
 
 

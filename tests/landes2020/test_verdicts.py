@@ -2,22 +2,19 @@
 
 import pytest
 
-from symvet import check_paper
 from symvet.results.result import exit_status
 from tests.landes2020 import slips
 from tests.landes2020.worlds import world_at
 
-AMPLE = 120
+
+@pytest.fixture
+def corrected(checked_landes):
+    return checked_landes.corrected
 
 
-@pytest.fixture(scope="module")
-def corrected():
-    return check_paper("landes2020", timeout=AMPLE)
-
-
-@pytest.fixture(scope="module")
-def printed():
-    return check_paper("landes2020", as_printed=True, timeout=AMPLE)
+@pytest.fixture
+def printed(checked_landes):
+    return checked_landes.printed
 
 
 def test_the_kernel_proves_every_corrected_step(corrected, steps):

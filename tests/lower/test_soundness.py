@@ -25,6 +25,8 @@ from symvet.lower.lowered import OutOfScope
 from symvet.lower.step import lower
 from symvet.read.plain import read_formula
 
+pytestmark = pytest.mark.slow
+
 N, M, K = Var("n", "size"), Var("m", "size"), Var("K", "size", 2)
 TINY = Fraction(1, 10**40)
 

@@ -6,6 +6,8 @@ from random import Random
 import pytest
 import sympy
 
+pytestmark = pytest.mark.slow
+
 CHAINS = [
     (
         "regular",

@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from symvet.check.document import check_document
 from symvet.document.steps import document_steps
 from symvet.document.tree import walk
@@ -10,6 +12,8 @@ from symvet.repair.latex.patches import skeleton
 from symvet.write.diff import difference
 from symvet.write.phrases import as_text
 from symvet.write.repairs import repair_notes
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_cases_get_the_repairs_that_their_comments_describe(shared):
@@ -45,9 +49,9 @@ def test_the_publishers_text_of_the_landes_appendix(shared, tmp_path, monkeypatc
     assert applied(report, "appendix.md", model=model, memory=memory) == {"proved", "assumed", "unread"}
 
 
-def test_the_recorded_corrections_are_found_from_the_printed_forms():
-    document, memory = read_document("landes2020"), {}
-    report = with_repairs(check_document(document, as_printed=True, memory=memory), memory=memory)
+def test_the_recorded_corrections_are_found_from_the_printed_forms(checked_landes):
+    document = checked_landes.printed.document
+    report = with_repairs(checked_landes.printed, timeout=120, memory=dict(checked_landes.memory))
     refuted = [result for result in report.results if result.verdict == "refuted"]
     corrected = {step.id: step.resolved() for step in document_steps(document)}
     assert len(refuted) == 9

@@ -4,6 +4,8 @@ import pytest
 
 from benchmarks.families import FAMILIES
 
+pytestmark = pytest.mark.slow
+
 CASES = [case for family in FAMILIES for size in (3, 10) for case in family(size)]
 
 

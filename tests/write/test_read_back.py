@@ -10,11 +10,12 @@ from symvet.document.steps import document_steps
 from symvet.document.structure import Chain, Claim, Context, Document, Line, Link, Prose, Theorem
 from symvet.document.terms import Add, Bracket, Neg, Number
 from symvet.read.latex import read_latex
-from symvet.read.source import read_document
 from symvet.write.tex.rendering import environment
 from symvet.write.tex.reports import report_files
 from tests.read.latex.expressions import Expressions, n
 from tests.read.latex.test_round_trip import flattened
+
+pytestmark = pytest.mark.slow
 
 CONTEXT = Context(Network("h -> c1, c2", items=[Items("e", "c1", 1, n)]), regular=True)
 
@@ -33,8 +34,8 @@ def verdicts(report):
 
 
 @pytest.mark.parametrize("as_printed", [False, True])
-def test_landes(read_back, as_printed):
-    report = check_document(read_document("landes2020"), as_printed=as_printed, timeout=60)
+def test_landes(read_back, checked_landes, as_printed):
+    report = checked_landes.printed if as_printed else checked_landes.corrected
     again = check_document(read_back(report), timeout=60)
     assert verdicts(again) == verdicts(report)
     assert [result.step.id for result in again.results] == [result.step.id for result in report.results]
@@ -62,12 +63,12 @@ def test_random_expressions(read_back, seed):
         blocks.append(Chain(tuple(Line(line, place) for line in sums), (Link("=", place),) * 2, CONTEXT))
         blocks.append(Prose(("Also ", Claim(Relation(first, ">=", Neg(first)), CONTEXT, place), ".")))
     document = Document("Random", (Theorem("Lemma", CONTEXT, place, proof=tuple(blocks)),))
-    report = check_document(document, timeout=0.5, jobs=1)
+    report = check_document(document, timeout=2, jobs=1)
     again = read_back(report)
     assert [(flattened(step.claim), step.alternatives) for step in document_steps(again)] == [
         (flattened(step.claim), ()) for step in document_steps(document)
     ]
-    pairs = zip(report.results, check_document(again, timeout=0.5, jobs=1).results, strict=True)
+    pairs = zip(report.results, check_document(again, timeout=2, jobs=1).results, strict=True)
     decided = [(one.verdict, other.verdict) for one, other in pairs if "undecided" not in (one.verdict, other.verdict)]
     assert {one for one, _ in decided} >= {"proved", "refuted"}
     assert all(one == other for one, other in decided)

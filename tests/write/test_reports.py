@@ -21,9 +21,8 @@ def files(faulty):
     return report_files(*faulty, environment())
 
 
-def test_the_committed_reports_are_current():
-    paper, memory = read_document("landes2020"), {}
-    checked, printed = (check_document(paper, as_printed=flag, timeout=30, memory=memory) for flag in (False, True))
+def test_the_committed_reports_are_current(checked_landes):
+    checked, printed, _ = checked_landes
     fresh = {COMMITTED / name: content for name, content in report_files(checked, printed, environment()).items()}
     assert stale(fresh) == [], "run: symvet report landes2020 -o reports/landes2020"
 

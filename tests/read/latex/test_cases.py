@@ -8,7 +8,6 @@ import pytest
 
 from symvet.check.document import check_document
 from symvet.read.latex import read_latex
-from symvet.read.source import read_document
 from symvet.write.findings import findings
 
 MODEL = Path(__file__).parents[3] / "proofs" / "landes2020" / "appendix.symvet"
@@ -69,14 +68,13 @@ def test_just_the_false_links_are_refuted(landes, links):
     assert {finding.place.line for finding in findings(landes) if finding.is_fault} >= {86, 150, 205, 244}
 
 
-def test_the_python_proofs_as_printed_agree(landes):
+def test_the_python_proofs_as_printed_agree(landes, checked_landes):
     """They also check what the paper says in words, and restore its lost brackets, so they prove more steps."""
 
     def standing(theorem):
         return theorem.verdict, sum(result.verdict == "refuted" for result in theorem.results)
 
-    transcribed = check_document(read_document("landes2020"), as_printed=True, timeout=60)
-    expected = {theorem.theorem.name: standing(theorem) for theorem in transcribed.theorems}
+    expected = {theorem.theorem.name: standing(theorem) for theorem in checked_landes.printed.theorems}
     found = {theorem.theorem.name: standing(theorem) for theorem in landes.theorems}
     # The paper states Proposition 5 in words only.
     assert (found.pop("Proposition 5"), expected["Proposition 5"]) == (("undecided", 0), ("proved", 0))

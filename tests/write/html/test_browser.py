@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 OPEN_ALL = "document.querySelectorAll('details').forEach(step => step.open = true)"
 DEAD_LINKS = "[...document.links].map(link => link.hash.slice(1)).filter(id => !document.getElementById(id))"
 CLIPPED = """[...document.querySelectorAll('math')].filter(math => {

@@ -99,6 +99,7 @@ class Reading:
     """`others` are the inline formulas and directives that were read, and `unchecked` the inline relations left.
 
     `stated` has every relation in the paper's order, and `asides` the sides of those that are no steps.
+    `inferred` has the definitions that are written with a plain `=`. What uses one is conditional on its line.
     """
 
     displays: tuple[Passage, ...] = ()
@@ -110,6 +111,7 @@ class Reading:
     file: str = ""
     stated: tuple[Stated, ...] = ()
     asides: tuple[Expression, ...] = ()
+    inferred: Mapping[Definition, Stated] = field(default_factory=dict, compare=False)
 
     @property
     def counts(self) -> dict[Status, int]:

@@ -50,7 +50,8 @@ class Stated:
     cites       the places of the relations that its sentence or its sign refers to by label or number
     directive   would assume it. If that points at the next formula, it must stand `before` that place
     model_line  would assume it, as a line of a model file
-    step        is there to check it by, if it is no step of the document: it is inline, or a hypothesis
+    step        is there to check it by, if it is no step of the document: it is inline, or a hypothesis.
+                A relation with neither is only a premise
     """
 
     place: Place

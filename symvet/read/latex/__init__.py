@@ -38,6 +38,6 @@ def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
-    relations = tuple(assembly.relations.found), tuple(assembly.asides)
+    relations = tuple(assembly.relations.found), tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, tuple(assembly.premises.found), has_model, str(path), *relations)
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

@@ -1,5 +1,7 @@
 """Which equations define, where definitions hold, and what a theorem's words make of its formulas."""
 
+from pathlib import Path
+
 import pytest
 
 from symvet.document.steps import document_steps
@@ -19,7 +21,10 @@ def bodies(step):
         r"\[ 2L > 0 \] \[ L \coloneqq \frac{a}{b} \]",
         r"\[ \frac{a}{b} =: L \] \[ 2L > 0 \]",
         r"\[ L \stackrel{\text{def}}{=} \frac{a}{b} \] \[ 2L > 0 \]",
-        r"Given $a$ and $b$, the ratio $L$ is \[ L = \frac{a}{b} \] \[ 2L > 0 \]",
+        r"\[ L \equiv \frac{a}{b} \] \[ 2L > 0 \]",
+        r"Put $K = 2a$ and $L = \frac{a}{b}$. \[ 2L > 0 \]",
+        r"Let $L = a + b$. Now let $L = \frac{a}{b}$. \[ 2L > 0 \]",
+        "% symvet: define next\n" r"\[ L = \frac{a}{b} \] \[ 2L > 0 \]",
         r"Let $L = \frac{a}{b}$. \[ 2L > 0 \]",
         r"\[ 2L > 0, \] where $L = \frac{a}{b}$.",
         r"\[ 2L > 0 \quad\text{where } L := \frac{a}{b} \]",
@@ -36,6 +41,7 @@ def test_ways_to_define(read, text):
     "text",
     [
         r"\[ L = \frac{a}{b} \]",
+        r"Given $a$ and $b$, the ratio $L$ is \[ L = \frac{a}{b} \]",
         r"\[ L + a + b \] \[ L = \frac{a}{b} \]",
         r"$a, b$ \begin{theorem} \[ L = \frac{a}{b} \] \end{theorem}",
     ],
@@ -68,9 +74,56 @@ def test_a_use_of_an_unread_definition_is_unread(claims, definition):
     assert all(found.startswith("unread") for found in claims(rf"\[ {definition} \] \[ A > 0 \]"))
 
 
-def test_a_proof_does_not_define_for_its_statement(claims):
+def test_a_proof_does_not_define_for_its_statement(read):
     text = r"\begin{theorem} \[ A > 0 \] \end{theorem} \begin{proof} \[ A := 1 \] \[ A > 0 \] \end{proof}"
-    assert "stands in the proof" in claims(text)[0] and claims(text)[1] == "A > 0"
+    document = read(text)
+    assert [bodies(step) for step in document_steps(document)] == [[], ["1"]]
+    (given,) = [found for found in document.reading.stated if str(found.formula) == "A = 1"]
+    assert given.cue == "giving" and not given.is_marked
+
+
+def test_a_statement_may_use_the_functions_of_its_proof(read):
+    text = r"\begin{theorem} $g(a) \ge 0$ \end{theorem} \begin{proof} \[ g(x) := x^2 \] \end{proof}"
+    assert [bodies(step) for step in document_steps(read(text))] == [["x^2"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $t = 2$. Later the tax is \[ t = 3 \] \[ 2t > 0 \]",
+        r"Setting $t = 0$ leaves little. \[ 2t > 0 \]",
+        r"For example, let $t = 0$. \[ 2t > 0 \]",
+        r"One might write $t = a + b$. \[ 2t > 0 \]",
+    ],
+)
+def test_a_value_for_one_occasion_defines_nothing(read, text):
+    assert bodies(document_steps(read(text))[-1]) == []
+
+
+def test_a_function_that_no_word_defines_is_inferred(read):
+    document = read("Given $w$, utility is\n" r"\[ u(w) = w^2 \] Let $v(w) = 2w$. \[ u(a) \ge v(0) \]")
+    ((definition, line),) = document.reading.inferred.items()
+    assert (str(definition.body), line.place.line, line.model_line) == ("w^2", 2, "define line 2 formula 1")
+    assert not read(Path(document.reading.file).read_text(), line.model_line).reading.inferred
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ D(p) = S(p) \]",
+        r"\[ D(p) = 0 \]",
+        r"The fixed point satisfies \[ D(p) = p \]",
+        r"In spring \[ D(p) = 1 - p \] and in autumn \[ D(p) = 2 - p \]",
+        r"\[ D(p) = p D(p - 1) \]",
+    ],
+)
+def test_a_condition_on_a_function_does_not_define_it(read, text):
+    document = read(f"Take $p$ and $S$. {text}")
+    assert not document.reading.inferred and document_steps(document)
+
+
+def test_an_approximation_is_read_once_its_names_have_values(claims):
+    assert claims(r"\[ r = 0.1 \] \[ 1/(1 + r) \approx 0.91 \]")[1] == "1/(1 + r) ~= 0.91"
 
 
 def test_a_supposed_display_is_not_refuted_nor_used(read):

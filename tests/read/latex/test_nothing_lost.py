@@ -67,7 +67,6 @@ def test_a_short_reason_is_no_factor(claims, gap, reason):
         r"\newcommand{\show}[1]{\ifmmode #1 \else \[#1\] \fi} \show{2a = 3a}",
         r"\ifdraft \def\t{a} \else \def\t{b} \fi \[ 2\t = 2b \]",
         KNOWN + r"\[ y := a \quad \text{if } a > 0 \] \[ 2y = 2a \]",
-        KNOWN + r"\[ y = a \quad \text{if } a > 0 \] \[ y = -a \quad \text{if } a \le 0 \]",
         r"\[ P(HEK) \le P(H) \]",
         r"\[ P(XY = 0) = P(X = 1, Y = 0) \]",
         r"\[ P(\tilde h) = 1 - P(h) \]",

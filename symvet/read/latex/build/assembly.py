@@ -11,8 +11,9 @@ from symvet.document.errors import Place
 from symvet.document.formulas import Formula
 from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
-from symvet.document.steps import block_steps
+from symvet.document.steps import Step, block_steps
 from symvet.document.structure import Block, Context, Theorem
+from symvet.document.tree import Node
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
 from symvet.read.latex.build.premises import Premises
 from symvet.read.latex.build.relations import Relations, Written
@@ -38,6 +39,7 @@ class Assembly:
         self.premises = Premises(plan, has_model)
         self.relations = Relations(plan, has_model)
         self._written: dict[Place, Written] = {}
+        self._valued: set[Node] = set()
         self._order = 0
         self._paths: dict[Scope, tuple[int, ...]] = {}
         self.displays: list[Passage] = []
@@ -124,16 +126,19 @@ class Assembly:
             return []
         if not (shown.is_display or shown.has_relation or job.role or job.link):
             return []
-        conversion = Conversion(shown, job, self.plan, self._previous, self._written)
+        conversion = Conversion(shown, job, self.plan, self._previous, self._written, self._valued)
+        count = len(self._written)
         conversion.run(self._endings.get(job.link[0]) if job.link else None)
         steps = {step.place: step for step in block_steps(conversion.blocks)}
         asides = {
             step.place: step for step in block_steps(conversion.aside.blocks if conversion.aside else (), theorem)
         }
         self.asides += conversion.aside.expressions if conversion.aside else ()
-        for place in reversed(list(islice(reversed(self._written), len(steps) + len(asides)))):
-            step = steps.get(place) or asides[place]
-            self.relations.shown(shown, step, self._written[place], position, place in steps)
+        for place in reversed(list(islice(reversed(self._written), len(self._written) - count))):
+            step = steps.get(place) or asides.get(place) or Step("", "", conversion.givens[place], Context(), place)
+            self.relations.shown(shown, step, self._written[place], position, place in asides)
+        for defined in job.definitions.values():
+            self.relations.defined(defined, position)
         self._endings[shown] = conversion.previous
         passage = _placed(conversion.passage, conversion.blocks, position)
         if shown.is_display:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from symvet.document.errors import InputError, Place
-from symvet.document.formulas import Formula, Logic
+from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.reading import Expression, Passage, Status
 from symvet.document.steps import linked
 from symvet.document.structure import (
@@ -22,10 +22,10 @@ from symvet.document.structure import (
     Unread,
 )
 from symvet.document.terms import Element, Term, Var
-from symvet.document.tree import walk
+from symvet.document.tree import Node, walk
 from symvet.read.latex.build.relations import Written
 from symvet.read.latex.layout import remarks, shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
 from symvet.read.latex.names.declared import Defined, Range, pattern_of
@@ -52,7 +52,8 @@ class Ending:
 class Conversion:
     """What one formula comes to. `previous` is where the display before it left off.
 
-    The blocks of `aside` are no steps. `written` has each relation of the paper so far, by its place.
+    The blocks of `aside` are no steps, nor are `givens`. `written` has each relation of the paper so far, by its place,
+    and `valued` each unknown that one of them equates with something.
     """
 
     shown: Shown
@@ -60,8 +61,10 @@ class Conversion:
     plan: Plan
     previous: Ending | None
     written: dict[Place, Written]
+    valued: set[Node]
     blocks: list[Block] = field(default_factory=list)
     aside: Conversion | None = None
+    givens: dict[Place, Formula] = field(default_factory=dict)
     expressions: list[Expression] = field(default_factory=list)
     links: int = 0
     _link_number: int = 0
@@ -98,7 +101,7 @@ class Conversion:
 
     def _aside(self, context: Context) -> None:
         """Reads relations that the paper states, but that are no steps."""
-        self.aside = Conversion(self.shown, self.job, self.plan, None, self.written)
+        self.aside = Conversion(self.shown, self.job, self.plan, None, self.written, self.valued, givens=self.givens)
         if not all(is_declaration(statement) for statement in self.shown.statements):
             self.aside._statements(context, None)
 
@@ -132,16 +135,30 @@ class Conversion:
 
     def _definitions(self) -> None:
         found = []
-        for defined in self.job.definitions.values():
+        for defined in dict.fromkeys(self.job.definitions.values()):
             assert not isinstance(defined.body, str)
             try:
                 self.expressions.append(defined_record(defined, self.plan, self.shown))
                 found += [self.expressions[-1].definition] if self.expressions[-1].definition else []
+                self._foresee(defined, self.expressions[-1])
             except InputError as error:
                 if self.shown.is_display:
                     self._unread(defined.body, error, context_of(self.job.state), defined.place)
         if found:
             self.blocks.append(Definitions(tuple(found), self.shown.place, self.shown.number))
+
+    def _foresee(self, defined: Defined, body: Expression) -> None:
+        """A definition in a proof is an equation for the statement, in which its name is an unknown."""
+        if defined in self.plan.foreseen:
+            setting = Setting(self.plan.foreseen[defined], self.plan.paper, self.shown.macros, {})
+            name = read_line(defined.pattern, setting, {}, Context()).line.content
+            if isinstance(name, Var) and isinstance(body.content, Term):
+                written = Written(defined.pattern, f"{key(defined.pattern)} := {body.source}")
+                self._given(Relation(name, "=", body.content), defined.place, written)
+
+    def _given(self, formula: Formula, place: Place, written: Written) -> None:
+        """States a relation that later lines may rest on, and that is not to be checked."""
+        self.givens[self._placed(place, written)] = formula
 
     def _whole(self, context: Context) -> None:
         """The formula as one claim, or with the next as one equivalence."""
@@ -322,12 +339,12 @@ class Conversion:
         chain = None
         rows = [*[()] * (len(start) - 1), *sides]
         for at, (left, joint, right) in enumerate(zip(reads, [*joints, *signs], reads[1:], strict=False)):
-            sign = joint if isinstance(joint, Atom) else None
-            said = sign.source.text[sign.start : sign.end] if sign else joint
-            atoms = (*rows[at], *filter(None, [sign]), *rows[at + 1])
-            source = f"{left.expression.source} {said} {right.expression.source}"
+            mark = joint if isinstance(joint, Atom) else None
+            said = mark.source.text[mark.start : mark.end] or mark.text if mark else joint
+            atoms = (*rows[at], *filter(None, [mark]), *rows[at + 1])
+            source = f"{left.expression.source or key(rows[at])} {said} {right.expression.source or key(rows[at + 1])}"
             place = self._placed(
-                sign.place if sign else right.line.place, Written(atoms, source, sign, self._link_number)
+                mark.place if mark else right.line.place, Written(atoms, source, mark, self._link_number)
             )
             self._link_number += 1
             step = self._link(left, joint, right, place, {**left.free, **right.free, **ranges}, context)
@@ -370,7 +387,9 @@ class Conversion:
                 for other in (ends[1], *right.line.alternatives)
             ]
             if connective == "~=":
-                _check_rounding(claims[0], context, place)
+                _check_rounding(claims[0], context, self.valued, place)
+            elif connective == "=":
+                self.valued.update(end for end in ends if isinstance(end, Var | Element))
             vet(claims[0], context, place, self.plan.paper)
         except InputError as error:
             source = (
@@ -386,9 +405,9 @@ def _is_list(side: Atoms) -> bool:
     return len(shapes.index_list(side) or ()) > 1
 
 
-def _check_rounding(claim: Formula, context: Context, place: Place) -> None:
-    """An approximation is checked only where the assumptions may fix its value."""
-    fixed = set(walk(*(assumption.formula for assumption in context.assumptions)))
+def _check_rounding(claim: Formula, context: Context, valued: set[Node], place: Place) -> None:
+    """An approximation is checked only where the assumptions or earlier equations may fix its value."""
+    fixed = valued.union(walk(*(assumption.formula for assumption in context.assumptions)))
     for node in walk(claim):
         if (isinstance(node, Element) or (isinstance(node, Var) and node.kind != "index")) and node not in fixed:
             raise Unreadable(f"an approximation is checked only for a constant, and {node} is not fixed", place)

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Run
-from symvet.document.formulas import Formula
+from symvet.document.formulas import Formula, Relation
 from symvet.document.latex import latex
 from symvet.document.stated import Position, Stated
 from symvet.document.steps import Step
-from symvet.document.terms import Element, Var
+from symvet.document.terms import Definition, Element, Var
 from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key
@@ -38,13 +38,14 @@ class Relations:
     def __init__(self, plan: Plan, has_model: bool) -> None:
         self.plan, self.has_model = plan, has_model
         self.found: list[Stated] = []
+        self._inferred: dict[Defined, Stated] = {}
         self._on_line: dict[tuple[str, int], list[Shown]] = defaultdict(list)
         for item in plan.root.walk():
             if isinstance(item, Shown) and (item.is_display or item.has_relation):
                 for line in range(item.place.line, item.source.place(item.end - 1).line + 1):
                     self._on_line[item.place.file, line].append(item)
 
-    def shown(self, shown: Shown, step: Step, written: Written, position: Position, is_step: bool) -> None:
+    def shown(self, shown: Shown, step: Step, written: Written, position: Position, is_aside: bool) -> None:
         job, wording, hypotheses = self.plan.jobs[shown], self.plan.wording[shown], self.plan.hypotheses
         formula = step.claim if isinstance(step.claim, Formula) and not step.alternatives else None
         conditions = [found.formula for found in step.context.assumptions if found.is_local]
@@ -78,9 +79,38 @@ class Relations:
                 directive=directive,
                 before=before,
                 model_line=model_line,
-                step=None if is_step else step,
+                step=step if is_aside else None,
             )
         )
+
+    def defined(self, defined: Defined, position: Position) -> None:
+        if equation := self.plan.inferred.get(defined):
+            shown, sign = equation.shown, equation.sign
+            sentence, line = self.plan.wording[shown].sentence, self._by_line(shown, Written((), ""))
+            self._inferred[defined] = Stated(
+                sign.place,
+                None,
+                position,
+                sign.source.text[equation.name[0].start : equation.body[-1].end],
+                shown.number,
+                shown.section,
+                group=sentence,
+                sentence=sentence,
+                cue="giving",
+                directive=line.replace("assume", "define", 1) if self.has_model else "define next",
+                before=None if self.has_model else shown.place,
+                model_line=line.replace("assume", "define", 1),
+            )
+
+    @property
+    def inferred(self) -> dict[Definition, Stated]:
+        """Each instance of a definition that no word or sign marks, with its equation."""
+        return {
+            found: replace(stated, formula=Relation(found(*found.parameters), "=", found.body), names=names_in(found))
+            for defined, stated in self._inferred.items()
+            for found in defined.read.values()
+            if isinstance(found, Definition)
+        }
 
     def directed(self, directive: Directive, formula: Formula | None, position: Position) -> None:
         """What a directive assumes or claims in its own words."""

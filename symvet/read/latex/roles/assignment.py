@@ -15,7 +15,7 @@ from symvet.document.errors import InputError, Place
 from symvet.document.structure import Connective
 from symvet.document.terms import Var
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.layout.atoms import Atom, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names.declared import Defined, Names
 from symvet.read.latex.names.lookup import Paper
@@ -23,8 +23,10 @@ from symvet.read.latex.outline.model import LINE, lines_named, shown_in
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles import definitions, prose
 from symvet.read.latex.roles.directives import Change, Declaration, State, misuse, renaming, supposing
+from symvet.read.latex.roles.equations import Equation, Equations
 from symvet.read.latex.roles.hypotheses import Hypotheses, mentioned
 from symvet.read.latex.roles.wording import Narration
+from symvet.read.latex.source import symbols
 
 _DECLARING = (
     "regular",
@@ -40,7 +42,6 @@ _DECLARING = (
     "alias",
 )
 _UNCLAIMED = "skip unclaimed"
-_BY_CASES = "a definition by cases is not read"
 _LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
 _POINTING = re.compile(
     rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
@@ -71,6 +72,7 @@ class Job:
     equivalent: Shown | None = None
     is_claimed: bool = False
     is_stipulated: bool = False
+    is_defining: bool = False
 
 
 class Plan:
@@ -82,6 +84,9 @@ class Plan:
         self.states: dict[Scope, State] = {}
         self.declared: dict[Directive, Defined] = {}
         self.wording = Narration(root).of
+        self.inferred: dict[Defined, Equation] = {}
+        self.foreseen: dict[Defined, Names] = {}
+        self._equations = Equations(self.wording, paper)
         self.hypotheses = Hypotheses(paper, self.jobs)
         self._items = [item for item in root.walk() if not isinstance(item, Scope)]
         self._targets: dict[Directive, list[Shown]] = {}
@@ -162,7 +167,9 @@ class Plan:
                 link = re.fullmatch(r"(?:link\s+(\d+)\s*)?(.*)", rest)
                 assert link
                 job.trusted[int(link[1] or 0)] = link[2] or "taken on trust"
-            elif directive.word != "define":
+            elif directive.word == "define":
+                job.is_defining = not any(sign.text in symbols.DEFINING for sign in target.signs)
+            else:
                 job.whole, job.ranges = rest.startswith("whole"), rest.removeprefix("whole").strip()
                 job.role, job.note = (
                     "assume" if directive.word == "assume" else "claim",
@@ -174,18 +181,24 @@ class Plan:
     def _explicit(self, shown: Shown, names: Names) -> Iterator[Defined]:
         job = self.jobs[shown]
         for count, statement in enumerate(shown.statements if shown.has_relation and job.role != "skip" else ()):
-            sides, _ = statement.cut_at(statement.relations)
-            for name, body in definitions.explicit(statement):
+            for name, body in definitions.explicit(statement, job.is_defining):
                 if (count, name) not in job.definitions:
-                    listed = [shapes.listed_range(clause) for clause in statement.qualifiers]
-                    indices = [letter.head for bounds in listed if bounds for letter in bounds.indices]
-                    found = definitions.defined(sides[name], sides[body], self.paper, names, indices)
-                    found.fault = statement.fault.message if statement.fault else found.fault
-                    beside = len(shown.statements) > 1 and statement.qualifiers and not all(listed)
-                    if beside or definitions.is_by_cases(shown.atoms, statement):
-                        found.fault = _BY_CASES
-                    job.definitions[count, name] = found
+                    self._define(shown, count, name, body, names)
                 yield job.definitions[count, name]
+
+    def _define(self, shown: Shown, count: int, name: int, body: int, names: Names) -> Defined:
+        """Makes side `body` of a statement the definition of side `name`, together with the rows of its other cases."""
+        statement = shown.statements[count]
+        sides, _ = statement.cut_at(statement.relations)
+        listed = filter(None, map(shapes.listed_range, statement.qualifiers))
+        indices = [letter.head for bounds in listed for letter in bounds.indices]
+        cases, rows = ((), []) if name else definitions.by_cases(shown, count)
+        found = definitions.defined(sides[name], cases or sides[body], self.paper, names, indices)
+        found.fault = statement.fault.message if statement.fault else found.fault
+        if not cases and definitions.is_conditional(shown, statement):
+            found.fault = "its cases are not clear: write them with `cases`"
+        self.jobs[shown].definitions |= {(row, name): found for row in rows or [count]}
+        return found
 
     def _hoisted(self, scope: Scope, names: Names, own: bool = True) -> Iterator[Defined]:
         """The definitions that hold in all of `scope`. Those in a list or a definition environment reach out of it."""
@@ -198,7 +211,7 @@ class Plan:
                 if item in self._targets:
                     found = [d for shown in self._targets[item] for d in self._explicit(shown, names)]
                     if not found:
-                        raise InputError("there is no := on that line", item.place)
+                        raise InputError("there is no name with := or = after it on that line", item.place)
                     yield from found
                 else:
                     yield self.declared.get(item) or self.declared.setdefault(
@@ -220,7 +233,7 @@ class Plan:
             for change in self._naturals(scope, state.names):
                 changes.append(change)
                 state = change(state)
-            state = self._without_proof_names(scope, state)
+            state = self._with_proof_names(scope, state)
         for item in scope.items:
             for change, outlasts in self._item(item, scope, state, used, in_statement):
                 state = change(state)
@@ -244,13 +257,18 @@ class Plan:
                     name, latex = self.paper.register.spelt((letter,))
                     yield _sizing(Var(name, "size", 1, latex), letter)
 
-    def _without_proof_names(self, theorem: Scope, state: State) -> State:
-        """A statement that uses a name which only its proof defines is unread, not a claim about a free unknown."""
+    def _with_proof_names(self, theorem: Scope, state: State) -> State:
+        """A statement may use notation that its proof defines. A plain name is `foreseen`, and an unknown there."""
+        own = {key(item.atoms) for item in theorem.walk() if isinstance(item, Shown)}
+        letters = {atom.head for item in theorem.walk() if isinstance(item, Shown) for atom in nested(item.atoms)}
         for proof in self._proofs[theorem]:
             for found in self._hoisted(proof, state.names, own=False):
-                if state.names.numbers.match(found.pattern, 0) is None:
-                    fault = f"it stands in the proof, so add `define line {found.place.line}` to the statement"
-                    state = _defining(replace(found, fault=fault, read={}))(state)
+                if state.names.numbers.match(found.pattern, 0) is not None:
+                    continue
+                if shapes.is_lone_name(found.pattern) and not found.parameters:
+                    self.foreseen |= {found: state.names} if found.pattern[-1].head in letters else {}
+                elif key(found.pattern[:1]) not in own:
+                    state = _defining(found)(state)
         return state
 
     def _settle(self, item: Shown | Directive, state: State) -> None:
@@ -310,26 +328,24 @@ class Plan:
 
     def _implicit(self, shown: Shown, job: Job, names: Names, used: set[str], in_statement: bool) -> None:
         """Adds the definitions that are written with `=` or on a brace, and notes the names that `shown` uses."""
-        naming = prose.naming_word(shown)
+        naming = self.wording[shown].naming
         earlier = used - self._recent if naming == "where" else used
         before = set(used) if shown.is_display else set()
         for count, statement in enumerate(shown.statements):
             sides, signs = statement.cut_at(statement.relations)
-            may_define = (shown.is_display or naming) and not (in_statement or job.role or statement.is_logical)
-            may_define = may_define and job.supposed.isdisjoint(signs)
-            if may_define and signs and not statement.fault and all(at != count for at, _ in job.definitions):
+            is_free = not (job.role or job.link or statement.is_logical or statement.fault)
+            if signs and is_free and job.supposed.isdisjoint(signs) and all(at != count for at, _ in job.definitions):
                 for name, body, sign in ((0, 1, signs[0]), (len(signs), len(signs) - 1, signs[-1])):
-                    known = None if naming or sign.text == r"\equiv" else self._mentioned
-                    if sign.is_sign("=", r"\equiv") and definitions.introduces(
-                        sides[name], sides[body], names, self.paper, earlier, known
-                    ):
-                        names = self._add(job, (count, name), sides[name], sides[body], names)
-                        if definitions.is_by_cases(shown.atoms, statement):
-                            job.definitions[count, name].fault = _BY_CASES
+                    equation = Equation(shown, sides[name], sign, sides[body], in_statement)
+                    if kind := self._equations.kind(equation, names, earlier, self._mentioned):
+                        defined = self._define(shown, count, name, body, names)
+                        self.inferred |= {defined: equation} if kind == "inferred" else {}
+                        names = definitions.declaring(names, defined)
                         break
             for at, (name_atoms, spanned) in enumerate(definitions.underbraced(tuple(statement.atoms)), 1):
                 if shown.is_display and definitions.is_new(name_atoms, names, self.paper, used | self._mentioned):
-                    names = self._add(job, (count, -at), name_atoms, spanned, names)
+                    job.definitions[count, -at] = definitions.defined(name_atoms, spanned, self.paper, names)
+                    names = definitions.declaring(names, job.definitions[count, -at])
             found = {name for side in sides for name in definitions.new_names(side, names, self.paper)} - {"?"}
             self._mentioned |= found
             if shown.is_display or job.role or (in_statement and signs):
@@ -339,10 +355,6 @@ class Plan:
         elif naming == "where":
             for found_name in job.definitions.values():
                 self._backdate(shown, found_name)
-
-    def _add(self, job: Job, position: tuple[int, int], name: Atoms, body: Atoms, names: Names) -> Names:
-        job.definitions[position] = definitions.defined(name, body, self.paper, names)
-        return definitions.declaring(names, job.definitions[position])
 
     def _backdate(self, shown: Shown, found: Defined) -> None:
         """A name that "where" explains holds in the display before it."""

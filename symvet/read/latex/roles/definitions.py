@@ -1,6 +1,6 @@
 """Finds the definitions among a paper's formulas.
 
-`:=` always defines. `=` does when one side is a lone new name and the other has no new name.
+`:=` always defines. `equations` says when `=` does.
 """
 
 from __future__ import annotations
@@ -14,9 +14,10 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
-from symvet.read.latex.names.declared import Defined, Names, plain_name, substituted
+from symvet.read.latex.names.declared import Defined, Names, pattern_of, plain_name, substituted
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.names.usage import is_probability, run_head
+from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.parse.lexer import TermWords, is_label
 from symvet.read.latex.source import symbols
 
@@ -154,11 +155,15 @@ def declaring(names: Names, found: Defined) -> Names:
     return names.adding(found.name, found, *patterns)
 
 
-def explicit(statement: Statement) -> Iterator[tuple[int, int]]:
-    """For each `:=` of `statement` that defines a name, the positions of that name and of its body among the sides."""
+def explicit(statement: Statement, is_told: bool = False) -> Iterator[tuple[int, int]]:
+    """For each `:=` of `statement` that defines a name, the positions of that name and of its body among the sides.
+
+    If it `is_told` to define, a first `=` counts too.
+    """
     sides, signs = statement.cut_at(statement.relations)
     for at, sign in enumerate(signs):
-        ends = [(at, at + 1)] * (sign.text == ":=") + [(at + 1, at)] * (sign.text in symbols.DEFINING)
+        defines = sign.text == ":=" or (is_told and not at and sign.is_sign("=", r"\equiv"))
+        ends = [(at, at + 1)] * defines + [(at + 1, at)] * (sign.text in symbols.DEFINING)
         for name, body in ends:
             if name in (0, len(signs)) and is_definable(sides[name]) and sides[body]:
                 yield name, body
@@ -189,11 +194,44 @@ def _lone_letters(atoms: Atoms) -> set[str]:
     return found
 
 
-def is_by_cases(atoms: Atoms, statement: Statement) -> bool:
-    """Whether `statement`, in the display `atoms`, holds only "if" something does, other than its being defined."""
+def has_cases(atoms: Atoms) -> bool:
+    return any(atom.kind in ("text", "letter") and re.search(r"\b(if|when|whenever)\b", atom.text) for atom in atoms)
+
+
+def by_cases(shown: Shown, count: int) -> tuple[Atoms, list[int]]:
+    """The body that rows such as `Z = a if p` and `Z = b if q` give a name, as `cases`, and the statements that do.
+
+    There is none unless statement `count` holds only if something does, other than its being defined.
+    """
+    statements = shown.statements
+    name = key(statements[count].cut_at(statements[count].relations)[0][0])
+    rows = {}
+    for at, statement in enumerate(statements):
+        sides, signs = statement.cut_at(statement.relations)
+        conditions = [clause for clause in statement.qualifiers if not shapes.listed_range(clause)]
+        if len(signs) == 1 and key(sides[0]) == name and sides[1] and not statement.fault:
+            rows[at] = sides[1], conditions
+    is_guard = len(rows) == 1 and all(any(a.is_sign(r"\ne") for a in c) for _, found in rows.values() for c in found)
+    if count not in rows or is_guard or not has_cases(shown.atoms) or not all(found for _, found in rows.values()):
+        return (), []
+    body: list[Atom] = []
+    for value, conditions in rows.values():
+        body += (*value, *printed("&", value[-1]))
+        for at, condition in enumerate(conditions):
+            body += (*printed(r"\land" * bool(at), condition[0]), *condition)
+        body += printed("\\\\", body[-1])
+    return (Atom("compound", "cases", body[0].source, body[0].start, body[-1].end, parts=(tuple(body),)),), list(rows)
+
+
+def is_conditional(shown: Shown, statement: Statement) -> bool:
     conditions = [clause for clause in statement.qualifiers if not shapes.listed_range(clause)]
-    worded = any(re.search(r"\b(if|when|whenever)\b", atom.text) for atom in atoms)
-    return worded and not all(any(atom.is_sign(r"\ne") for atom in clause) for clause in conditions)
+    is_worded = has_cases(shown.atoms) and not all(any(a.is_sign(r"\ne") for a in clause) for clause in conditions)
+    return is_worded or (bool(conditions) and len(shown.statements) > 1)
+
+
+def printed(latex: str, after: Atom) -> Atoms:
+    """Atoms for what the paper says by other means. They take up no room, at the end of `after`."""
+    return tuple(replace(atom, source=after.source, start=after.end, end=after.end) for atom in pattern_of(latex))
 
 
 def underbraced(atoms: Atoms) -> Iterator[tuple[Atoms, Atoms]]:

@@ -59,7 +59,6 @@ _WHOLE = re.compile(rf"^\W*(?P<claim>.*{_PROPERTY}.*)", re.DOTALL)
 _CLAUSE = re.compile(rf"(?:,|\bthen)\s*(?P<claim>(?:(?!\b(?:where|with|and)\b).)*{_PROPERTY}[^:]*)$", re.DOTALL)
 _BESIDES_AFTER = re.compile(rf"^[\s,]*(?:holds?[\s,]*)?(?:and|but|while)\s+(?P<claim>.*{_PROPERTY}.*)", re.DOTALL)
 _BESIDES_BEFORE = re.compile(rf"^\W*(?P<claim>.*{_PROPERTY}.*?),?\s+and\s*$", re.DOTALL)
-_NAMING = re.compile(r"\b(let|where|define|defining|write|writing|put|putting|set|setting|denote|denoting)\W*$")
 _SUPPOSED = re.compile(
     r"\b(suppose|assume|assuming|(the|standing) assumption|if|iff|when|whenever|provided|subject to)"
     r"( now| further| also|,? (for( a)?|towards? a) contradiction,?| to the contrary)?( that)?\W*$"
@@ -264,12 +263,6 @@ def _supposing(words: str, before: bool) -> bool:
         return before
     claimed = any(not cue["supposing"] for cue in cues) and "," in words[cues[-1].end() :]
     return bool(cues[-1]["supposing"]) and not claimed
-
-
-def naming_word(shown: Shown) -> str:
-    """The word, such as "let" or "where", by which the prose says that `shown` introduces a name."""
-    found = _NAMING.search(shown.before[-40:].lower())
-    return found[1] if found else ""
 
 
 def is_supposed(shown: Shown) -> bool:

@@ -30,7 +30,7 @@ _CUES: dict[Cue, str] = {
     r"|becomes?|(?:reduces|simplifies|leads) to|substituting|solving|rearranging|simplifying|combining|plugging"
     r"|inserting|(?:multiplying|dividing) (?:both|through)|collecting terms|equivalently",
     "giving": r"where|with|given|satisf\w+|solves?|requires?|since|because|if|iff|when|whenever|provided|subject to"
-    r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|set|setting|put|putting|write|writing|choos\w+|tak(?:e|ing)"
+    r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|abbreviat\w+|set|setting|put|putting|write|writing|choos\w+|tak(?:e|ing)"
     r"|consider|fix|recall|here|conditions?|constraints?|model|for(?=(?: all| any| each| every| some)?\W*$)",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})\b" for cue, words in _CUES.items()))
@@ -60,6 +60,10 @@ _CASE = re.compile(
     r"|(?:in|for) (?:the|this|that) (?:\w+ )?case|case|otherwise|instead|for (?:example|instance))\b"
     rf"|\b(?:for|at)\s*{RELATION}"
 )
+_NAMING = re.compile(
+    r"\b(let|where|define|defining|write|writing|put|putting|set|setting|denote|denoting|abbreviate)"
+    rf"(?:\s*{RELATION}[\s,]*(?:and)?)*\W*$"
+)
 _ABSURD = re.compile(r"\b(contradiction|to the contrary|absurdum|suppose not|suppose otherwise)\b")
 _CASE_ITEM = re.compile(r"\W*(?:\(?\w\)\W*)?(if|when|case|in (the )?case|otherwise|suppose|assume)\b")
 _ABBREVIATIONS = "".join(
@@ -79,6 +83,12 @@ class Wording:
     is_marked: bool = False
     is_case: bool = False
     item: int = 0
+
+    @property
+    def naming(self) -> str:
+        """The word, such as "let" or "where", by which the prose says that the formula introduces a name."""
+        found = _NAMING.search(self.words[-80:])
+        return found[1] if found and self.cue != "mention" else ""
 
 
 def cue_of(words: str) -> Cue:

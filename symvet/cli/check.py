@@ -64,14 +64,17 @@ def check(
 
     def run(memory: Memory) -> int:
         from symvet.check.document import check_document
+        from symvet.read.source import inputs
         from symvet.repair import with_repairs
         from symvet.results.result import exit_status
 
-        documents = _documents(targets, model)
+        with inputs() as read:
+            documents = _documents(targets, model)
         if certificates is not None:
             from symvet.certificates.archive import FILE
-            from symvet.write.files import refuse_others
+            from symvet.write.files import refuse_inputs, refuse_others
 
+            refuse_inputs([certificates / FILE], read)
             refuse_others([certificates / FILE], force)
         reports = {}
         for label, document in documents.items():
@@ -130,6 +133,8 @@ def _print_patch(reports: Mapping[str, Report]) -> None:
 
     found = difference(reports.values())
     say_exactly(found.patch)
+    if found.folder != Path():
+        complain(f"the patch changes a file outside this folder, so apply it in {found.folder}")
     for note in found.omissions:
         complain(note)
 

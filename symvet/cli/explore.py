@@ -108,13 +108,16 @@ class _Outputs:
 
         warm(question.jobs)
 
+        from symvet.read.source import inputs
         from symvet.write.exploration import output
         from symvet.write.exploration.record import status
-        from symvet.write.files import refuse_others, write_files
+        from symvet.write.files import refuse_inputs, refuse_others, write_files
         from symvet.write.terminal import printable
 
         refuse_others(self.files, self.force)
-        found = question.answer()
+        with inputs() as read:
+            found = question.answer()
+        refuse_inputs(self.files, read, self.templates)
         if prints_latex:
             say(output.as_latex(found, self._included(Path(), found), self.templates).decode().splitlines())
         else:

@@ -60,7 +60,7 @@ def prove(
     elif not prints_latex:
         say(Terminal(verbose, wants_colour()).claim(result, story if explain else []))
     if latex or output:
-        from symvet.write.files import write_files
+        from symvet.write.files import refuse_inputs, write_files
         from symvet.write.tex.proof import proof_file
         from symvet.write.tex.rendering import environment
 
@@ -68,6 +68,7 @@ def prove(
         if output is None:
             say(content.decode().splitlines())
         else:
+            refuse_inputs([output], templates=templates)
             write_files({output: content}, force)
             say([] if as_json else [printable(f"wrote {output}")])
     return exit_status([result])

@@ -45,11 +45,11 @@ def report(
 
     from symvet.check.document import check_document
     from symvet.explore import figures
-    from symvet.read.source import read_document
+    from symvet.read.source import inputs, read_document
     from symvet.repair import with_repairs
     from symvet.results.result import exit_status
     from symvet.write.certificates import stored_paper
-    from symvet.write.files import refuse_others, stale, write_files
+    from symvet.write.files import refuse_inputs, refuse_others, stale, write_files
     from symvet.write.html import FILE as PAGE
     from symvet.write.html import html_file
     from symvet.write.lean.export import FILE, lean_file, notice
@@ -57,11 +57,14 @@ def report(
     from symvet.write.tex.rendering import environment
     from symvet.write.tex.reports import FILES, STAND_ALONE, report_files
 
-    document = read_document(target, model)
+    with inputs() as read:
+        document = read_document(target, model)
     engine = environment(templates)
     pdfs = {(output / name).with_suffix(".pdf"): name for name in STAND_ALONE if pdf}
     if not compare:
-        refuse_others([*(output / name for name in (*FILES, *[FILE] * lean, *[PAGE] * html)), *pdfs], force)
+        paths = [*(output / name for name in (*FILES, *[FILE] * lean, *[PAGE] * html)), *pdfs]
+        refuse_inputs(paths, read, templates)
+        refuse_others(paths, force)
     memory: Memory = {}
     found = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
     checked = printed = with_repairs(found, timeout=timeout, jobs=jobs, memory=memory)

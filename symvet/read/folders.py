@@ -9,12 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
+from symvet.read.modules import RESULTS, STARTS, Modules
 
 MANUSCRIPTS = (".tex", ".md", ".qmd", ".rmd")
 
-_IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\.|\w+)", re.MULTILINE)
-_PAPER = re.compile(r"^[^#\n]*\bPaper\s*\(", re.MULTILINE)
-RESULT = re.compile(r"^[^#\n]*\.theorem\s*\(", re.MULTILINE)
 _MAIN = re.compile(r"^[^%\n]*\\documentclass\b(?!\s*(\[[^]]*\])?\s*\{(standalone|subfiles)\})", re.MULTILINE)
 _TEX_DIRECTIVE = re.compile(r"%[% \t]*symvet[ \t]*:", re.IGNORECASE)
 _MARKDOWN_DIRECTIVE = re.compile(r"^[ \t]*<!--\s*symvet\s*:", re.IGNORECASE | re.MULTILINE)
@@ -37,41 +35,31 @@ def _text(file: Path) -> str:
         raise InputError(f"cannot read this file: {error.strerror}", Place(str(file))) from None
 
 
-def _modules(folder: Path) -> list[Path]:
-    found = (path for path in _entries(folder) if path.suffix == ".py" and not path.is_dir())
-    return [path for path in found if not path.name.startswith("test_") and path.name != "conftest.py"]
+def holds_tests(text: str) -> bool:
+    return bool(re.search(r"^[ \t]*(?:(?:async )?def test|class \w*Test)", text, re.MULTILINE))
+
+
+def _modules(folder: Path) -> Modules:
+    """`ratio_test.py` may be about a statistical test, so it is left out only if it holds tests."""
+    files = (path for path in _entries(folder) if path.suffix == ".py" and path.is_file())
+    texts = {path: _text(path) for path in files if not path.name.startswith("test_") and path.name != "conftest.py"}
+    return Modules({p: text for p, text in texts.items() if not (p.stem.endswith("_test") and holds_tests(text))})
 
 
 def proof_files(folder: Path) -> list[Path]:
     """The files that are run for a folder."""
-    return [path for path in _modules(folder) if not path.name.startswith("_")]
+    return _modules(folder).proof_files()
 
 
-def _using_symvet(folder: Path) -> dict[Path, str]:
-    """The text of each module that imports symvet, or a module of the folder that does."""
-    texts = {path: _text(path) for path in _modules(folder)}
-    names, using = {"symvet"}, set[Path]()
-    while more := {path for path in texts.keys() - using if names.intersection(_IMPORT.findall(texts[path]))}:
-        using |= more
-        names |= {".", *(path.stem for path in more)}
-    return {path: text for path, text in texts.items() if path in using}
-
-
-def _python_papers(folder: Path, is_named: bool) -> list[Path]:
-    """Unrelated scripts are run only as part of a folder that the user has named."""
-    using = _using_symvet(folder)
-    starts = [path for path, text in using.items() if _PAPER.search(text)]
-    if len(starts) > 1:
-        return [path for path, text in using.items() if RESULT.search(text)] or starts
+def python_papers(folder: Path, is_named: bool = False) -> list[Path]:
+    """Files that are each a paper, or the folder if its files make up one. If it `is_named`, a result is enough."""
+    modules = _modules(folder)
+    starts, results = modules.doing(STARTS), modules.doing(RESULTS)
     if not starts:
-        return [folder] if is_named and any(map(RESULT.search, using.values())) else []
-    scripts = [path for path in proof_files(folder) if path not in using]
-    if len(using) == 1 and not (scripts and is_named):
-        return starts
-    if scripts and not is_named:
-        cause = f"{scripts[0].name} does not use symvet, and checking its folder would run it"
-        raise InputError(f"{cause}: move it, or name the folder or the files to check", Place(str(folder)))
-    return [folder]
+        return [folder] if is_named and results else []
+    if len(starts) > 1:
+        return results or starts
+    return starts if {*modules.proof_files()} <= {*starts} else [folder]
 
 
 def papers_at(folder: Path, is_named: bool = False) -> list[Path]:
@@ -82,7 +70,7 @@ def papers_at(folder: Path, is_named: bool = False) -> list[Path]:
     main = [path for path in latex if _MAIN.search(texts[path])] or (latex if is_named else [])
     marked = [path for path in main if _TEX_DIRECTIVE.search(texts[path])]
     marked += [path for path in texts if path not in latex and _MARKDOWN_DIRECTIVE.search(texts[path])]
-    return [*_python_papers(folder, is_named and not marked), *marked] or main
+    return [*python_papers(folder, is_named and not marked), *marked] or main
 
 
 def folders_under(folder: Path) -> Iterator[Path]:
@@ -99,8 +87,8 @@ def written_title(paper: Path) -> str | None:
     if paper.suffix.lower() in MANUSCRIPTS:
         found = re.search(r"^\\title\{([^\\{}$%~\n]*)\}", _text(paper), re.MULTILINE)
         return found[1] if found else None
-    for text in map(_text, _modules(paper) if paper.is_dir() else [paper]):
-        for node in ast.walk(ast.parse(text)) if _PAPER.search(text) else ():
+    for text in map(_text, _modules(paper).doing(STARTS) if paper.is_dir() else [paper]):
+        for node in ast.walk(ast.parse(text)):
             match node:
                 case ast.Call(ast.Name("Paper"), [ast.Constant(str(title)), *_]):
                     return title

@@ -32,20 +32,22 @@ PACKAGE = "_symvet_proofs"
 _LOADING = threading.Lock()
 
 
-def read_python(path: Path) -> Document:
-    """The paper in a folder, or the results that one file starts. Any mistake raises `InputError` with its place."""
+def read_python(path: Path) -> tuple[Document, set[str]]:
+    """The paper in a folder, or the results that one file starts, and the files that were run.
+
+    Any mistake raises `InputError` with its place.
+    """
     is_folder = path.is_dir()
     package = _Package(path if is_folder else path.parent)
     try:
         with _LOADING, package.installed(), contextlib.redirect_stdout(sys.stderr):
-            importlib.import_module(PACKAGE)
             for file in proof_files(path) if is_folder else [path]:
                 package.run(file)
             paper = _only_paper(package.modules, path)
         has_own = any(draft.file == str(path) for draft in paper.drafts.values())
         if not paper.drafts:
             raise InputError('the paper has no result: start one with paper.theorem("Theorem 1")', paper.place)
-        return paper.document(str(path) if has_own else None)
+        return paper.document(str(path) if has_own else None), package.files
     except (Exception, SystemExit) as error:
         raise _explained(error, package.files, path) from error
 
@@ -94,7 +96,9 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     @contextlib.contextmanager
     def installed(self) -> Iterator[None]:
+        """The folder's `__init__.py` is run only once a file asks for something from it."""
         sys.meta_path.insert(0, self)
+        sys.modules[PACKAGE] = importlib.util.module_from_spec(self._package(PACKAGE, self.folder))
         try:
             yield
         finally:
@@ -111,17 +115,16 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         stem = self.folder.joinpath(*parts)
         if parts and (file := stem.with_name(stem.name + ".py")).is_file():
             return importlib.machinery.ModuleSpec(fullname, self, origin=str(file))
-        if stem.is_dir():
-            return importlib.machinery.ModuleSpec(fullname, self, origin=str(stem / "__init__.py"), is_package=True)
-        return None
+        return self._package(fullname, stem) if stem.is_dir() else None
+
+    def _package(self, name: str, folder: Path) -> importlib.machinery.ModuleSpec:
+        return importlib.machinery.ModuleSpec(name, self, origin=str(folder / "__init__.py"), is_package=True)
 
     def run(self, file: Path) -> None:
         if str(file) not in self.files:
-            name = f"{PACKAGE}.{file.stem.replace('.', '-')}"
-            sys.modules[name] = importlib.util.module_from_spec(
-                importlib.machinery.ModuleSpec(name, self, origin=str(file))
-            )
-            self.exec_module(sys.modules[name])
+            name = PACKAGE if file.stem == "__init__" else f"{PACKAGE}.{file.stem.replace('.', '-')}"
+            spec = importlib.machinery.ModuleSpec(name, self, origin=str(file))
+            self.exec_module(sys.modules.setdefault(name, importlib.util.module_from_spec(spec)))
 
     def exec_module(self, module: ModuleType) -> None:
         file = module.__spec__ and module.__spec__.origin
@@ -136,6 +139,8 @@ class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
     ) -> ModuleType:
+        if level and not name and importlib.util.resolve_name("." * level, globals["__package__"]) == PACKAGE:
+            self.run(self.folder / "__init__.py")
         top = name.partition(".")[0]
         is_library = top in sys.stdlib_module_names or top in ("symvet", "sympy")
         if not level and not is_library and (self.folder / f"{top}.py").is_file():

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import difflib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 
 PROOFS = "proofs"
 _NO_PAPER = "this folder holds no proof file and no .tex file"
+_inputs: ContextVar[set[Path]] = ContextVar("inputs")
 
 
 def shipped() -> dict[str, Path]:
@@ -66,14 +70,29 @@ def read_document(target: str | Path, model: Path | None = None) -> Document:
     if path.suffix.lower() in MANUSCRIPTS and not path.is_dir():
         from symvet.read.latex import read_latex
 
-        return read_latex(path, model)
+        document = read_latex(path, model)
+        texts = document.reading.texts if document.reading else ()
+        _inputs.get(set()).update([path], filter(None, [model]), map(Path, texts))
+        return document
     if not path.is_dir() and path.suffix.lower() != ".py":
         raise InputError("symvet reads .py, .tex, .md, .qmd and .Rmd files, and folders of .py files", Place(str(path)))
     if model is not None:
         raise InputError("a model file goes with LaTeX or Markdown: a Python proof declares its own", Place(str(model)))
     from symvet.read.python import read_python
 
-    return read_python(path)
+    document, files = read_python(path)
+    _inputs.get(set()).update(map(Path, files))
+    return document
+
+
+@contextmanager
+def inputs() -> Iterator[set[Path]]:
+    """Collects the files of every paper that is read within the block."""
+    token = _inputs.set(set())
+    try:
+        yield _inputs.get()
+    finally:
+        _inputs.reset(token)
 
 
 def _located(target: str | Path) -> Path:

@@ -6,7 +6,7 @@ import codecs
 import difflib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,14 +14,16 @@ from symvet.document.reading import Edit, Patch
 from symvet.results.repair import Repair
 from symvet.results.result import Report
 from symvet.results.verdict import Verdict
+from symvet.write.files import repository
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`omissions` say what is wrong and is not in the patch, one sentence each."""
+    """`omissions` say what is wrong and is not in the patch, one sentence each. It applies in `folder`."""
 
     patch: str
     omissions: tuple[str, ...]
+    folder: Path
 
 
 def difference(reports: Iterable[Report]) -> Difference:
@@ -32,7 +34,7 @@ def difference(reports: Iterable[Report]) -> Difference:
     for report in reports:
         best = dict.fromkeys(result.repairs[0] for result in report.results if result.repairs)
         for repair in (part for whole in best for part in (whole, *whole.then)):
-            file = _name(repair.place.file)
+            file = os.path.realpath(repair.place.file)  # neither tool would follow a link
             if obstacle := _obstacle(repair, edits.get(file, set())):
                 omissions.append(f"{repair.place}: not in the patch, since {obstacle}; it should read {repair.text}")
             else:
@@ -46,8 +48,9 @@ def difference(reports: Iterable[Report]) -> Difference:
             omissions.append(
                 f"the search stopped before the last {len(skipped)} refuted steps: apply this, and go again"
             )
-    patches = (_patch(file, texts[file], own) for file, own in sorted(edits.items()))
-    return Difference("".join(patches), tuple(omissions))
+    folder = _folder(edits)
+    patches = (_patch(file, folder, texts[file], own) for file, own in sorted(edits.items()))
+    return Difference("".join(patches), tuple(omissions), Path(os.path.relpath(folder)))
 
 
 def _obstacle(repair: Repair, others: set[Edit]) -> str:
@@ -65,17 +68,22 @@ def _obstacle(repair: Repair, others: set[Edit]) -> str:
     return ""
 
 
-def _name(file: str) -> str:
-    """From the current folder, and through no link, which neither tool would follow."""
-    return Path(os.path.relpath(os.path.realpath(file))).as_posix()
+def _folder(files: Collection[str]) -> Path:
+    """Neither tool leaves the folder that it is run in. So it is this one, the repository, or one above them all."""
+    here = Path.cwd()
+    for folder in filter(None, (here, *map(repository, files))):
+        if all(Path(file).is_relative_to(folder) for file in files):
+            return folder
+    return Path(os.path.commonpath([here, *files]))
 
 
-def _patch(file: str, saved: str, edits: set[Edit]) -> str:
+def _patch(file: str, folder: Path, saved: str, edits: set[Edit]) -> str:
+    name = Path(file).relative_to(folder).as_posix()
     with open(file, "rb") as stream:
         mark = "\ufeff" * (stream.read(3) == codecs.BOM_UTF8)
     mended = Patch(tuple(sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))), "").applied(saved)
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (saved, mended))
-    return "".join(map(_ended, difflib.unified_diff(old, new, _header(f"a/{file}"), _header(f"b/{file}"))))
+    return "".join(map(_ended, difflib.unified_diff(old, new, _header(f"a/{name}"), _header(f"b/{name}"))))
 
 
 def _header(name: str) -> str:

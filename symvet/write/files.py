@@ -11,7 +11,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from symvet.document.errors import InputError
@@ -51,10 +51,33 @@ def refuse_others(paths: Iterable[Path], force: bool = False) -> None:
         content = _read(path)
         if content is None or force:
             continue
-        stamp = _STAMP.search(content)
-        if stamp is None or stamp[1] != _digest(content[: stamp.start()] + content[stamp.end() :]):
-            history = "has been edited since symvet wrote it" if stamp else "was not written by symvet"
+        if history := _history(content):
             raise InputError(f"{path} {history}, so it is left alone: write elsewhere, or replace it with --force")
+
+
+def refuse_inputs(paths: Iterable[Path], inputs: Collection[Path] = (), templates: Path | None = None) -> None:
+    """Raise InputError if one of `paths` is, under any name, one of `inputs`. No option overrides this.
+
+    A template may draw on any file in its folder, so all there count that symvet did not generate.
+    """
+    for path in filter(os.path.isfile, paths):
+        is_beside = templates is not None and path.resolve().is_relative_to(templates.resolve())
+        if any(map(path.samefile, filter(os.path.exists, inputs))) or (is_beside and _history(_read(path) or b"")):
+            raise InputError(f"{path} is an input of this command, so it is never replaced: write elsewhere")
+
+
+def _history(content: bytes) -> str:
+    """Why a file is not symvet's to replace, or nothing if it is."""
+    stamp = _STAMP.search(content)
+    if stamp is None:
+        return "was not written by symvet"
+    is_intact = stamp[1] == _digest(content[: stamp.start()] + content[stamp.end() :])
+    return "" if is_intact else "has been edited since symvet wrote it"
+
+
+def repository(file: str) -> Path | None:
+    """The top of the Git repository that holds a file."""
+    return next((folder for folder in Path(os.path.realpath(file)).parents if os.path.exists(folder / ".git")), None)
 
 
 def stale(files: Mapping[Path, bytes]) -> list[Path]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from symvet.document.errors import Place
 from symvet.results.result import Report
+from symvet.write.files import repository
 from symvet.write.findings import findings
 from symvet.write.terminal import Terminal, finding_details, printable, short_path, standing
 
@@ -11,8 +14,14 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
+def _in_repository(file: str) -> str:
+    """GitHub takes a path from the top of the repository, wherever the command was run."""
+    top = repository(file) if file else None
+    return Path(file).resolve().relative_to(top).as_posix() if top else short_path(file)
+
+
 def annotation(level: str, place: Place, title: str, lines: list[str]) -> str:
-    given = {"file": short_path(place.file), "line": place.line, "col": place.column, "title": title}
+    given = {"file": _in_repository(place.file), "line": place.line, "col": place.column, "title": title}
     properties = ",".join(f"{key}={printable(str(it)).translate(_IN_PROPERTY)}" for key, it in given.items() if it)
     return f"::{level} {properties}::" + "\n".join(map(printable, lines or [title])).translate(_IN_MESSAGE)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from symvet.document.errors import InputError
+from symvet.document.steps import document_steps
 from symvet.read.source import papers_in, read_document, shipped
 
 MODEL = 'from symvet import *\npaper = Paper("Title")\nx = symbol("x")\n'
@@ -68,10 +69,52 @@ def test_with_no_target_only_the_proofs_folder_is_entered(found):
     assert found({"a.py": PROOF, "old/b.py": PROOF, "proofs/c.py": PROOF}) == ["a.py", "proofs/c.py"]
 
 
-def test_a_script_is_never_run_unless_its_folder_is_named(found):
-    assert found({"a/proof.py": PROOF, "a/plots.py": SCRIPT}, ".") == ["a/proof.py"]
-    with pytest.raises(InputError, match=r"plots\.py does not use symvet"):
-        found(PARTS | {"plots.py": SCRIPT})
+SCRIPTS = {
+    "setup.py": SCRIPT + 'from setuptools import setup\nsetup(install_requires=["symvet"])\n',
+    "__init__.py": SCRIPT,
+    "__main__.py": SCRIPT + "from model import *\n" + RESULT,
+    "ask.py": SCRIPT + 'import symvet\nsymvet.prove("x > 0")\n',
+    "plots.py": SCRIPT + "import itertools\nfrom model import x\nitertools.chain(x)\n",
+    "map.py": SCRIPT + "from symvet import explore\nfrom model import x\nexplore.region(x > 0)\n",
+    "unused.py": SCRIPT + "from symvet import Paper\ndef make() -> Paper:\n    return Paper('T')\n",
+    "demo.py": SCRIPT + "from model import *\nif __name__ == '__main__':\n    " + RESULT,
+    "quoted.py": SCRIPT + f"import symvet\nTEXT = '''\n{PROOF}'''\n",
+    "old.py": SCRIPT + "print 'symvet'\n",
+}
+
+
+@pytest.mark.parametrize(("folder", "target"), [(".", None), (".", "."), ("a", "a"), ("a", "."), ("proofs", None)])
+def test_no_script_is_run(found, folder, target):
+    assert found(under(folder, PARTS | SCRIPTS), target) == [folder]
+    assert [theorem.name for theorem in read_document(folder).theorems] == ["Lemma"]
+    assert found({}, f"{folder}/lemma.py")
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "from model import square\nsquare('More')\n",
+        "from model import square as add\nlist(map(add, ['More']))\n",
+        "from . import model\ndef main():\n    model.square('More')\nmain()\n",
+        "from model import *\nstart = paper.theorem\nstart('More').states(x > 0)\n",
+        "from lemma import lemma, x\nlemma.claim(x > 0)\n",
+    ],
+)
+def test_a_file_that_adds_to_the_paper_is_run_however_it_does_so(found, addition):
+    model = MODEL + "from constants import ZERO\ndef square(name):\n    paper.theorem(name).states(x * x >= ZERO)\n"
+    lemma = "from model import *\nlemma = paper.theorem('Lemma')\nlemma.states(x * x >= 0)\n"
+    assert found({"constants.py": "ZERO = 0", "model.py": model, "lemma.py": lemma, "more.py": addition}) == ["."]
+    assert len(document_steps(read_document("."))) == 2
+
+
+def test_the_paper_may_be_in_the_package_itself(found):
+    assert found({"a/__init__.py": MODEL, "a/lemma.py": "from . import paper, x\n" + RESULT}, "a") == ["a"]
+    assert found({"b/__init__.py": PROOF}, "b") == ["b/__init__.py"]
+
+
+def test_a_proof_file_that_cannot_be_parsed_is_not_passed_over(found):
+    with pytest.raises(InputError, match=r"more\.py:2: syntax error"):
+        found(PARTS | {"more.py": "from model import *\npaper.theorem('More'"})
 
 
 def test_a_file_that_forgets_its_import_is_not_passed_over_in_a_named_folder(found):

@@ -139,7 +139,8 @@ def test_scripts_and_tests_beside_a_paper_are_not_taken_for_it(project):
     files = {
         "paper.py": START,
         "lemma.py": 'from paper import *\npaper.theorem("Lemma").states(x**2 >= 0)\n',
-        "plots.py": TRAP + "import symvet\n",
+        "plots.py": TRAP + "import symvet\nfrom paper import x\n",
+        "setup.py": TRAP,
         "test_own.py": START + 'paper.theorem("False").states(x > 0)\ndef test_it():\n    assert paper.drafts\n',
     }
     assert project(files)[:2] == (0, {"lemma.py::Lemma::statement": "PASSED", "test_own.py::test_it": "PASSED"})

@@ -6,7 +6,9 @@ Names are imported on first use, so that a process that needs only the kernel ne
 from __future__ import annotations
 
 import importlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from symvet.theories import IN_PYTHON
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
         ForAll,
         Items,
         Latex,
-        Max,
-        Min,
         Ne,
         Network,
         P,
@@ -31,19 +31,15 @@ if TYPE_CHECKING:
         either,
         erratum,
         events,
-        exp,
         family,
         frac,
         iff,
         implies,
         index,
         indices,
-        log,
         number,
         paren,
-        sign,
         size,
-        sqrt,
         square,
         symbol,
         symbols,
@@ -59,8 +55,6 @@ __all__ = [
     "InputError",
     "Items",
     "Latex",
-    "Max",
-    "Min",
     "Ne",
     "Network",
     "P",
@@ -75,7 +69,6 @@ __all__ = [
     "either",
     "erratum",
     "events",
-    "exp",
     "family",
     "frac",
     "from_sympy",
@@ -83,18 +76,16 @@ __all__ = [
     "implies",
     "index",
     "indices",
-    "log",
     "number",
     "paren",
     "prove",
-    "sign",
     "size",
-    "sqrt",
     "square",
     "symbol",
     "symbols",
     "to_sympy",
 ]
+__all__ += IN_PYTHON
 
 _HOMES = {
     "InputError": "symvet.document.errors",
@@ -126,7 +117,7 @@ def check_paper(
     return with_repairs(report, timeout=timeout, jobs=jobs)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'symvet' has no attribute {name!r}")
     return getattr(importlib.import_module(_HOMES.get(name, "symvet.document.builder")), name)

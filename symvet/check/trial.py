@@ -238,10 +238,9 @@ class Trial:
                 with suppress(InputError):
                     self._unknowns({})
 
-        functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
         cells = tuple(at for at, unknown in case.unknowns.items() if isinstance(unknown, Cell))
         wants_witness = self.wants_witness and question == Question.WHOLE and not self.sizes
-        job = Job(obligation, stages, functions, sizes is not None, tabulated, cells, wants_witness)
+        job = Job(obligation, stages, case.applications, sizes is not None, tabulated, cells, wants_witness)
         messages = workers.run(job, self.deadline, confirm, prepare)
         return next(iter(confirmed), None), messages
 

@@ -19,10 +19,9 @@ from symvet.document.blocks import assumed
 from symvet.document.errors import InputError, Place
 from symvet.document.network import Items, Network
 from symvet.document.notation import (
+    FUNCTIONS,
     Eq,
     ForAll,
-    Max,
-    Min,
     Ne,
     P,
     Product,
@@ -32,19 +31,15 @@ from symvet.document.notation import (
     either,
     erratum,
     events,
-    exp,
     family,
     frac,
     iff,
     implies,
     index,
     indices,
-    log,
     number,
     paren,
-    sign,
     size,
-    sqrt,
     square,
     symbol,
     symbols,
@@ -56,10 +51,12 @@ from symvet.document.terms import Definition, Use
 from symvet.document.validate import validate
 
 __all__ = [
-    "Eq", "ForAll", "Items", "Latex", "Max", "Min", "Ne", "Network", "P", "Paper", "Product", "Sum", "assumed", "curly",
-    "define", "either", "erratum", "events", "exp", "family", "frac", "iff", "implies", "index", "indices", "log",
-    "number", "paren", "sign", "size", "sqrt", "square", "symbol", "symbols",
+    "Eq", "ForAll", "Items", "Latex", "Ne", "Network", "P", "Paper", "Product", "Sum", "assumed", "curly", "define",
+    "either", "erratum", "events", "family", "frac", "iff", "implies", "index", "indices", "number", "paren", "size",
+    "square", "symbol", "symbols",
 ]  # fmt: skip
+__all__ += FUNCTIONS
+globals().update(FUNCTIONS)
 
 
 class Passage:

@@ -14,6 +14,7 @@ from typing import Any, Protocol, cast, runtime_checkable
 
 import sympy
 
+from symvet import theories
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Probability
@@ -41,14 +42,7 @@ from symvet.document.terms import (
 )
 from symvet.document.tree import Node, rewrite
 
-FUNCTIONS = {
-    "sign": sympy.sign,
-    "abs": sympy.Abs,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "log": sympy.log,
-    "exp": sympy.exp,
-}
+FUNCTIONS = {name: getattr(sympy, function.sympy or name) for name, function in theories.FUNCTIONS.items()}
 RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
 CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies, "iff": sympy.Equivalent}
 
@@ -162,10 +156,8 @@ class _Exporter:
             case Cases(values, conditions, otherwise):
                 rows = [*zip(map(self.visit, values), map(self.visit, conditions), strict=True)]
                 return sympy.Piecewise(*rows, *([] if otherwise is None else [(self.visit(otherwise), True)]))
-            case Apply("root", (argument, Number(degree))):
-                return (sympy.real_root if int(degree) % 2 else sympy.root)(self.visit(argument), int(degree))
             case Apply(function, arguments):
-                return FUNCTIONS.get(function, sympy.sqrt)(*map(self.visit, arguments))
+                return FUNCTIONS[function](*map(self.visit, arguments)) if arguments else FUNCTIONS[function]
             case Bind():
                 return self._big(node)
             case Use(definition, arguments):
@@ -186,7 +178,7 @@ class _Exporter:
     def _big(self, node: Bind) -> Any:
         # An argument may mention an outer index of the same name.
         taken = {symbol.name for argument in self.arguments.values() for symbol in argument.free_symbols}
-        bound = {}
+        bound, binder = {}, theories.BINDERS[node.operation]
         for index in node.indices:
             fresh = index
             while fresh.name in taken:
@@ -196,12 +188,11 @@ class _Exporter:
         inside = _Exporter(self.arguments | bound)
         body = inside.visit(node.body)
         if node.where is not None:
-            body = sympy.Piecewise((body, inside.visit(node.where)), (int(node.operation == "product"), True))
+            body = sympy.Piecewise((body, inside.visit(node.where)), (binder.empty, True))
         first, last = self.visit(node.first), self.visit(node.last)
         if not _runs_forwards(first, last, {}):
             last = sympy.Max(last, first - 1)
-        operation = sympy.Sum if node.operation == "sum" else sympy.Product
-        return operation(body, *((index, first, last) for index in bound.values()))
+        return getattr(sympy, binder.python)(body, *((index, first, last) for index in bound.values()))
 
 
 def _runs_forwards(first: Any, last: Any, ranges: dict[Any, tuple[Any, Any]]) -> bool:
@@ -264,9 +255,9 @@ class _Importer:
         if value is sympy.true or value is sympy.false:
             raise InputError(f"SymPy has already turned this relation into {value}: build it from symvet's symbols")
         for name, kind in (FUNCTIONS | RELATIONS | CONNECTIVES).items():
-            if type(value) is kind:
+            if kind is type(value) or kind is value:
                 if name in FUNCTIONS:
-                    return Apply(cast(Any, name), tuple(map(self.term, value.args)))
+                    return Apply(name, tuple(map(self.term, value.args)))
                 if name in RELATIONS:
                     return Relation(self.term(value.lhs), cast(Any, name), self.term(value.rhs))
                 return Logic(cast(Any, name), tuple(formula(self.visit(part)) for part in value.args))

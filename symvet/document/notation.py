@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias, overload
 
+from symvet import theories
 from symvet.document import formulas
 from symvet.document.errata import Erratum, FormulaErratum, TermErratum
 from symvet.document.errors import InputError
@@ -16,6 +17,7 @@ from symvet.document.formulas import Formula, Logic, Relation, formula, is_formu
 from symvet.document.network import NAME
 from symvet.document.places import running_call
 from symvet.document.terms import Apply, Bind, Bracket, Definition, Div, Element, Number, Operand, Term, Use, Var, term
+from symvet.theories.symbols import Function
 
 Range: TypeAlias = "tuple[Var | tuple[Var, ...], Operand, Operand]"
 
@@ -159,29 +161,19 @@ def iff(left: Formula, right: Formula) -> Logic:
     return Logic("iff", (formula(left), formula(right)))
 
 
-def sign(argument: Operand) -> Apply:
-    return Apply("sign", (term(argument),))
+def _constructor(function: Function) -> Callable[..., Apply] | Apply:
+    def apply(*arguments: Operand) -> Apply:
+        if not function.takes(len(arguments)):
+            raise InputError(function.usage)
+        return Apply(function.name, tuple(map(term, arguments)))
+
+    apply.__name__ = apply.__qualname__ = function.python or function.name
+    apply.__doc__ = f"{function.usage}."
+    return apply() if function.arity == 0 else apply
 
 
-def log(argument: Operand) -> Apply:
-    """The natural logarithm."""
-    return Apply("log", (term(argument),))
-
-
-def exp(argument: Operand) -> Apply:
-    return Apply("exp", (term(argument),))
-
-
-def sqrt(argument: Operand) -> Apply:
-    return Apply("sqrt", (term(argument),))
-
-
-def Min(first: Operand, second: Operand, *others: Operand) -> Apply:
-    return Apply("min", tuple(map(term, (first, second, *others))))
-
-
-def Max(first: Operand, second: Operand, *others: Operand) -> Apply:
-    return Apply("max", tuple(map(term, (first, second, *others))))
+FUNCTIONS = {name: _constructor(function) for name, function in theories.IN_PYTHON.items()}
+"""The functions of the theories, as a proof file calls them."""
 
 
 def frac(numerator: Operand, denominator: Operand) -> Div:

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
-from symvet.document.latex.foreign import as_text
 from symvet.document.terms import (
     Add,
     Apply,
@@ -41,9 +40,17 @@ def _joined(separator: str, nodes: Iterable[Node], level: int = IMPLIES) -> str:
     return separator.join(plain(node, level) for node in nodes)
 
 
+def _as_text(latex: str) -> str:
+    text = re.sub(r"\\(?:left|right|middle|[bB]igg?[lrm]?|displaystyle|(?:no)?limits)(?![A-Za-z])\s*\.?", "", latex)
+    text = re.sub(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname)\s*\{([^{}]*)\}", r"\1", text)
+    text = re.sub(r"\\[,;:! ]", " ", text.replace(r"\|", "||").replace(r"\mid", "|"))
+    text = re.sub(r"(?<=[A-Za-z])\\(?=[A-Za-z])", " ", text).replace("\\", "")
+    return " ".join(re.sub(r"(?<=[_^])\{(\w+)\}", r"\1", text).split())
+
+
 def _opaque(piece: Opaque) -> tuple[str, int]:
     """For people only: the plain syntax has no unknown functions."""
-    form = as_text(piece.latex)
+    form = _as_text(piece.latex)
 
     def fill(place: re.Match[str]) -> str:
         if int(place[1]) > len(piece.arguments):

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from symvet.document.errata import TermErratum
 from symvet.document.terms import Add, Apply, Bracket, Mul, Neg, Number, Pow, Term, Use, Var
+from symvet.theories import FUNCTIONS
 
 Linear: TypeAlias = frozenset[tuple[Var | None, int]]
 """The coefficient of each size, with the constant under `None`. None of them is zero."""
@@ -33,8 +34,10 @@ def is_whole(node: Term) -> bool:
             return node.value.denominator == 1
         case Var(_, kind):
             return kind != "real"
-        case Add(parts) | Mul(parts) | Apply("abs" | "min" | "max", parts):
+        case Add(parts) | Mul(parts):
             return all(map(is_whole, parts))
+        case Apply(function, parts):
+            return FUNCTIONS[function].is_whole and all(map(is_whole, parts))
         case Neg(inner) | Bracket(inner):
             return is_whole(inner)
         case Pow(base, Number() | Var(_, "size") as exponent):

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from symvet.document.formulas import Formula, Relation
 
 Operand: TypeAlias = "Term | int | Fraction"
-Function = Literal["sign", "abs", "min", "max", "sqrt", "root", "log", "exp"]
 
 
 class Term(Node):
@@ -181,9 +180,12 @@ class Bracket(Term):
 
 
 class Apply(Term):
-    """`root` takes a number and then a degree, which is a `Number` from 2 to 64. An odd root has the number's sign."""
+    """One of `theories.FUNCTIONS`, by its name.
 
-    function: Function
+    `root` takes a number and then a degree, which is a `Number` from 2 to 64. An odd root has the number's sign.
+    """
+
+    function: str
     arguments: tuple[Term, ...]
 
 

@@ -23,14 +23,16 @@ from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
 from symvet.document.terms import Apply, Bind, Cases, Definition, Element, Neg, Number, Pow, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
+from symvet.theories import FUNCTIONS
+from symvet.theories.symbols import MAX_DEGREE
 
 MAX_DEPTH = 300
 MAX_NODES = 1_000_000
 MAX_EXPONENT = 10_000
-MAX_DEGREE = 64
 MEMORY = 50_000
 """How many surveyed subterms are remembered for one network."""
 ZERO, TWO = Number("0"), Number("2")
+_DEGREES = frozenset(Number(str(degree)) for degree in range(2, MAX_DEGREE + 1))
 
 
 class _Role(NamedTuple):
@@ -176,9 +178,10 @@ class _Survey:
     def applied(self, node: Apply, bound: Bindings) -> None:
         for child in node.children:
             self.visit(child, bound)
-        degree = node.arguments[-1]
-        if node.function == "root" and not (isinstance(degree, Number) and degree.value in range(2, MAX_DEGREE + 1)):
-            raise InputError(f"the degree of a root is a whole number from 2 to {MAX_DEGREE}, unlike {degree}")
+        if (function := FUNCTIONS.get(node.function)) is None:
+            raise InputError(f"there is no function {node.function}")
+        if not function.takes(len(node.arguments)) or (function.has_degree and node.arguments[-1] not in _DEGREES):
+            raise InputError(function.usage)
 
     def cases(self, node: Cases, bound: Bindings) -> None:
         if not node.values or len(node.values) != len(node.conditions):

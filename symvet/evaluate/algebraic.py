@@ -16,8 +16,9 @@ from typing import Any, TypeAlias
 
 from flint import arb, arb_poly, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
-from symvet.evaluate.doubt import Unsure, precision
+from symvet.evaluate.doubt import Unsure
 from symvet.kernel.numbers import Algebraic
+from symvet.theories.precision import precision
 
 MAX_DEGREE = 128
 MAX_BITS = 1 << 16

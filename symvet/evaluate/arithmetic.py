@@ -13,9 +13,10 @@ from flint import arb, fmpq
 
 from symvet.evaluate import algebraic, logarithms
 from symvet.evaluate.algebraic import Root
-from symvet.evaluate.doubt import Undefined, Unsure, in_time, precision
+from symvet.evaluate.doubt import Undefined, Unsure, in_time
 from symvet.evaluate.logarithms import Form
 from symvet.kernel.numbers import Algebraic, Real
+from symvet.theories.precision import precision
 
 Value: TypeAlias = "fmpq | Root | Form | arb"
 
@@ -129,13 +130,6 @@ class Arithmetic:
         with precision(self.bits):
             return abs(self.ball(a))
 
-    def extreme(self, a: Value, b: Value, direction: int) -> Value:
-        """The greater for `direction` 1, and the lesser for -1."""
-        with suppress(Unsure):
-            return a if self.compare(a, b) == direction else b
-        with precision(self.bits):
-            return self.ball(a).union(self.ball(b))
-
     def whole_power(self, a: Value, n: int) -> Value:
         if n < 0:
             return self.whole_power(self.divide(ONE, a), -n)
@@ -148,57 +142,6 @@ class Arithmetic:
         for bit in f"{n:b}":
             result = self.multiply(result, result)
             result = self.multiply(result, a) if bit == "1" else result
-        return result
-
-    def power(self, a: Value, exponent: Value) -> Value:
-        """A power of a positive base."""
-        if self.sign(a) <= 0:
-            raise Undefined
-        if isinstance(exponent, fmpq):
-            if exponent.q == 1:
-                return self.whole_power(a, int(exponent.p))
-            with suppress(Unsure):
-                if isinstance(a, fmpq | Root):
-                    return self.whole_power(algebraic.radical(a, int(exponent.q), self.degree), int(exponent.p))
-            if not isinstance(a, Form):
-                with precision(self.bits):
-                    return (self.ball(a).log() * self.ball(exponent)).exp()
-        return self.exp(self.multiply(exponent, self.log(a)))
-
-    def sqrt(self, a: Value) -> Value:
-        return ZERO if is_zero(a) else self.power(a, fmpq(1, 2))
-
-    def log(self, a: Value) -> Value:
-        if self.sign(a) <= 0:
-            raise Undefined
-        with suppress(Unsure):
-            if isinstance(a, fmpq | Form):
-                return logarithms.logarithm(a)
-            if isinstance(a, Root):
-                constant, *middle, leading = algebraic.minimal(a).coeffs()
-                if not any(middle):
-                    return self.divide(logarithms.logarithm(-constant / leading), fmpq(len(middle) + 1))
-        with precision(self.bits):
-            return self.ball(a).log()
-
-    def exp(self, a: Value) -> Value:
-        with suppress(Unsure):
-            if isinstance(a, fmpq | Form):
-                return self._exact_exp(a)
-        with precision(self.bits):
-            return self.ball(a).exp()
-
-    def _exact_exp(self, a: fmpq | Form) -> Value:
-        """exp(r + q log n + ...) is e^r n^q ..."""
-        result: Value = ONE
-        for (rate, logs), coefficient in logarithms.terms(a).items():
-            match tuple(logs) if rate == 0 else None:
-                case ():
-                    result = self.multiply(result, logarithms.exponential(coefficient))
-                case ((integer, 1),):
-                    result = self.multiply(result, self.power(fmpq(integer), coefficient))
-                case _:
-                    raise Unsure
         return result
 
     def shown(self, a: Value) -> Real | str:

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import flint
-
-_PRECISION = threading.RLock()
 
 
 class Undefined(Exception):
@@ -23,10 +16,3 @@ class Unsure(Exception):
 def in_time(deadline: float | None) -> None:
     if deadline is not None and time.monotonic() > deadline:
         raise Unsure
-
-
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    """Arb's precision is one setting for all threads. It decides how tight a ball is, never whether it is right."""
-    with _PRECISION, flint.ctx.workprec(bits):
-        yield

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import cast
+from typing import Any, assert_never, cast
 
 from flint import fmpq, fmpz
 
+from symvet import theories
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
@@ -68,7 +69,8 @@ class Interpreter:
             except Unsure:
                 return None
         truths = [self.holds(part, inner) for part, inner in self.parts(formula, scope)]
-        match formula.connective if isinstance(formula, Logic) else "and":
+        connective = formula.connective if isinstance(formula, Logic) else "and"
+        match connective:
             case "and":
                 return False if False in truths else None if None in truths else True
             case "or":
@@ -77,7 +79,9 @@ class Interpreter:
                 return None if None in truths else not truths[0]
             case "implies":
                 return True if truths[0] is False or truths[1] else None if None in truths else False
-        return None if None in truths else truths[0] == truths[1]
+            case "iff":
+                return None if None in truths else truths[0] == truths[1]
+        assert_never(connective)
 
     def parts(self, formula: Formula, scope: Scope) -> Iterator[tuple[Formula, Scope]]:
         match formula:
@@ -175,7 +179,7 @@ class Interpreter:
             case Probability():
                 return self._conditional(*self.propositions(term, scope))
             case Add(terms):
-                return self._total([self._extended(part, scope) for part in terms])
+                return self.total((part, scope) for part in terms)
             case Mul(factors):
                 return self._product(factors, scope)
             case Neg(operand):
@@ -188,19 +192,17 @@ class Interpreter:
             case Pow(base, exponent):
                 if self._is_integer(exponent, scope):
                     return arithmetic.whole_power(self.value(base, scope), self.whole(exponent, scope))
-                return arithmetic.power(self.value(base, scope), self.value(exponent, scope))
+                return _theory("exp").power(arithmetic, self.value(base, scope), self.value(exponent, scope))
             case Apply(function, arguments):
-                return self._called(function, [self.value(argument, scope) for argument in arguments])
+                return self._applied(function, [self.value(argument, scope) for argument in arguments])
             case Opaque():
                 return self._given(self.image(term, scope))
             case Cases():
                 return self._chosen(term, scope)
             case Element():
                 return self._given(self.quantity(term, scope))
-            case Bind("sum"):
-                return self._total([self._extended(term.body, inner) for inner in self.instances(term, scope)])
-            case Bind("product"):
-                return reduce(arithmetic.multiply, (self.value(term.body, i) for i in self.instances(term, scope)), ONE)
+            case Bind(operation):
+                return _theory(operation).VALUES[operation](self, term.body, self.instances(term, scope))
         raise TypeError(f"cannot evaluate a {type(term).__name__}")
 
     def _variable(self, name: Var, scope: Scope) -> Value:
@@ -230,7 +232,9 @@ class Interpreter:
             self._quantities[quantity] = self.arithmetic.number(self.values[quantity])
         return self._quantities[quantity]
 
-    def _total(self, parts: list[Value]) -> Value:
+    def total(self, terms: Iterable[tuple[Term, Scope]]) -> Value:
+        """A sum, or `LOG_ZERO`."""
+        parts = [self._extended(term, scope) for term, scope in terms]
         return LOG_ZERO if any(part is LOG_ZERO for part in parts) else reduce(self.arithmetic.add, parts, ZERO)
 
     def _product(self, factors: tuple[Term, ...], scope: Scope) -> Value:
@@ -258,30 +262,10 @@ class Interpreter:
             raise Unsure
         return isinstance(found, fmpq) and bool(found.q == 1)
 
-    def _called(self, function: str, arguments: list[Value]) -> Value:
-        arithmetic = self.arithmetic
-        match function, arguments:
-            case "min" | "max", _:
-                return reduce(lambda a, b: arithmetic.extreme(a, b, 1 if function == "max" else -1), arguments)
-            case "sign", [argument]:
-                return fmpq(arithmetic.sign(argument))
-            case "abs", [argument]:
-                return arithmetic.absolute(argument)
-            case "sqrt", [argument]:
-                return arithmetic.sqrt(argument)
-            case "root", [argument, fmpq() as degree]:
-                if (sign := arithmetic.sign(argument)) < 0 and not degree.p % 2:
-                    raise Undefined
-                return (
-                    arithmetic.multiply(fmpq(sign), arithmetic.power(arithmetic.absolute(argument), 1 / degree))
-                    if sign
-                    else ZERO
-                )
-            case "exp", [argument]:
-                return arithmetic.exp(argument)
-            case "log", [argument]:
-                return LOG_ZERO if self.context.zero_log_zero and is_zero(argument) else arithmetic.log(argument)
-        raise TypeError(f"cannot evaluate {function} of {len(arguments)} arguments")
+    def _applied(self, function: str, arguments: list[Value]) -> Value:
+        if function == "log" and self.context.zero_log_zero and is_zero(arguments[0]):
+            return LOG_ZERO
+        return _theory(function).VALUES[function](self.arithmetic, *arguments)
 
     # Events
 
@@ -319,6 +303,10 @@ class Interpreter:
             if needed not in self._probabilities:
                 self._probabilities[needed] = self.distribution.probability(needed)
         return self.arithmetic.divide(self._probabilities[both], self._probabilities[given])
+
+
+def _theory(symbol: str) -> Any:
+    return theories.part(theories.HOME[symbol], "value")
 
 
 def _is_alike(one: Opaque, other: Opaque) -> bool:

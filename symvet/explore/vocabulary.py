@@ -106,9 +106,8 @@ def lowering(
         entries += _coined(rows, entries, context, coinage) if coinage else ()
     written = zip(below, nodes[len(parts) + len(uses) :], strict=True)
     entries += [(bare(part), Quantity(((at, 1),), 1.6, whole=True)) for part, at in written]
-    functions = {a.variable: (a.function, a.argument, a.degree) for a in case.applications}
     unmarked = (_NOUGHT if case.terms.get(at) in marked else node for at, node in enumerate(case.obligation.nodes))
-    problem = Problem(tuple(unmarked), case.obligation.hypotheses, functions, tuple(q for _, q in entries))
+    problem = Problem(tuple(unmarked), case.obligation.hypotheses, case.applications, tuple(q for _, q in entries))
     return Lowering(problem, case, tuple(nodes[: len(parts)]), tuple(word for word, _ in entries), rows)
 
 

@@ -50,7 +50,7 @@ class Aggregate:
 class Applied:
     """A function that has a value everywhere, at the nodes `arguments`. `make` applies it to other nodes.
 
-    It is log|t| (0 at 0), exp(t), a root of |t| of some degree, or the unknown function of an `Opaque`.
+    It is one in a theory's balls.py, or the unknown function of an `Opaque`.
     """
 
     function: str | Opaque
@@ -94,6 +94,7 @@ class Signs:
 class Algebra:
     """`facts[node]` are the named formulas that an obligation takes as true if it holds that node.
 
+    `lemmas` are the names of hypotheses that are no assumptions.
     `relied_on` names the assumptions that were built into nodes or facts, and so may be used without being cited.
     """
 
@@ -106,6 +107,7 @@ class Algebra:
         self.records: dict[int, Record] = {}
         self.facts: dict[int, list[tuple[str, int]]] = {}
         self.rules: dict[str, None] = {}
+        self.lemmas = set(rules.FACTS)
         self.relied_on: set[str] = set()
         self.variables: dict[Hashable, int] = {}
         self.signs = Signs(self)

@@ -9,7 +9,7 @@ from symvet.kernel.graph import Node
 from symvet.kernel.obligation import Hypothesis, Obligation
 from symvet.lower import rules
 from symvet.lower.algebra import Algebra, Applied, refuse_above
-from symvet.lower.lowered import Application, Lowered
+from symvet.lower.lowered import Lowered
 
 
 def assembled(
@@ -33,17 +33,15 @@ def assembled(
         fresh = [fact for at in algebra.reach(roots, seen) for fact in algebra.facts.get(at, ())]
         facts.update((formula, name) for name, formula in fresh)
         roots = [formula for _, formula in fresh]
-    given += [Hypothesis(facts[formula], formula, facts[formula] not in rules.FACTS) for formula in sorted(facts)]
+    given += [Hypothesis(facts[formula], formula, facts[formula] in rules.RANGES) for formula in sorted(facts)]
     algebra.budget.check(len(seen))
     place = {at: new for new, at in enumerate(sorted(seen))}
-    applications = (
-        Application(
-            new, record.function, place[record.arguments[0]], *(algebra.graph.nodes[d][1] for d in record.arguments[1:])
-        )
+    applications = {
+        new: (record.function, tuple(place[argument] for argument in record.arguments))
         for at, new in place.items()
         if isinstance(record := algebra.records.get(at), Applied) and isinstance(record.function, str)
-    )
-    supplied = (hypothesis.name for hypothesis in given if not hypothesis.asserts and hypothesis.name in rules.FACTS)
+    }
+    supplied = (hypothesis.name for hypothesis in given if not hypothesis.asserts and hypothesis.name in algebra.lemmas)
     return Lowered(
         Obligation(
             _renumbered(algebra.graph.nodes, place),
@@ -54,7 +52,7 @@ def assembled(
         str(algebra.case),
         {place[at]: meaning for at, meaning in algebra.terms.items() if at in place},
         {place[at]: unknown for at, unknown in algebra.unknowns.items() if at in place},
-        tuple(applications),
+        applications,
         needs,
         implied,
         tuple(dict.fromkeys((*algebra.rules, *supplied))),

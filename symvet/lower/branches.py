@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import itertools
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.terms import Cases, Term
@@ -70,16 +70,17 @@ class Branches:
             return self._has_sign(algebra.minus(*sides), RELATIONS[condition.operator])
         assert isinstance(condition, Logic)
         parts = [self._indicator(part) for part in condition.parts]
-        match condition.connective:
+        match connective := condition.connective:
             case "and":
                 return algebra.times(*parts)
-            case "or" | "not" as connective:
+            case "or" | "not":
                 none = algebra.times(*map(opposite, parts))
                 return none if connective == "not" else opposite(none)
             case "implies":
                 return opposite(algebra.times(parts[0], opposite(parts[1])))
             case "iff":
                 return opposite(graph.pow(graph.sub(*parts), 2))
+        assert_never(connective)
 
     def _has_sign(self, at: int, signs: int) -> int:
         algebra, graph = self.algebra, self.graph

@@ -1,4 +1,4 @@
-"""Rational bounds on constants that hold logs, exponentials and roots, from Arb's ball arithmetic."""
+"""Rational bounds on constants that hold the atoms of theories, from Arb's ball arithmetic."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from symvet import theories
 from symvet.kernel.graph import operands
 from symvet.lower.algebra import Algebra, Applied
+from symvet.theories.precision import precision
 
 BITS = 96
 """How many binary digits a bound has."""
@@ -27,7 +29,7 @@ def enclosure(algebra: Algebra, root: int) -> tuple[Fraction, Fraction] | None:
     if any(nodes[at][0] == "var" and not isinstance(algebra.records.get(at), Applied) for at in below):
         return None
     balls: dict[int, Any] = {}
-    with ctx.workprec(2 * BITS):
+    with precision(2 * BITS):
         for at in below:
             algebra.budget.check()
             ball = balls[at] = _ball(algebra, at, balls)
@@ -46,10 +48,8 @@ def _ball(algebra: Algebra, at: int, balls: dict[int, Any]) -> Any:
     if isinstance(record := algebra.records.get(at), Applied):
         if not isinstance(record.function, str):
             return None
-        ball = balls[record.arguments[0]]
-        if record.function == "root":
-            return abs(ball).root(algebra.graph.nodes[record.arguments[1]][1])
-        return ball.exp() if record.function == "exp" else abs(ball).log()
+        enclose = theories.part(theories.HOME[record.function], "balls").BALLS[record.function]
+        return enclose(*(balls[argument] for argument in record.arguments))
     parts = [balls[operand] for operand in operands(node)]
     match node[0]:
         case "const":

@@ -10,29 +10,27 @@ from symvet.kernel.signs import NEGATED, PLUS
 from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Signs, multiplied_signs, summed_signs
 from symvet.lower.assembly import assembled
-from symvet.lower.functions import Functions
 from symvet.lower.instances import Instances
 from symvet.lower.limits import MAX_SIDE_PROOFS
-from symvet.lower.logfacts import LogFacts
 from symvet.lower.lowered import Lowered
 from symvet.lower.positions import Generic
 from symvet.lower.statements import Premise
+from symvet.lower.theory import Fact, Theories
 
 
 class Knowledge:
     """`ground` has the hypotheses so far that need no range to have a member. `signs` knows what they say outright."""
 
     def __init__(
-        self, functions: Functions, premises: Sequence[Premise], holds: Callable[[Lowered], bool] | None
+        self, theories: Theories, premises: Sequence[Premise], holds: Callable[[Lowered], bool] | None
     ) -> None:
-        self.functions = functions
-        self.ranges = functions.ranges
-        self.algebra = functions.algebra
-        self.graph = functions.graph
+        self.theories = theories
+        self.ranges = theories.ranges
+        self.algebra = theories.algebra
+        self.graph = theories.algebra.graph
         self.holds = holds
         self.ground = [Hypothesis(p.name, p.formula, p.asserts) for p in premises if not p.indices]
         self.instances = Instances(self.ranges, [premise for premise in premises if premise.indices])
-        self.logs = LogFacts(functions)
         self.signs = Signs(self.algebra, self.algebra.signs)
         self._sources: dict[int, set[str]] = {}
         self._around: dict[tuple[frozenset[Generic], tuple[int, ...]], list[Hypothesis]] = {}
@@ -59,7 +57,7 @@ class Knowledge:
                     note(side, PLUS[self.signs(other)][gap], other)
 
     def _reasons(self, *roots: int) -> set[str]:
-        return {name for at in self.algebra.reach(roots) for name in self._sources.get(at, ())} - rules.FACTS
+        return {name for at in self.algebra.reach(roots) for name in self._sources.get(at, ())} - self.algebra.lemmas
 
     def rely(self, *roots: int) -> None:
         """A fact rests on the signs that were learnt for these nodes, or under them."""
@@ -109,8 +107,8 @@ class Knowledge:
         sides = {*node[1:]} - {self.algebra.zero, self.algebra.one} if node[0] == "sub" else {at}
         return len(sides) == 1 and self.graph.nodes[sides.pop()][0] == "var"
 
-    def proves(self, index: Generic, goal: int, lemmas: Iterable[tuple[str, int]] | None = None) -> bool:
-        """Whether `goal` is defined and true over the range of `index`. `lemmas` replace the usual facts on logs."""
+    def proves(self, index: Generic, goal: int, lemmas: Iterable[Fact] | None = None) -> bool:
+        """Whether `goal` is defined and true over the range of `index`. `lemmas` replace the theories' facts."""
         algebra = self.algebra
         if (index, goal) not in self._tried:
             if self.holds is None or len(self._tried) >= MAX_SIDE_PROOFS:
@@ -120,7 +118,7 @@ class Knowledge:
                 is_number = algebra.variables.get(("symbol", index)) in algebra.reach((goal,))
                 room = algebra.position(index.last - (index.at if is_number else index.first))
                 hypotheses.append(Hypothesis(rules.SIZE, self.graph.node("rel", room, NONNEGATIVE)))
-            lemmas = self.logs.about(set(algebra.reach((goal,)))) if lemmas is None else lemmas
+            lemmas = self.theories.facts(goal) if lemmas is None else lemmas
             hypotheses += [Hypothesis(name, formula, False) for name, formula in lemmas]
             side = assembled(algebra, hypotheses, goal)
             self._tried[index, goal] = self.holds(side)

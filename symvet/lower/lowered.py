@@ -16,26 +16,13 @@ class OutOfScope(Exception):
 
 
 @dataclass(frozen=True)
-class Application:
-    """The variable at node `variable` is `function` of node `argument`.
-
-    `function` is "log" (of the absolute value), "exp" or "root" (the non-negative one of that `degree`).
-    """
-
-    variable: int
-    function: str
-    argument: int
-    degree: int = 2
-
-
-@dataclass(frozen=True)
 class Lowered:
     """One case of a step. The step is defined and true if the obligations of all its cases hold.
 
     case          the sizes that it covers, in words, or "" if it is the only case
     terms         the meaning of each variable, and of each other node that stands for a probability, by node
     unknowns      the variables that a counterexample gives values to, by node. Cells are weights, to be normalised
-    applications  the variables that stand for a log, an exponential or a root, each after those in its argument
+    applications  the variables that are atoms of a theory: the name in its balls.py, and the nodes of the arguments
     needs         each of the obligation's conditions, as the author would write it
     implied       what the assumptions assert by being defined
     rules         the names of the trusted rules that were used
@@ -46,7 +33,7 @@ class Lowered:
     case: str
     terms: Mapping[int, Term]
     unknowns: Mapping[int, Unknown]
-    applications: tuple[Application, ...]
+    applications: Mapping[int, tuple[str, tuple[int, ...]]]
     needs: tuple[Formula, ...]
     implied: tuple[Formula, ...]
     rules: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""The names of the trusted rules, as results list them. docs/rules.md states each."""
+"""The names of the trusted rules that are no one theory's, as results list them. docs/rules.md states each."""
 
 PROBABILITY = "probability"
 REGULAR = "regular"
@@ -19,18 +19,13 @@ POWERS = "bounds on powers"
 ENTROPY = "entropy bound"
 FOR_ALL = "generic element"
 
-LOG_LAWS = "laws of logs"
-LOG_BOUND = "log t <= t - 1"
-LOG_MONOTONE = "log is increasing"
 ZERO_LOG_ZERO = "0 log 0 = 0"
-EXP_LAWS = "laws of exp"
 ENCLOSURE = "enclosure of a constant"
-ROOTS = "roots"
 CONGRUENCE = "equal arguments give equal values"
 CASES = "definition by cases"
 WHOLE = "whole numbers"
 
-FACTS = frozenset(
-    {TERMWISE, POWERS, ENTROPY, FOR_ALL, LOG_BOUND, LOG_MONOTONE, EXP_LAWS, ENCLOSURE, ROOTS, CONGRUENCE, WHOLE}
-)
-"""The rules that also name hypotheses."""
+RANGES = frozenset({PROBABILITY, REGULAR, SIZE})
+"""The rules that give the ranges of the unknowns. Like an assumption, they assert that their denominators are not 0."""
+FACTS = frozenset({TERMWISE, POWERS, ENTROPY, FOR_ALL, ENCLOSURE, CONGRUENCE, WHOLE})
+"""The other rules that name hypotheses."""

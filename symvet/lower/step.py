@@ -13,11 +13,11 @@ from symvet.document.structure import Context
 from symvet.document.terms import Bind, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.document.unknowns import Site
-from symvet.lower import assumptions, facts, rules
+from symvet.kernel.obligation import Hypothesis
+from symvet.lower import assumptions, rules
 from symvet.lower.algebra import Algebra
 from symvet.lower.assembly import assembled
 from symvet.lower.events import Place
-from symvet.lower.functions import Functions
 from symvet.lower.inference import Block, Inference
 from symvet.lower.joint import Census, Joint, in_order
 from symvet.lower.knowledge import Knowledge
@@ -28,7 +28,9 @@ from symvet.lower.ranges import Ranges
 from symvet.lower.scopes import Condition, Scope
 from symvet.lower.statements import Premise, Statements
 from symvet.lower.tables import Tables
+from symvet.lower.theory import Theories
 from symvet.lower.translation import Terms
+from symvet.theories.sums.bounds import Bounds
 
 
 def lower(
@@ -110,7 +112,7 @@ class _Job:
 
     def _terms(self, case: Case) -> Terms:
         ranges = Ranges(Algebra(case, Budget(self.deadline)))
-        return Terms(Functions(ranges, self.context.zero_log_zero))
+        return Terms(Theories(ranges, self.context.zero_log_zero))
 
     def lowered(self, case: Case) -> Lowered:
         statements = self._statements(case, {} if self.context.network else self._sites(case))
@@ -133,8 +135,8 @@ class _Job:
             premises.append(Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero)))
         algebra.relied_on |= self.narrowing
         formulas = [condition.formula for condition in conditions]
-        knowledge = Knowledge(statements.terms.functions, [*premises, *ties, *statements.witnessed], self.holds)
-        hypotheses = facts.hypotheses(knowledge, goal, formulas)
+        knowledge = Knowledge(statements.terms.theories, [*premises, *ties, *statements.witnessed], self.holds)
+        hypotheses = _hypotheses(knowledge, goal, formulas)
         return assembled(algebra, hypotheses, goal, formulas, _written(algebra, conditions), _written(algebra, implied))
 
     def _premises(self, statements: Statements) -> tuple[list[Premise], list[Condition]]:
@@ -198,6 +200,23 @@ class _Job:
         for formula in (self.claim, *self.assumed):
             Statements(terms).assumption("", formula, Scope())
         return census.sites
+
+
+def _hypotheses(knowledge: Knowledge, goal: int, conditions: Sequence[int]) -> list[Hypothesis]:
+    """The assumptions, their instances, and what holds of the atoms at every size."""
+    algebra, ground = knowledge.algebra, knowledge.ground
+
+    def roots() -> list[int]:
+        return [goal, *conditions, *(hypothesis.formula for hypothesis in ground)]
+
+    if not algebra.case.is_concrete:
+        ground += knowledge.instances.at(roots(), frozenset())
+        for hypothesis in ground:
+            knowledge.learn(hypothesis)
+        for name, formula in Bounds(knowledge, set(algebra.reach(roots())), goal).facts():
+            ground.append(Hypothesis(name, formula, False))
+            knowledge.learn(ground[-1])
+    return [*ground, *(Hypothesis(name, formula, False) for name, formula in knowledge.theories.facts(*roots()))]
 
 
 def _places(names: Iterable[str]) -> tuple[Place, ...]:

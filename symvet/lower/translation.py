@@ -10,12 +10,11 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from typing import TypeVar
 
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
-from symvet.document.formulas import Formula, Logic, Operator, Relation
+from symvet.document.formulas import Logic, Operator, Relation
 from symvet.document.terms import (
     Add,
     Apply,
@@ -39,7 +38,6 @@ from symvet.lower.algebra import Exact, refuse_above
 from symvet.lower.branches import Branches
 from symvet.lower.enclosures import enclosure
 from symvet.lower.events import CERTAIN, Events, Proposition, Stretch, Takes
-from symvet.lower.functions import Functions
 from symvet.lower.inference import Inference
 from symvet.lower.joint import Census
 from symvet.lower.limits import MAX_EXPONENT, MAX_INDEX
@@ -47,6 +45,7 @@ from symvet.lower.lowered import OutOfScope
 from symvet.lower.opaque import image
 from symvet.lower.positions import Affine, Generic, Position, Unsettled
 from symvet.lower.scopes import Condition, Scope
+from symvet.lower.theory import Theories
 
 T = TypeVar("T")
 NOUGHT = Number("0")
@@ -55,28 +54,28 @@ NOUGHT = Number("0")
 class Terms:
     """Lowers terms. Each leaves its conditions at the end of `conditions`."""
 
-    def __init__(self, functions: Functions) -> None:
-        self.functions = functions
-        self.ranges = functions.ranges
-        self.algebra = functions.algebra
-        self.graph = functions.graph
+    def __init__(self, theories: Theories) -> None:
+        self.theories = theories
+        self.ranges = theories.ranges
+        self.algebra = theories.algebra
+        self.graph = theories.algebra.graph
         self.case = self.algebra.case
         self.events = Events(self.case, self.algebra.budget)
-        self.zero_log_zero = functions.zero_log_zero
+        self.zero_log_zero = theories.zero_log_zero
         self.distribution: Census | Inference = Census(self.algebra)
         self.conditions: list[Condition] = []
 
     def value(self, term: Term, scope: Scope) -> int:
         if not self.zero_log_zero:
-            return self._value(term, scope)
+            return self.summand(term, scope)
         mark = len(self.conditions)
-        found = self._value(term, scope)
+        found = self.summand(term, scope)
         self.conditions[mark:] = [
             c if c.open_log is None else replace(c, open_log=None) for c in self.conditions[mark:]
         ]
         return found
 
-    def _value(self, term: Term, scope: Scope) -> int:
+    def summand(self, term: Term, scope: Scope) -> int:
         """As `value`, but a log of 0 may still be excused."""
         term, scope = scope.opened(term)
         conditions = self.conditions
@@ -110,19 +109,19 @@ class Terms:
             case Probability():
                 return self._probability(term, scope)
             case Add((left, Neg(right))):
-                return graph.sub(self._value(left, scope), self._value(right, scope))
+                return graph.sub(self.summand(left, scope), self.summand(right, scope))
             case Add(terms):
-                return graph.add(*[self._value(part, scope) for part in terms])
+                return graph.add(*[self.summand(part, scope) for part in terms])
             case Mul(factors):
                 return self._product(factors, scope)
             case Neg(operand):
-                return graph.node("neg", self._value(operand, scope))
+                return graph.node("neg", self.summand(operand, scope))
             case Div(numerator, denominator):
-                return graph.div(self._value(numerator, scope), self._needing(denominator, "!=", scope))
+                return graph.div(self.summand(numerator, scope), self._needing(denominator, "!=", scope))
             case Pow(base, exponent):
                 return self._power(base, exponent, scope)
             case Apply(function, arguments):
-                return self._called(function, arguments, scope)
+                return self._applied(function, arguments, scope)
             case Opaque(latex, arguments, serial):
                 return image(self.ranges, Opaque(latex, (), serial), *[self.value(a, scope) for a in arguments])
             case Cases():
@@ -130,18 +129,17 @@ class Terms:
             case Element(family, indices, latex):
                 return self.algebra.element(family, tuple(self.position(index, scope) for index in indices), latex)
             case Bind():
-                return self._big(
-                    term, term.indices, self.position(term.first, scope), self.position(term.last, scope), scope
-                )
+                return int(self.theories.behind(term.operation).bound(self, term, scope))
         raise TypeError(f"cannot lower a {type(term).__name__}")
 
-    def _needing(self, term: Term, operator: Operator, scope: Scope, is_log: bool = False) -> int:
+    def _needing(self, term: Term, operator: Operator, scope: Scope) -> int:
         """The node for `term`, which must compare so with 0."""
         at = self.value(term, scope)
-        self._require(at, operator, term, scope, at if is_log and self.zero_log_zero else None)
+        self._require(at, operator, term, scope)
         return at
 
-    def _require(self, at: int, operator: Operator, term: Term, scope: Scope, open_log: int | None = None) -> None:
+    def _require(self, at: int, operator: Operator, term: Term, scope: Scope, is_log: bool = False) -> None:
+        open_log = at if is_log and self.zero_log_zero else None
         node = self.graph.nodes[at]
         if node[0] != "const" or node[1] <= 0:
             formula = self.graph.node("rel", at, RELATIONS[operator])
@@ -149,7 +147,7 @@ class Terms:
 
     def _product(self, factors: tuple[Term, ...], scope: Scope) -> int:
         graph, mark = self.graph, len(self.conditions)
-        nodes = [self._value(factor, scope) for factor in factors]
+        nodes = [self.summand(factor, scope) for factor in factors]
         for place in range(mark, len(self.conditions)) if self.zero_log_zero else ():
             condition = self.conditions[place]
             if condition.open_log is None:
@@ -174,27 +172,16 @@ class Terms:
         excuse = Logic("and", (Relation(written, "=", NOUGHT), Relation(weight, "=", NOUGHT)))
         return Condition(graph.node("or", condition.formula, vanish), Logic("or", (positive, excuse)), scope.top)
 
-    def _called(self, function: str, arguments: tuple[Term, ...], scope: Scope) -> int:
-        match function, arguments:
-            case "min" | "max", (_, *_):
-                return reduce(lambda a, b: self.graph.node(function, a, b), [self.value(a, scope) for a in arguments])
-            case "sign" | "abs", (argument,):
-                return self.graph.node(function, self.value(argument, scope))
-            case "sqrt", (argument,):
-                return self.functions.root(self._needing(argument, ">=", scope), 2)
-            case "root", (argument, Number(degree)) if int(degree) % 2:
-                return self.functions.odd_root(self.value(argument, scope), int(degree))
-            case "root", (argument, Number(degree)):
-                return self.functions.root(self._needing(argument, ">=", scope), int(degree))
-            case "log", (argument,):
-                return self.functions.log(self._needing(argument, ">", scope, is_log=True))
-            case "exp", (argument,):
-                return self.functions.exp(self.value(argument, scope))
-        raise InputError(f"{function} does not take {len(arguments)} arguments")
+    def _applied(self, function: str, arguments: tuple[Term, ...], scope: Scope) -> int:
+        lemmas = self.theories.behind(function)
+        nodes = [self.value(argument, scope) for argument in arguments]
+        if operator := lemmas.domain(function, *arguments):
+            self._require(nodes[0], operator, arguments[0], scope, function == "log")
+        return int(lemmas.applied(function, *nodes))
 
     def _power(self, base: Term, exponent: Term, scope: Scope) -> int:
         if not self._is_integer(exponent, scope):
-            return self.functions.power(self._needing(base, ">", scope), self.value(exponent, scope))
+            return int(self.theories.behind("exp").power(self._needing(base, ">", scope), self.value(exponent, scope)))
         count = self.position(exponent, scope)
         if isinstance(count, int) and abs(count) > MAX_EXPONENT:
             raise InputError(f"an exponent is larger than the limit of {MAX_EXPONENT:,}")
@@ -268,31 +255,6 @@ class Terms:
         """Split the sizes, or an outer range, until this range is not empty."""
         if not self.case.decide(generic.length - 1):
             raise OutOfScope("cannot tell whether a range is empty")
-
-    def _big(self, big: Bind, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope) -> int:
-        def part(inner: Scope, generic: Generic | None) -> int | None:
-            if indices[1:]:
-                at = self._big(big, indices[1:], first, last, inner)
-            elif big.where is not None and not self._is_included(big.where, inner):
-                return None
-            else:
-                at = self._value(big.body, inner) if big.operation == "sum" else self.value(big.body, inner)
-            return self.ranges.closed(big.operation, generic, at)
-
-        parts = [at for at in self.each(indices[0], first, last, scope, part) if at is not None]
-        return self.graph.add(*parts) if big.operation == "sum" else self.graph.mul(*parts)
-
-    def _is_included(self, where: Formula, scope: Scope) -> bool:
-        match where:
-            case Relation(left, operator, right) if operator in RELATIONS:
-                gap = self.exact(Add((left, Neg(right))), scope)
-                return self.case.has_sign(gap.numerator if isinstance(gap, Fraction) else gap, RELATIONS[operator])
-            case Logic(connective, parts):
-                truths = [self._is_included(part, scope) for part in parts]
-                if connective in ("implies", "iff"):
-                    return truths[0] <= truths[1] if connective == "implies" else truths[0] == truths[1]
-                return all(truths) if connective == "and" else any(truths) == (connective == "or")
-        raise OutOfScope(f"the condition {where} on a range must compare indices and sizes")
 
     # Events
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Operator, Relation
@@ -20,7 +20,6 @@ from symvet.document.terms import (
     Definition,
     Div,
     Element,
-    Function,
     Mul,
     Neg,
     Number,
@@ -34,6 +33,7 @@ from symvet.document.terms import (
 from symvet.document.tree import Node
 from symvet.repair.brackets import opened, rebracketed
 from symvet.repair.names import Vocabulary, are_akin
+from symvet.theories import BINDERS, FUNCTIONS
 
 
 class Cost(IntEnum):
@@ -61,7 +61,6 @@ RELATIONS: Mapping[Operator, tuple[Operator, ...]] = {
     "!=": ("=",),
     "=": ("<", ">", "<=", ">="),
 }
-_OPPOSITES: Mapping[Function, Function] = {"min": "max", "max": "min"}
 
 Options: TypeAlias = Iterator[tuple[int, Node]]
 
@@ -282,15 +281,15 @@ def _operations(node: Term) -> Options:
         case Div(numerator, denominator):
             yield Cost.ORDER, Div(denominator, numerator)
             yield Cost.OPERATION, Mul((numerator, denominator))
-        case Apply(function, arguments) if function in _OPPOSITES:
-            yield Cost.NAME, Apply(_OPPOSITES[function], arguments)
-        case Apply("abs" | "sqrt" | "log" | "sign", (argument,)):
-            yield Cost.OMISSION, Bracket(argument) if isinstance(argument, Add) else argument
+        case Apply(function, arguments):
+            for other in FUNCTIONS[function].mistaken_for:
+                if other:
+                    yield Cost.NAME, Apply(other, arguments)
+                else:
+                    yield Cost.OMISSION, Bracket(arguments[0]) if isinstance(arguments[0], Add) else arguments[0]
         case Bind(operation, indices, first, last, body, where):
-            yield (
-                Cost.OPERATION,
-                Bind("sum" if operation == "product" else "product", indices, first, last, body, where),
-            )
+            for other in BINDERS[operation].mistaken_for:
+                yield Cost.OPERATION, Bind(cast(Any, other), indices, first, last, body, where)
     if isinstance(node, Mul | Add):
         members = node.factors if isinstance(node, Mul) else node.terms
         for at, member in enumerate(members):

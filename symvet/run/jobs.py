@@ -32,7 +32,7 @@ class Job:
 
     obligation: Obligation
     stages: tuple[Stage, ...]
-    functions: Mapping[int, tuple[str, int, int]] = field(default_factory=dict)
+    functions: Mapping[int, tuple[str, tuple[int, ...]]] = field(default_factory=dict)
     wants_points: bool = False
     subjects: tuple[int, ...] = ()
     cells: tuple[int, ...] = ()

@@ -19,6 +19,7 @@ from symvet.search.ring import Rational, fraction
 from symvet.search.settle import settle
 from symvet.search.signs import Signs
 from symvet.search.values import Functions, Values
+from symvet.theories import FUNCTIONS
 
 _SAMPLES = 8
 _MOST_PRODUCT_TERMS = 2000
@@ -43,7 +44,7 @@ class Refuter:
     ) -> None:
         self.required, self.conclusion, self.background = required, conclusion, background
         self.functions, self.offer = functions, offer
-        self.preferred = {variable for variable, (function, _, _) in functions.items() if function != "root"}
+        self.preferred = {variable for variable, (name, _) in functions.items() if not FUNCTIONS[name].is_algebraic}
 
     def refute(self, frame: Frame, guesses: int) -> None:
         """Raises `Contradiction` if the case is closed."""

@@ -1,4 +1,4 @@
-"""The value of a graph at a rational point. Logs, exponentials and irrational roots are approximated.
+"""The value of a graph at a rational point. The atoms of theories are approximated.
 
 This only screens points. The checker evaluates each one again, on the step as it was written.
 """
@@ -6,21 +6,23 @@ This only screens points. The checker evaluates each one again, on the step as i
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from symvet import theories
 from symvet.kernel.graph import Graph, operands
 from symvet.kernel.signs import sign_of
 from symvet.search.ring import Rational
+from symvet.theories.precision import precision
 
 _BITS = 160
 _TOLERANCE = fmpq(1, 1 << 110)
-_LARGEST_EXPONENT = 2000
+_LARGEST_EXPONENT = 3000
 
-Functions = Mapping[int, tuple[str, int, int]]
-"""For a variable that stands for a function's value: the function, the node of its argument, and a root's degree."""
+Functions = Mapping[int, tuple[str, tuple[int, ...]]]
+"""For a variable that stands for a function's value: the function, and the nodes of its arguments."""
 
 
 class Values:
@@ -42,8 +44,10 @@ class Values:
         if at in self.rewrites:
             return self[self.rewrites[at]]
         if at in self.functions:
-            function, argument, degree = self.functions[at]
-            return self._apply(function, self[argument], degree)
+            function, arguments = self.functions[at]
+            near = approximation(function, [self[argument] for argument in arguments])
+            self.inexact |= near is not None
+            return near or fmpq(0)
         node = self.graph.nodes[at]
         parts = [self[operand] for operand in operands(node)]
         match node[0]:
@@ -82,14 +86,13 @@ class Values:
     def _sign(self, value: Rational) -> int:
         return 0 if self.inexact and abs(value) < _TOLERANCE else int(value > 0) - int(value < 0)
 
-    def _apply(self, function: str, argument: Rational, degree: int) -> Rational:
-        if function == "exp":
-            argument = max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, argument))
-        elif not argument:
-            return fmpq(0)
-        self.inexact = True
-        with ctx.workprec(_BITS):
-            x = arb(argument)
-            ball = x.exp() if function == "exp" else abs(x).log() if function == "log" else abs(x).root(degree)
-            mantissa, exponent = ball.mid().man_exp()
-        return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+def approximation(function: str, arguments: Iterable[Rational]) -> Rational | None:
+    """A rational near the value of a theory's atom, if it has one. A value of extreme size is brought within bounds."""
+    enclose = theories.part(theories.HOME[function], "balls").BALLS[function]
+    with precision(_BITS):
+        middle = enclose(*map(arb, arguments)).mid()
+    if not middle.is_finite():
+        return None
+    mantissa, exponent = middle.man_exp()
+    return fmpq(mantissa) * fmpq(2) ** max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, int(exponent)))

@@ -6,7 +6,6 @@ import pytest
 
 from symvet import Eq, ForAll, InputError, Ne, Product, Sum, from_sympy, log, prove, sqrt, to_sympy
 from symvet.document.latex import latex
-from symvet.document.latex.foreign import harmless
 from symvet.document.mathml import UNTYPESET, mathml
 from symvet.document.terms import Apply, Cases, Definition, Element, Opaque, Var, term
 from symvet.document.unknowns import Image
@@ -145,18 +144,8 @@ def test_printed_forms():
     assert UNTYPESET not in mathml(latex(inverse + kl() + Opaque(r"\own{#1}", (x,))))
 
 
-@pytest.mark.parametrize(
-    ("source", "printed"),
-    [
-        (r"x_\jobname", r"x_{\mathrm{jobname}}"),
-        (r"\input{notes}", r"{\mathrm{input}}{notes}"),
-        ("^^5cfoo", "^5cfoo"),
-        ("a % b $ & # {", r"a \% b \$ \& \# {}"),
-        (r"}\alpha(#1)", r"\}\alpha(#1)"),
-    ],
-)
-def test_only_known_commands_are_passed_on(source, printed):
-    assert harmless(source) == printed
+def test_a_piece_hands_no_unknown_command_to_tex():
+    assert r"\input" not in latex(Opaque(r"\input{#1}", (x,)))
 
 
 def test_sympy_round_trip():

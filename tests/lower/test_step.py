@@ -71,8 +71,8 @@ def test_variables_have_distinct_names():
 
 def test_a_function_comes_after_its_argument():
     case = lowered("sqrt(1 + exp(x)) > log(x)")
-    assert [a.function for a in case.applications] == ["exp", "root", "log"]
-    assert all(a.argument < a.variable for a in case.applications)
+    assert [function for function, _ in case.applications.values()] == ["exp", "root", "log"]
+    assert all(max(arguments) < at for at, (_, arguments) in case.applications.items())
     assert pickle.loads(pickle.dumps(case)) == case
 
 

@@ -9,12 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import assert_never, cast
 
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
-from symvet.document.latex.foreign import harmless
 from symvet.document.latex.layout import TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
 from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
 from symvet.document.terms import (
@@ -36,6 +35,8 @@ from symvet.document.terms import (
     Var,
 )
 from symvet.document.tree import Node, walk
+from symvet.theories import BINDERS, FUNCTIONS
+from symvet.theories.symbols import Function
 
 # OPEN is a product that ends in a big sum or product, and so would swallow a further factor.
 IMPLIES, OR, AND, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(9)
@@ -48,6 +49,10 @@ _CROSS = Joint(r" \times ", r"\times ", bound=True)
 _COMMA = Joint(", ", ", ")
 _GLUE = Joint("")
 _MOST_EVENTS = 8
+_REACHING = {binder.latex for binder in BINDERS.values()} | {
+    "\\" + word for f in FUNCTIONS.values() if f.form == "brackets" and f.arity == 1 for word in f.words
+}
+"""The commands whose operand, if it has no brackets, would take in a further factor."""
 
 
 def typeset(node: Node, level: int = IMPLIES) -> Box:
@@ -88,7 +93,7 @@ def _boxed(node: Node) -> tuple[Box, int]:
         case Element(family, indices, form):
             return _named(_indexed(form or natural(family), indices))
         case Opaque(form, arguments):
-            return _opaque(_filled(harmless(form), arguments)[0])
+            return _opaque(_filled(form, arguments)[0])
         case Cases():
             return _cases(node), POWER
         case Use(definition, arguments):
@@ -108,7 +113,7 @@ def _boxed(node: Node) -> tuple[Box, int]:
         case Bracket(inner, shape):
             return Fence(typeset(inner), _SHAPES[shape]), ATOM
         case Apply(function, arguments):
-            return _call(function, arguments)
+            return _call(FUNCTIONS[function], arguments)
         case Bind():
             return _big(node), OPEN
         case Probability():
@@ -125,7 +130,7 @@ def _named(text: str) -> tuple[Box, int]:
     outer = set(outer_tokens(re.sub(r"[_^]\s*[-+*]", "_0", text)))
     if outer & {"+", "-", r"\pm", "/"}:
         return Atom(text), SUM
-    if outer & {r"\sum", r"\prod", r"\log", r"\ln", r"\exp"}:
+    if outer & _REACHING:
         return Atom(text), OPEN
     if outer & {r"\cdot", r"\times"} or text[:1].isdigit():
         return Atom(text), PRODUCT
@@ -235,19 +240,26 @@ def _power(base: Term, exponent: str) -> Box:
     return replace(box, after=raised) if isinstance(box, Fence) else Atom(box.text + raised, box.height)
 
 
-def _call(function: str, arguments: Sequence[Term]) -> tuple[Box, int]:
+def _call(function: Function, arguments: Sequence[Term]) -> tuple[Box, int]:
+    degree = _script(arguments[-1]) if function.has_degree else ""
+    arguments = arguments[:-1] if degree else arguments
+    if not arguments:
+        return Atom(function.latex), ATOM
     only = _corrected(arguments[0]) if len(arguments) == 1 else None
-    opening, inner = "(", _series(_COMMA, [typeset(argument) for argument in arguments])
-    if function == "abs":
-        return Fence(inner, r"\lvert"), ATOM
-    if function == "sqrt":
-        return Stack(rf"\sqrt{{{inner.text}}}", inner.height, Fence(inner, before=r"\operatorname{sqrt}")), POWER
-    if function == "root":
-        radicand = typeset(arguments[0])
-        return Atom(rf"\sqrt[{_script(arguments[1])}]{{{radicand.text}}}", radicand.height), POWER
-    if isinstance(only, Bracket):
-        opening, inner = _SHAPES[only.shape], typeset(only.inner)
-    return Fence(inner, opening, r"\operatorname{sign}" if function == "sign" else "\\" + function), POWER
+    inner = _series(_COMMA, [typeset(argument) for argument in arguments])
+    match function.form:
+        case "bars":
+            return Fence(inner, function.latex), ATOM
+        case "radical" if degree:
+            return Atom(f"{function.latex}[{degree}]{{{inner.text}}}", inner.height), POWER
+        case "radical":
+            spread = Fence(inner, before=rf"\operatorname{{{function.name}}}")
+            return Stack(f"{function.latex}{{{inner.text}}}", inner.height, spread), POWER
+        case "brackets" if isinstance(only, Bracket):
+            return Fence(typeset(only.inner), _SHAPES[only.shape], function.latex), POWER
+        case "brackets":
+            return Fence(inner, "(", function.latex), POWER
+    assert_never(function.form)
 
 
 def _range(indices: Sequence[Var]) -> str | None:
@@ -267,7 +279,7 @@ def _big(big: Bind) -> Box:
     if big.where is not None:
         below = rf"\substack{{{below}\\ {_script(big.where)}}}"
     above = "" if over else f"^{{{_script(big.last)}}}"
-    sign = r"\sum" if big.operation == "sum" else r"\prod"
+    sign = BINDERS[big.operation].latex
     body = typeset(big.body, ATOM if _has_constant_tail(big) else OPEN)
     return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), body),))
 

@@ -160,9 +160,11 @@ class Chart:
     def _merge_functions(self) -> None:
         """Two logs, say, are one variable if the equations have made their arguments equal."""
         first: dict[object, int] = {}
-        for at, (function, argument, degree) in self.problem.functions.items():
-            value, variable = self.value(argument), self.leaves.index(at)
-            earlier = first.setdefault((function, degree, value.constant, frozenset(value.powers.items())), variable)
+        for at, (function, arguments) in self.problem.functions.items():
+            values, variable = map(self.value, arguments), self.leaves.index(at)
+            earlier = first.setdefault(
+                (function, *((v.constant, frozenset(v.powers.items())) for v in values)), variable
+            )
             if earlier != variable:
                 self.solved[variable] = single(earlier)
         self._reset()

@@ -29,13 +29,13 @@ class Quantity:
 class Problem:
     """A graph with its hypotheses. Each equation among them eliminates its last or first variable, or none.
 
-    functions  the variables that stand for a log, an exponential or a root: the function, argument and degree
+    functions  the variables that are atoms of a theory: the function, and the nodes of its arguments
     kept       variables that no equation eliminates
     """
 
     nodes: tuple[Node, ...]
     hypotheses: tuple[Hypothesis, ...]
-    functions: Mapping[int, tuple[str, int, int]]
+    functions: Mapping[int, tuple[str, tuple[int, ...]]]
     quantities: tuple[Quantity, ...] = ()
     kept: frozenset[int] = frozenset()
     elimination: Elimination = "last"

@@ -6,13 +6,13 @@ import math
 import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 
 from flint import fmpq
 
 from symvet.explore.algebra.chart import Chart, Product, Rational
 from symvet.kernel.graph import NEGATIVE, POSITIVE, operands
 from symvet.kernel.signs import sign_of
+from symvet.search.values import approximation
 
 _FINE = 997
 _ROUNDING = fmpq(1, 10**12)  # logs and roots are floats, so a smaller relative difference counts as none
@@ -60,8 +60,10 @@ class Sample:
             case "pow":
                 return parts[0] ** node[2]
             case "var":
-                function, argument, degree = self.chart.problem.functions[at]
-                return _applied(function, self.value(argument), degree)
+                function, arguments = self.chart.problem.functions[at]
+                if (near := approximation(function, [self.value(argument) for argument in arguments])) is None:
+                    raise ArithmeticError
+                return near
             case "add" | "min" | "max" | "and" | "or":
                 return _FOLDS[node[0]](parts)
             case "sign":
@@ -70,15 +72,6 @@ class Sample:
 
 
 _FOLDS: dict[str, Rational] = {"add": sum, "min": min, "max": max, "and": all, "or": any}
-
-
-def _applied(function: str, argument: Rational, degree: int) -> Rational:
-    number = float(argument)
-    if (function == "log" and not number) or (function == "root" and number < 0):
-        raise ArithmeticError
-    value = math.log(abs(number)) if function == "log" else math.exp(number) if function == "exp" else None
-    near = Fraction(number ** (1 / degree) if value is None else value)
-    return fmpq(near.numerator, near.denominator)
 
 
 def _drawn(draw: random.Random, chart: Chart, variable: int, steps: int) -> Rational:

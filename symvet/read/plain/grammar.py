@@ -72,7 +72,7 @@ def _complaint(word: Word) -> str:
     if word.kind == "not" and previous.ends_operand:
         return f"{word.written} means 'not', and comes before a formula: there is no factorial, and 'about' is ~="
     if word.kind == ",":
-        return "unexpected comma: only min and max take several arguments, and formulas are joined with 'and'"
+        return "unexpected comma: it parts a function's arguments, and formulas are joined with 'and'"
     if word.kind == "if":
         return "write 'A implies B' for 'if A then B'"
     return f"unexpected {word.written} after {previous.written}"

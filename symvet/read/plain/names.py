@@ -28,6 +28,7 @@ LOOK_ALIKES = (
 OTHER_FUNCTIONS = re.compile(
     r"(a|arc)?(sin|cos|tan|cot|sec|csc)h?|(log|ln|sqrt|exp)_?\d+|log_\w+|lg|floor|ceil|round|erf|logit|expit|cbrt|pow"
 )
+_KNOWN = " and ".join(", ".join(sorted(set(FUNCTIONS.values()))).rsplit(", ", 1))
 NOT_NUMBERS = ("inf", "infty", "infinity", "oo", "nan", "true", "false")
 
 
@@ -82,7 +83,7 @@ class Usage:
     def _number(self, name: str, uses: list[Word]) -> None:
         word = uses[0]
         if OTHER_FUNCTIONS.fullmatch(name.lower()) and any(u.following and u.following.starts_operand for u in uses):
-            raise word.error(f"unknown function {name}: there are sign, abs, min, max, sqrt, log and exp")
+            raise word.error(f"unknown function {name}: there are {_KNOWN}")
         if re.fullmatch(r"(log|ln|sqrt)\d+", name):
             raise word.error("write a function's argument in brackets, as in sqrt(2)")
         if name.lower() in NOT_NUMBERS:
@@ -123,10 +124,7 @@ def looks_like_function(word: Word) -> str:
     name = word.text
     if name.lower() in ("p", "pr", "prob") and name != "P":
         return f"{name}(...) looks like a function: write P(...) for a probability, or {name}*(...) for a product"
-    return (
-        f"{name}(...) looks like a function, and there are only sign, abs, min, max, sqrt, log and exp: "
-        f"write {name}*(...) for a product"
-    )
+    return f"{name}(...) looks like a function, and there are only {_KNOWN}: write {name}*(...) for a product"
 
 
 def _reads_as_word(word: Word) -> bool:

@@ -34,6 +34,7 @@ from symvet.read.plain.growth import Growth
 from symvet.read.plain.names import Usage, looks_like_function
 from symvet.read.plain.source import Source, Word
 from symvet.read.plain.words import split
+from symvet.theories import FUNCTIONS
 
 Meaning: TypeAlias = Term | Definition | Outcome | EventFamily
 Names: TypeAlias = Mapping[str, Meaning]
@@ -229,15 +230,11 @@ class Reader:
 
     def _read_call(self, phrase: Phrase) -> Node:
         name, arguments = phrase.words[0], tuple(map(self._term, phrase.parts))
-        if name.text in ("min", "max"):
-            if len(arguments) < 2:
-                raise name.error(f"{name.text} takes two or more arguments, as in {name.text}(a, b)")
-        elif len(arguments) > 1:
-            hint = ": write log(x)/log(b) for another base" if name.text == "log" else ""
-            raise name.error(f"{name.text} takes one argument{hint}")
+        if not (function := FUNCTIONS[name.text]).takes(len(arguments)):
+            raise name.error(function.usage + (": write log(x)/log(b) for another base" if name.text == "log" else ""))
         if name.text == "log":
             self._not_euler(phrase.parts[0])
-        return Apply(cast(Any, name.text), arguments)
+        return Apply(name.text, arguments)
 
     def _read_bare_call(self, phrase: Phrase) -> Node:
         """`log x` is read where nothing that follows could belong to the argument."""

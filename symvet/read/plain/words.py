@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from symvet import theories
 from symvet.read.plain.source import Source, Word
 
 MAX_LENGTH = 100_000
@@ -46,8 +47,9 @@ SPELLINGS = {
 SIGNS = {written: usual for usual, spellings in SPELLINGS.items() for written in spellings.split()}
 KINDS = dict.fromkeys(("!=", "<", "<=", ">", ">=", "~="), "RELATION") | {"sqrt": "FUNCTION"}
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
-FUNCTIONS = {name: name for name in ("sign", "abs", "min", "max", "sqrt", "log", "exp")} | {"ln": "log", "sgn": "sign"}
-BIG = {"sum": "sum", "product": "product", "prod": "product"}
+FUNCTIONS = {word.lower(): name for name, f in theories.FUNCTIONS.items() if f.arity != 0 for word in f.words}
+BIG = {word: name for name, binder in theories.BINDERS.items() for word in (name, *binder.spellings)}
+_LISTING = {name for name, function in theories.FUNCTIONS.items() if function.takes(2)}
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 STRAYS = {
     "\\": "this is the plain syntax, not LaTeX: write a/b, x <= y, sqrt(x), P(a|~b)",
@@ -186,7 +188,11 @@ class _Nesting:
             return
         elif name == "if":
             word.kind = name
-        elif name in FUNCTIONS and not self.groups[-1].holds_events:
+        elif (
+            name in FUNCTIONS
+            and not theories.FUNCTIONS[FUNCTIONS[name]].has_degree
+            and not self.groups[-1].holds_events
+        ):
             word.kind, word.text = "FUNCTION", FUNCTIONS[name]
         elif lower in CONNECTIVES:
             # OR is also the odds ratio.
@@ -244,6 +250,6 @@ class _Nesting:
         elif word.previous and word.touches_previous and word.previous.kind == following.kind == "NUMBER":
             group.comma_in_digits = word
         opener = group.opener
-        lists = opener and (opener.kind == "INDEX" or (opener.previous and opener.previous.text in ("min", "max")))
+        lists = opener and (opener.kind == "INDEX" or (opener.previous and opener.previous.text in _LISTING))
         if group.comma_in_digits and (group.spaced_comma or not lists):
             raise group.comma_in_digits.error("a number has no comma in it: write 0.5 for a half, 1000 for a thousand")

@@ -7,13 +7,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
+from symvet import theories
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Element, Mul, Neg, Number, Pow, Use, Var
 from symvet.document.tree import Node
 
 BRACKETS = {"(": "paren", "[": "square", "{": "curly"}
-FUNCTIONS = {"min": "Min", "max": "Max", "sum": "Sum", "product": "Product", "=": "Eq", "!=": "Ne"}
+FUNCTIONS = {name: s.python or name for name, s in (theories.FUNCTIONS | theories.BINDERS).items()} | {
+    "=": "Eq",
+    "!=": "Ne",
+}
 COMPARISONS = {"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE}
 
 

@@ -10,10 +10,10 @@ import numpy
 
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.terms import Add, Apply, Bracket, Div, Mul, Neg, Number, Pow, Term, bare
+from symvet.theories import FUNCTIONS
 
 Array: TypeAlias = Any
 
-_FUNCTIONS = {"min": "minimum", "max": "maximum"}
 _FAR = 1e30
 
 
@@ -37,8 +37,12 @@ def height(term: Term, axes: Mapping[Term, Array]) -> Array:
             return parts[0] ** parts[1]
         case Bracket():
             return parts[0]
+        case Apply(function) if FUNCTIONS[function].has_degree:
+            return numpy.where(
+                (parts[0] < 0) & (parts[1] % 2 == 1), -(abs(parts[0]) ** (1 / parts[1])), parts[0] ** (1 / parts[1])
+            )
         case Apply(function):
-            apply = getattr(numpy, _FUNCTIONS.get(function, function))
+            apply = getattr(numpy, FUNCTIONS[function].numpy or function)
             return functools.reduce(apply, parts) if parts[1:] else apply(parts[0])
     raise TypeError(f"{term} is not a function of the axes")
 

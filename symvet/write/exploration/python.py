@@ -16,6 +16,7 @@ from symvet.document.network import Network
 from symvet.document.structure import Assumption, Block, Claim, Prose, Theorem
 from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
 from symvet.document.tree import Node
+from symvet.theories import BINDERS, FUNCTIONS
 from symvet.write.exploration.breaking import broken
 from symvet.write.files import stamped
 
@@ -153,14 +154,14 @@ class _Printer:
                 return f"abs({self._first(argument, argument, RELATION)})", ATOM
             case Apply(function, operands):
                 return (
-                    f"{function.capitalize() if function in ('min', 'max') else function}({self._listed(operands)})",
+                    f"{FUNCTIONS[function].python or function}({self._listed(operands)})",
                     ATOM,
                 )
             case Bind(operation, indices, first, last, body, where):
                 bound = f"({self._listed(indices)})" if indices[1:] else code(indices[0])
                 condition = "" if where is None else f", where={code(where)}"
                 return (
-                    f"{operation.capitalize()}({code(body)}, ({bound}, {code(first)}, {code(last)}){condition})",
+                    f"{BINDERS[operation].python}({code(body)}, ({bound}, {code(first)}, {code(last)}){condition})",
                     ATOM,
                 )
             case Use(definition, operands):

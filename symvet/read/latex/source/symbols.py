@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from symvet import theories
 from symvet.document.latex.names import GREEK
 from symvet.document.structure import Connective
 
@@ -114,10 +115,10 @@ LABELS = ("*", "**", "+", "-", r"\star", r"\dagger", r"\circ")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 CLOSERS = frozenset(BRACKETS.values())
 JOINTS = {r"\cdot": ".", r"\times": "x", "/": "/"}
-FUNCTIONS = {"sgn": "sign", "Sign": "sign", "ln": "log"} | {
-    name: name for name in ("sign", "log", "exp", "min", "max", "abs", "sqrt")
-}
-UNKNOWN_FUNCTIONS = _words("sin cos tan cot sinh cosh tanh logit expit Var var Cov cov Corr corr det lim sup inf erf")
+FUNCTIONS = {word: name for name, f in theories.FUNCTIONS.items() if f.arity in (1, None) for word in f.words}
+UNKNOWN_FUNCTIONS = _words(
+    "sin cos tan cot sinh cosh tanh logit expit Var var Cov cov Corr corr det lim sup inf erf"
+).difference(FUNCTIONS)
 PROBABILITIES = _words(r"P Pr pr Prob prob \mathbb{P} \mathbf{P} \mathcal{P} Cr cr")
 CREDENCES = _words("Cr cr")
 

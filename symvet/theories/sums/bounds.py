@@ -1,4 +1,4 @@
-"""The hypotheses of an obligation: the assumptions, their instances, and what holds of the atoms at every size.
+"""What holds of sums, products and whole powers at every size.
 
 Each bound on a sum or product is the same bound on its generic term, added up or multiplied over the range.
 """
@@ -6,40 +6,20 @@ Each bound on a sum or product is the same bound on its generic term, added up o
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
-from symvet.kernel.obligation import Hypothesis
 from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Applied, summed_signs
 from symvet.lower.knowledge import Knowledge
 from symvet.lower.limits import MAX_PAIRS
 from symvet.lower.lowered import OutOfScope
-from symvet.lower.opaque import congruences
 from symvet.lower.positions import Affine, Generic
-
-Fact = tuple[str, int]
-
-
-def hypotheses(knowledge: Knowledge, goal: int, conditions: Sequence[int]) -> list[Hypothesis]:
-    algebra, ground = knowledge.algebra, knowledge.ground
-
-    def roots() -> list[int]:
-        return [goal, *conditions, *(hypothesis.formula for hypothesis in ground)]
-
-    if not algebra.case.is_concrete:
-        ground += knowledge.instances.at(roots(), frozenset())
-        for hypothesis in ground:
-            knowledge.learn(hypothesis)
-        for name, formula in _Atoms(knowledge, set(algebra.reach(roots())), goal).facts():
-            ground.append(Hypothesis(name, formula, False))
-            knowledge.learn(ground[-1])
-    present = set(algebra.reach(roots()))
-    lemmas = [*(knowledge.logs.about(present) if knowledge.functions.logs else ()), *congruences(algebra, present)]
-    return [*ground, *(Hypothesis(name, formula, False) for name, formula in lemmas)]
+from symvet.lower.theory import Fact
+from symvet.theories.logs import lemmas as logs
 
 
-class _Atoms:
+class Bounds:
     """Facts about the sums and products among the nodes that are `present`."""
 
     def __init__(self, knowledge: Knowledge, present: set[int], goal: int) -> None:
@@ -151,13 +131,13 @@ class _Atoms:
         """For a sum with x log x in it: x log(x/y) >= x - y, where y is uniform or has its log there too."""
         algebra, done = self.algebra, set()
         for index, body, _ in self.written:
-            logs: dict[int, list[int]] = {}
+            weighted: dict[int, list[int]] = {}
             for monomial in self.ranges.monomials(index, body):
                 for (weight, power), (at, other) in itertools.permutations(monomial, 2) if len(monomial) == 2 else ():
                     record = algebra.records.get(at)
                     if power == other == 1 and isinstance(record, Applied) and record.function == "log":
-                        logs.setdefault(weight, []).extend(record.arguments)
-            for x, arguments in logs.items():
+                        weighted.setdefault(weight, []).extend(record.arguments)
+            for x, arguments in weighted.items():
                 if x not in arguments:
                     continue
                 length, total = algebra.position(index.length), self.ranges.closed("sum", index, x)
@@ -171,11 +151,11 @@ class _Atoms:
 
     def _gibbs(self, index: Generic, x: int, y: int, count: int) -> Iterator[Fact]:
         """With s = count x: s log(s/y) >= s - y at each index, and so the sum of x log(s/y) - x + y/count >= 0."""
-        algebra, graph, functions = self.algebra, self.graph, self.knowledge.functions
+        algebra, graph, laws = self.algebra, self.graph, self.knowledge.theories.of(logs.Lemmas)
         s = algebra.times(count, x)
-        log_s, log_y = functions.log_of_size(s), functions.log_of_size(y)
+        log_s, log_y = laws.log_of_size(s), laws.log_of_size(y)
         ratio = algebra.minus(log_s, log_y)
-        lemmas = list(self.knowledge.logs.tangents(s, log_s, y, log_y, s, y))[1:]
+        lemmas = list(laws.tangents(s, log_s, y, log_y, s, y))[1:]
         if self.knowledge.proves(index, graph.compare(algebra.minus(s, y), "<=", algebra.times(s, ratio)), lemmas):
             total = self.ranges.closed("sum", index, graph.sub(graph.mul(x, ratio), x))
             rest = self.ranges.closed("sum", index, y) if count == algebra.one else y

@@ -1,0 +1,1 @@
+"""Natural logs, exponentials, and powers whose exponent is not an integer."""

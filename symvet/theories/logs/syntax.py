@@ -1,0 +1,6 @@
+from symvet.theories.symbols import Function
+
+SYMBOLS = (
+    Function("log", r"\log", spellings=("ln",), mistaken_for=("",)),
+    Function("exp", r"\exp"),
+)

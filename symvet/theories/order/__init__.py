@@ -1,0 +1,1 @@
+"""Signs, absolute values, and the least and greatest of several numbers."""

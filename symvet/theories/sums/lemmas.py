@@ -1,0 +1,51 @@
+"""A sum or product is defined where each member is. `lower/ranges.py` takes it apart, and bounds.py has its facts."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.terms import Add, Bind, Neg, Var
+from symvet.kernel.graph import RELATIONS
+from symvet.lower import rules
+from symvet.lower.lowered import OutOfScope
+from symvet.lower.positions import Generic, Position
+from symvet.lower.scopes import Scope
+from symvet.lower.theory import Theory
+from symvet.lower.translation import Terms
+
+
+class Lemmas(Theory):
+    RULES = (rules.SUMS, rules.PRODUCTS, rules.TERMWISE)
+
+    def bound(self, terms: Terms, big: Bind, scope: Scope) -> int:
+        first, last = terms.position(big.first, scope), terms.position(big.last, scope)
+        return self._over(terms, big, big.indices, first, last, scope)
+
+    def _over(
+        self, terms: Terms, big: Bind, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope
+    ) -> int:
+        def part(inner: Scope, generic: Generic | None) -> int | None:
+            if indices[1:]:
+                at = self._over(terms, big, indices[1:], first, last, inner)
+            elif big.where is not None and not _is_included(terms, big.where, inner):
+                return None
+            else:
+                at = terms.summand(big.body, inner) if big.operation == "sum" else terms.value(big.body, inner)
+            return self.ranges.closed(big.operation, generic, at)
+
+        parts = [at for at in terms.each(indices[0], first, last, scope, part) if at is not None]
+        return self.graph.add(*parts) if big.operation == "sum" else self.graph.mul(*parts)
+
+
+def _is_included(terms: Terms, where: Formula, scope: Scope) -> bool:
+    match where:
+        case Relation(left, operator, right) if operator in RELATIONS:
+            gap = terms.exact(Add((left, Neg(right))), scope)
+            return terms.case.has_sign(gap.numerator if isinstance(gap, Fraction) else gap, RELATIONS[operator])
+        case Logic(connective, parts):
+            truths = [_is_included(terms, part, scope) for part in parts]
+            if connective in ("implies", "iff"):
+                return truths[0] <= truths[1] if connective == "implies" else truths[0] == truths[1]
+            return all(truths) if connective == "and" else any(truths) == (connective == "or")
+    raise OutOfScope(f"the condition {where} on a range must compare indices and sizes")

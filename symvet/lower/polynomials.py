@@ -40,7 +40,8 @@ def primes(value: Fraction) -> list[tuple[int, int]]:
         if whole.bit_length() > 1_000:
             return [(whole, 1)]
         found = fmpz(whole).factor() if whole.bit_length() <= 80 else fmpz(whole).factor_smooth(16, 0)
-        return [(int(prime), int(power)) for prime, power in found]
+        powers = [(int(prime), int(power)) for prime, power in found]
+        return powers if math.prod(prime**power for prime, power in powers) == whole else [(whole, 1)]
 
     return [*parts(abs(value.numerator)), *((prime, -power) for prime, power in parts(value.denominator))]
 
@@ -86,7 +87,7 @@ class Polynomials:
 
     def _irreducibles(self, expansion: Expansion, polynomial: Any, written: int | None) -> Factored:
         """An irreducible sum keeps the form in which it was first `written`, which may show its sign."""
-        content, found = polynomial.factor()
+        content, found = _factors(polynomial)
         scale = Fraction(int(content.p), int(content.q))
         parts: list[tuple[Factored, int]] = [((scale, ()), 1)]
         for factor, power in found:
@@ -219,6 +220,14 @@ def _product(parts: list[tuple[Factored, int]]) -> Factored:
     constant = math.prod((constant**power for (constant, _), power in parts), start=Fraction(1))
     monomials = (tuple((at, k * power) for at, k in monomial) for (_, monomial), power in parts)
     return constant, multiplied(*monomials) if constant else ()
+
+
+def _factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
+    """FLINT's constant and factors, which are believed only once they are multiplied out."""
+    content, found = polynomial.factor()
+    if math.prod((factor**power for factor, power in found), start=content) != polynomial:
+        raise OutOfScope("the factors that FLINT found do not multiply out")
+    return content, found
 
 
 def _terms(expansion: Expansion, polynomial: Any) -> Terms:

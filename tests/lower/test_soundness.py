@@ -223,9 +223,9 @@ def covers(case, sizes):
     return not case or Evaluation(Context(), sizes, {}).truth(read_formula(case, names)) is Truth.TRUE
 
 
-def compare(claim, context, sizes, values, holds):
+def compare(claim, context, sizes, values, holds, kind=Point):
     """Checks the symbolic and the concrete lowering at a point. True if the symbolic one was in scope."""
-    point = Point(context, sizes, values)
+    point = kind(context, sizes, values)
     truth = point.written.truth(claim)
     if truth is Truth.UNKNOWN or not point.written.admissible():
         return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,14 @@ from symvet.document.tree import Node
 
 Status: TypeAlias = Literal["checked", "assumed", "skipped", "unread", "no relation"]
 STATUSES: tuple[Status, ...] = ("checked", "assumed", "skipped", "unread", "no relation")
+
+
+STRAY_BYTE = "\ufffd"
+
+
+def legible(text: str) -> str:
+    """`text`, with one mark in the place of each byte that was not UTF-8."""
+    return re.sub("[\udc80-\udcff]", STRAY_BYTE, text)
 
 
 @dataclass(frozen=True)

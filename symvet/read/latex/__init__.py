@@ -33,7 +33,7 @@ def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False
     has_model = for_model or model is not None
     try:
         outline, sources = outline_of(path, model)
-        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), has_model)
+        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), has_model, outline.faults)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from symvet.document.errors import InputError
 from symvet.document.steps import document_steps
+from symvet.document.structure import Unread
 
 
 @pytest.mark.parametrize(
@@ -54,10 +54,13 @@ def test_macros_kept_elsewhere(claims):
         ("\\begin{proof}\n\\end{lemma}", "does not end"),
     ],
 )
-def test_a_broken_file_is_an_error_with_its_place(read, text, message):
-    with pytest.raises(InputError, match=message) as raised:
-        read(text)
-    assert raised.value.place.line == 2
+def test_a_broken_place_is_an_unread_step_and_the_rest_is_read(read, text, message):
+    steps = document_steps(read(text + "\n\nSo \\[ 3 < 4 \\]"))
+    (broken,) = (step for step in steps if isinstance(step.claim, Unread))
+    assert (message in broken.claim.cause, broken.place.line) == (True, 2)
+    assert "3 < 4" in [str(step.claim) for step in steps]
+    skipped = document_steps(read(text + "\n\nSo \\[ 3 < 4 \\]", "skip line 2 known"))
+    assert [str(step.claim) for step in skipped if step.place.line > 1] == ["3 < 4"]
 
 
 def test_what_is_not_in_the_paper_is_not_read(claims):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import cast
@@ -12,12 +13,12 @@ from symvet.document.formulas import Formula
 from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
 from symvet.document.steps import Step, block_steps
-from symvet.document.structure import Block, Context, Theorem
+from symvet.document.structure import Block, Claim, Context, Theorem, Unread
 from symvet.document.tree import Node
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
 from symvet.read.latex.build.premises import Premises
 from symvet.read.latex.build.relations import Relations, Written
-from symvet.read.latex.outline.scopes import Directive, Scope, Shown
+from symvet.read.latex.outline.scopes import Directive, Fault, Scope, Shown
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.hypotheses import context_of
 
@@ -34,7 +35,7 @@ class _Draft:
 
 
 class Assembly:
-    def __init__(self, plan: Plan, has_model: bool) -> None:
+    def __init__(self, plan: Plan, has_model: bool, faults: Sequence[Fault]) -> None:
         self.plan = plan
         self.premises = Premises(plan, has_model)
         self.relations = Relations(plan, has_model)
@@ -55,6 +56,19 @@ class Assembly:
         for hypothesis in plan.hypotheses.all:
             hypothesis.assumptions  # noqa: B018  # so that a fault in one shows though no step uses it
         self._scope(plan.root, None, False, ())
+        self._faults(faults)
+
+    def _faults(self, faults: Sequence[Fault]) -> None:
+        """Each place where the text could not be followed is an unread step."""
+        steps: list[Block] = []
+        for fault in faults:
+            if fault.skipped is None:
+                steps.append(Claim(Unread(fault.text, fault.cause, fault.place), Context(), fault.place))
+                self.others.append(Passage(fault.place, fault.text, "unread", signs=(fault.place,)))
+            else:
+                self.others.append(Passage(fault.place, fault.text, "skipped", note=fault.skipped))
+        if steps:
+            self._drafts.append(_Draft("Source", self.plan.root.place, is_text=True, proof=steps))
 
     @property
     def theorems(self) -> tuple[Theorem, ...]:

@@ -8,14 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
-from symvet.read.latex.outline.scopes import Directive, Item, Outline, Scope, Shown
-from symvet.read.latex.source.macros import Expander, Macros
+from symvet.read.latex.outline.gathering import Outline
+from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
+from symvet.read.latex.source import symbols
+from symvet.read.latex.source.expansion import Expander
+from symvet.read.latex.source.macros import Macros
 from symvet.read.latex.source.tokens import DIRECTIVE, Source, load
 
 LINE = (
     r"lines?\s+(?:(?P<file>[^\s:]+):)?(?P<line>\d+)(?:\s*[-–]\s*(?P<last>\d+))?(?:\s+formula\s+(?P<formula>\d{1,6}))?"
 )
 _SCOPE = re.compile(rf'scope(?:\s+["“](?P<name>.*)["”])?(?:\s+{LINE}(?:\s*,?\s+proof\s+(?P<proof>\d+))?)?')
+_PARTS = r"(part|item|case) \w+|[a-h]|[ivx]+|sufficiency|necessity|existence|uniqueness"
 _PLACED = re.compile(rf"(?:assume|claim|define|skip|trust|link)\s+{LINE}")
 
 
@@ -29,10 +33,13 @@ def outline_of(path: Path, model: Path | None) -> tuple[Outline, list[Source]]:
             expander.load_macros(
                 name, model.parent if (model.parent / name).exists() else path.parent, source.place(start)
             )
-    outline = Outline(list(expander.file(path)), expander, str(path))
+    outline = Outline(expander.paper(path), expander, str(path))
     attach_proofs(outline.root)
+    for scope in (outline.root, *outline.root.walk()) if outline.faults else ():
+        if isinstance(scope, Scope):
+            scope.items = [i for i in scope.items if not (isinstance(i, Directive) and _only_silences(i, outline))]
     if source:
-        apply_model(outline.root, source, expander.macros)
+        apply_model(outline, source, expander.macros)
     return outline, [*expander.sources.values(), *([source] if source else [])]
 
 
@@ -84,7 +91,7 @@ def shown_in(root: Scope, lines: Lines, place: Place) -> list[Shown]:
 
 
 def attach_proofs(root: Scope) -> None:
-    """A proof is that of the theorem it names, or else of the last theorem that has none."""
+    """A proof is that of the theorem it names, or if it names none, of the last one that has no proof."""
     theorems = [item for item in root.walk() if isinstance(item, Scope) and item.kind == "theorem"]
 
     def visit(scope: Scope, waiting: Scope | None) -> Scope | None:
@@ -92,11 +99,7 @@ def attach_proofs(root: Scope) -> None:
             if not isinstance(item, Scope):
                 continue
             if item.kind == "proof" and item.proves is None:
-                words = re.sub(r"[,()]|[.:](?=\s)", " ", f" {item.target} ")
-                words = re.split(r"\b(?:[bB]y|[uU]sing|[vV]ia)\b", words)[0]
-                named = [t for t in theorems if any(f" {name} " in words for name in (t.name, *t.labels))]
-                elsewhere = re.search(r"\bof\b.*[\d:]", words)
-                item.proves = named[0] if named else None if elsewhere else waiting
+                item.proves = _proved(item, theorems, waiting)
             inner = visit(item, waiting if item.kind == "block" else None)
             if item.kind in ("theorem", "block"):
                 waiting = item if item.kind == "theorem" else inner
@@ -106,6 +109,21 @@ def attach_proofs(root: Scope) -> None:
 
     _lift_proofs(root)
     visit(root, None)
+
+
+def _proved(proof: Scope, theorems: list[Scope], waiting: Scope | None) -> Scope | None:
+    """In doubt, a proof is of no theorem, and so inherits no hypothesis."""
+    words = re.sub(r"[,()]|[.:](?=\s)", " ", f" {proof.target} ")
+    words = " ".join(re.split(r"\b(?:[bB]y|[uU]sing|[vV]ia)\b", words)[0].split())
+    numbered = [t for t in theorems if " " in t.name and f" {t.name} ".lower() in f" {words} ".lower()]
+    labelled = [t for t in theorems if any(f" {label} " in f" {words} " for label in t.labels)]
+    titled = [t for t in theorems if t.target and re.search(rf"(?i)\bof (the )?{re.escape(t.target)}$", words)]
+    if named := labelled or numbered or titled:
+        return named[0] if len(named) == 1 else waiting if waiting in named else None
+    if waiting is None or (proof.section != waiting.section and not re.match(r"(?i)\W*proof\W*$", proof.section)):
+        return None
+    own = re.sub(rf"(?i)\bof (the |this )?({re.escape(waiting.name.split(' ')[0])}|{_PARTS})$", "", words)
+    return None if re.search(rf"(?i)\b(of|{'|'.join(symbols.THEOREMS)})\b", own) else waiting
 
 
 def _lift_proofs(scope: Scope) -> None:
@@ -121,9 +139,26 @@ def _lift_proofs(scope: Scope) -> None:
     scope.items = items
 
 
-def apply_model(root: Scope, source: Source, macros: Macros) -> None:
+def _only_silences(directive: Directive, outline: Outline) -> bool:
+    """Marks the faults that a `skip` names or stands just above, and says whether it names no formula besides."""
+    if directive.word != "skip" or directive.text == "skip unclaimed":
+        return False
+    place, placed = directive.place, _PLACED.match(directive.text)
+    lines = lines_named(placed, directive, outline.root.place.file) if placed else None
+    lines = lines or Lines(place.file, place.line + 1, place.line + 1)
+    faults = [fault for fault in outline.faults if lines.hold(fault.place)]
+    for fault in faults:
+        fault.skipped = directive.text[placed.end() if placed else len("skip") :].strip()
+    return bool(faults) and not any(
+        (shown.is_display or (placed and shown.has_relation))
+        and (lines.hold(shown.place) or shown.covers(lines.file, lines.first))
+        for shown in _formulas(outline.root)
+    )
+
+
+def apply_model(outline: Outline, source: Source, macros: Macros) -> None:
     """Lines before any `scope`, or after `end`, hold for the whole paper. Those after one stand at its start."""
-    paper = root.place.file
+    root, paper = outline.root, outline.root.place.file
     scope, filled, extent = root, {root: 0}, None
     for text, start in model_lines(source):
         directive = Directive(text, source, start, macros, in_model=True)
@@ -136,7 +171,7 @@ def apply_model(root: Scope, source: Source, macros: Macros) -> None:
             if not proofs:
                 raise InputError("`proof` needs the `scope` of a theorem that has a proof before it", directive.place)
             scope = proofs[0]
-        elif directive.word != "macros":
+        elif directive.word != "macros" and not _only_silences(directive, outline):
             placed = _PLACED.match(text)
             first = shown_in(root, lines_named(placed, directive, paper), directive.place)[0] if placed else None
             if first and (scope is root or not (extent.hold(first.place) if extent else _holds(root, scope, first))):

@@ -19,7 +19,8 @@ from symvet.read.latex.layout.typesetting import atomise
 from symvet.read.latex.names.declared import Names, Range
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.parse.formulas import Reader, for_all, readings
-from symvet.read.latex.source.macros import Expander, Macros
+from symvet.read.latex.source.expansion import Expander
+from symvet.read.latex.source.macros import Macros
 from symvet.read.latex.source.tokens import Source, tokenise
 
 

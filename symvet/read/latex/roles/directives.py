@@ -26,7 +26,7 @@ from symvet.read.latex.outline.scopes import Directive
 from symvet.read.latex.parse.events import EventReader
 from symvet.read.latex.parse.formulas import Reader
 from symvet.read.latex.roles import definitions
-from symvet.read.latex.source.macros import Expander
+from symvet.read.latex.source.expansion import Expander
 from symvet.read.latex.source.tokens import tokenise
 
 USAGE = {

@@ -1,4 +1,4 @@
-"""An author's files as TeX tokens, each with its place. pylatexenc finds the commands, groups and environments."""
+"""An author's files as TeX tokens, each with its place."""
 
 from __future__ import annotations
 
@@ -10,28 +10,47 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
-from pylatexenc.macrospec import LatexContextDb
-
 from symvet.document.errors import InputError, Place
-from symvet.document.reading import Span
+from symvet.document.reading import STRAY_BYTE, Span, legible
 
 LARGEST_FILE = 5_000_000
-DIRECTIVE = re.compile(r"[%\s]*symvet\s*:\s*", re.IGNORECASE)
-_VERBATIM = re.compile(r"([vV]erbatim|lstlisting|minted|comment|alltt|filecontents|Sinput|Soutput)\*?")
-_CONDITIONAL = re.compile(r"(?<!\\)%.*|\\(if(?!f\b|thenelse)[a-zA-Z@]*|else\b|fi\b)")
+DEEPEST_BRACES = 255
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".html")
+PACKAGES = (".sty", ".cls")
+DIRECTIVE = re.compile(r"%*\s*symvet\s*:\s*", re.IGNORECASE)
+VERBATIM = r"(?:[BL]?[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|Sinput|Soutput)\*?"
+PARAGRAPH = "\n\n"
+"""This stands in the prose for a paragraph break."""
+HIDDEN = "hidden text"
+"""The name of an environment around what gives definitions and is not printed."""
 
-Kind = Literal["char", "macro", "builtin", "{", "}", "begin", "end", "math", "directive", "heading", "theorem"]
-_KINDS: dict[str, Kind] = {
-    "char": "char",
-    "macro": "macro",
-    "brace_open": "{",
-    "brace_close": "}",
-    "begin_environment": "begin",
-    "end_environment": "end",
-    "mathmode_inline": "math",
-    "mathmode_display": "math",
-}
+Kind = Literal[
+    "char",
+    "macro",
+    "builtin",
+    "{",
+    "}",
+    "begin",
+    "end",
+    "math",
+    "par",
+    "directive",
+    "heading",
+    "mark",
+    "fault",
+    "undecided",
+]
+_TOKEN = r"""(?P<space>\s*)(?:
+      %(?P<comment>[^\n]*)
+    | \\(?P<environment>begin|end)\s*\{(?P<name>[^{}\\%\#\n]+)\}
+    | (?P<math>\$|\\[][()])
+    | (?P<macro>\\(?:[LETTERS]+|.))
+    | (?P<char>\S)
+    | \Z)"""
+_TOKENS = [re.compile(_TOKEN.replace("LETTERS", letters), re.VERBOSE | re.DOTALL) for letters in ("A-Za-z", "A-Za-z@")]
+_QUOTED = re.compile(r"\*?(?:\{[^}\n]*\}|(\S).*?\1)")
+_NAMED = re.compile(r"(?:def|let|command\*?\{?)$")
+_BRACE = re.compile(r"\\.|%.*|[{}]|\n[ \t]*\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +64,10 @@ class Source:
     def text(self) -> str:
         """The same, with each line ending in one newline, and every offset kept."""
         return self.saved.replace("\r\n", " \n").replace("\r", "\n")
+
+    @cached_property
+    def is_markdown(self) -> bool:
+        return self.file.lower().endswith(MARKDOWN)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -62,19 +85,20 @@ def load(path: Path, wanted_at: Place | None = None) -> Source:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path} is larger than {LARGEST_FILE // 10**6} MB", wanted_at)
-        text = path.read_bytes().decode("utf-8-sig")
+        text = legible(path.read_bytes().decode("utf-8-sig", "surrogateescape"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", wanted_at) from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 text: save the file as UTF-8", Place(str(path), line)) from None
     if "\0" in text:
-        raise InputError("this is not UTF-8 text: save the file as UTF-8", Place(str(path), 1))
+        raise InputError(f"{path.name} is not UTF-8 text: save the file as UTF-8", wanted_at or Place(str(path), 1))
     return Source(str(path), text)
 
 
 class Token(NamedTuple):
-    """A `builtin` is a command that is never expanded. What a macro's body yields has the span of the call."""
+    """A `builtin` is a command that is never expanded. What a macro's body yields has the span of the call.
+
+    A `mark` is a run-in heading, such as **Proof.** A `fault` stands for what could not be read, and says why.
+    An `undecided` is a part of a conditional whose outcome is not known.
+    """
 
     kind: Kind
     text: str
@@ -91,75 +115,96 @@ class Token(NamedTuple):
     def is_char(self, text: str) -> bool:
         return self.kind == "char" and self.text == text
 
+    def fault(self, cause: str) -> Token:
+        return self._replace(kind="fault", text=cause)
 
-def tokenise(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    """The tokens from `start` to `end`, without comments, verbatim text and what `\\iffalse` hides."""
-    text = source.text[start:end]
-    walker = LatexWalker(text, latex_context=LatexContextDb(), tolerant_parsing=True)
-    state = walker.make_parsing_state()
-    at, spaced, last = 0, False, ""
-    while True:
-        try:
-            found = walker.get_token(at, parsing_state=state)
-        except LatexWalkerEndOfStream:
-            return
-        at, name = found.pos + found.len, found.arg
-        spaced = spaced or bool(found.pre_space)
-        if found.tok == "comment":
-            if marker := DIRECTIVE.match(name):
-                first = start + found.pos + 1
-                yield Token("directive", name[marker.end() :].rstrip(), source, first + marker.end(), first + len(name))
-            continue
-        kind = _KINDS[found.tok]
-        if kind == "macro":
-            letters = re.match("[A-Za-z]+", name)
-            name = "\\" + (letters[0] if letters else " " if name.isspace() else name[0])
-            at = found.pos + len(name)
-        hidden = None if last in (r"\let", r"\newif") else _hidden_until(text, at, kind, name)
-        if hidden is not None:
-            at, spaced = hidden, True
-        elif name == "$$":
-            yield Token(kind, "$", source, start + found.pos, start + at - 1, spaced)
-            yield Token(kind, "$", source, start + at - 1, start + at)
-            spaced = False
-        elif name.isspace():
+
+def tokenise(source: Source, start: int = 0, end: int | None = None, text: str | None = None) -> Iterator[Token]:
+    """The tokens from `start` to `end`, without comments and verbatim text. Only a whole file has paragraphs.
+
+    `text` stands in for the source's own, offset for offset.
+    """
+    text = source.text if text is None else text
+    is_file, end = end is None and bool(source.file), len(text) if end is None else end
+    pattern, at, depth, spaced = _TOKENS[source.file.endswith(PACKAGES)], start, 0, False
+    while (found := pattern.match(text, at, end)) and (group := found.lastgroup) != "space":
+        space, first, at = found["space"], found.end("space"), found.end()
+        if space:
             spaced = True
+            if is_file and space.count("\n") > 1:
+                yield Token("par", PARAGRAPH, source, first, first, True)
+        kind: Kind
+        if group == "char":
+            name = found["char"]
+            kind = "{" if name == "{" else "}" if name == "}" else "char"
+            depth = depth + 1 if kind == "{" else max(depth - 1, 0) if kind == "}" else depth
+            if depth > DEEPEST_BRACES:
+                kind, name = "fault", f"these braces are nested more than {DEEPEST_BRACES} deep: take some away"
+                at, is_closed = _group_end(text, at, end)
+                depth = depth - 1 if is_closed else 0
+        elif group == "comment":
+            if marker := DIRECTIVE.match(comment := found["comment"]):
+                yield Token("directive", comment[marker.end() :].rstrip(), source, first + 1 + marker.end(), at)
+            continue
+        elif group == "name":
+            kind, name = "begin" if found["environment"] == "begin" else "end", found["name"].strip()
+            if kind == "begin" and re.fullmatch(VERBATIM, name):
+                if (closing := text.find(rf"\end{{{name}}}", at, end)) < 0:
+                    yield Token("fault", never_ended(name), source, first, at)
+                    return
+                at, spaced = closing + len(name) + 6, True
+                continue
+        elif group == "math":
+            kind, name = "math", found["math"]
         else:
-            yield Token(kind, name, source, start + found.pos, start + at, spaced)
-            spaced = False
-        last = name if last != r"\let" or name == "=" else r"\newif"
+            kind, name = "macro", "\\ " if found["macro"][1].isspace() else found["macro"]
+            if name in (r"\verb", r"\lstinline", r"\url", r"\href") and not _NAMED.search(
+                text, max(first - 9, 0), first
+            ):
+                at, spaced = quoted.end() if (quoted := _QUOTED.match(text, at, end)) else at, True
+                continue
+            if name in (r"\makeatletter", r"\makeatother"):
+                pattern = _TOKENS[name == r"\makeatletter"]
+        yield Token(kind, name, source, first, at, spaced)
+        spaced = False
 
 
-def _hidden_until(text: str, at: int, kind: Kind, name: str) -> int | None:
-    """Where the text ends that the token before `at` takes out of the paper."""
-    if kind == "begin" and _VERBATIM.fullmatch(name):
-        closing = text.find(rf"\end{{{name}}}", at)
-        return len(text) if closing < 0 else closing + len(name) + 6
-    if name in (r"\verb", r"\lstinline", r"\url", r"\href"):
-        found = re.compile(r"\*?(?:\{[^}\n]*\}|(\S).*?\1)").match(text, at)
-        return found.end() if found else at
-    if name == r"\iffalse":
-        depth = 1
-        for found in _CONDITIONAL.finditer(text, at):
-            word = found[1] or ""
-            depth += word.startswith("if") - (word == "fi")
-            if depth == 0 or (depth == 1 and word == "else"):
-                return found.end()
-    return len(text) if name == r"\endinput" and text[: at - len(name)].endswith("\n") else None
+def _group_end(text: str, at: int, end: int) -> tuple[int, bool]:
+    """Where the group that is open at `at` is closed, or else where its paragraph ends, and whether it is closed."""
+    depth = 1
+    for found in _BRACE.finditer(text, at, end):
+        depth += (found[0] == "{") - (found[0] == "}")
+        if depth == 0 or found[0].isspace():
+            return (found.start(), False) if depth else (found.end(), True)
+    return end, False
 
 
-def check_braces(tokens: Sequence[Token]) -> None:
-    """Raises at the first brace that has no partner, or that is still open where its formula ends."""
+def never_ended(environment: str) -> str:
+    return rf"\begin{{{environment}}} is never ended: add \end{{{environment}}}"
+
+
+def unbalanced(brace: Token) -> Token:
+    cause = "this { is never closed: add its }" if brace.kind == "{" else "this } closes nothing: remove it, or add a {"
+    return brace.fault(f"unbalanced brace, {cause}")
+
+
+def first_fault(tokens: Sequence[Token]) -> Token | None:
+    """What keeps all of a formula from being read, if anything does."""
     opened: list[Token] = []
     for token in tokens:
+        if token.kind == "fault":
+            return token
+        if token.kind == "undecided":
+            return token.fault(f"only TeX knows which branch of {token.text} is printed: move it out of the formula")
+        if token.is_char(STRAY_BYTE):
+            return token.fault("a byte in this formula is not UTF-8: retype that character, or save the file as UTF-8")
         if token.kind == "{":
             opened.append(token)
         elif token.kind == "}":
             if not opened:
-                raise InputError("unbalanced brace: this } closes nothing", token.place)
+                return unbalanced(token)
             opened.pop()
-    if opened:
-        raise InputError("unbalanced brace: this { is never closed", opened[-1].place)
+    return unbalanced(opened[-1]) if opened else None
 
 
 def spelt(tokens: Sequence[Token]) -> str:

@@ -1,0 +1,35 @@
+"""Theorems and proofs that Markdown sets with a heading or a bold word, and not with an environment."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_WORDS = "theorem|lemma|proposition|corollary|claim|conjecture|fact|definition|assumption|axiom|example|exercise|remark"
+_STATED = re.compile(
+    rf"(?:[\d.]+\s+)?(?P<word>{_WORDS})(?:\s+(?P<number>(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?|(?-i:[A-Z]|[IVX]+)\b))?"
+    r"\s*(?:[(\[].*[)\]])?\s*(?:[.:–—-].*)?",
+    re.IGNORECASE,
+)
+_PROOF = re.compile(
+    r"(?:[\d.]+\s+)?(?:sketch of (?:the )?)?proof(?: sketch| idea| outline)?\s*(?P<target>(?:of\b|\().*?)?\s*[.:]?",
+    re.IGNORECASE,
+)
+END_OF_PROOF = re.compile(r"[∎□■◻◼▢]|\bQ\.?E\.?D\b")
+END_SIGNS = (r"\qed", r"\qedhere", r"\qedsymbol", r"\square", r"\blacksquare", r"\Box", r"\QED")
+
+
+class Mark(NamedTuple):
+    """`target` is what a proof says that it proves."""
+
+    word: str
+    name: str
+    target: str = ""
+
+
+def mark_of(text: str) -> Mark | None:
+    if found := _PROOF.fullmatch(text):
+        return Mark("proof", "", found["target"] or "")
+    if found := _STATED.fullmatch(text):
+        return Mark(found["word"].lower(), f"{found['word'].title()} {found['number'] or ''}".strip())
+    return None

@@ -119,12 +119,9 @@ class Token(NamedTuple):
         return self._replace(kind="fault", text=cause)
 
 
-def tokenise(source: Source, start: int = 0, end: int | None = None, text: str | None = None) -> Iterator[Token]:
-    """The tokens from `start` to `end`, without comments and verbatim text. Only a whole file has paragraphs.
-
-    `text` stands in for the source's own, offset for offset.
-    """
-    text = source.text if text is None else text
+def tokenise(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
+    """The tokens from `start` to `end`, without comments and verbatim text. Only a whole file has paragraphs."""
+    text = source.text
     is_file, end = end is None and bool(source.file), len(text) if end is None else end
     pattern, at, depth, spaced = _TOKENS[source.file.endswith(PACKAGES)], start, 0, False
     while (found := pattern.match(text, at, end)) and (group := found.lastgroup) != "space":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
 import os
 import re
@@ -10,7 +9,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from symvet.document.reading import Edit, Patch
+from symvet.document.reading import STRAY_BYTE, Edit, Patch, legible
 from symvet.results.repair import Repair
 from symvet.results.result import Report
 from symvet.results.verdict import Verdict
@@ -29,7 +28,6 @@ class Difference:
 def difference(reports: Iterable[Report]) -> Difference:
     """Where there are several ways to mend a step, the patch has the first."""
     edits: dict[str, set[Edit]] = {}
-    texts: dict[str, str] = {}
     omissions: list[str] = []
     for report in reports:
         best = dict.fromkeys(result.repairs[0] for result in report.results if result.repairs)
@@ -39,7 +37,6 @@ def difference(reports: Iterable[Report]) -> Difference:
                 omissions.append(f"{repair.place}: not in the patch, since {obstacle}; it should read {repair.text}")
             else:
                 edits.setdefault(file, set()).update(repair.edits)
-                texts[file] = repair.saved
             omissions += (f"{repair.place}: after this repair, {name} no longer holds" for name in repair.breaks)
         unmended = [r.step for r in report.results if r.verdict == Verdict.REFUTED and not r.repairs]
         skipped = set(report.unsearched)
@@ -49,7 +46,7 @@ def difference(reports: Iterable[Report]) -> Difference:
                 f"the search stopped before the last {len(skipped)} refuted steps: apply this, and go again"
             )
     folder = _folder(edits)
-    patches = (_patch(file, folder, texts[file], own) for file, own in sorted(edits.items()))
+    patches = (_patch(file, folder, own) for file, own in sorted(edits.items()))
     return Difference("".join(patches), tuple(omissions), Path(os.path.relpath(folder)))
 
 
@@ -57,11 +54,13 @@ def _obstacle(repair: Repair, others: set[Edit]) -> str:
     if not repair.edits:
         return "the source cannot be edited exactly there"
     try:
-        is_same = Path(repair.place.file).read_bytes().removeprefix(codecs.BOM_UTF8) == repair.saved.encode()
+        text = Path(repair.place.file).read_bytes().decode("utf-8-sig", "surrogateescape")
     except OSError:
-        is_same = False
-    if not is_same:
+        text = ""
+    if legible(text) != repair.saved:
         return "the file has changed since it was read"
+    if any(STRAY_BYTE in repair.saved[edit.span.start : edit.span.end] for edit in repair.edits):
+        return "it would change a byte that is not UTF-8"
     pairs = ((edit.span, other.span) for edit in repair.edits for other in others if other not in repair.edits)
     if any(own.start == other.start or (own.start < other.end and other.start < own.end) for own, other in pairs):
         return "another repair changes the same text"
@@ -77,10 +76,11 @@ def _folder(files: Collection[str]) -> Path:
     return Path(os.path.commonpath([here, *files]))
 
 
-def _patch(file: str, folder: Path, saved: str, edits: set[Edit]) -> str:
+def _patch(file: str, folder: Path, edits: set[Edit]) -> str:
     name = Path(file).relative_to(folder).as_posix()
-    with open(file, "rb") as stream:
-        mark = "\ufeff" * (stream.read(3) == codecs.BOM_UTF8)
+    whole = Path(file).read_bytes().decode("utf-8", "surrogateescape")
+    saved = whole.removeprefix("\ufeff")
+    mark = whole.removesuffix(saved)
     mended = Patch(tuple(sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))), "").applied(saved)
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (saved, mended))
     return "".join(map(_ended, difflib.unified_diff(old, new, _header(f"a/{name}"), _header(f"b/{name}"))))

@@ -75,7 +75,7 @@ def _given_by(source: Source) -> Iterator[Preamble]:
             found += (Preamble(Place(source.file, 1, 1), code=_definition(*entry)) for entry in value.items())
         elif isinstance(value, dict):
             inner = {"file": key, "text": "preamble"} if key in _FILES else {}
-            waiting += ((inner.get(name, name), member) for name, member in reversed(value.items()))
+            waiting += ((inner.get(name, str(name)), member) for name, member in reversed(value.items()))
         elif isinstance(value, str) and key in _CODE:
             found.append(Preamble(Place(source.file, 1, 1), code=re.sub("(?m)^ *```.*", "", value)))
         elif isinstance(value, str) and key in _FILES and value.lower().endswith((".tex", ".sty", *MARKDOWN)):

@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
@@ -33,7 +35,7 @@ RAW = re.compile(
     | \$\$(?P<display>{_NO_BREAK}*?)\$\$
     | {_LINE_START}\$\$(?P<spread>(?:(?!\$\$){_NO_PROSE})*)\$\$(?=[ \t]*(?:$|[({{]))
     | (?P<unclosed>\$\$)
-    | \$(?P<inline>(?!\s)(?:\\(?:text|mbox)\w*\{{[^{{}}]*\}}|\\.|(?!{_BREAK})[^\\$])++)(?<!\s)\$(?!\d)
+    | \$(?P<inline>(?!\s)(?:\\(?:text|mbox)\w*\{{[^{{}}]*\}}|\\.|(?!{_BREAK})[^\\$`])++)(?<!\s)\$(?!\d)
     | \\\\\[(?P<escaped>{_NO_BREAK}*?)\\\\\]
     | \\\\\((?P<escaped_inline>{_NO_BREAK}*?)\\\\\)
     | \\\[(?P<bracketed>{_NO_PROSE}*?)\\\]
@@ -133,7 +135,7 @@ def inlines(text: str) -> list[Token]:
 def _parser() -> MarkdownIt:
     """HTML blocks are paragraphs here, since Pandoc and MathJax read the mathematics within them."""
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).disable("html_block")
-    markdown.use(front_matter_plugin).use(myst_block_plugin).use(myst_role_plugin)
+    markdown.use(front_matter_plugin).use(deflist_plugin).use(admon_plugin).use(myst_block_plugin).use(myst_role_plugin)
     markdown.use(footnote_plugin, inline=False, move_to_end=False).disable("myst_line_comment")
     markdown.block.ruler.before("fence", "div", _div, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     markdown.block.ruler.before("lheading", "paragraph_with_raw", _paragraph_with_raw)

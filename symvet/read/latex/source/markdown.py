@@ -56,6 +56,8 @@ class _Page:
         for at, node in enumerate(nodes):
             line = first_line + (node.map[0] if node.map else 0)
             self._at = self.source.line_starts[line] if node.map else self._at
+            if node.type == "inline" and nodes[at - 1].type == "admonition_title_open":
+                continue
             if node.type == "inline" and nodes[at - 1].type == "heading_open":
                 yield self._token("heading", re.sub(r"\{[^}]*\}\s*$", "", _words(inlines(node.content))).strip())
                 yield from (token for token in self._inline(node, line) if token.kind == "directive")

@@ -107,14 +107,12 @@ def check_paper(
     """Checks a `Paper`, the file or folder at a path, or a shipped paper. `timeout` is for each step."""
     from pathlib import Path
 
-    from symvet.check.document import check_document
+    from symvet.argument import referee
     from symvet.document.builder import Paper
     from symvet.read.source import read_document
-    from symvet.repair import with_repairs
 
     document = paper.document() if isinstance(paper, Paper) else read_document(paper, Path(model) if model else None)
-    report = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
-    return with_repairs(report, timeout=timeout, jobs=jobs)
+    return referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs)
 
 
 def __getattr__(name: str) -> Any:

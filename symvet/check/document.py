@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from symvet.check.lines import false_lines
 from symvet.check.readings import in_every_reading
-from symvet.check.remedies import remedied
 from symvet.check.step import check_step
 from symvet.document.errata import Erratum, errata
 from symvet.document.errors import InputError
@@ -34,11 +33,15 @@ Memory = MutableMapping[tuple[Formula | Unread, Context, str], Result]
 """Results by what was checked. Pass the same one again to recheck only the steps that have changed."""
 
 
+def threads_for(steps: int, jobs: int | None) -> int:
+    """One worker more than there are cores keeps them busy while a step is being lowered here."""
+    return min(workers.threads(jobs, spare=1), steps if jobs else -(-steps // _STEPS_FOR_A_WORKER))
+
+
 def check_steps(steps: Sequence[Step], timeout: float, jobs: int | None, memory: Memory) -> list[Result]:
     """Check steps whose errata are resolved, in parallel where that pays."""
     new = {key: step for step in steps if (key := (step.claim, step.context, step.assumed)) not in memory}
-    # One worker more than there are cores keeps them busy while a step is being lowered here.
-    count = min(workers.threads(jobs, spare=1), len(new) if jobs else -(-len(new) // _STEPS_FOR_A_WORKER))
+    count = threads_for(len(new), jobs)
     found = dict(zip(new, pool.map(lambda step: check_step(step, timeout), new.values(), count), strict=True))
     memory.update((key, result) for key, result in found.items() if not result.was_cut_short)
     keys = ((step.claim, step.context, step.assumed) for step in steps)
@@ -71,11 +74,7 @@ def check_document(
     theorems = []
     for theorem, own in zip(document.theorems, by_theorem, strict=True):
         results = [replace(next(found), erratum=bool(step.errata) and not as_printed) for step in own]
-        theorems.append(_theorem(theorem, [_composed(result, results, timeout) for result in results], compare))
-    if document.reading is not None:
-        slips = {name for t in theorems for line in t.false_lines if len(line.steps) > 1 for name in line.steps}
-        told = iter(remedied([result for t in theorems for result in t.results], slips, document.reading, timeout))
-        theorems = [_theorem(t.theorem, [next(told) for _ in t.results], compare) for t in theorems]
+        theorems.append(theorem_result(theorem, [composed(result, results, timeout) for result in results], compare))
     final = dict(zip(map(id, steps), (result for theorem in theorems for result in theorem.results), strict=True))
     checked = (
         ErratumResult(erratum, name, tuple(next(found) for _ in using), tuple(final[id(step)] for step in using))
@@ -97,7 +96,7 @@ def _errata(document: Document, by_theorem: Iterable[Sequence[Step]]) -> dict[Er
     return users
 
 
-def _theorem(theorem: Theorem, results: list[Result], compare: Callable[[Step], Result]) -> TheoremResult:
+def theorem_result(theorem: Theorem, results: list[Result], compare: Callable[[Step], Result]) -> TheoremResult:
     findings = false_lines(results, compare)
     blamed = {step: finding.line.place for finding in findings for step in finding.steps}
     results = [replace(result, blamed=blamed.get(result.step.id)) for result in results]
@@ -107,7 +106,7 @@ def _theorem(theorem: Theorem, results: list[Result], compare: Callable[[Step], 
     return TheoremResult(theorem, verdict, tuple(results), findings, any(result.erratum for result in stated))
 
 
-def _composed(result: Result, results: Sequence[Result], timeout: float) -> Result:
+def composed(result: Result, results: Sequence[Result], timeout: float) -> Result:
     """Try a statement that is undecided or rests on Z3 again, with the proved steps that assume no more than it."""
     by_z3 = result.verdict == Verdict.PROVED and result.checked_by == "z3"
     if not result.step.is_statement or result.step.alternatives or not (by_z3 or result.verdict == Verdict.UNDECIDED):

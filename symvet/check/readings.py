@@ -17,10 +17,10 @@ def in_every_reading(steps: Sequence[Step], check: Callable[[list[Step]], list[R
     """The result of each step in its usual reading, or `unread` where another reading has another verdict."""
     readings = [[step, *(replace(step, claim=other) for other in step.alternatives)] for step in steps]
     found = iter(check([reading for own in readings for reading in own]))
-    return [_agreed(*(next(found) for _ in own)) for own in readings]
+    return [agreed(*(next(found) for _ in own)) for own in readings]
 
 
-def _agreed(usual: Result, *others: Result) -> Result:
+def agreed(usual: Result, *others: Result) -> Result:
     differing = next((other for other in others if other.verdict != usual.verdict), None)
     if differing is None:
         return replace(usual, checked_by="z3") if any(other.checked_by == "z3" for other in others) else usual

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
+from symvet.check.parts import joined, split
 from symvet.check.trial import Met, Question, Shown, Trial
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
@@ -25,13 +26,23 @@ from symvet.run import workers
 from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
 
 _RECURSION_LIMIT = 20_000
+_BOUNDED = EVERYTHING[:4]  # the stages whose work is counted, and one call of Z3
+_FOR_OTHER_PARTS = 2.0  # seconds, if the step has used up its own
 _MOST_TO_TRIM = 12  # assumptions in a clash
 
 
 def check_step(
-    step: Step, timeout: float = 10.0, *, lemmas: Sequence[Assumption] = (), stages: tuple[Stage, ...] = EVERYTHING
+    step: Step,
+    timeout: float = 10.0,
+    *,
+    lemmas: Sequence[Assumption] = (),
+    stages: tuple[Stage, ...] = EVERYTHING,
+    needs_witness: bool = True,
 ) -> Result:
-    """`lemmas` must follow from the step's assumptions. Fewer `stages` give up sooner."""
+    """`lemmas` must follow from the step's assumptions. Fewer `stages` give up sooner.
+
+    Unless it `needs_witness`, a proof stands when no point is found for the assumptions, and no clash among them.
+    """
     if not timeout > 0:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
     deadline = time.monotonic() + timeout
@@ -46,7 +57,9 @@ def check_step(
     claim = formula(step.claim)
     try:
         with workers.deaths() as deaths:
-            result = _decide(step, Trial(claim, step.context, deadline, _compatible(step, lemmas)), stages)
+            own, others = (step.context, []) if lemmas else split(claim, step.context)
+            result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, needs_witness)
+            result = _beside(result, others, max(deadline, time.monotonic() + min(timeout, _FOR_OTHER_PARTS)))
     except InputError as error:
         raise InputError(error.message, error.place or step.place) from None
     if deaths and result.verdict == Verdict.UNDECIDED:
@@ -66,7 +79,29 @@ def _compatible(step: Step, lemmas: Sequence[Assumption]) -> list[Assumption]:
     return kept
 
 
-def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
+@lru_cache(maxsize=1024)
+def _settled(part: Context) -> list[Point | Result | None]:
+    return []
+
+
+def _beside(result: Result, parts: Sequence[Context], deadline: float) -> Result:
+    """`result`, with the parts of the assumptions that have nothing to do with its claim. Only a clash counts."""
+    points: list[Point] = []
+    for part in parts:
+        if not (known := _settled(part)):
+            trial = Trial(Logic("and", ()), part, deadline)
+            if isinstance(found := _consistent(trial, _BOUNDED), Shown):
+                known.append(replace(_shown(result.step, Verdict.VACUOUS, found), uses=_clashing(trial, found)))
+            else:
+                known.append(found.point if found else None)
+        if isinstance(known[0], Result):
+            return replace(known[0], step=result.step)
+        points += [known[0]] if known[0] else []
+    counterexample, witness = (point and joined(point, points) for point in (result.counterexample, result.witness))
+    return replace(result, counterexample=counterexample, witness=witness)
+
+
+def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], needs_witness: bool) -> Result:
     trial.wants_witness = step.context.network is None or not step.theorem  # else the theorem's steps share one
     trial.defers_tables = not step.theorem  # a paper's are worked out now, on all cores
     found = trial.answer(Question.WHOLE, stages)
@@ -89,13 +124,15 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...]) -> Result:
         return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
     if found is None:
         return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
-    witness = trial.witness or _witness(trial)
+    witness = trial.witness or _witness(trial, EVERYTHING if needs_witness else _BOUNDED)
     if isinstance(witness, Point):
         if trial.sizes and trial.fails_at(witness):
             return _undecided(step, trial, "a proof was found, and yet it fails at a point: this is a fault in symvet")
         return replace(_shown(step, Verdict.PROVED, found), witness=witness)
     if isinstance(witness, Shown):
         return replace(_shown(step, Verdict.VACUOUS, witness), uses=_clashing(trial, witness))
+    if not (needs_witness and _authors(step.context, found.uses)):
+        return _shown(step, Verdict.PROVED, found)
     return _undecided(step, trial, "the claim follows, but no point was found at which the assumptions hold")
 
 
@@ -132,7 +169,7 @@ def _witnesses(context: Context) -> list[Point]:
     return []
 
 
-def _witness(trial: Trial) -> Point | Shown | None:
+def _witness(trial: Trial, stages: tuple[Stage, ...]) -> Point | Shown | None:
     """A point where the assumptions hold, or a proof that there is none.
 
     With a network, the steps of a theorem share one. It is found from the context alone, so that it does not depend on
@@ -142,19 +179,19 @@ def _witness(trial: Trial) -> Point | Shown | None:
     if context.network is not None:
         shared = _witnesses(context)
         if not shared:
-            found = _consistent(Trial(Logic("and", ()), context, trial.deadline))
+            found = _consistent(Trial(Logic("and", ()), context, trial.deadline), stages)
             if not isinstance(found, Met):
                 return found
             shared.append(found.point)
         point = shared[0]
         if all(size.name in point.sizes for size in trial.sizes):
             return point
-    found = _consistent(trial)
+    found = _consistent(trial, stages)
     return found.point if isinstance(found, Met) else found
 
 
-def _consistent(trial: Trial) -> Met | Shown | None:
-    return (trial.sizes and trial.find(Question.CLASH, CHEAP)) or trial.answer(Question.CLASH, EVERYTHING)
+def _consistent(trial: Trial, stages: tuple[Stage, ...]) -> Met | Shown | None:
+    return (trial.sizes and trial.find(Question.CLASH, CHEAP)) or trial.answer(Question.CLASH, stages)
 
 
 def _clashing(trial: Trial, shown: Shown) -> tuple[str, ...]:
@@ -164,7 +201,7 @@ def _clashing(trial: Trial, shown: Shown) -> tuple[str, ...]:
         rest = tuple(a for a in trial.context.assumptions if a.name in names and a.name != name)
         if name != "regular":
             smaller = Trial(trial.claim, replace(trial.context, assumptions=rest), trial.deadline)
-            if isinstance(smaller.answer(Question.CLASH, MODERATE if shown.by_kernel else EVERYTHING[:4]), Shown):
+            if isinstance(smaller.answer(Question.CLASH, MODERATE if shown.by_kernel else _BOUNDED), Shown):
                 names = tuple(other for other in names if other != name)
     return names
 

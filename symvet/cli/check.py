@@ -63,9 +63,8 @@ def check(
     warm(jobs)
 
     def run(memory: Memory) -> int:
-        from symvet.check.document import check_document
+        from symvet.argument import referee
         from symvet.read.source import inputs
-        from symvet.repair import with_repairs
         from symvet.results.result import exit_status
 
         with inputs() as read:
@@ -82,8 +81,7 @@ def check(
                 from symvet.write.reading import reading_lines
 
                 say([*reading_lines(document), ""])
-            report = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
-            reports[label] = with_repairs(report, timeout=timeout, jobs=jobs, memory=memory)
+            reports[label] = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
         if diff:
             _print_patch(reports)
         else:

@@ -43,10 +43,10 @@ def report(
 
     warm(jobs)
 
+    from symvet.argument import referee
     from symvet.check.document import check_document
     from symvet.explore import figures
     from symvet.read.source import inputs, read_document
-    from symvet.repair import with_repairs
     from symvet.results.result import exit_status
     from symvet.write.certificates import stored_paper
     from symvet.write.files import refuse_inputs, refuse_others, stale, write_files
@@ -66,8 +66,7 @@ def report(
         refuse_inputs(paths, read, templates)
         refuse_others(paths, force)
     memory: Memory = {}
-    found = check_document(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
-    checked = printed = with_repairs(found, timeout=timeout, jobs=jobs, memory=memory)
+    checked = printed = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
     if checked.errata:  # they give the corrections, so no repair is looked for
         printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs, memory=memory)
     sources = report_files(checked, printed, engine)

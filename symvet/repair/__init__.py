@@ -12,26 +12,39 @@ None of this is trusted: a repair is offered only after the steps that it change
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from symvet.results.verdict import Verdict
 
 if TYPE_CHECKING:
     from symvet.check.document import Memory
-    from symvet.results.result import Report
+    from symvet.document.errors import Place
+    from symvet.document.steps import Step
+    from symvet.repair.slips import Slip
+    from symvet.results.result import Report, Result
 
 __all__ = ["with_repairs"]
 
 
 def with_repairs(
-    report: Report, *, timeout: float = 10.0, jobs: int | None = None, memory: Memory | None = None
+    report: Report,
+    *,
+    timeout: float = 10.0,
+    jobs: int | None = None,
+    memory: Memory | None = None,
+    check: Callable[[Step], Result] | None = None,
+    known: Mapping[Place, Slip] | None = None,
 ) -> Report:
-    """`report` with repairs for its refuted steps, and the blame put where they are made. No verdict changes."""
+    """`report` with repairs for its refuted steps, and the blame put where they are made. No verdict changes.
+
+    For a manuscript, `check` decides an edited step, and `known` has the edits that were proved to mend some steps.
+    """
     if all(result.verdict != Verdict.REFUTED for result in report.results):
         return report
     from symvet.repair.blame import blamed
     from symvet.repair.paper import Mending
 
-    mending = Mending(report, timeout, jobs, {} if memory is None else memory)
+    mending = Mending(report, timeout, jobs, {} if memory is None else memory, check, known or {})
     mending.run()
     return blamed(report, mending.mended, mending.unsearched)

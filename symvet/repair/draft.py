@@ -42,10 +42,10 @@ class Draft:
         self.report = report
         self.results = report.results
         self.steps = [result.step for result in self.results]
-        self.verdicts = [result.verdict for result in self.results]
+        self.verdicts = [Verdict.PROVED if r.tacit or r.rests_on else r.verdict for r in self.results]
         self._mended: list[tuple[Definition, Definition]] = []
         reading = report.document.reading
-        self._expressions = reading.expressions if reading else ()
+        self._expressions = (*reading.expressions, *reading.asides) if reading else ()
         self._at_place = {found.place: found for found in reversed(self._expressions) if found.definition is None}
 
     @cached_property

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 from flint import fmpq
 
 from symvet.document.structure import Context
-from symvet.document.terms import Bind
-from symvet.document.unknowns import Unknown
+from symvet.document.terms import Bind, Opaque, term
+from symvet.document.unknowns import Image, Unknown
 from symvet.evaluate.arithmetic import Arithmetic, Value
+from symvet.evaluate.doubt import Unsure
 from symvet.evaluate.interpreter import Interpreter
 from symvet.evaluate.scopes import Scope
 from symvet.kernel.numbers import Real
@@ -44,6 +47,18 @@ class _Remembering(Interpreter):
     @cached_property
     def _scopes(self) -> dict[object, Scope]:
         return {}
+
+    def image(self, piece: Opaque, scope: Scope) -> Image:
+        """Arguments that are not short rationals are told apart by their first digits."""
+        arguments = (self.value(argument, scope) for argument in piece.arguments)
+        short = (a if isinstance(a, fmpq) and a.height_bits() < _BITS else self._digits(a) for a in arguments)
+        return Image(piece.rebuilt(*(term(Fraction(int(a.p), int(a.q))) for a in short)))
+
+    def _digits(self, value: Value) -> fmpq:
+        ball = self.arithmetic.ball(value)
+        if not ball.is_finite() or not math.isfinite(middle := float(ball.mid())):
+            raise Unsure
+        return fmpq(*Fraction(f"{middle:.10g}").as_integer_ratio())
 
     def instances(self, big: Bind, scope: Scope) -> Iterator[Scope]:
         for inner in super().instances(big, scope):

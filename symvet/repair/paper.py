@@ -6,20 +6,22 @@ uses a wrong definition.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from symvet.check.document import Memory, check_steps
 from symvet.check.readings import in_every_reading
 from symvet.check.step import check_step
-from symvet.document.errors import InputError
+from symvet.document.errors import InputError, Place
 from symvet.document.formulas import formula
+from symvet.document.paths import is_within, replaced
 from symvet.document.steps import Step
 from symvet.document.structure import Chain
 from symvet.repair.draft import Draft, Suspect
 from symvet.repair.effort import Budget
 from symvet.repair.screen import Supply
 from symvet.repair.search import Candidate, Search
+from symvet.repair.slips import Slip
 from symvet.repair.spelling import Speller
 from symvet.results.repair import Repair, Target
 from symvet.results.result import Report, Result
@@ -46,7 +48,16 @@ class Mended:
 
 
 class Mending:
-    def __init__(self, report: Report, timeout: float, jobs: int | None, memory: Memory) -> None:
+    def __init__(
+        self,
+        report: Report,
+        timeout: float,
+        jobs: int | None,
+        memory: Memory,
+        check: Callable[[Step], Result] | None,
+        known: Mapping[Place, Slip],
+    ) -> None:
+        self.check, self.known = check, known
         self.draft = Draft(report)
         self.timeout, self.jobs, self.memory = timeout, jobs, memory
         self.mended: list[Mended] = []
@@ -60,12 +71,11 @@ class Mending:
         """A step is searched again if a later repair changed it."""
         draft = self.draft
         searched: dict[int, Step] = {}
-        stipulated = {at for at, result in enumerate(draft.results) if result.remedy and result.remedy.is_own}
-        refuted = [at for at, v in enumerate(draft.verdicts) if v == Verdict.REFUTED and at not in stipulated]
+        refuted = [at for at, verdict in enumerate(draft.verdicts) if verdict == Verdict.REFUTED]
         for at in refuted * 2:
             is_done = any(at in found.steps for found in self.mended)
             if draft.verdicts[at] == Verdict.REFUTED and not is_done and searched.get(at) != draft.steps[at]:
-                if self._operations <= 0 or self._searches <= 0:
+                if (self._operations <= 0 or self._searches <= 0) and draft.steps[at].place not in self.known:
                     continue
                 searched[at] = draft.steps[at]
                 self._mend(at)
@@ -86,7 +96,7 @@ class Mending:
                 draft.steps[at], claim=draft.as_mended(formula(line.comparison.step.claim)), alternatives=()
             )
             anchor, suspects = self._prove([comparison])[0], lines[-1:]
-        if found := self._search(at, suspects, anchor):
+        if found := self._known(at) or self._search(at, suspects, anchor):
             repairs = [self._repair(at, candidate) for candidate in found]
             before = list(draft.verdicts)
             self._accept(found[0], repairs[0])
@@ -99,6 +109,22 @@ class Mending:
             self.mended.append(
                 Mended(steps, found[0].suspect, tuple(replace(r, mends=mends) for r in repairs), is_left)
             )
+
+    def _known(self, at: int) -> list[Candidate]:
+        """The edit that showed the step to be a near miss, if the step is still as it was written."""
+        draft, step = self.draft, self.draft.steps[at]
+        slip = self.known.get(step.place) if step == draft.results[at].step else None
+        slots = sorted(draft.slots[at].items(), key=lambda entry: -len(entry[1]))
+        for suspect, slot in slots if slip else ():
+            if slip and all(is_within(path, slot) for path in slip.paths):
+                inner = Slip(slip.cost, tuple((path[len(slot) :], new) for path, new in slip.changes))
+                content = replaced(draft.current(suspect), inner.changes)
+                decided = (Verdict.PROVED, Verdict.REFUTED)
+                others = [other for other in draft.users(suspect) if other != at and draft.verdicts[other] in decided]
+                results = self._prove([draft.edited(other, suspect, content) for other in others])
+                verdicts = {other: result.verdict for other, result in zip(others, results, strict=True)}
+                return [Candidate(suspect, inner, content, {at: Verdict.PROVED} | verdicts)]
+        return []
 
     def _follows_false(self, at: int) -> bool:
         """Whether the false line before that of step `at` is still false."""
@@ -159,6 +185,8 @@ class Mending:
 
     def _prove(self, steps: Sequence[Step]) -> Sequence[Result]:
         """An edit may leave a step with no meaning, and so unproved."""
+        if self.check is not None or not steps:
+            return [self.check(step) for step in steps if self.check]
         try:
             return in_every_reading(steps, self._checked)
         except InputError:

@@ -33,17 +33,27 @@ MOST_UNKNOWNS = 600
 _DEGREE = 4
 _FOR_AN_ATTEMPT = 1_500  # operations, for each unit of patience
 _DENOMINATOR = 1009
+_REAL = Quantity | Image
 
 
 class Values(dict[Unknown, Real]):
-    """A real that no assumption mentions is free, so it is drawn when an edit first asks for it."""
+    """A real that no assumption mentions is free, so it is drawn when first asked for. `read` notes what was."""
 
     def __init__(self, given: Mapping[Unknown, Real], seed: int) -> None:
         super().__init__(given)
         self.seed = seed
+        self.read: dict[Unknown, None] = {}
+
+    def __getitem__(self, unknown: Unknown) -> Real:
+        self.read[unknown] = None
+        return super().__getitem__(unknown)
+
+    def get(self, unknown: Unknown, default: Any = None) -> Any:
+        self.read[unknown] = None
+        return super().get(unknown, default)
 
     def __contains__(self, unknown: object) -> bool:
-        return isinstance(unknown, Quantity | Image) or super().__contains__(unknown)
+        return isinstance(unknown, _REAL) or super().__contains__(unknown)
 
     def __missing__(self, unknown: Unknown) -> Real:
         return self.setdefault(unknown, _drawn(unknown, Random(f"{self.seed} {unknown}"), self.seed))
@@ -58,7 +68,7 @@ class Sample:
 def _drawn(unknown: Unknown, random: Random, seed: int) -> Fraction:
     """Some points have all reals between 0 and 1, so that roots and logs are defined. Some have extreme chances."""
     share = Fraction(random.randrange(1, _DENOMINATOR), _DENOMINATOR)
-    if isinstance(unknown, Quantity | Image):
+    if isinstance(unknown, _REAL):
         return share if seed % 3 == 0 else share * random.choice((1, 3, 10) if seed % 3 == 1 else (-5, -1, 1, 5))
     if seed % 2:
         return share**3 if isinstance(unknown, Cell) else share**2 * (3 - 2 * share)
@@ -104,7 +114,7 @@ class Points:
             point.walk(start.values)
         elif not point.mend():
             return None
-        values = Values(point.normalised(), seed)
+        values = point.normalised()
         return Sample(sizes, values) if Evaluation(self.context, sizes, values).admissible() else None
 
 
@@ -113,22 +123,6 @@ def _sizes(names: Sequence[Var], random: Random) -> dict[str, int]:
     extras = [1 + (at + 1) % 3 for at in range(len(names))]
     random.shuffle(extras)
     return {name.name: max(name.least, 1) + extra for name, extra in zip(names, extras, strict=True)}
-
-
-class _Watched(dict[Unknown, Real]):
-    """Notes which unknowns are read."""
-
-    def __init__(self, given: Mapping[Unknown, Real]) -> None:
-        super().__init__(given)
-        self.read: set[Unknown] = set()
-
-    def __getitem__(self, unknown: Unknown) -> Real:
-        self.read.add(unknown)
-        return super().__getitem__(unknown)
-
-    def get(self, unknown: Unknown, default: Any = None) -> Any:
-        self.read.add(unknown)
-        return super().get(unknown, default)
 
 
 class _Construction:
@@ -142,26 +136,27 @@ class _Construction:
         point = budget.interpreter(context, sizes, {})
         self.conditions = [part for given in context.assumptions for part in _conjuncts(given.formula, point)]
         self.movers = [self._movers(condition) for condition in self.conditions]
-        self._moved_by: dict[Unknown, list[int]] = {unknown: [] for unknown in wanted}
+        self._moved_by: dict[Unknown, list[int]] = {unknown: [] for unknown in self.values}
         for at, movers in enumerate(self.movers):
             for unknown in movers:
                 self._moved_by[unknown].append(at)
 
     def _draw(self, unknown: Unknown) -> Fraction:
         """The entries of one row leave something for its last value."""
-        spread = self.random.randrange(3) if isinstance(unknown, Quantity) and self.seed else self.seed
+        spread = self.random.randrange(3) if isinstance(unknown, _REAL) and self.seed else self.seed
         return _drawn(unknown, self.random, spread) / (self.shares[unknown.site] if isinstance(unknown, Entry) else 1)
 
-    def normalised(self) -> dict[Unknown, Real]:
+    def normalised(self) -> Values:
         cells = {u: value for u, value in self.values.items() if isinstance(u, Cell) and isinstance(value, Fraction)}
         whole = sum(cells.values()) or 1
-        return self.values | {cell: weight / whole for cell, weight in cells.items()}
+        return Values(self.values | {cell: weight / whole for cell, weight in cells.items()}, self.seed)
 
     def _movers(self, condition: Formula) -> list[Unknown]:
-        watched = _Watched(self.normalised())
+        watched = self.normalised()
         with suppress(Undefined, Unsure):
             point = self.budget.interpreter(self.context, self.sizes, watched)
             point.holds(condition, point.top)
+        self.values |= {u: watched[u] for u in list(watched.read) if isinstance(u, Image) and u not in self.values}
         return [unknown for unknown in self.values if unknown in watched.read or isinstance(unknown, Cell)]
 
     def _point(self) -> Interpreter:
@@ -223,9 +218,9 @@ class _Construction:
         if isinstance(condition, Relation):
             for root in roots(lambda value: self._gap(condition, unknown, value)):
                 step = Fraction(self.random.randrange(1, _DENOMINATOR), _DENOMINATOR)
-                step *= min(root, abs(1 - root)) or 1 if not isinstance(unknown, Quantity) else 1
+                step *= min(root, abs(1 - root)) or 1 if not isinstance(unknown, _REAL) else 1
                 for value in (root,) if is_equation else (root + step, root - step, root + step / 64, root - step / 64):
-                    if isinstance(unknown, Quantity) or (value >= 0 and (value <= 1 or isinstance(unknown, Cell))):
+                    if isinstance(unknown, _REAL) or (value >= 0 and (value <= 1 or isinstance(unknown, Cell))):
                         yield value
 
     def _gap(self, relation: Relation, unknown: Unknown, value: Fraction) -> object:

@@ -78,6 +78,12 @@ class Result(_NoTruthValue):
     is_claimed: bool = True
 
     @property
+    def is_fault(self) -> bool:
+        """Whether this is an accusation."""
+        is_wanting = self.verdict == Verdict.CONDITIONAL and self.is_claimed
+        return is_wanting or self.verdict in (Verdict.REFUTED, Verdict.VACUOUS)
+
+    @property
     def suggestions(self) -> tuple[str, ...]:
         return tuple(repair.text for repair in self.repairs)
 
@@ -140,8 +146,9 @@ class Report(_NoTruthValue):
 
 
 def exit_status(results: Iterable[Result], errata: Iterable[ErratumResult] = ()) -> int:
-    """1 for a fault or a failed erratum; else 3 if a step is open or none is proved; else 0."""
-    verdicts = {result.verdict for result in results}
-    if any(verdict.is_fault for verdict in verdicts) or not all(erratum.passed for erratum in errata):
+    """1 for an accusation. 0 if a step is proved, and each other is too or is assumed on the author's mark. Else 3."""
+    found = list(results)
+    if any(result.is_fault for result in found) or not all(erratum.passed for erratum in errata):
         return 1
-    return 3 if any(verdict.is_open for verdict in verdicts) or Verdict.PROVED not in verdicts else 0
+    verdicts = {Verdict.UNDECIDED if result.inferred else result.verdict for result in found}
+    return 0 if verdicts - {Verdict.ASSUMED} == {Verdict.PROVED} else 3

@@ -1,0 +1,122 @@
+"""What becomes of a relation that fails at a point: it carries a slip on, is a slip itself, or is a gap."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symvet.argument.context import Surroundings
+from symvet.argument.evidence import Evidence, Inquest, may_be_rounded
+from symvet.argument.inference import BOUNDED, Outcome, Prover, fails, holds, with_premises
+from symvet.argument.names import has_unknowns, pieces, relation_in
+from symvet.argument.premises import Premise
+from symvet.argument.remedies import independences
+from symvet.argument.support import Judged
+from symvet.document.formulas import Formula, Relation, formula
+from symvet.document.terms import bare
+from symvet.document.tree import Node, rewrite
+from symvet.results.remedy import Remedy
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+from symvet.run.jobs import CHEAP, Stage
+
+_MOST_FALSE_LINES = 2  # that a line may carry on
+
+
+@dataclass
+class Failure:
+    """`before` is the verdict on the link before it in its chain. Directives go in a model file if `in_model`."""
+
+    around: Surroundings
+    outcome: Outcome
+    before: Judged | None
+    prover: Prover
+    in_model: bool
+
+    def __post_init__(self) -> None:
+        self.step, self.stated, self.claim = self.around.step, self.around.stated, self.around.claim
+
+    def out_of_a_false_line(self) -> Judged | None:
+        """It would follow if its left side were right, so it is the other link that one false line breaks."""
+        before, claim = self.before, self.claim
+        if before is None or before.result.verdict != Verdict.REFUTED or not isinstance(claim, Relation):
+            return None
+        edit = before.evidence.edit if before.evidence else None
+        true = relation_in(edit.mended if edit else formula(before.result.step.claim))
+        if true is None or true.operator != "=" or (edit is not None and edit.side != 1):
+            return None
+        mended = Relation(true.right if edit else true.left, claim.operator, claim.right)
+        premises = list(dict.fromkeys((*self.outcome.premises, *before.premises)))
+        found = self.prover.follows(replace(self.step, claim=mended), premises)
+        return self._refuted(Evidence("it starts from a false line", found.premises)) if found else None
+
+    def carried_on(self, drawn: Collection[Premise]) -> tuple[Result, list[Premise]] | None:
+        """Its proof from a false line. One that was `drawn` from earlier lines may stand in for them."""
+        for false in () if self.stated.is_claimed else self.around.false_lines()[:_MOST_FALSE_LINES]:
+            attempts = [(found, self.outcome.premises) for found in _rewritten(self.claim, false.formula)]
+            attempts += [(self.claim, [false, *self.outcome.premises])] * (false in drawn)
+            for claim, premises in attempts:
+                found = self.prover.follows(replace(self.step, claim=claim), premises)
+                if found is not None and found.result is not None:
+                    used = list(dict.fromkeys((false, *found.premises)))
+                    return replace(found.result, step=with_premises(self.step, used)[0]), used
+        return None
+
+    def accused(self) -> Judged | None:
+        before = self.before.result if self.before else None
+        sides = (1,) if before is not None and (holds(before) or before.verdict == Verdict.REFUTED) else (1, 0)
+        evidence = Inquest(self.around, self.outcome, self.prover, sides).evidence(lambda: self._remedy is not None)
+        if evidence is None or (self.stated.is_marked and evidence.edit is None and has_unknowns(self.claim)):
+            return None
+        return self._refuted(evidence)
+
+    def gap(self) -> Result:
+        """Only a near miss may give values to opaque pieces, so a gap that has one has no point."""
+        outcome, result = self.outcome, Result(self.step, Verdict.UNDECIDED, is_gap=True)
+        if unknown := pieces(self.claim):
+            return replace(result, reason=f"it does not follow unless more is known of {unknown[0]}")
+        found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(CHEAP)
+        if found is not None:
+            result = replace(result, counterexample=found.counterexample, sides=found.sides)
+        return replace(result, reason="it does not follow from the lines before it", remedy=self._remedy)
+
+    def _refuted(self, evidence: Evidence) -> Judged | None:
+        """None unless there is a point where the step is false and all of its context holds."""
+        if (found := self._point(BOUNDED)) is None:
+            return None
+        formulas = self.claim, *(premise.formula for premise in evidence.premises)
+        is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
+        if not (self.stated.is_claimed or is_sign) and may_be_rounded(found.sides, self.stated.link, *formulas):
+            return None
+        step, remedy = with_premises(self.step, evidence.premises)[0], None if evidence.edit else self._remedy
+        result = Result(step, Verdict.REFUTED, "kernel", found.counterexample, found.sides, evidence=evidence.why)
+        return Judged(replace(result, remedy=remedy, rounded=found.rounded), evidence.premises, evidence)
+
+    def _point(self, stages: tuple[Stage, ...]) -> Result | None:
+        """The prover's point is the plainer."""
+        outcome, found = self.outcome, self.outcome.result
+        premises: Sequence[Premise] = [*outcome.premises, *outcome.unsketched]
+        if premises or not fails(found):
+            found = self.prover.under(self.step, premises, stages)[0]
+        if found is not None and fails(found) and found.counterexample is not None:
+            return found
+        point = None if holds(found) or outcome.unsketched else outcome.sketch.counterexample(self.claim)
+        return point and Result(self.step, Verdict.REFUTED, counterexample=point[0], sides=point[1])
+
+    @cached_property
+    def _remedy(self) -> Remedy | None:
+        found = independences(self.step, self.outcome.premises, self.prover)
+        return Remedy(independences=found, in_model=self.in_model) if found else None
+
+
+def _rewritten(claim: Formula, false: Formula) -> Iterator[Formula]:
+    """`claim` with one side of a false equation written as the other."""
+
+    def changed(old: Node, new: Node) -> Formula:
+        return rewrite(claim, lambda node: new if node == old else node)
+
+    if isinstance(false, Relation) and false.operator == "=":
+        ends = bare(false.left), bare(false.right)
+        found = (changed(old, new) for old, new in (ends, ends[::-1]) if has_unknowns(old))
+        yield from (other for other in found if other != claim)

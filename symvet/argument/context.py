@@ -1,0 +1,209 @@
+"""The context of one relation: earlier lines, those that it cites, and definitions that follow it.
+
+A theorem is no premise of its own proof. Its statement may rest on the givens of that proof, unless they constrain the
+names that it quantifies, and on no condition that is only mentioned in passing outside it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from symvet.argument.names import free_summands, is_equation, pieces, subject, word_for
+from symvet.argument.premises import Premise, Premises
+from symvet.check.parts import names_in, split
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula, conjuncts, formula
+from symvet.document.reading import Reading
+from symvet.document.stated import Stated
+from symvet.document.steps import Step
+from symvet.document.terms import Use
+from symvet.document.tree import walk
+
+
+class Record:
+    """A paper's relations, the `steps` of those that have one, and what has been made of them so far.
+
+    `identities` are the places of those that hold by themselves, and so constrain nothing.
+    """
+
+    def __init__(self, reading: Reading, steps: Mapping[Place, Step]) -> None:
+        self.premises, self.steps = Premises(), steps
+        self.identities: set[Place] = set()
+        self.in_sentence: dict[int, list[Stated]] = defaultdict(list)
+        self.naming: dict[str, list[Stated]] = defaultdict(list)
+        self.defined = {found.definition.name for found in reading.expressions if found.definition}
+        self.statements: set[tuple[int, ...]] = set()
+        for stated in reading.stated:
+            self.in_sentence[stated.sentence].append(stated)
+            for name in stated.names:
+                self.naming[name].append(stated)
+            if stated.place in steps and steps[stated.place].is_statement:
+                self.statements.add(_environments(stated))
+
+
+@dataclass
+class Surroundings:
+    """Those of `stated`, which is checked as `step`."""
+
+    record: Record
+    step: Step
+    stated: Stated
+
+    @cached_property
+    def claim(self) -> Formula:
+        return formula(self.step.claim)
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether it is put forward as a result, and not as something to start from."""
+        stated = self.stated
+        return bool(stated.link or stated.cue in ("hence", "algebra") or self.step.is_statement or stated.is_claimed)
+
+    @cached_property
+    def _assumed(self) -> frozenset[Formula]:
+        return _parts(found.formula for found in self.step.context.assumptions)
+
+    @cached_property
+    def _assumed_names(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(names_in, self._assumed))
+
+    def lines(self) -> list[Premise]:
+        """Those that bear on the claim, nearest first. None if it has a term that nothing here speaks of."""
+        first, premises = [*self._cited(), *self._following()], self.record.premises
+        spoken = self._assumed_names.union(*(premise.names for premise in first))
+        for word in map(word_for, free_summands(self.claim)):
+            if word not in spoken and not any(map(self._reaches, premises.naming(word))):
+                return []
+        connected = split(self.claim, self.step.context)[0].assumptions
+        names = names_in(self.claim).union(*(names_in(found.formula) for found in connected))
+        return premises.bearing(names, self._reaches, list(dict.fromkeys(first)))
+
+    def lines_about(self, names: Iterable[str]) -> list[Premise]:
+        return self.record.premises.bearing(names, self._reaches)
+
+    def false_lines(self) -> list[Premise]:
+        """The refuted lines that share a name with the claim, nearest first."""
+        found = {p for name in names_in(self.claim) for p in self.record.premises.naming(name) if p.standing == "false"}
+        reaching = (premise for premise in found if premise.stated.position.reaches(self.stated.position))
+        return sorted(reaching, key=lambda premise: premise.order, reverse=True)
+
+    def is_first_value(self) -> bool:
+        """Whether the claim gives a value to a name that no earlier relation has."""
+        name = subject(self.claim)
+        if name is None or pieces(name) or not (word := word_for(name)):
+            return False
+        return all(other.position.order >= self.stated.position.order for other in self.record.naming[word])
+
+    def _reaches(self, premise: Premise) -> bool:
+        other = premise.stated
+        if not self._is_usable(premise):
+            return False
+        if self.step.is_statement and self._is_in_proof(other):
+            return all(self._may_serve(root) for root in premise.roots if root.standing != "follows")
+        if _environments(other) in self.record.statements:  # its hypotheses are the step's own, where they apply
+            return other.sentence == self.stated.sentence and not other.is_marked
+        is_in_passing = other.is_inline and not other.is_marked and premise.subject is None
+        return other.position.reaches(self.stated.position) and not (self.step.is_statement and is_in_passing)
+
+    def _is_usable(self, premise: Premise) -> bool:
+        return (
+            premise.standing != "false"
+            and premise.formula not in self._assumed
+            and _parts(premise.stated.conditions) <= self._assumed
+            and all(root.stated.place != self.stated.place for root in premise.roots)
+        )
+
+    def _cited(self) -> Iterator[Premise]:
+        """A line from another theorem or proof is taken as given here, if the hypotheses that it rests on hold."""
+        for premise in filter(None, map(self.record.premises.at.get, reversed(self.stated.cites))):
+            other, step = premise.stated, self.record.steps.get(premise.stated.place)
+            if other.position.reaches(self.stated.position):
+                yield from [premise] * self._reaches(premise)
+            elif step is not None and self._is_usable(premise):
+                given = _parts(found.formula for found in step.context.assumptions)
+                if all(part in self._assumed for part in given if names_in(part) & premise.names):
+                    yield Premise(other, premise.formula)
+
+    def _following(self) -> Iterator[Premise]:
+        """What "where" adds in the same sentence, and for a statement the first value of a name that has none yet."""
+        stated, own, names = self.stated, subject(self.claim), names_in(self.claim)
+        is_drawn = self.is_drawn or own is not None
+        later = [s for s in self.record.in_sentence[stated.sentence] if s.cue == "giving" and (s.is_inline or is_drawn)]
+        for word in sorted(names) if self.step.is_statement else ():
+            values = (s for s in self.record.naming[word] if _lies_around(s, stated) and _gives(s) == word)
+            later += [first for first in [next(values, None)] if first and first.cue != "mention"]
+        for other in later:
+            if other.formula is None or other.conditions or other.position.order <= stated.position.order:
+                continue
+            name = subject(other.formula)
+            is_bound = other.is_inline and not is_equation(other.formula) and names_in(other.formula) & names
+            if is_bound or (name is not None and name != own and word_for(name) in names):
+                premise = self.record.premises.at.get(other.place)
+                premise = premise or Premise(other, other.formula, is_sure=other.is_marked)
+                yield from [premise] * (premise.standing == "given" and premise.formula not in self._assumed)
+
+    # Statements
+
+    def _is_in_proof(self, other: Stated) -> bool:
+        scopes = other.position.scopes
+        return bool(scopes) and scopes[:-1] == _environments(self.stated) and scopes[-1] >= 0 and not other.is_case
+
+    @cached_property
+    def _quantified(self) -> frozenset[str]:
+        """All names of a statement but its opaque pieces, and the one that it gives a value."""
+        name, spoken = subject(self.claim), {piece.latex for piece in pieces(self.claim)}
+        if name is not None and word_for(name) not in self._assumed_names:
+            spoken.add(word_for(name))
+        return names_in(self.claim) - spoken
+
+    def _may_serve(self, given: Premise) -> bool:
+        """A given of the proof must speak of something else than the quantified names, or say what one stands for."""
+        word = _gives(given.stated)
+        is_naming = given.stated.cue == "giving" and given.names - {word} and word and word not in self._assumed_names
+        is_free = bool(is_naming) or not given.names <= self._quantified
+        return is_free and given.formula != self.claim and not (given.stated.is_marked and not is_naming)
+
+    def is_self_contained(self) -> bool:
+        """Whether a theorem introduces each of its names, or else nothing in the paper constrains or defines it."""
+        stated, record = self.stated, self.record
+        hypotheses = (s for name in names_in(self.claim) for s in record.naming[name] if s.is_marked)
+        introduced = frozenset[str]().union(*(s.names for s in hypotheses if _environments(s) == _environments(stated)))
+        own = {word_for(name) for name in [subject(self.claim)] if name is not None}
+        for word in names_in(self.claim) - introduced:
+            if word in record.defined and word not in {
+                word_for(node) for node in walk(self.claim) if isinstance(node, Use)
+            }:
+                return False
+            for other in record.naming[word]:
+                is_read = other.formula is not None
+                if other.place in record.identities or (is_read and _parts([formula(other.formula)]) <= self._assumed):
+                    continue
+                if _lies_around(other, stated):
+                    return False
+                if self._is_in_proof(other) and (word in own or not is_read or _gives(other) == word):
+                    return False
+        return True
+
+
+def _parts(formulas: Iterable[Formula]) -> frozenset[Formula]:
+    return frozenset(part for found in formulas for part in conjuncts(found))
+
+
+def _gives(stated: Stated) -> str:
+    """The name to which a relation gives a value, if it does."""
+    name = subject(stated.formula) if stated.formula is not None and not stated.link else None
+    return "" if name is None else word_for(name)
+
+
+def _environments(stated: Stated) -> tuple[int, ...]:
+    """The theorems and proofs that hold a relation, without its list items."""
+    return tuple(scope for scope in stated.position.scopes if scope >= 0)
+
+
+def _lies_around(other: Stated, statement: Stated) -> bool:
+    """Whether `other` stands in the text around a theorem."""
+    own, theirs = _environments(statement), _environments(other)
+    return len(theirs) < len(own) and own[: len(theirs)] == theirs

@@ -1,0 +1,213 @@
+"""The slips of the pen that may show a line to be a near miss.
+
+They are those of `repair.slips` that a premise in words could not explain: no term, factor or condition is put in
+or left out, and no number stands for a name. One letter for another counts only if both are in use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from symvet.argument.names import occurrences, pieces, relation_in
+from symvet.argument.sketch import FAILURES, Sketch
+from symvet.document.events import Complement, Event, Outcome, Probability
+from symvet.document.formulas import ForAll, Formula, Relation
+from symvet.document.paths import Path, part_at, parts, replaced
+from symvet.document.terms import Add, Bind, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Use, Var, bare
+from symvet.document.tree import Node, walk
+from symvet.repair.names import Vocabulary, vocabulary
+from symvet.repair.needs import needs, solved
+from symvet.repair.slips import Cost, Slip, negated, slips
+
+Kind: TypeAlias = Literal["sign", "coefficient", "exponent", "index", "letter", "bar", "bracket", "order", "direction"]
+NUMERIC: tuple[Kind, ...] = ("sign", "coefficient", "exponent")
+"""Only these may give values to opaque pieces."""
+
+_TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_LONGEST = 600  # parts of a side that is searched
+_NO_NAMES = Vocabulary((), (), (), (), ())
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`slip` changes the claim into `mended`, on its left (0) or right (1) `side`, or in its relation sign (None)."""
+
+    kind: Kind
+    side: int | None
+    slip: Slip
+    mended: Formula
+
+
+def edits(claim: Formula, sides: Sequence[int], nearby: Sequence[Formula], sketch: Sketch) -> Iterator[Edit]:
+    """The likeliest first, and those to the first of `sides` before all others. `nearby` are the premises."""
+    relation, at = relation_in(claim), (3,) * _depth(claim)
+    if relation is None:
+        return
+    if relation.operator in _TURNED:
+        turned = Relation(relation.left, _TURNED[relation.operator], relation.right)
+        yield _edit("direction", None, claim, Slip(Cost.RELATION, ((at, turned),)))
+    bound = [node.index for _, node in parts(claim) if isinstance(node, ForAll)]
+    known, lonely = pieces(claim, *nearby), _lonely(claim, sketch)
+    is_opaque = bool(pieces(sketch.written(claim)))
+    for side in sides:
+        line, slot = relation.children[side], (*at, side)
+        for path, twin in _twins(line, known):
+            yield _edit("sign", side, claim, Slip(Cost.MARK, (((*slot, *path), twin),)))
+        if line.extent[1] > _LONGEST or len(lonely) > 2:
+            continue
+        names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
+        for slip in (*slips(line, names, bound), *_numbers(claim, side, sketch), *_exponents(line, claim, nearby)):
+            kinds = {_kind(line, path, new, slip.cost) for path, new in slip.changes}
+            kind = kinds.pop() if len(kinds) == 1 else None
+            if kind is None or (is_opaque and kind not in NUMERIC):
+                continue
+            if slip.changes[1:] and kind not in ("bar", "sign"):
+                continue
+            if kind == "letter":
+                is_possible = _are_both_in_use(line, slip, claim, nearby)
+            else:
+                is_possible = not lonely or any(_is_in_a_piece(line, path) for path in slip.paths)
+            if is_possible:
+                yield _edit(kind, side, claim, Slip(slip.cost, tuple(((*slot, *p), new) for p, new in slip.changes)))
+
+
+def _is_in_a_piece(line: Node, path: Path) -> bool:
+    return any(isinstance(part_at(line, path[:depth]), Opaque) for depth in range(len(path)))
+
+
+def _edit(kind: Kind, side: int | None, claim: Formula, slip: Slip) -> Edit:
+    return Edit(kind, side, slip, replaced(claim, slip.changes))
+
+
+def _depth(claim: Formula) -> int:
+    return 1 + _depth(claim.body) if isinstance(claim, ForAll) else 0
+
+
+def _lonely(claim: Formula, sketch: Sketch) -> list[Node]:
+    """The free unknowns that stand just once in an equation. It holds only after an edit that changes them."""
+    if (relation := relation_in(claim)) is None or relation.operator != "=":
+        return []
+    bound = set(walk(*(found.formula for found in sketch.context.assumptions)))
+    written = sketch.written(claim)
+    summed = {node for big in walk(written) if isinstance(big, Bind) for node in walk(big.body) if node.children}
+    functions = [piece.latex for piece in pieces(written)]
+    once = (name for name, count in occurrences(written).items() if count == 1 and name not in bound | summed)
+    inside = {name for piece in pieces(written) for name in walk(*piece.arguments)}
+    return [n for n in once if n not in inside and not (isinstance(n, Opaque) and functions.count(n.latex) > 1)]
+
+
+def _twins(line: Node, known: Sequence[Opaque]) -> Iterator[tuple[Path, Opaque]]:
+    """Opaque pieces of `line`, each with another that is written the same but for one sign."""
+    for path, piece in parts(line):
+        if isinstance(piece, Opaque):
+            alike = (other for other in known if other.arguments == piece.arguments and not other.serial)
+            yield from ((path, other) for other in alike if _differ_by_a_sign(piece.latex, other.latex))
+
+
+def _differ_by_a_sign(one: str, other: str) -> bool:
+    start = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
+    rests = sorted((one[start:], other[start:]), key=lambda rest: not rest.startswith("-"))
+    return rests[0].startswith("-") and rests[0][1:] == rests[1].removeprefix("+")
+
+
+def _numbers(claim: Formula, side: int, sketch: Sketch) -> Iterator[Slip]:
+    """The numbers that would make the two sides equal at one point."""
+    written = sketch.written(claim)
+    if not isinstance(claim, Relation) or not isinstance(written, Relation):
+        return
+    line, paths = claim.children[side], dict(parts(claim.children[side]))
+    for _, point in sketch.points(written):
+        with suppress(*FAILURES):
+            found = needs(Relation(written.left, "=", written.right), (side,), point)
+            wanted = {path: value for path, value in found.wanted.items() if path in paths}
+            for slip in solved(type(found)(found.line, point, wanted), _NO_NAMES):
+                ((path, new),) = slip.changes
+                if isinstance(new, Mul) and isinstance(old := part_at(line, path), Term):  # a number before it
+                    new = Mul((new.factors[0], *(old.factors if isinstance(old, Mul) else (old,))))
+                yield Slip(slip.cost, ((path, new),))
+        return
+
+
+def _exponents(line: Node, claim: Formula, nearby: Sequence[Formula]) -> Iterator[Slip]:
+    """An exponent that is a name elsewhere, and has been lost."""
+    found = (bare(node.exponent) for node in walk(claim, *nearby) if isinstance(node, Pow))
+    named = [exponent for exponent in dict.fromkeys(found) if isinstance(exponent, Var) and exponent.kind != "index"]
+    for path, node in parts(line) if named else ():
+        is_factor = path and isinstance(part_at(line, path[:-1]), Mul | Div | Add | Neg)
+        if is_factor and isinstance(node, Term) and not isinstance(node, Number | Pow | Mul | Add | Neg | Div):
+            yield from (Slip(Cost.NAME, ((path, Pow(node, exponent)),)) for exponent in named)
+
+
+def _kind(line: Node, path: Path, new: Node, cost: int) -> Kind | None:
+    old, above = part_at(line, path), [part_at(line, path[:depth]) for depth in range(len(path))]
+    for depth, outer in enumerate(above):
+        if isinstance(outer, Opaque) and f"#{path[depth] + 1}" not in outer.latex:
+            return None  # a name that the piece depends on, and does not show
+    if isinstance(old, Event) or isinstance(new, Event):
+        if Complement in (type(old), type(new)) and (old in new.children or new in old.children):
+            return "bar"
+        return "letter" if isinstance(old, Outcome) and isinstance(new, Outcome) else None
+    if not isinstance(old, Term) or not isinstance(new, Term):
+        return None
+    if new == negated(old) or (isinstance(old, Add) and isinstance(new, Add) and _is_turned(old, new)):
+        return "sign"
+    if any(isinstance(outer, Opaque) for outer in above):
+        return None
+    is_index = any(
+        isinstance(outer, Element | Event) or (isinstance(outer, Bind) and outer.children[at] is not outer.body)
+        for outer, at in zip(above, path, strict=True)
+    )
+    is_exponent = any(isinstance(outer, Pow) and at == 1 for outer, at in zip(above, path, strict=True))
+    if is_index:
+        return "index"
+    match old, new:
+        case _, Number() if not new.value:
+            return None
+        case Number(), Number():
+            return "exponent" if is_exponent else "coefficient"
+        case (Div(Number(), Number()), Number() | Div(Number(), Number())):
+            return "exponent" if is_exponent else "coefficient"
+        case (Pow(base, _), _) if base == new:
+            return "exponent"
+        case (_, Pow(base, _)) if base == old:
+            return "exponent"
+        case _ if _numberless(old) == _numberless(new):
+            return "coefficient"
+        case _ if _is_shifted(old, new) or _is_shifted(new, old):
+            return "exponent" if is_exponent else "index"
+        case (Var() | Element() | Use() | Probability(), Var() | Element() | Use() | Probability()):
+            return "letter" if type(old) is type(new) and not isinstance(old, Probability) else None
+        case (Div(), Div() | Mul()) if set(old.children) == set(new.children):
+            return "order"
+    sums = [[node for _, node in parts(own) if isinstance(node, Bind)] for own in (old, new)]
+    return "bracket" if cost == Cost.BRACKET and _symbols(old) == _symbols(new) and sums[0] == sums[1] else None
+
+
+def _is_turned(old: Add, new: Add) -> bool:
+    return sorted(map(str, map(negated, old.terms))) == sorted(map(str, new.terms))
+
+
+def _numberless(term: Term) -> list[Term]:
+    return [factor for factor in (term.factors if isinstance(term, Mul) else (term,)) if not isinstance(factor, Number)]
+
+
+def _is_shifted(short: Term, long: Term) -> bool:
+    """n and n + 1, or n - 1."""
+    terms = short.terms if isinstance(short, Add) else (short,)
+    is_whole = any(isinstance(node, Var) and node.kind != "real" for node in walk(short))
+    return is_whole and isinstance(long, Add) and long.terms[:-1] == terms and str(long.terms[-1]) in ("1", "-1")
+
+
+def _symbols(node: Node) -> list[Node]:
+    return [part for _, part in parts(node) if not part.children]
+
+
+def _are_both_in_use(line: Node, slip: Slip, claim: Formula, nearby: Sequence[Formula]) -> bool:
+    """Else the line may only put one name for the other, as when an estimate is plugged in."""
+    ((path, new),) = slip.changes
+    old = part_at(line, path)
+    written = [node for _, node in parts(claim)]
+    return bool(path) and (written.count(old) > 1 or old in walk(*nearby) or new in walk(line))

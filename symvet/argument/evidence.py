@@ -1,0 +1,213 @@
+"""The grounds on which a relation that does not follow is called a slip, and not a premise or a gap.
+
+It is claimed outright; or it has no unknowns, is called mere algebra or contradicts its context; or it is a near miss.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symvet.argument.context import Surroundings
+from symvet.argument.edits import NUMERIC, Edit, edits
+from symvet.argument.inference import Outcome, Prover, holds, sketched
+from symvet.argument.names import has_unknowns, is_name, pieces, relation_in, subject
+from symvet.argument.premises import Premise
+from symvet.argument.sketch import Sketch
+from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.terms import Add, Neg, Number, Use, bare
+from symvet.document.tree import Node, walk
+from symvet.repair.edits import symbols
+from symvet.repair.trivial import is_restated, repeats_an_event
+from symvet.results.evidence import Sides
+
+FEWEST_SYMBOLS = 4
+"""In a line that is a near miss by its sign. Other slips need one more, and what may be a given twice as many."""
+
+_MOST_PROOFS = 3  # of edits that hold at the points
+_NEAR = 12  # formulas between a line and what it contradicts
+_ROUNDING = Fraction(1, 25)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`why` is for the author. The line should follow from `premises`, as it does after `edit`."""
+
+    why: str
+    premises: Sequence[Premise] = ()
+    edit: Edit | None = None
+
+
+@dataclass
+class Inquest:
+    """On a relation that fails at a point where its context holds, as `outcome` has it.
+
+    `sides` are those of its lines that may be at fault, the likelier first.
+    """
+
+    around: Surroundings
+    outcome: Outcome
+    prover: Prover
+    sides: Sequence[int]
+
+    def __post_init__(self) -> None:
+        self.step, self.stated, self.claim = self.around.step, self.around.stated, self.around.claim
+        self.is_drawn = self.around.is_drawn
+        self.is_opaque = bool(pieces(self.outcome.sketch.written(self.claim), self.claim))
+
+    def evidence(self, has_remedy: Callable[[], bool]) -> Evidence | None:
+        """`has_remedy` says whether an independence would make it follow."""
+        stated = self.stated
+        if any(piece.serial for piece in pieces(self.claim)) or (stated.cue == "mention" and not stated.is_claimed):
+            return None
+        if stated.is_claimed and not self.is_opaque:
+            return Evidence("it is claimed outright", self.outcome.premises)
+        if not has_unknowns(self.claim):
+            return None if self._may_be_absurd() else Evidence("it has no unknowns")
+        for miss in self._near_misses():
+            if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
+                return miss
+        if self.is_opaque or self.outcome.contested or self.outcome.unsketched:
+            return None
+        if self.step.is_statement and not stated.unread and self.around.is_self_contained():
+            return Evidence("the theorem claims it, and all its hypotheses were read", self.outcome.premises)
+        if stated.cue == "algebra" and not (stated.unread or self._defines() or has_remedy()):
+            return Evidence("its sentence calls it mere algebra", self.outcome.premises)
+        return self._contradiction() if self.is_drawn and not stated.is_case else None
+
+    def _may_be_absurd(self) -> bool:
+        """A proof by contradiction ends in a false relation between numbers."""
+        return symbols(self.claim) <= 2 and self.stated.cue != "algebra"
+
+    def _defines(self) -> bool:
+        return self.stated.link == 0 and subject(self.claim) is not None and not self.outcome.premises
+
+    # A contradiction
+
+    def _contradiction(self) -> Evidence | None:
+        claim, sketch = self.claim, self.outcome.sketch
+        if isinstance(claim, Relation) and claim.operator == "=":
+            if len(sketch.signs(Add((claim.left, Neg(claim.right))))) != 1:
+                return None
+        elif any(sketch.truths(claim)):
+            return None
+        denial = replace(self.step, claim=Logic("not", (claim,)))
+        result, used = self.prover.under(denial, self.outcome.premises)
+        if not holds(result) or pieces(*(premise.formula for premise in used)) or self._gives_again(used):
+            return None
+        if all(self._is_at_hand(premise, _NEAR) for premise in used):
+            return Evidence("it contradicts the lines before it" if used else "it is false for all values", used)
+        return None
+
+    def _is_at_hand(self, premise: Premise, reach: int | None = None) -> bool:
+        """Whether `premise` surely belongs to the same example as the step, and to no other case."""
+        stated, other = self.stated, premise.stated
+        if other.sentence == stated.sentence or other.place in stated.cites:
+            return True
+        is_near = reach is None or abs(stated.position.order - other.position.order) <= reach
+        return is_near and not other.is_case and (other.section == stated.section or self.step.is_statement)
+
+    def _gives_again(self, used: Sequence[Premise]) -> bool:
+        """Whether the step gives a name another value than it had, as a second example does."""
+        name = subject(self.claim) if self.stated.link == 0 else None
+        if isinstance(name, Use):
+            return not has_unknowns(name.definition.body) or not used
+        return name is not None and any(premise.subject == name for premise in used) and len(used) == 1
+
+    # A near miss
+
+    def _near_misses(self) -> Iterator[Evidence]:
+        outcome, proofs = self.outcome, _MOST_PROOFS
+        if symbols(self.claim) < FEWEST_SYMBOLS - 1:
+            return
+        nearby = [premise.formula for premise in outcome.premises]
+        sketch = self._boundary() or outcome.sketch
+        for edit in edits(self.claim, self.sides, nearby, sketch):
+            if not self._is_likely(edit) or not outcome.sketch.holds(edit.mended):
+                continue
+            if edit.kind != "direction" and not self._is_tight(edit.mended, sketch):
+                continue
+            found = self.prover.follows(replace(self.step, claim=edit.mended), outcome.premises)
+            if found is not None and self._is_no_chance(edit, found.premises):
+                valued = ", giving values to the pieces that were not read" * self.is_opaque
+                yield Evidence(f"it is one {edit.kind} away from a line that follows{valued}", found.premises, edit)
+            if not (proofs := proofs - 1):
+                return
+
+    def _boundary(self) -> Sketch | None:
+        """For an inequality: the points at which the nearest inequality before it, with its names, is an equation."""
+        relation, premises = relation_in(self.claim), self.outcome.premises
+        if relation is None or relation.operator == "=":
+            return None
+        orders = (p for p in premises if isinstance(p.formula, Relation) and p.formula.operator not in ("=", "!="))
+        found = next((p for p in orders if symbols(p.formula) >= FEWEST_SYMBOLS), None)
+        if found is None or not isinstance(found.formula, Relation):
+            return None
+        met = replace(found, formula=Relation(found.formula.left, "=", found.formula.right))
+        equations = [p for p in premises if (own := relation_in(p.formula)) is not None and own.operator == "="]
+        return sketched(Sketch.of(replace(self.step.context, assumptions=())), self.claim, [*equations, met])
+
+    def _is_tight(self, mended: Formula, sketch: Sketch) -> bool:
+        """Many edits make an inequality weak enough to be true. One counts if it gives just what was known."""
+        relation = relation_in(mended)
+        if relation is None or relation.operator == "=":
+            return True
+        is_rewritten = sketch is not self.outcome.sketch and relation is mended
+        return is_rewritten and bool(sketch.holds(Relation(relation.left, "=", relation.right)))
+
+    def _is_likely(self, edit: Edit) -> bool:
+        stated, size = self.stated, symbols(self.claim)
+        if edit.kind == "direction":
+            return not (self.is_opaque or stated.is_case) and (self.is_drawn or not stated.cue)
+        if size < (FEWEST_SYMBOLS + (edit.kind != "sign")) - bool(stated.link and edit.kind == "sign"):
+            return False
+        if repeats_an_event(self.claim, edit.mended):
+            return False
+        if is_restated(edit.mended):  # f(-x) = f(x), or an independence
+            return edit.kind == "sign" and bool(stated.link)
+        return edit.kind == "sign" or not self.outcome.contested
+
+    def _is_no_chance(self, edit: Edit, used: Sequence[Premise]) -> bool:
+        stated, size = self.stated, symbols(self.claim)
+        if edit.kind not in NUMERIC and pieces(*(premise.formula for premise in used)):
+            return False
+        if edit.kind == "direction":
+            is_given = not self.is_drawn and bool(used)
+            return not is_given and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)
+        if self._restates(edit, used) and not self.step.is_statement:
+            is_apart = not any(p.stated.group == stated.group or not self._is_at_hand(p) for p in used)
+            is_meant = self.is_drawn or size >= 2 * FEWEST_SYMBOLS
+            return edit.kind == "sign" and is_apart and is_meant and not stated.is_case
+        if edit.kind == "sign":
+            return self.is_drawn or bool(used) or not stated.cue or size >= 2 * FEWEST_SYMBOLS
+        if not self.is_drawn and stated.cue and not used and size < 2 * FEWEST_SYMBOLS:
+            return False
+        sketch = sketched(Sketch.of(self.step.context), self.claim, used)
+        names = (node for node in walk(edit.mended) if is_name(node))
+        is_general = sketch is not None and any(sketch.varies(name) for name in names)
+        return is_general and all(self._is_at_hand(premise) for premise in used)
+
+    def _restates(self, edit: Edit, used: Sequence[Premise]) -> bool:
+        """Whether the mended line only says again what one line said, so that the line may be a new given."""
+        if self.stated.link or len(used) != 1:
+            return isinstance(subject(self.claim), Use) and not used and not self.stated.link
+        name, other = subject(self.claim), relation_in(used[0].formula)
+        own = relation_in(edit.mended)
+        return (name is not None and used[0].subject == name) or (own is not None and own == other)
+
+
+def may_be_rounded(sides: Sides | None, link: int, *formulas: Node) -> bool:
+    """Whether the two sides are as near as decimals that were rounded on the way would leave them."""
+    digits = [node.digits for node in walk(*formulas) if isinstance(node, Number) and "." in node.digits]
+    if sides is None or not isinstance(sides.relation, Relation) or sides.relation.operator not in ("=", "~="):
+        return False
+    if not has_unknowns(sides.relation):
+        ends = [bare(side) for side in (sides.relation.left, sides.relation.right)]
+        inner = [n.digits for end in ends if end.children for n in walk(end) if isinstance(n, Number)]
+        digits = [found for found in inner if "." in found and len(found.replace(".", "").lstrip("0")) > 1] * bool(link)
+    with suppress(ValueError, TypeError):
+        left, right = (Fraction(str(value).removesuffix("...")) for value in (sides.left, sides.right))
+        return bool(digits) and abs(left - right) <= _ROUNDING * max(abs(left), abs(right))
+    return False

@@ -1,0 +1,240 @@
+"""Proves a step from the premises that it needs: first none, then those connected to it, nearest first.
+
+The sketch says when enough are there. Those that it can do without are dropped, and the prover is given the rest.
+A premise that clashes with nearer ones is passed over, so the later of two lines wins.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from symvet.argument.names import has_unknowns, is_name
+from symvet.argument.premises import Premise
+from symvet.argument.sketch import Sketch
+from symvet.argument.substitution import definer, substituted
+from symvet.check.document import Memory
+from symvet.check.parts import split
+from symvet.check.step import check_step
+from symvet.document.errors import InputError
+from symvet.document.formulas import ForAll, Formula, formula
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption
+from symvet.document.terms import Apply, Bind, Number, Opaque, Pow, Var, bare
+from symvet.document.tree import walk
+from symvet.document.validate import validate
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+from symvet.run.jobs import EVERYTHING, Stage
+
+BOUNDED = EVERYTHING[:4]
+"""The stages whose work is counted, so that a verdict does not depend on the clock."""
+
+_MOST_CLASHES = 3
+
+
+def holds(result: Result | None) -> bool:
+    return result is not None and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)
+
+
+def fails(result: Result | None) -> bool:
+    return result is not None and (result.verdict == Verdict.REFUTED or result.is_gap)
+
+
+def with_premises(step: Step, premises: Sequence[Premise]) -> tuple[Step, dict[str, Premise]]:
+    """`step` with `premises` among its assumptions, and the name that each has there."""
+    taken, named = {found.name for found in step.context.assumptions}, {}
+    for premise in premises:
+        name = f"line {premise.stated.place.line}"
+        while name in taken:
+            name += "'"
+        taken.add(name)
+        named[name] = premise
+    added = (Assumption(name, p.formula, p.stated.place, p.stated.number) for name, p in named.items())
+    return replace(step, context=replace(step.context, assumptions=(*step.context.assumptions, *added))), named
+
+
+@dataclass
+class Outcome:
+    """`result` is the prover's last word, if it was asked. If that holds, it needs `premises`.
+
+    Otherwise `premises` are those that hold together in `sketch`, and no point was found for the `unsketched` too.
+    It `fails` if the claim is false at a point where they hold. It is `contested` if a line denies what is assumed.
+    """
+
+    result: Result | None
+    premises: list[Premise]
+    sketch: Sketch
+    fails: bool = False
+    unsketched: list[Premise] = field(default_factory=list)
+    contested: bool = False
+
+
+class Prover:
+    def __init__(self, timeout: float, memory: Memory) -> None:
+        self.timeout, self.memory = timeout, memory
+        self._open: dict[object, Result] = {}
+
+    def _checked(self, step: Step, stages: tuple[Stage, ...]) -> Result:
+        """A result is remembered under the premises that were used, and under no others."""
+        key = step.claim, step.context, ""
+        found = self.memory.get(key)
+        found = self._open.get((key, stages)) if found is None else found
+        if found is None:
+            try:
+                found = check_step(step, self.timeout, stages=stages, needs_witness=False)
+            except InputError as error:
+                found = Result(step, Verdict.UNREAD, reason=error.message)
+            if found.was_cut_short or (found.verdict.is_open and not found.is_gap and stages != EVERYTHING):
+                self._open[key, stages] = found
+            else:
+                self.memory[key] = found
+        return replace(found, step=step)
+
+    def check(self, step: Step, stages: tuple[Stage, ...] = BOUNDED, first: Sequence[str] = ()) -> Result:
+        """Where names stand under functions, the assumptions named `first` are substituted, and if need be all."""
+        claim, assumptions = formula(step.claim), step.context.assumptions
+        relevant = split(claim, step.context)[0].assumptions
+        definers = [found.name for found in relevant if definer(found.formula)]
+        if not definers or _is_rational(claim, *(found.formula for found in relevant)):
+            return self._checked(step, stages)
+        chosen = [name for name in definers if name in first]
+        result = self._substituting(step, assumptions, chosen, stages) if chosen else self._checked(step, stages)
+        if result.verdict == Verdict.UNDECIDED and not result.is_gap and chosen != definers:
+            again = self._substituting(step, assumptions, definers, BOUNDED)
+            return result if again.verdict.is_open else again
+        return result
+
+    def _substituting(
+        self, step: Step, assumptions: Sequence[Assumption], chosen: Sequence[str], stages: tuple[Stage, ...]
+    ) -> Result:
+        found = substituted(formula(step.claim), assumptions, chosen)
+        context = replace(step.context, assumptions=found.assumptions)
+        result = self._checked(replace(step, claim=found.claim, context=context), stages)
+        used = [a.formula for a in found.assumptions if a.name in result.uses]
+        names = {*result.uses, *found.used(found.claim, *used)}
+        uses = tuple(name for name in (*(a.name for a in assumptions), "regular") if name in names)
+        sides = result.sides and replace(result.sides, relation=found.as_written(result.sides.relation))
+        needs, implied = (tuple(map(found.as_written, own)) for own in (result.needs, result.implied))
+        is_shown = holds(result) or result.verdict == Verdict.VACUOUS
+        return replace(result, step=step, uses=uses * is_shown, sides=sides, needs=needs, implied=implied)
+
+    def under(
+        self, step: Step, premises: Sequence[Premise], stages: tuple[Stage, ...] = BOUNDED
+    ) -> tuple[Result, list[Premise]]:
+        """The result with `premises`, and those that it needs or, if it does not hold, that were tried."""
+        premises = list(premises)
+        for _ in range(_MOST_CLASHES + 1):
+            fuller, named = with_premises(step, premises)
+            result = self.check(fuller, stages, list(named))
+            used = [premise for name, premise in named.items() if name in result.uses]
+            if result.verdict != Verdict.VACUOUS or not used:
+                break
+            premises.remove(used[-1])
+        else:
+            return Result(step, Verdict.UNDECIDED, reason="the lines before it contradict each other"), []
+        if not holds(result):
+            return result, premises
+        kept = tuple(a for a in fuller.context.assumptions if a.name not in named or a.name in result.uses)
+        return replace(result, step=replace(step, context=replace(step.context, assumptions=kept))), used
+
+    def bare(self, step: Step, stages: tuple[Stage, ...] = BOUNDED) -> Outcome:
+        """With only what the author has marked. The prover is not asked about what fails at a point."""
+        claim = formula(step.claim)
+        sketch = Sketch.of(split(claim, step.context)[0])
+        seen = None if stages == EVERYTHING else sketch.holds(claim)
+        if seen is False:
+            return Outcome(None, [], sketch, fails=True)
+        result = self._defined(self.check(step, stages), seen)
+        return Outcome(result, [], sketch, fails(result))
+
+    def derive(self, step: Step, candidates: Sequence[Premise], bare: Outcome) -> Outcome:
+        """`bare` is the outcome with no premises."""
+        candidates = [premise for premise in candidates if _fits(step, premise)]
+        if not candidates:
+            return bare
+        claim = formula(step.claim)
+        connected = split(claim, with_premises(step, candidates)[0].context)[0].assumptions
+        own = tuple(found for found in step.context.assumptions if found in connected)
+        start = Sketch.of(replace(step.context, assumptions=own))
+        found = Outcome(bare.result, [], start, bare.fails)
+        seen, tried = start.holds(claim), 0
+        for premise in candidates:
+            wider = found.sketch.adding(premise.formula, claim)
+            if wider is None:
+                is_clash = not has_unknowns(found.sketch.written(premise.formula))
+                found.unsketched += [premise] * (not is_clash)
+                found.contested |= start.holds(premise.formula) is False and not start.adding(premise.formula, claim)
+            elif wider is not found.sketch:
+                found.sketch = wider
+                found.premises.append(premise)
+                if seen is False and (seen := wider.holds(claim)):
+                    needed = _trimmed(start, claim, found.premises)
+                    result, used = self.under(step, needed)
+                    if holds(result):
+                        return Outcome(result, used, wider)
+                    found.result, tried = result, len(needed)
+        if (seen is not False and len(found.premises) > tried) or found.unsketched:
+            result, used = self.under(step, [p for p in candidates if p in found.premises or p in found.unsketched])
+            if holds(result := self._defined(result, seen if not found.unsketched else None)):
+                return Outcome(result, used, found.sketch)
+            found.result = result
+        found.fails = fails(found.result) or found.sketch.holds(claim) is False
+        return found
+
+    def follows(self, step: Step, candidates: Sequence[Premise]) -> Outcome | None:
+        """The outcome, if the step holds."""
+        found = self.bare(step)
+        found = found if holds(found.result) else self.derive(step, candidates, found)
+        return found if holds(found.result) else None
+
+    def _defined(self, result: Result, seen: bool | None) -> Result:
+        """Tacit conditions count only if they can hold, and leave the bound variables alone."""
+        if result.verdict != Verdict.CONDITIONAL:
+            return result
+        step, reason = result.step, "no point was found at which it is defined"
+        if any(isinstance(need, ForAll) and not _has_reals(need) for need in result.needs):
+            return Result(step, Verdict.UNDECIDED, reason="it is undefined at some values of its index")
+        if not seen:
+            added = (Assumption(f"defined {at}", need) for at, need in enumerate(result.needs))
+            context = replace(step.context, assumptions=(*step.context.assumptions, *added))
+            if self.check(replace(step, context=context)).witness is None:
+                return Result(step, Verdict.UNDECIDED, reason=reason)
+        return result
+
+
+def _has_reals(need: ForAll) -> bool:
+    return any(is_name(node) and not (isinstance(node, Var) and node.kind != "real") for node in walk(need))
+
+
+def _is_rational(*formulas: Formula) -> bool:
+    return not any(
+        isinstance(node, Apply | Bind | Opaque)
+        or (isinstance(node, Pow) and not isinstance(bare(node.exponent), Number))
+        for node in walk(*formulas)
+    )
+
+
+def _fits(step: Step, premise: Premise) -> bool:
+    """Whether each name means the same in both."""
+    with suppress(InputError):
+        validate(with_premises(step, [premise])[0])
+        return True
+    return False
+
+
+def _trimmed(start: Sketch, claim: Formula, premises: list[Premise]) -> list[Premise]:
+    """`premises` without those that the claim does without at the points. The last was needed."""
+    for premise in sorted(premises[:-1], key=lambda premise: premise.is_sure):
+        rest = [other for other in premises if other is not premise]
+        sketch = sketched(start, claim, rest)
+        premises = rest if sketch is not None and sketch.holds(claim) else premises
+    return premises
+
+
+def sketched(start: Sketch, claim: Formula, premises: Sequence[Premise]) -> Sketch | None:
+    sketch: Sketch | None = start
+    for premise in premises:
+        sketch = sketch and sketch.adding(premise.formula, claim)
+    return sketch

@@ -1,0 +1,86 @@
+"""What a formula speaks of: the name that it gives a value, and the unknowns that nothing in it can cancel."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from symvet.document.events import Probability
+from symvet.document.formulas import ForAll, Formula, Relation
+from symvet.document.terms import Add, Definition, Element, Neg, Opaque, Term, Use, Var, bare
+from symvet.document.tree import Node, walk
+
+
+def relation_in(claim: Node) -> Relation | None:
+    """The relation that `claim` is, for all its indices."""
+    while isinstance(claim, ForAll):
+        claim = claim.body
+    return claim if isinstance(claim, Relation) else None
+
+
+def is_equation(claim: Node) -> bool:
+    relation = relation_in(claim)
+    return relation is not None and relation.operator == "="
+
+
+def is_name(node: Node) -> bool:
+    """Whether a paper may give `node` a value."""
+    return isinstance(node, Element | Opaque | Probability | Use) or (isinstance(node, Var) and node.kind != "index")
+
+
+def subject(claim: Formula) -> Term | None:
+    """The name that stands alone on the left of an equation, and not on its right."""
+    relation = relation_in(claim)
+    if relation is None or relation.operator not in ("=", "~=") or not is_name(name := bare(relation.left)):
+        return None
+    return None if name in walk(relation.right) else name
+
+
+def word_for(name: Node) -> str:
+    """That by which `names_in` knows a name. A probability has none of its own."""
+    match name:
+        case Var(word) | Element(word) | Opaque(word) | Use(Definition(word)):
+            return word
+    return ""
+
+
+def pieces(*roots: Node) -> list[Opaque]:
+    return [node for node in walk(*roots) if isinstance(node, Opaque)]
+
+
+def has_unknowns(root: Node) -> bool:
+    return any(map(is_name, walk(root)))
+
+
+def summands(side: Term) -> Iterator[Term]:
+    """The terms of a sum, without their signs and brackets."""
+    match bare(side):
+        case Add(terms):
+            yield from (summand for term in terms for summand in summands(term))
+        case Neg(operand):
+            yield from summands(operand)
+        case other:
+            yield other
+
+
+@lru_cache(maxsize=65_536)
+def occurrences(root: Node) -> Counter[Node]:
+    """How often each real unknown and opaque piece stands in `root`, outside opaque pieces. The count stops at 2."""
+    if isinstance(root, Opaque) or (isinstance(root, Var) and root.kind == "real"):
+        return Counter([root])
+    found: Counter[Node] = Counter()
+    for child in root.children:
+        found.update(occurrences(child))
+    if isinstance(root, Definition) and root.parameters:  # what it is applied to may cancel
+        found += found
+    return Counter({node: min(count, 2) for node, count in found.items()})
+
+
+def free_summands(claim: Formula) -> list[Term]:
+    """The unknowns that are a whole term of one side and stand nowhere else. Some value of each meets any bound."""
+    if not isinstance(claim, Relation) or claim.operator == "!=":
+        return []
+    counts, functions = occurrences(claim), Counter(piece.latex for piece in pieces(claim))
+    terms = (term for side in (claim.left, claim.right) for term in summands(side))
+    return [t for t in terms if counts[t] == 1 and not (isinstance(t, Opaque) and functions[t.latex] > 1)]

@@ -1,0 +1,129 @@
+"""Goes through a manuscript's relations, and gathers their verdicts into its report."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from symvet.argument.context import Record
+from symvet.argument.inference import Prover, holds
+from symvet.argument.sketch import Sketch
+from symvet.argument.verdicts import Referee, stages_for
+from symvet.check.document import Memory, composed, theorem_result, threads_for
+from symvet.check.parts import split
+from symvet.check.readings import in_every_reading
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula
+from symvet.document.reading import Reading
+from symvet.document.stated import Position, Stated
+from symvet.document.steps import Step, theorem_steps
+from symvet.document.structure import Document, Theorem
+from symvet.repair import with_repairs
+from symvet.results.result import Report, Result
+from symvet.results.verdict import Verdict
+from symvet.run import pool
+
+
+def argued(
+    document: Document,
+    reading: Reading,
+    timeout: float,
+    jobs: int | None,
+    memory: Memory,
+    progress: Callable[[int, int], None] | None,
+) -> Report:
+    by_theorem = [theorem_steps(theorem) for theorem in document.theorems]
+    steps = {step.place: step for own in by_theorem for step in own}
+    known = {stated.place for stated in reading.stated}
+    relations = [*reading.stated, *(Stated(place, None, Position()) for place in steps if place not in known)]
+    steps |= {stated.place: _inline(stated.step) for stated in relations if stated.step is not None}
+    prover = Prover(timeout, memory)
+    referee = Referee(reading, Record(reading, steps), prover)
+    told = progress or (lambda done, count: None)
+    ahead = _prove_ahead(relations, steps, referee, jobs, lambda done, count: told(done, count + len(relations)))
+    results: dict[Place, Result] = {}
+    in_turn = sorted(relations, key=lambda stated: stated.place in steps and steps[stated.place].is_statement)
+    for done, stated in enumerate(in_turn, ahead + 1):
+        if (result := referee.judge(stated, steps.get(stated.place))) is not None:
+            results[stated.place] = result
+        told(done, ahead + len(relations))
+
+    def check(step: Step) -> Result:
+        """For comparisons and repairs, in which a step that holds where it is defined counts as proved."""
+        found = in_every_reading([step], lambda own: [prover.check(s, first=_lines(s, steps)) for s in own])[0]
+        return replace(found, verdict=Verdict.PROVED) if holds(found) else found
+
+    theorems = []
+    for theorem, own in _gathered(document, by_theorem, relations, results):
+        own = [composed(r, own, timeout) if not (r.is_gap or r.rests_on) else r for r in own]
+        theorems.append(theorem_result(theorem, own, check))
+    report = Report(document, tuple(theorems))
+    return with_repairs(report, timeout=timeout, jobs=jobs, memory=memory, check=check, known=referee.slips)
+
+
+def _lines(step: Step, steps: Mapping[Place, Step]) -> list[str]:
+    """The names of the premises that were added to a step."""
+    own = steps[step.place].context.assumptions
+    return [found.name for found in step.context.assumptions[len(own) :]]
+
+
+def _inline(step: Step) -> Step:
+    return replace(step, id=f"{step.theorem}, line {step.place.line}")
+
+
+def _prove_ahead(
+    relations: Sequence[Stated],
+    steps: Mapping[Place, Step],
+    referee: Referee,
+    jobs: int | None,
+    told: Callable[[int, int], None],
+) -> int:
+    """Has the claims that may hold by themselves proved side by side, and says how many there were."""
+    tasks = []
+    for stated in relations:
+        step = steps.get(stated.place)
+        if step is None or not isinstance(step.claim, Formula) or step.assumed or stated.step:
+            continue
+        if stated.is_claimed or Sketch.of(split(step.claim, step.context)[0]).holds(step.claim):
+            tasks.append((replace(step, alternatives=()), stages_for(stated)))
+    threads = threads_for(len(tasks), jobs)
+    pool.map(lambda task: referee.prover.check(*task), tasks, threads, lambda done: told(done, len(tasks)))
+    return len(tasks)
+
+
+def _gathered(
+    document: Document,
+    by_theorem: Sequence[Sequence[Step]],
+    relations: Sequence[Stated],
+    results: Mapping[Place, Result],
+) -> list[tuple[Theorem, list[Result]]]:
+    """Each theorem with its results. An inline step joins the one that it stands in, or starts a stretch of text."""
+    ranks = {stated.place: rank for rank, stated in enumerate(relations)}
+    found = [(t, [results[step.place] for step in own]) for t, own in zip(document.theorems, by_theorem, strict=True)]
+    starts = {theorem.name: min((ranks[r.step.place] for r in own), default=0) for theorem, own in found}
+    namesakes: dict[str, list[tuple[Theorem, list[Result]]]] = defaultdict(list)
+    for entry in found:
+        namesakes[_stem(entry[0].name, starts)].append(entry)
+    ids: Counter[str] = Counter()
+    for stated in relations:
+        if stated.step is not None and (result := results.get(stated.place)) is not None:
+            name, rank = stated.step.theorem, ranks[stated.place]
+            if not namesakes[name]:
+                starts[name] = rank
+                text = Theorem(name, stated.step.context, stated.place, section=stated.section, is_text=True)
+                at = next((at for at, (other, _) in enumerate(found) if starts[other.name] > rank), len(found))
+                found.insert(at, (text, []))
+                namesakes[name].append(found[at])
+            before = [entry for entry in namesakes[name] if starts[entry[0].name] <= rank]
+            theorem, own = before[-1] if before else namesakes[name][0]
+            ids[label := f"{theorem.name}, line {stated.place.line}"] += 1
+            step = replace(result.step, theorem=theorem.name, id=label + f" ({ids[label]})" * (ids[label] > 1))
+            own.append(replace(result, step=step))
+    return [(t, sorted(own, key=lambda r: (not r.step.is_statement, ranks[r.step.place]))) for t, own in found]
+
+
+def _stem(name: str, names: Mapping[str, object]) -> str:
+    """`Text` for `Text (2)`."""
+    stem, _, count = name.removesuffix(")").rpartition(" (")
+    return stem if count.isdecimal() and stem in names else name

@@ -1,0 +1,124 @@
+"""The lines that a step may rest on, and which of them bear on it.
+
+A line reaches to the end of the theorem, proof or case that holds it. A new given for a name shadows the old one, and
+with it all that was drawn from the old one, unless the two stand in one display or sentence.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from symvet.argument.names import free_summands, subject, word_for
+from symvet.check.parts import names_in
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula
+from symvet.document.stated import Stated
+from symvet.document.terms import Term
+
+MOST_PREMISES = 12
+"""Besides these, each name may bring the line that gives its value, however far back that stands."""
+
+MOST_WITH_VALUES = 24
+_MOST_LOOKED_AT = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    """A line that is `given` or is a gap, that `follows` from the lines it `rests_on`, or that is `false`.
+
+    One that `is_sure` needs nothing but what the author marked. One that follows may need `tacit` conditions too.
+    """
+
+    stated: Stated
+    formula: Formula
+    standing: Literal["given", "follows", "false"] = "given"
+    is_sure: bool = False
+    rests_on: tuple[Premise, ...] = field(default=(), repr=False)
+    tacit: tuple[Formula, ...] = ()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.formula)
+
+    @cached_property
+    def subject(self) -> Term | None:
+        return subject(self.formula) if self.stated.link == 0 else None
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        return self.stated.position.order, self.stated.place.line, self.stated.place.column
+
+    @cached_property
+    def roots(self) -> frozenset[Premise]:
+        """Itself, and all that it was drawn from."""
+        return frozenset({self}).union(*(premise.roots for premise in self.rests_on))
+
+
+class Premises:
+    """The lines judged so far."""
+
+    def __init__(self) -> None:
+        self.at: dict[Place, Premise] = {}
+        self._ranks: dict[Premise, int] = {}
+        self._naming: dict[str, list[Premise]] = defaultdict(list)
+        self._giving: dict[Term, list[Premise]] = defaultdict(list)
+
+    def add(self, premise: Premise) -> None:
+        self.at[premise.stated.place] = premise
+        self._ranks[premise] = len(self._ranks)
+        for name in premise.names:
+            self._naming[name].append(premise)
+        if premise.subject is not None and premise.standing == "given":
+            self._giving[premise.subject].append(premise)
+
+    def naming(self, name: str) -> Sequence[Premise]:
+        return self._naming.get(name, ())
+
+    def is_shadowed(self, premise: Premise, reaches: Callable[[Premise], bool]) -> bool:
+        for root in premise.roots:
+            for later in reversed(self._giving.get(root.subject, ()) if root.subject is not None else ()):
+                if self._ranks[later] <= self._ranks.get(root, len(self._ranks)):
+                    break
+                if later.stated.group != root.stated.group and later not in premise.roots and reaches(later):
+                    return True
+        return False
+
+    def bearing(
+        self, names: Iterable[str], reaches: Callable[[Premise], bool], first: Sequence[Premise] = ()
+    ) -> list[Premise]:
+        """`first`, and then the lines that `reaches` admits and that are connected to `names`, nearest first."""
+        found: list[Premise] = []
+        known: set[str] = set()
+        seen: set[Premise] = set(first)
+        queue: list[tuple[int, Premise]] = []
+
+        def connect(more: Iterable[str]) -> None:
+            for name in sorted(set(more) - known):
+                known.add(name)
+                for premise in self.naming(name)[-_MOST_LOOKED_AT:]:
+                    if premise not in seen:
+                        seen.add(premise)
+                        heapq.heappush(queue, (-self._ranks[premise], premise))
+
+        connect(names)
+        for premise in first:
+            found.append(premise)
+            connect(premise.names)
+        while queue and len(found) < MOST_WITH_VALUES:
+            _, premise = heapq.heappop(queue)
+            is_value = premise.subject is not None and names_in(premise.subject) <= known
+            is_wanted = (len(found) < MOST_PREMISES or is_value) and reaches(premise)
+            if is_wanted and not (self.is_shadowed(premise, reaches) or any(self._loose_ends(premise, known, reaches))):
+                found.append(premise)
+                connect(premise.names)
+        return found
+
+    def _loose_ends(self, premise: Premise, known: set[str], reaches: Callable[[Premise], bool]) -> Iterator[bool]:
+        """Whether each unknown that can always meet `premise` stands in no other line, so that it says nothing."""
+        for name in map(word_for, free_summands(premise.formula)):
+            yield name not in known and not any(other is not premise and reaches(other) for other in self.naming(name))

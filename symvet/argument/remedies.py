@@ -1,0 +1,55 @@
+"""The independence that would close a gap. Papers state those in words, which only the author can vouch for."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symvet.argument.inference import Prover, holds, with_premises
+from symvet.argument.premises import Premise
+from symvet.argument.sketch import Sketch
+from symvet.document.events import Complement, Event, Outcome
+from symvet.document.formulas import Formula, formula
+from symvet.document.independence import Independence
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption
+from symvet.document.tree import walk
+from symvet.run.jobs import MODERATE
+
+MOST_EVENTS = 5
+
+
+def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tuple[Independence, ...]:
+    """The simplest with which the step was proved, if there is no network."""
+    claim = formula(step.claim)
+    step = with_premises(step, [premise for premise in premises if premise.is_sure])[0]
+
+    def closes(chosen: Sequence[Independence]) -> bool:
+        added = (Assumption(f"independence {at}", found.formula) for at, found in enumerate(chosen))
+        context = replace(step.context, assumptions=(*step.context.assumptions, *added))
+        return Sketch.of(context).holds(claim) is not False and holds(
+            prover.check(replace(step, context=context), MODERATE)
+        )
+
+    for chosen in _candidates(claim) if step.context.network is None else ():
+        if closes(chosen):
+            for part in chosen[::-1]:
+                rest = tuple(found for found in chosen if found is not part)
+                chosen = rest if rest and closes(rest) else chosen
+            return chosen
+    return ()
+
+
+def _candidates(claim: Formula) -> Iterator[tuple[Independence, ...]]:
+    """Some of the claim's events as independent, given each value of some others. Simpler ones come first."""
+    outcomes = (node for node in walk(claim) if isinstance(node, Outcome) and node.index is None)
+    events = list(dict.fromkeys(Outcome(node.name, latex=node.latex) for node in outcomes))
+    if len(events) > MOST_EVENTS:
+        return
+    for count in range(2, len(events) + 1):
+        for conditions in range(min(len(events) - count, 2) + 1):
+            for chosen in itertools.combinations(events, count):
+                for given in itertools.combinations([event for event in events if event not in chosen], conditions):
+                    values: list[tuple[Event, ...]] = [(event, Complement(event)) for event in given]
+                    yield tuple(Independence(chosen, case) for case in itertools.product(*values))

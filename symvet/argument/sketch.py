@@ -1,0 +1,200 @@
+"""Points in general position at which some premises hold. They show cheaply which premises a claim needs.
+
+An equation is met by solving it for one unknown, and putting the solution for that unknown in all that comes later.
+If F is linear in u, its root is 1 + F(1)/(F(1) - F(2)). What cannot be solved so is left to `repair.points`.
+A claim that holds at these points has only earned a try at proof.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from symvet.argument.names import is_equation, occurrences
+from symvet.argument.substitution import Replacement, apart, definer, is_replaceable
+from symvet.document.errors import InputError
+from symvet.document.events import Outcome, Probability, Run
+from symvet.document.formulas import Formula, Logic, Relation, conjuncts
+from symvet.document.structure import Assumption, Context
+from symvet.document.terms import Add, Div, Element, Neg, Number, Opaque, Term, Var
+from symvet.document.tree import N, Node, walk
+from symvet.document.unknowns import Image
+from symvet.evaluate import Evaluation, Truth, unknowns
+from symvet.evaluate.doubt import Undefined, Unsure
+from symvet.evaluate.interpreter import Interpreter
+from symvet.repair.effort import Budget, Spent
+from symvet.repair.points import Points, Sample, Values
+from symvet.repair.screen import fits_a_point, is_identity
+from symvet.results.evidence import Point, Sides
+
+FAILURES = (Undefined, Unsure, InputError, Spent, RecursionError)
+_ONE, _TWO = Number("1"), Number("2")
+_FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
+_MOST_SOLVED_FOR = 5
+_OPERATIONS = 20_000  # for one formula at one point
+_PATIENCE = 3
+
+
+class _Cloud:
+    """The points for one context, with what has been worked out at each."""
+
+    def __init__(self, context: Context, covered: frozenset[Node]) -> None:
+        mentions = (Relation(name, "=", name) for name in sorted(covered, key=str) if isinstance(name, Term))
+        self.context, self._found = context, list[tuple[Sample, Interpreter]]()
+        self._points = Points(context, Logic("and", tuple(mentions)), None, _PATIENCE)
+        self.budget = Budget(0)
+
+    def __iter__(self) -> Iterator[tuple[Sample, Interpreter]]:
+        for at, sample in enumerate(self._points.first(_MOST_DRAWN, Budget(0))):
+            if at == len(self._found):
+                self._found.append((sample, self.budget.interpreter(self.context, sample.sizes, sample.values)))
+            self.budget.left = _OPERATIONS
+            yield self._found[at]
+
+
+@lru_cache(maxsize=256)
+def _cloud(context: Context, covered: frozenset[Node]) -> _Cloud:
+    return _Cloud(context, covered)
+
+
+@lru_cache(maxsize=16_384)
+def _covered(root: Node) -> frozenset[Node]:
+    """The sizes and probabilities, for which a point must be made beforehand."""
+    if isinstance(root, Var):
+        return frozenset([root] if root.kind in ("size", "integer") else ())
+    below = frozenset[Node]().union(*map(_covered, root.children))
+    if isinstance(root, Outcome | Run) and not root.free_symbols - below:
+        return below | {Probability(Outcome(root.name, root.index) if isinstance(root, Outcome) else root)}
+    return below
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """The premises are those of `context`, in which the names in `solved` no longer stand, and the `equations`."""
+
+    context: Context
+    solved: tuple[Replacement, ...] = ()
+    equations: tuple[Formula, ...] = ()
+
+    @staticmethod
+    def of(context: Context) -> Sketch:
+        sketch = Sketch(replace(context, assumptions=()))
+        for part in (part for found in context.assumptions for part in conjuncts(found.formula)):
+            written = sketch.written(part)
+            solution = definer(written)
+            is_plain = solution is not None and isinstance(solution.name, Var | Opaque)
+            sketch = sketch._solving(written, solution) if solution and is_plain else sketch._keeping(written)
+        return sketch
+
+    def written(self, root: N) -> N:
+        """`root` in the unknowns that are left."""
+        root = apart(root) if self.solved else root
+        for solution in self.solved:
+            root = solution(root)
+        return root
+
+    def _keeping(self, written: Formula) -> Sketch:
+        kept = (*self.context.assumptions, Assumption("", written))
+        return replace(self, context=replace(self.context, assumptions=kept))
+
+    def _solving(self, written: Formula, solution: Replacement) -> Sketch:
+        solution = Replacement(apart(solution.name), apart(solution.value))
+        kept = tuple(Assumption("", solution(apart(found.formula))) for found in self.context.assumptions)
+        solved, equations = (*self.solved, solution), (*self.equations, written)
+        return Sketch(replace(self.context, assumptions=kept), solved, equations)
+
+    def points(self, written: Node) -> Iterator[tuple[Sample, Interpreter]]:
+        context = self.context
+        formulas = [written, *(found.formula for found in context.assumptions)]
+        if fits_a_point(context, formulas):
+            yield from _cloud(context, frozenset[Node]().union(*map(_covered, formulas)))
+
+    def truths(self, claim: Formula) -> Iterator[bool]:
+        """At each point where it is defined. Sides that are too close to call count as equal."""
+        written = self.written(claim)
+        wanted = _FOR_AN_IDENTITY if is_identity(claim) else _FOR_AN_INEQUALITY
+        for _, point in self.points(written):
+            with suppress(*FAILURES):
+                yield point.holds(written, point.top) is not False
+                if not (wanted := wanted - 1):
+                    return
+
+    def holds(self, claim: Formula) -> bool | None:
+        """None if there is no point to try it at."""
+        found = None
+        for found in self.truths(claim):
+            if not found:
+                break
+        return found
+
+    def signs(self, term: Term) -> set[int]:
+        """The signs that `term` is seen to take."""
+        written, found = self.written(term), set()
+        for _, (_, point) in zip(range(_FOR_AN_INEQUALITY), self.points(written), strict=False):
+            with suppress(*FAILURES):
+                found.add(point.arithmetic.sign(point.value(written, point.top)))
+            if len(found) > 1:
+                break
+        return found
+
+    def varies(self, term: Term) -> bool:
+        written = self.written(term)
+        values = []
+        for _, (_, point) in zip(range(_FOR_AN_INEQUALITY), self.points(written), strict=False):
+            with suppress(*FAILURES):
+                values.append(point.value(written, point.top))
+                if point.arithmetic.compare(values[0], values[-1]):
+                    return True
+        return False
+
+    def adding(self, premise: Formula, beside: Formula) -> Sketch | None:
+        """None if no point was found with it. Members of a family that `beside` sums over are not solved for."""
+        sketch: Sketch | None = self
+        for part in conjuncts(premise):
+            sketch = sketch and sketch._adding(part, beside)
+        return sketch
+
+    def _adding(self, part: Formula, beside: Formula) -> Sketch | None:
+        written = self.written(part)
+        if is_equation(part) and self.holds(part):
+            return self
+        for solution in self._solutions(written, self.written(beside)):
+            solved = self._solving(written, solution)
+            if solved.holds(part) and (definer(written) or solved.signs(solution.value) != {0}):
+                return solved
+        kept = self._keeping(written)
+        return kept if next(kept.points(written), None) else None
+
+    def _solutions(self, written: Formula, beside: Formula) -> Iterator[Replacement]:
+        if not isinstance(written, Relation) or written.operator != "=":
+            return
+        around = list(walk(written, beside, *(found.formula for found in self.context.assumptions)))
+        summed = {n.family for n in around if isinstance(n, Element) and not is_replaceable(n)}
+        lone = definer(written)
+        if lone and getattr(lone.name, "family", None) not in summed:
+            yield lone
+        members = [n for n in walk(written) if isinstance(n, Element) and n.family not in summed]
+        counts, difference = occurrences(written), apart(Add((written.left, Neg(written.right))))
+        names = [name for name in (*counts, *members) if isinstance(name, Term) and is_replaceable(name)]
+        for name in sorted(names, key=lambda n: (not isinstance(n, Opaque), counts[n]))[:_MOST_SOLVED_FOR]:
+            one, two = (Replacement(apart(name), value)(difference) for value in (_ONE, _TWO))
+            yield Replacement(name, Add((_ONE, Div(one, Add((one, Neg(two)))))))
+
+    def counterexample(self, claim: Formula) -> tuple[Point, Sides | None] | None:
+        """A point, in the unknowns that are left, at which the evaluator finds the premises true and `claim` false."""
+        written, equations = self.written(claim), [self.written(equation) for equation in self.equations]
+        for sample, _ in self.points(written):
+            with suppress(*FAILURES):
+                values = Values(sample.values, sample.values.seed)
+                evaluation = Evaluation(self.context, sample.sizes, values)
+                truths = (evaluation.truth(equation) for equation in equations)
+                is_false = evaluation.truth(written) is Truth.FALSE and evaluation.admissible()
+                if is_false and all(truth in (Truth.TRUE, Truth.UNKNOWN) for truth in truths):
+                    terms = unknowns(written, self.context, sample.sizes)
+                    terms |= {u: u.piece for u in values.read if isinstance(u, Image)}
+                    sides = evaluation.sides(written)
+                    sides = replace(sides, relation=claim) if sides and isinstance(claim, Relation) else sides
+                    return Point(sample.sizes, {u: values[u] for u in terms}, terms), sides
+        return None

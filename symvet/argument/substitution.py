@@ -1,0 +1,115 @@
+"""Puts the value of a name for the name. This is trusted: from u = t, any formula holds just if it does with t for u.
+
+Only names with no free index are replaced, so no sum captures any of t. The parameters of a definition are renamed
+apart first, so that neither they nor a name in t can be taken for the other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from symvet.document.formulas import Formula, Relation
+from symvet.document.latex import latex
+from symvet.document.structure import Assumption
+from symvet.document.terms import Definition, Element, Opaque, Term, Use, Var, bare
+from symvet.document.tree import N, Node, rewrite, walk
+
+_APART = "_0"
+
+
+@lru_cache(maxsize=16_384)
+def is_replaceable(node: Node) -> bool:
+    if isinstance(node, Var):
+        return node.kind == "real"
+    is_closed = not any(isinstance(name, Var) and name.kind == "index" for name in node.free_symbols)
+    return isinstance(node, Element | Opaque) and is_closed
+
+
+def apart(root: N) -> N:
+    """`root`, with a name that no paper has for each real parameter of its definitions."""
+
+    def renamed(node: Node, names: dict[Node, Node]) -> Node:
+        if node in names or isinstance(node, Definition):  # an inner definition does not see these parameters
+            return names.get(node, node)
+        return node.rebuilt(*(renamed(child, names) for child in node.children)) if node.children else node
+
+    def rule(node: Node) -> Node:
+        if not isinstance(node, Definition):
+            return node
+        real = (p for p in node.parameters if p.kind == "real" and not p.name.startswith(_APART))
+        names: dict[Node, Node] = {p: Var(_APART + p.name, latex=latex(p)) for p in real}
+        return node.rebuilt(*(renamed(child, names) for child in node.children)) if names else node
+
+    return rewrite(root, rule) if _has_parameters(root) else root
+
+
+@lru_cache(maxsize=65_536)
+def _has_parameters(root: Node) -> bool:
+    return (isinstance(root, Definition) and bool(root.parameters)) or any(map(_has_parameters, root.children))
+
+
+@dataclass(frozen=True)
+class Replacement:
+    name: Term
+    value: Term
+    _done: dict[Node, Node] = field(default_factory=dict, compare=False, repr=False)
+
+    def __call__(self, root: N) -> N:
+        """`root` must have its parameters `apart`."""
+        return rewrite(root, lambda node: self.value if node == self.name else node, self._done)
+
+
+def definer(equation: Formula) -> Replacement | None:
+    """The name that stands alone on one side and not on the other, with that other side."""
+    if isinstance(equation, Relation) and equation.operator == "=":
+        for side, value in ((equation.left, equation.right), (equation.right, equation.left)):
+            if is_replaceable(name := bare(side)) and name not in walk(value):
+                return Replacement(name, value)
+    return None
+
+
+@dataclass(frozen=True)
+class Substituted:
+    """`sources` has the assumption behind each definition that now stands for a name, and `names` that name."""
+
+    claim: Formula
+    assumptions: tuple[Assumption, ...]
+    sources: dict[str, str]
+    names: dict[str, Term]
+
+    def used(self, *formulas: Formula) -> list[str]:
+        """The assumptions whose values stand in `formulas`."""
+        found = (node.name for node in walk(*formulas) if isinstance(node, Definition))
+        return [self.sources[name] for name in found if name in self.sources]
+
+    def as_written(self, root: N) -> N:
+        def rule(node: Node) -> Node:
+            if isinstance(node, Var) and node.name.startswith(_APART):
+                return Var(node.name.removeprefix(_APART), latex=node.latex)
+            return self.names.get(node.definition.name, node) if isinstance(node, Use) else node
+
+        return rewrite(root, rule)
+
+
+def substituted(claim: Formula, assumptions: Sequence[Assumption], chosen: Sequence[str]) -> Substituted:
+    """The same question, in which each `chosen` assumption that defines a name has become a definition of it.
+
+    The assumption stays. It still says that the value is defined, and it ties x_1 to a sum over x_i, or f(a) to f(b).
+    """
+    formulas = {found.name: apart(found.formula) for found in assumptions}
+    taken = {node.name for node in walk(claim, *formulas.values()) if isinstance(node, Definition)}
+    claim, found = apart(claim), Substituted(claim, (), {}, {})
+    for label in sorted(chosen, key=lambda label: isinstance(getattr(definer(formulas[label]), "name", None), Var)):
+        if (given := definer(formulas[label])) is None or (title := str(given.name)) in taken:
+            continue
+        taken.add(title)
+        use = Use(Definition(title, (), given.value, latex(given.name)))
+        replace = Replacement(given.name, use)
+        claim, formulas = replace(claim), {name: replace(formula) for name, formula in formulas.items()}
+        if not isinstance(given.name, Var):
+            formulas[label] = Relation(given.name, "=", use)
+        found.sources[title], found.names[title] = label, found.as_written(given.name)
+    kept = tuple(Assumption(a.name, formulas[a.name], a.place, a.number, a.is_local) for a in assumptions)
+    return Substituted(claim, kept, found.sources, found.names)

@@ -1,0 +1,70 @@
+"""What a step that holds is conditional on: the lines that the author did not mark, and its tacit conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from symvet.argument.context import Surroundings
+from symvet.argument.evidence import Evidence
+from symvet.argument.inference import Prover, holds
+from symvet.argument.premises import Premise
+from symvet.argument.sketch import Sketch
+from symvet.check.parts import names_in
+from symvet.document.formulas import Formula, Logic, conjunction
+from symvet.document.stated import Stated
+from symvet.document.terms import Definition
+from symvet.document.tree import walk
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Judged:
+    """`premises` are the lines that `result` rests on or, if it is refuted, should have followed from."""
+
+    result: Result
+    premises: Sequence[Premise] = ()
+    evidence: Evidence | None = None
+
+
+def supported(
+    result: Result,
+    premises: Sequence[Premise],
+    around: Surroundings,
+    prover: Prover,
+    inferred: Mapping[Definition, Stated],
+) -> Judged:
+    """`result` holds by `premises`. `inferred` has the definitions that the author did not mark as such."""
+    if result.needs:
+        near = [line for line in around.lines_about(names_in(conjunction(result.needs))) if line not in premises]
+        if sure := [line for line in near if line.is_sure]:
+            again, used = prover.under(around.step, [*premises, *sure])
+            if holds(again) and len(again.needs) < len(result.needs):
+                result, premises = again, used
+        if result.needs and (denying := _denying(conjunction(result.needs), near, around, prover)):
+            reason = f"by line {denying.stated.place.line}, it is not defined"
+            return Judged(Result(around.step, Verdict.UNDECIDED, reason=reason))
+    roots = sorted({root for premise in premises for root in premise.roots}, key=lambda root: root.order)
+    lines = [root.stated for root in roots if root.standing != "follows" and not root.is_sure]
+    definitions = (n for n in walk(around.claim, *(root.formula for root in roots)) if isinstance(n, Definition))
+    lines += (line for line in map(inferred.get, definitions) if line and line.position != around.stated.position)
+    lines = list({line.place: line for line in lines}.values())
+    tacit = tuple(dict.fromkeys((*(need for root in roots for need in root.tacit), *result.needs)))
+    if lines or tacit:
+        needs = (*(line.formula for line in lines if line.formula is not None), *tacit)
+        result = replace(result, verdict=Verdict.CONDITIONAL, rests_on=tuple(lines), tacit=tacit, needs=needs)
+    return Judged(result, premises)
+
+
+def _denying(tacit: Formula, near: Sequence[Premise], around: Surroundings, prover: Prover) -> Premise | None:
+    """A line at hand by which the tacit conditions fail."""
+    step, stated = around.step, around.stated
+    start, denial = Sketch(replace(step.context, assumptions=())), replace(step, claim=Logic("not", (tacit,)))
+    for line in near:
+        other = line.stated
+        is_at_hand = other.sentence == stated.sentence or (other.section == stated.section and not other.is_case)
+        sketch = start.adding(line.formula, tacit) if is_at_hand and line.names <= names_in(tacit) else None
+        if sketch and not any(sketch.truths(tacit)) and holds(prover.under(denial, [line])[0]):
+            return line
+    return None

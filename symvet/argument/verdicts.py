@@ -1,0 +1,141 @@
+"""Gives each relation of a manuscript its verdict, in the paper's order. docs/verdicts.md has the table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from symvet.argument.accusation import Failure
+from symvet.argument.context import Record, Surroundings
+from symvet.argument.inference import BOUNDED, Outcome, Prover, fails, holds
+from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, subject
+from symvet.argument.premises import Premise
+from symvet.argument.support import Judged, supported
+from symvet.check.readings import agreed
+from symvet.document.errors import Place
+from symvet.document.formulas import Formula, Relation, formula
+from symvet.document.reading import Reading
+from symvet.document.stated import Stated
+from symvet.document.steps import Step
+from symvet.document.structure import Unread
+from symvet.document.terms import Number, bare, unsigned
+from symvet.document.tree import walk
+from symvet.repair.slips import Slip
+from symvet.results.result import Result
+from symvet.results.verdict import Verdict
+from symvet.run.jobs import EVERYTHING, Stage
+
+_EXACT = ("=", "!=", "<", "<=", ">", ">=")
+
+
+def stages_for(stated: Stated) -> tuple[Stage, ...]:
+    return EVERYTHING if stated.is_claimed else BOUNDED
+
+
+class Referee:
+    """`slips` has the edit of each near miss."""
+
+    def __init__(self, reading: Reading, record: Record, prover: Prover) -> None:
+        self.reading, self.record, self.prover = reading, record, prover
+        self.slips: dict[Place, Slip] = {}
+        self._before: Judged | None = None
+        self._drawn: set[Premise] = set()  # the false lines that were meant to follow from others
+
+    def judge(self, stated: Stated, step: Step | None) -> Result | None:
+        """None for an inline relation that neither follows nor is a slip."""
+        is_aside = stated.step is not None
+        before, self._before = self._before if stated.link else None, None
+        if step is None or (is_aside and (stated.cue == "mention" or (stated.is_marked and not stated.link))):
+            self._keep(stated, None)
+            return None
+        if isinstance(step.claim, Unread) or step.assumed:
+            self._keep(stated, None)
+            verdict = Verdict.UNREAD if isinstance(step.claim, Unread) else Verdict.ASSUMED
+            reason = step.claim.cause if isinstance(step.claim, Unread) else step.assumed
+            return None if is_aside else Result(step, verdict, reason=reason)
+        stated = replace(stated, link=0) if stated.link and _is_one_more_bound(step.claim, stated, before) else stated
+        readings = (replace(step, claim=claim, alternatives=()) for claim in (step.claim, *step.alternatives))
+        usual, *others = (self._judged(Surroundings(self.record, own, stated), before) for own in readings)
+        result = agreed(usual.result, *(_like(other.result, usual.result) for other in others))
+        checked = replace(result.step, alternatives=step.alternatives)
+        self._before = replace(usual, result=replace(result, step=checked, is_claimed=stated.is_claimed))
+        self._keep(stated, self._before)
+        return self._before.result if not is_aside or holds(result) or result.verdict == Verdict.REFUTED else None
+
+    def _keep(self, stated: Stated, judged: Judged | None) -> None:
+        """Enters the line as a premise of later ones."""
+        claim, result = stated.formula, judged.result if judged else None
+        if judged and judged.evidence and judged.evidence.edit:
+            self.slips[stated.place] = judged.evidence.edit.slip
+        if claim is None or stated.cue == "mention" or any(piece.serial for piece in pieces(claim)):
+            return
+        if any(isinstance(node, Relation) and node.operator not in _EXACT for node in walk(claim)):
+            return  # a rounded link does not compose
+        if judged is None or result is None or not (holds(result) or result.verdict == Verdict.REFUTED):
+            premise = Premise(stated, claim, is_sure=stated.is_marked)
+        elif result.verdict == Verdict.REFUTED:
+            premise = Premise(stated, claim, "false")
+            self._drawn |= {premise} if judged.premises and not stated.link else set()
+        elif judged.premises:
+            is_sure = result.verdict == Verdict.PROVED
+            premise = Premise(stated, claim, "follows", is_sure, tuple(judged.premises), result.tacit)
+        else:
+            self.record.identities.add(stated.place)
+            return
+        self.record.premises.add(premise)
+
+    def _judged(self, around: Surroundings, before: Judged | None) -> Judged:
+        step, stated, claim = around.step, around.stated, around.claim
+        outcome = self._outcome(around)
+        if outcome.result is not None and outcome.result.verdict in (Verdict.VACUOUS, Verdict.UNREAD):
+            return Judged(outcome.result)
+        if outcome.result is not None and holds(outcome.result):
+            return supported(outcome.result, outcome.premises, around, self.prover, self.reading.inferred)
+        failure = Failure(around, outcome, before, self.prover, self.reading.has_model)
+        if outcome.fails and (around.is_drawn or not (stated.is_marked or (stated.step and stated.cue))):
+            if found := failure.out_of_a_false_line():
+                return found
+            if carried := failure.carried_on(self._drawn):
+                return supported(*carried, around, self.prover, self.reading.inferred)
+            if found := failure.accused():
+                return found
+        if stated.is_marked:
+            return Judged(Result(step, Verdict.ASSUMED, reason="supposed"))
+        is_new = not (stated.link or step.is_statement or stated.is_claimed) and around.is_first_value()
+        if (is_new or not around.is_drawn) and has_unknowns(claim) and (outcome.fails or subject(claim) is not None):
+            return Judged(Result(step, Verdict.ASSUMED, reason="taken as given", inferred=True))
+        if outcome.fails and stated.step is None:
+            return Judged(failure.gap())
+        reason = outcome.result.reason if outcome.result is not None else ""
+        return Judged(Result(step, Verdict.UNDECIDED, reason=reason or "no proof and no counterexample was found"))
+
+    def _outcome(self, around: Surroundings) -> Outcome:
+        """The searches that run until the time is up are kept for a display that nothing else has settled."""
+        step, stated = around.step, around.stated
+        outcome = self.prover.bare(step, stages_for(stated))
+        if outcome.result is not None and outcome.result.verdict not in (Verdict.REFUTED, Verdict.UNDECIDED):
+            return outcome
+        if (around.is_drawn or stated.step is None) and (stated.link or not stated.is_marked):
+            outcome = self.prover.derive(step, around.lines(), outcome)
+        if holds(outcome.result) or outcome.fails or stated.step is not None or pieces(around.claim):
+            return outcome
+        last = self.prover.bare(step, EVERYTHING)
+        return last if holds(last.result) or not outcome.premises else outcome
+
+
+def _like(other: Result, usual: Result) -> Result:
+    """Two readings agree if both fail, whatever is made of that."""
+    is_failing = all(fails(found) or found.verdict == Verdict.ASSUMED for found in (other, usual))
+    return replace(other, verdict=usual.verdict) if is_failing else other
+
+
+def _is_one_more_bound(claim: Formula, stated: Stated, before: Judged | None) -> bool:
+    """Whether a later link only goes on with a list of conditions, as in 0 < x < 1 or a = b = 0."""
+    relation, last = relation_in(claim), before.result if before else None
+    if relation is None or stated.cue in ("hence", "algebra") or (holds(last) and is_equation(claim)):
+        return False
+    ends = [bare(unsigned(side)) for side in (relation.left, relation.right)]
+    if all(isinstance(end, Number) or (is_name(end) and not pieces(end)) for end in ends):
+        return has_unknowns(claim)
+    if is_equation(claim) or (last is not None and is_equation(formula(last.step.claim))):
+        return False
+    return stated.is_inline or (last is not None and last.verdict == Verdict.ASSUMED and stated.cue == "giving")

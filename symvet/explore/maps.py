@@ -31,10 +31,11 @@ from symvet.explore.equivalence import ALWAYS, NEVER, equivalence, provisos, rel
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
 from symvet.explore.proposals import orders
 from symvet.explore.vocabulary import complement, lowering
-from symvet.kernel.numbers import Algebraic, Real
+from symvet.kernel.numbers import Real
 from symvet.results.exploration import Boundary, Equivalence, Range, Region
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.search.roots import real_roots
 
 _HIGHEST_DEGREE = 60  # of a polynomial whose roots are given exactly
 _LARGEST_END = 10**12
@@ -322,15 +323,7 @@ def _roots(factor: Term) -> tuple[Real, ...]:
         or polynomial.degree() > _HIGHEST_DEGREE
     ):
         return ()
-    coefficients = tuple(int(c) for c in reversed(polynomial.clear_denoms()[1].all_coeffs()))
-    if len(coefficients) == 2:
-        return (Fraction(-coefficients[0], coefficients[1]),)
-    roots: list[Real] = []
-    for (low, high), _ in polynomial.intervals(eps=sympy.Rational(1, 10**6)):
-        wider = sympy.floor(low * 100) / 100, sympy.ceiling(high * 100) / 100
-        ends = [Fraction(int(e.p), int(e.q)) for e in (wider if polynomial.count_roots(*wider) == 1 else (low, high))]
-        roots.append(Fraction(int(low.p), int(low.q)) if low == high else Algebraic(coefficients, *ends))
-    return tuple(roots)
+    return tuple(root for _, root in real_roots(map(int, reversed(polynomial.clear_denoms()[1].all_coeffs()))))
 
 
 def _bounds(alias: Term, domain: Sequence[Formula]) -> tuple[Fraction | None, Fraction | None]:

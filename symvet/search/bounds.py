@@ -9,35 +9,14 @@ h = 1 it is the substitution of a gap for x.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING
 
 from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import NEGATIVE, NONZERO, POSITIVE, ZERO
+from symvet.search.composition import Composition
 from symvet.search.facts import Fact, compose
-from symvet.search.frame import Frame, definite
-
-if TYPE_CHECKING:
-    from symvet.search.signs import Signs
-
-
-@dataclass(frozen=True, eq=False)
-class Bound:
-    """`gap` gives the sign of slope * x + offset, and `others` are its other variables."""
-
-    slope: Polynomial
-    offset: Polynomial
-    gap: Fact
-    others: frozenset[int]
-    is_lower: bool
-
-    @cached_property
-    def is_unit_end(self) -> bool:
-        """Whether this is x > 0 or x < 1, or the weak form of one."""
-        return bool(self.offset == (0 if self.is_lower else -1))
-
+from symvet.search.frame import Bound, Frame, definite
 
 Interval = tuple[Bound, ...]
 
@@ -45,7 +24,7 @@ _LUMP = 3  # variables, from which taking them together pays
 
 
 class Bounds:
-    def __init__(self, signs: Signs) -> None:
+    def __init__(self, signs: Composition) -> None:
         self.signs = signs
         self.frame, self.ring, self.graph = signs.frame, signs.frame.ring, signs.frame.graph
         self._stated: dict[int, list[Bound]] = {}

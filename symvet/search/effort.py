@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,3 +69,13 @@ class Budget:
         self.left -= work
         if self.left < 0 or time.monotonic() > self.deadline:
             raise Exhausted
+
+
+class Unlimited(Budget):
+    """For work that only its runner's deadline ends."""
+
+    def __init__(self) -> None:
+        super().__init__(math.inf)
+
+    def spend(self, work: int = 1) -> None:
+        pass

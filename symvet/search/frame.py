@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
 
 from symvet.kernel.certificate import Identity, View
+from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import ANY, FALSE, FORMULAS, NONZERO, TRUE, ZERO, operands
 from symvet.kernel.signs import NEGATED, combine
 from symvet.search.algebra import Algebra
 from symvet.search.facts import Contradiction, Fact, discharge
-
-if TYPE_CHECKING:
-    from symvet.search.bounds import Bound
 
 Product: TypeAlias = tuple[tuple[int, int], ...]
 """Numbered polynomials and their powers, in order."""
@@ -21,6 +21,22 @@ Product: TypeAlias = tuple[tuple[int, int], ...]
 
 class Unproved(Exception):
     """A side condition of an identity is not known."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """`gap` gives the sign of slope * x + offset, and `others` are its other variables."""
+
+    slope: Polynomial
+    offset: Polynomial
+    gap: Fact
+    others: frozenset[int]
+    is_lower: bool
+
+    @cached_property
+    def is_unit_end(self) -> bool:
+        """Whether this is x > 0 or x < 1, or the weak form of one."""
+        return bool(self.offset == (0 if self.is_lower else -1))
 
 
 def definite(signs: int) -> bool:

@@ -9,15 +9,12 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import ANY, NONZERO, ZERO
+from symvet.search.composition import Composition
 from symvet.search.facts import Fact, compose
 from symvet.search.ring import Ring
-
-if TYPE_CHECKING:
-    from symvet.search.signs import Signs
 
 _MOST_FACTS = 6
 _MOST_TERMS = 200
@@ -27,7 +24,7 @@ def _is_linear(ring: Ring, at: int, block: set[int]) -> bool:
     return all(sum(exponent for x, exponent in monomial if x in block) <= 1 for monomial, _ in ring.terms[at])
 
 
-def in_gaps(signs: Signs, at: int) -> Fact | None:
+def in_gaps(signs: Composition, at: int) -> Fact | None:
     ring, frame = signs.ring, signs.frame
     if len(ring.terms[at]) > _MOST_TERMS:
         return None

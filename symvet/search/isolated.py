@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_mat
 
 from symvet.kernel.graph import ZERO
 from symvet.kernel.numbers import Algebraic
 from symvet.kernel.signs import sign_of
-from symvet.search import line
-from symvet.search.ring import Rational, Ring, fraction
-
-Ends = tuple[Rational, Rational]
+from symvet.search.ring import Rational, Ring
+from symvet.search.roots import real_roots
 
 _MOST_VARIABLES = 12
 
@@ -39,21 +37,10 @@ def irrational_roots(ring: Ring, constraints: Mapping[int, int]) -> Iterator[Alg
     at = next((at for at, signs in constraints.items() if signs == ZERO and len(ring.terms[at]) > 1), None)
     if at is None:
         return
-    polynomial = fmpq_poly([coefficient(0) for coefficient in ring.collect(at, 0)])
-    ring.budget.spend(4 * polynomial.degree() ** 2)
-    roots = line.roots([polynomial])
-    for root in roots:
-        others = (sign_of(ring.polynomials[p](root[0])) & signs for p, signs in constraints.items() if p != at)
-        if root[0] != root[1] and all(others):
-            low, high = _short_ends(root, [other for other in roots if other != root])
-            yield Algebraic(tuple(map(int, polynomial.numer().coeffs())), fraction(low), fraction(high))
-
-
-def _short_ends(root: Ends, others: Sequence[Ends]) -> Ends:
-    """Decimals around `root` that take in none of the `others`."""
-    for digits in range(2, 16):
-        unit = fmpq(1, 10**digits)
-        low, high = (root[0] / unit).floor() * unit, (root[1] / unit).ceil() * unit
-        if all(other[1] < low or other[0] > high for other in others):
-            return low, high
-    return root
+    coefficients = [coefficient(0) for coefficient in ring.collect(at, 0)]
+    ring.budget.spend(4 * (len(coefficients) - 1) ** 2)
+    for near, root in real_roots(coefficients):
+        point = fmpq(near.numerator, near.denominator)
+        others = (sign_of(ring.polynomials[p](point)) & signs for p, signs in constraints.items() if p != at)
+        if isinstance(root, Algebraic) and all(others):
+            yield root

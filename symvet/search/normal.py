@@ -36,7 +36,7 @@ class Normaliser:
             return fact
         try:
             if open_pieces(frame, node):
-                plain, equate = resolve(self, node)
+                plain, equate = resolve(frame, self.sign, node)
                 return frame.record(equate(node, self.sign(plain)))
             factoring = self.factor(node)
             product, rest = self.split(factoring)
@@ -96,7 +96,7 @@ class Normaliser:
             leading, at = self.ring.number(frame.algebra.expand(node)[0])
             frame.learn(at, fact if leading == 1 else compose(self.graph, self.graph.node("neg", node), fact))
         elif open_pieces(frame, node):
-            plain, equate = resolve(self, node)
+            plain, equate = resolve(frame, self.sign, node)
             self.absorb(frame.record(equate(plain, fact)))
         else:
             self._absorb(fact, self.factor(node))

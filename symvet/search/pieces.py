@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from symvet.kernel.certificate import View
 from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, PIECEWISE, POSITIVE, ZERO, Graph, operands
@@ -11,8 +10,8 @@ from symvet.kernel.signs import sign_of
 from symvet.search.facts import Fact, discharge
 from symvet.search.frame import Frame, Unproved
 
-if TYPE_CHECKING:
-    from symvet.search.normal import Normaliser
+Sign = Callable[[int], Fact]
+"""What can be said of the sign of a term."""
 
 
 def open_pieces(frame: Frame, node: int) -> list[int]:
@@ -32,10 +31,10 @@ def branches(graph: Graph, piece: int) -> tuple[int, list[tuple[int, int]]]:
     return graph.sub(first, second[0]), [(NONNEGATIVE, larger), (NONPOSITIVE, smaller)]
 
 
-def taken(normaliser: Normaliser, piece: int) -> tuple[int, Fact] | None:
+def taken(graph: Graph, sign: Sign, piece: int) -> tuple[int, Fact] | None:
     """The branch that `piece` is known to take, and why."""
-    test, options = branches(normaliser.graph, piece)
-    fact = normaliser.sign(test)
+    test, options = branches(graph, piece)
+    fact = sign(test)
     return next(((value, fact) for signs, value in options if not fact.signs & ~signs), None)
 
 
@@ -58,9 +57,9 @@ def rule_out_branches(frame: Frame, fact: Fact) -> None:
             frame.assume(discharge(graph, supposed, Fact(fact.node, 0, (fact, reached))))
 
 
-def resolve(normaliser: Normaliser, node: int) -> tuple[int, Callable[[int, Fact], Fact]]:
+def resolve(frame: Frame, sign: Sign, node: int) -> tuple[int, Callable[[int, Fact], Fact]]:
     """`node` with no piecewise part, and the way to equate the two. Raises `Unproved` if a branch is open."""
-    frame, graph = normaliser.frame, normaliser.graph
+    graph = frame.graph
     rewrites: dict[int, int] = {}
     needs: list[Fact] = []
     plain: dict[int, int] = {}
@@ -70,7 +69,7 @@ def resolve(normaliser: Normaliser, node: int) -> tuple[int, Callable[[int, Fact
         if at not in plain:
             entry = graph.nodes[at]
             if entry[0] in PIECEWISE:
-                branch = taken(normaliser, at)
+                branch = taken(graph, sign, at)
                 if branch is None:
                     raise Unproved
                 rewrites[at] = branch[0]
@@ -93,7 +92,7 @@ def resolve(normaliser: Normaliser, node: int) -> tuple[int, Callable[[int, Fact
         return frame.equate(left, right, algebra, needs)
 
     for written, resolved in denominators:
-        fact = normaliser.sign(written)
+        fact = sign(written)
         if written != resolved:
             frame.record(equate(resolved, fact))
     return result, equate

@@ -34,33 +34,24 @@ def fraction(value: Rational) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-class Ring:
-    """Variable i stands for the node `unknowns[i]`. Numbered polynomials are monic."""
+class Polynomials:
+    """Polynomials in `count` variables, each kept once and known by its number."""
 
-    def __init__(self, graph: Graph, unknowns: Sequence[int], budget: Budget) -> None:
-        self.graph = graph
-        self.unknowns = list(unknowns)
-        self.budget = budget
-        self.is_piecewise = any(node[0] in PIECEWISE for node in graph.nodes)
-        self.context = fmpq_mpoly_ctx.get(("x", max(1, len(unknowns))))
+    def __init__(self, count: int, budget: Budget) -> None:
+        self.count, self.budget = count, budget
+        self.context = fmpq_mpoly_ctx.get(("x", max(1, count)))
         self.gens = self.context.gens()
         self.polynomials: list[Polynomial] = []
         self.terms: list[Terms] = []
         self.degrees: list[dict[int, int]] = []
         self._numbers: dict[str, int] = {}
-        self._factors: dict[int, dict[int, int]] = {}
-        self._variables: dict[int, int] = {}
-        self._nodes: dict[int, int] = {}
         self._collected: dict[tuple[int, int], list[Polynomial]] = {}
 
-    def number(self, polynomial: Polynomial) -> tuple[Rational, int]:
-        """The leading coefficient of a polynomial that is not zero, and the number of its monic form."""
-        leading = polynomial.leading_coefficient()
-        monic = polynomial if leading == 1 else polynomial / leading
-        text = repr(monic)
+    def position(self, polynomial: Polynomial) -> int:
+        text = repr(polynomial)
         at = self._numbers.get(text)
         if at is None:
-            self.budget.spend(2 + len(monic))
+            self.budget.spend(2 + len(polynomial))
             at = self._numbers[text] = len(self.polynomials)
             # Reading the text costs less than FLINT's exponent vectors, which list every variable of the ring.
             monomials = list(map(_monomial, text.replace(" - ", " + ").split(" + ")))
@@ -69,10 +60,39 @@ class Ring:
                 for variable, exponent in monomial:
                     if exponent > degrees.get(variable, 0):
                         degrees[variable] = exponent
-            self.polynomials.append(monic)
-            self.terms.append(list(zip(monomials, monic.coeffs(), strict=True)))
+            self.polynomials.append(polynomial)
+            self.terms.append(list(zip(monomials, polynomial.coeffs(), strict=True)))
             self.degrees.append(degrees)
-        return leading, at
+        return at
+
+    def collect(self, at: int, variable: int) -> list[Polynomial]:
+        """The coefficients of 1, x, x^2, ... in polynomial `at`."""
+        if (at, variable) not in self._collected:
+            rest, coefficients = self.polynomials[at], []
+            for _ in range(self.degrees[at].get(variable, 0)):
+                rest, low = divmod(rest, self.gens[variable])
+                coefficients.append(low)
+            self._collected[at, variable] = [*coefficients, rest]
+            self.budget.spend(2 + len(self.terms[at]) // 20)
+        return self._collected[at, variable]
+
+
+class Ring(Polynomials):
+    """Variable i stands for the node `unknowns[i]`. Numbered polynomials are monic."""
+
+    def __init__(self, graph: Graph, unknowns: Sequence[int], budget: Budget) -> None:
+        super().__init__(len(unknowns), budget)
+        self.graph = graph
+        self.unknowns = list(unknowns)
+        self.is_piecewise = any(node[0] in PIECEWISE for node in graph.nodes)
+        self._factors: dict[int, dict[int, int]] = {}
+        self._variables: dict[int, int] = {}
+        self._nodes: dict[int, int] = {}
+
+    def number(self, polynomial: Polynomial) -> tuple[Rational, int]:
+        """The leading coefficient of a polynomial that is not zero, and the number of its monic form."""
+        leading = polynomial.leading_coefficient()
+        return leading, self.position(polynomial if leading == 1 else polynomial / leading)
 
     def variable(self, variable: int) -> int:
         """The number of the polynomial that is just this variable."""
@@ -101,17 +121,6 @@ class Ring:
         while len(parts) > 1:
             parts = [a + b for a, b in zip(parts[::2], parts[1::2], strict=False)] + parts[len(parts) & ~1 :]
         return parts[0] if parts else self.context.constant(0)
-
-    def collect(self, at: int, variable: int) -> list[Polynomial]:
-        """The coefficients of 1, x, x^2, ... in polynomial `at`."""
-        if (at, variable) not in self._collected:
-            rest, coefficients = self.polynomials[at], []
-            for _ in range(self.degrees[at].get(variable, 0)):
-                rest, low = divmod(rest, self.gens[variable])
-                coefficients.append(low)
-            self._collected[at, variable] = [*coefficients, rest]
-            self.budget.spend(2 + len(self.terms[at]) // 20)
-        return self._collected[at, variable]
 
     def factor(self, polynomial: Polynomial) -> Factored:
         """A factorisation. It may stop short of irreducible factors where the polynomial is very large."""

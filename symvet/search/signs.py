@@ -8,93 +8,42 @@ taking facts for coordinates.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from flint import fmpq
-
-from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import ANY, NEGATIVE, NONZERO, POSITIVE, ZERO
-from symvet.kernel.signs import PLUS, TIMES, power, sign_of
+from symvet.kernel.signs import sign_of
 from symvet.search.bounds import Bounds
+from symvet.search.composition import Composition
 from symvet.search.effort import TooBig
 from symvet.search.facts import Fact, compose
 from symvet.search.frame import Frame, Unproved, definite
 from symvet.search.gaps import in_gaps
 from symvet.search.layers import entangled, unfolded
-from symvet.search.order import Order, difference
+from symvet.search.order import difference
 from symvet.search.ring import Monomial, Rational, Terms
 from symvet.search.simplex import homogenised, simplex_of
 
-_NONE: frozenset[int] = frozenset()
 _LONG = 6  # terms
 
 
-class Signs:
-    """Each method returns a fact whose node expands to the polynomial, or None if it found no sign.
+class Signs(Composition):
+    """`samples` satisfy the facts, so a polynomial that takes both signs on them is not worth trying.
 
-    The fact about polynomial `without` is left aside. `samples` satisfy the other facts, so a polynomial that takes
-    both signs on them is not worth trying. `width` is how many ways to try on each polynomial.
+    `width` is how many ways to try on each polynomial.
     """
 
     def __init__(
         self, frame: Frame, without: int | None = None, width: int = 1, samples: Sequence[Sequence[Rational]] = ()
     ) -> None:
-        self.frame, self.ring, self.graph = frame, frame.ring, frame.graph
-        self.without, self.width, self.samples = without, width, samples
-        self.facts = frame.facts if without is None else {at: f for at, f in frame.facts.items() if at != without}
-        self.version = frame.version
-        self.order = Order(frame, self.facts)
+        super().__init__(frame, without)
+        self.width, self.samples, self.version = width, samples, frame.version
         self.bounds = Bounds(self)
         self._tried: dict[int, Fact | None] = {}
         self._variables: dict[int, Fact] = {}
 
-    def constant(self, value: Rational) -> Fact:
-        return Fact(self.ring.constant(fmpq(value)), sign_of(value))
-
-    def of(self, polynomial: Polynomial, gone: frozenset[int] = _NONE) -> Fact | None:
-        return self.product(*self.ring.factor(polynomial), gone)
-
-    def product(self, constant: Rational, powers: dict[int, int], gone: frozenset[int] = _NONE) -> Fact | None:
-        parts, nodes, signs = [], [], sign_of(constant)
-        for at, exponent in sorted(powers.items(), key=lambda item: len(self.ring.terms[item[0]])):
-            part = self.irreducible(at, gone) or Fact(self.ring.node(at), ANY)
-            signs = TIMES[signs][power(part.signs, exponent)]
-            if signs == ANY:
-                return None
-            parts.append(part)
-            nodes.append(self.graph.pow(part.node, exponent))
-        return Fact(self.ring.scaled(constant, *nodes), signs, parts)
-
-    def plainly(self, polynomial: Polynomial) -> Fact | None:
-        """The sign, if it shows with no search."""
-        constant, powers = self.ring.factor(polynomial)
-        parts = [self.facts.get(at) or self.frame.derived.get(at) or self._monomials(at) for at in powers]
-        found = [part for part in parts if part]
-        if len(found) < len(parts):
-            return None
-        nodes = (self.graph.pow(part.node, e) for part, e in zip(found, powers.values(), strict=True))
-        return compose(self.graph, self.ring.scaled(constant, *nodes), *found)
-
-    def combination(self, parts: Iterable[tuple[Polynomial, Sequence[Fact]]], gone: frozenset[int]) -> Fact | None:
-        """The sign of a sum of polynomials, each times some factors of known sign."""
-        nodes, needs, signs = [], [], ZERO
-        for polynomial, factors in parts:
-            if polynomial.is_zero():
-                continue
-            weight = POSITIVE
-            for factor in factors:
-                weight = TIMES[weight][factor.signs]
-            found = Fact(self.ring.term(polynomial), ANY) if weight == ZERO else self.of(polynomial, gone)
-            if found is None or (signs := PLUS[signs][TIMES[weight][found.signs]]) == ANY:
-                return None
-            own = [] if polynomial.is_one() else [found.node]
-            nodes.append(self.graph.mul(*own, *(factor.node for factor in factors)))
-            needs += [found, *factors]
-        return Fact(self.graph.add(*nodes), signs, needs)
-
-    def irreducible(self, at: int, gone: frozenset[int] = _NONE) -> Fact | None:
+    def irreducible(self, at: int, gone: frozenset[int] = frozenset()) -> Fact | None:
         best = self.facts.get(at) or (self.frame.derived.get(at) if at != self.without else None)
         if best and definite(best.signs):
             return best
@@ -186,21 +135,6 @@ class Signs:
             ring = self.ring
             mentions = [at for at in mentions if len(ring.terms[at]) < _LONG or ring.polynomials[at].total_degree() < 2]
         return mentions == [self.ring.variable(variable)]
-
-    def monomial(self, monomial: Monomial) -> list[Fact]:
-        parts = [(self.variable(variable), exponent) for variable, exponent in monomial]
-        return [f if e == 1 else Fact(self.graph.pow(f.node, e), power(f.signs, e), (f,)) for f, e in parts]
-
-    def _monomials(self, at: int) -> Fact | None:
-        signs = ZERO
-        for monomial, coefficient in self.ring.terms[at]:
-            part = sign_of(coefficient)
-            for variable, exponent in monomial:
-                part = TIMES[part][power(self.variable(variable).signs, exponent)]
-            if (signs := PLUS[signs][part]) == ANY:
-                return None
-        nodes = (self.ring.scaled(c, *(f.node for f in self.monomial(m))) for m, c in self.ring.terms[at])
-        return Fact(self.graph.add(*nodes), signs, [self.variable(variable) for variable in self.ring.degrees[at]])
 
     def _collected(self, at: int, free: set[int], gone: frozenset[int]) -> Fact | None:
         groups: dict[Monomial, Terms] = {}

@@ -8,15 +8,12 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import NEGATIVE, POSITIVE
+from symvet.search.composition import Composition
 from symvet.search.facts import Fact, compose
 from symvet.search.ring import Rational, Terms
-
-if TYPE_CHECKING:
-    from symvet.search.signs import Signs
 
 _SLACK = -1  # stands among the variables
 
@@ -27,7 +24,7 @@ class Simplex:
     slack: Fact
 
 
-def simplex_of(signs: Signs, at: int, gone: frozenset[int]) -> Simplex | None:
+def simplex_of(signs: Composition, at: int, gone: frozenset[int]) -> Simplex | None:
     """A simplex that holds two or more of the variables of polynomial `at`."""
     ring, graph = signs.ring, signs.graph
     shared = Counter(fact for variable in ring.degrees[at] for fact in signs.frame.mentions.get(variable, ()))
@@ -44,7 +41,7 @@ def simplex_of(signs: Signs, at: int, gone: frozenset[int]) -> Simplex | None:
     return None
 
 
-def homogenised(signs: Signs, at: int, simplex: Simplex, gone: frozenset[int]) -> Fact | None:
+def homogenised(signs: Composition, at: int, simplex: Simplex, gone: frozenset[int]) -> Fact | None:
     ring, graph, weights = signs.ring, signs.graph, simplex.weights
     grouped: dict[tuple[int, ...], Terms] = {}
     for monomial, coefficient in ring.terms[at]:

@@ -35,7 +35,7 @@ def forced(normaliser: Normaliser, background: Collection[int]) -> Split | None:
                     return part, clause.signs
     for fact in reversed(frame.waiting):
         for piece in open_pieces(frame, fact.node):
-            if taken(normaliser, piece) is None:
+            if taken(frame.graph, normaliser.sign, piece) is None:
                 test, options = branches(graph, piece)
                 possible = normaliser.sign(test).signs
                 return test, next(signs & possible for signs, _ in options if signs & possible)

@@ -40,6 +40,10 @@ class Values:
             self.done[at] = self._compute(at)
         return self.done[at]
 
+    def undefined(self) -> Rational:
+        """The value of x/0, as in the kernel, and of a function outside its domain."""
+        return fmpq(0)
+
     def _compute(self, at: int) -> Any:
         if at in self.rewrites:
             return self[self.rewrites[at]]
@@ -47,7 +51,7 @@ class Values:
             function, arguments = self.functions[at]
             near = approximation(function, [self[argument] for argument in arguments])
             self.inexact |= near is not None
-            return near or fmpq(0)
+            return self.undefined() if near is None else near
         node = self.graph.nodes[at]
         parts = [self[operand] for operand in operands(node)]
         match node[0]:
@@ -62,7 +66,7 @@ class Values:
             case "neg":
                 return -parts[0]
             case "div":
-                return parts[0] / parts[1] if parts[1] else fmpq(0)
+                return parts[0] / parts[1] if parts[1] else self.undefined()
             case "pow":
                 return parts[0] ** node[2]
             case "abs":

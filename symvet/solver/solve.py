@@ -8,11 +8,13 @@ from fractions import Fraction
 from typing import Any
 
 import z3
-from flint import fmpq, fmpz_poly
 
-from symvet.kernel.numbers import Algebraic, Real
+from symvet.kernel.numbers import Real
 from symvet.kernel.obligation import Obligation
+from symvet.search.roots import real_roots
 from symvet.solver.encoding import Encoding
+
+_DIGITS = 200  # by which an irrational value is told from the other roots of its polynomial
 
 
 def solve(
@@ -47,24 +49,6 @@ def solve(
 def _real(value: Any) -> Real:
     if z3.is_rational_value(value):
         return Fraction(value.as_fraction())
-    whole = fmpz_poly([int(coefficient.as_fraction()) for coefficient in value.poly()])
-    digits = 2
-    while True:
-        centre, radius = Fraction(value.approx(digits + 2).as_fraction()), Fraction(1, 10**digits)
-        low = round(centre / radius) * radius - radius
-        high = low + 2 * radius
-        ends = [fmpq(end.numerator, end.denominator) for end in (low, high)]
-        near = [
-            factor
-            for factor, _ in whole.factor()[1]
-            for root, _ in factor.complex_roots()
-            if root.imag.is_zero() and not (root.real < ends[0] or root.real > ends[1])
-        ]
-        if len(near) == 1 or digits > 200:
-            coefficients = tuple(map(int, near[0].coeffs()))
-            return (
-                Fraction(-coefficients[0], coefficients[1])
-                if len(coefficients) == 2
-                else Algebraic(coefficients, low, high)
-            )
-        digits *= 2
+    near = Fraction(value.approx(_DIGITS).as_fraction())
+    roots = real_roots(int(coefficient.as_fraction()) for coefficient in value.poly())
+    return min(roots, key=lambda pair: abs(pair[0] - near))[1]

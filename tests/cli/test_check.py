@@ -112,5 +112,6 @@ def test_ctrl_c_exits_130_and_leaves_no_process(start, proof):
 
 def test_the_version_and_the_help_need_no_sympy(call):
     assert call("--version")[1].startswith("symvet 0.")
-    probe = "import sys, symvet.cli.app; print({'sympy', 'jinja2', 'flint', 'rich'} & set(sys.modules))"
+    added = "import sys, typer; before = set(sys.modules); import symvet.cli.app"  # an older Typer loads rich itself
+    probe = added + "; print({'sympy', 'jinja2', 'flint', 'rich'} & (set(sys.modules) - before))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"

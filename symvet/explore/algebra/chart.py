@@ -7,17 +7,17 @@ found on it is a proposal. A log, root, sign, abs, min or max counts as a variab
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq
 
 from symvet.explore.algebra.problem import Problem
-from symvet.kernel.graph import NEGATIVE, PIECEWISE, POSITIVE, ZERO, operands
-
-Polynomial: TypeAlias = Any
-Rational: TypeAlias = Any
+from symvet.kernel.expansion import Polynomial
+from symvet.kernel.graph import NEGATIVE, PIECEWISE, POSITIVE, ZERO, Graph, operands
+from symvet.search.algebra import multiply, raised
+from symvet.search.effort import Unlimited
+from symvet.search.ring import Polynomials, Rational
 
 _MOST_TERMS = 5000  # of a numerator that is multiplied out to be divided
 
@@ -27,18 +27,13 @@ class Product:
     """A constant times powers of irreducible polynomials, each known by its position in a `Ring`."""
 
     constant: Rational
-    powers: Mapping[int, int]
+    powers: dict[int, int]
 
     def __mul__(self, other: Product) -> Product:
-        powers = dict(self.powers)
-        for at, power in other.powers.items():
-            powers[at] = powers.get(at, 0) + power
-        constant = self.constant * other.constant
-        return Product(constant, {at: power for at, power in powers.items() if power and constant})
+        return Product(*multiply((self.constant, self.powers), (other.constant, other.powers)))
 
     def __pow__(self, exponent: int) -> Product:
-        powers = {at: power * exponent for at, power in self.powers.items() if exponent}
-        return Product(self.constant**exponent, powers)
+        return Product(*raised((self.constant, self.powers), exponent))
 
     def __truediv__(self, other: Product) -> Product:
         return self * other**-1
@@ -54,36 +49,30 @@ def single(at: int, power: int = 1) -> Product:
     return Product(fmpq(1), {at: power})
 
 
-class Ring:
-    """Irreducible polynomials, each kept once. The first are the variables themselves.
+class Ring(Polynomials):
+    """Irreducible polynomials with whole coefficients, as a person writes them. The first are the variables.
 
     `origins` has, for each factor of a sum, the terms of the first such sum and their total.
     """
 
     def __init__(self, count: int) -> None:
-        self.context = fmpq_mpoly_ctx.get(("x", count), "lex")
-        self.count = count
-        self.polynomials: list[Polynomial] = []
-        self.degrees: list[dict[int, int]] = []
+        super().__init__(count, Unlimited())
         self.origins: dict[int, tuple[Sequence[Product], Product]] = {}
-        self._positions: dict[str, int] = {}
         self._factored: dict[str, Product] = {}
-        for variable in self.context.gens():
-            self._position(variable)
+        for variable in self.gens[:count]:
+            self.position(variable)
 
-    def _position(self, polynomial: Polynomial) -> int:
-        key = str(polynomial)
-        if key not in self._positions:
-            self._positions[key] = len(self.polynomials)
-            self.polynomials.append(polynomial)
-            self.degrees.append({at: int(degree) for at, degree in enumerate(polynomial.degrees()) if degree})
-        return self._positions[key]
+    def position(self, polynomial: Polynomial) -> int:
+        """Variables are listed in order, since that is the order in which they are written."""
+        at = super().position(polynomial)
+        self.degrees[at] = dict(sorted(self.degrees[at].items()))
+        return at
 
     def factored(self, polynomial: Polynomial) -> Product:
         key = str(polynomial)
         if key not in self._factored:
             constant, factors = polynomial.factor()
-            self._factored[key] = Product(fmpq(constant), {self._position(f): int(power) for f, power in factors})
+            self._factored[key] = Product(fmpq(constant), {self.position(f): int(power) for f, power in factors})
         return self._factored[key]
 
     def expanded(self, product: Product) -> Polynomial:
@@ -103,17 +92,9 @@ class Ring:
             self.origins.setdefault(at, (parts, common * rest))
         return common * rest
 
-    def coefficients(self, at: int, variable: int) -> list[Polynomial]:
-        """Those of the powers 0, 1, ... of `variable`."""
-        rest, found = self.polynomials[at], []
-        for _ in range(self.degrees[at].get(variable, 0) + 1):
-            rest, remainder = divmod(rest, self.polynomials[variable])
-            found.append(remainder)
-        return found
-
     def solution(self, at: int, variable: int) -> Product:
         """The value of `variable` at which a polynomial that is linear in it vanishes."""
-        constant, slope = self.coefficients(at, variable)
+        constant, slope = self.collect(at, variable)
         return self.factored(-constant) / self.factored(slope)
 
     def substituted(self, product: Product, variable: int, value: Product) -> Product:
@@ -125,7 +106,7 @@ class Ring:
             if variable not in self.degrees[at]:
                 found *= single(at, power)
                 continue
-            whole, *lower = reversed(self.coefficients(at, variable))
+            whole, *lower = reversed(self.collect(at, variable))
             for count, coefficient in enumerate(lower, 1):
                 whole = whole * numerator + coefficient * denominator**count
             found *= (self.factored(whole) / below ** len(lower)) ** power
@@ -136,7 +117,7 @@ class Chart:
     """`leaves` are the nodes that count as variables. `nonzero` are the polynomials that a hypothesis keeps from 0."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.nodes = problem, problem.nodes
+        self.problem, self.nodes, self.graph = problem, problem.nodes, Graph(problem.nodes)
         self.leaves = [at for at, node in enumerate(self.nodes) if node[0] == "var" or node[0] in PIECEWISE]
         self.ring = Ring(len(self.leaves))
         self.opaque = {x for x, at in enumerate(self.leaves) if at in problem.functions or self.nodes[at][0] != "var"}
@@ -253,7 +234,7 @@ class Chart:
         linear = [x for x, degree in degrees.items() if degree == 1 and self.leaves[x] not in self.problem.kept]
 
         def awkwardness(variable: int) -> tuple[bool, int]:
-            slope = ring.factored(ring.coefficients(vanishing[0], variable)[1])
+            slope = ring.factored(ring.collect(vanishing[0], variable)[1])
             return not self.nonzero.issuperset(slope.powers), variable * (1 if is_first else -1)
 
         is_first = self.problem.elimination == "first"

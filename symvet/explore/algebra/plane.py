@@ -22,7 +22,7 @@ def plain_values(problem: Problem, nodes: Sequence[int]) -> list[Fraction] | Non
     found = []
     for sample in itertools.islice(samples(Chart(problem), 4000, steps=10), 300):
         with suppress(ArithmeticError):
-            found.append([fraction(sample.value(at)) for at in nodes])
+            found.append([fraction(sample[at]) for at in nodes])
 
     def awkwardness(values: list[Fraction]) -> tuple[int, int]:
         ordinary = {min(value, 1 - value) for value in values if value not in _SPECIAL}

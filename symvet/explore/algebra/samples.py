@@ -9,25 +9,29 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from symvet.explore.algebra.chart import Chart, Product, Rational
-from symvet.kernel.graph import NEGATIVE, POSITIVE, operands
+from symvet.explore.algebra.chart import Chart, Product
+from symvet.kernel.graph import NEGATIVE, POSITIVE
 from symvet.kernel.signs import sign_of
-from symvet.search.values import approximation
+from symvet.search.ring import Rational
+from symvet.search.values import Values
 
 _FINE = 997
-_ROUNDING = fmpq(1, 10**12)  # logs and roots are floats, so a smaller relative difference counts as none
 
 
-class Sample:
+class Sample(Values):
     """The values of nodes at one point. Where one is undefined, `ArithmeticError` is raised."""
 
     def __init__(self, chart: Chart, coordinates: list[Rational]) -> None:
         self.chart, self.coordinates = chart, coordinates
         for variable, solution in chart.solved.items():
             coordinates[variable] = self.of(solution)
-        self._values = {at: coordinates[x] for x, at in enumerate(chart.leaves) if x not in chart.opaque}
+        given = {at: coordinates[x] for x, at in enumerate(chart.leaves) if x not in chart.opaque}
+        super().__init__(chart.graph, given, {}, chart.problem.functions)
         for variable in chart.opaque:
-            coordinates[variable] = self.value(chart.leaves[variable])
+            coordinates[variable] = self[chart.leaves[variable]]
+
+    def undefined(self) -> Rational:
+        raise ArithmeticError
 
     def of(self, product: Product) -> Rational:
         ring, point = self.chart.ring, self.coordinates
@@ -35,43 +39,6 @@ class Sample:
             (point[at] if at < ring.count else ring.polynomials[at](*point)) ** k for at, k in product.powers.items()
         )
         return math.prod(factors, start=product.constant)
-
-    def value(self, at: int) -> Rational:
-        """For a formula, whether it holds."""
-        if at not in self._values:
-            self._values[at] = self._value(at)
-        return self._values[at]
-
-    def _value(self, at: int) -> Rational:
-        node = self.chart.nodes[at]
-        parts = [self.value(operand) for operand in operands(node)]
-        match node[0]:
-            case "rel":
-                return bool(sign_of(parts[0]) & node[2])
-            case "mul":
-                return math.prod(parts)
-            case "sub":
-                gap = parts[0] - parts[1]
-                return fmpq(0) if self.chart.problem.functions and abs(gap) < _ROUNDING * abs(parts[0]) else gap
-            case "const":
-                return fmpq(node[1], node[2])
-            case "div":
-                return parts[0] / parts[1]
-            case "pow":
-                return parts[0] ** node[2]
-            case "var":
-                function, arguments = self.chart.problem.functions[at]
-                if (near := approximation(function, [self.value(argument) for argument in arguments])) is None:
-                    raise ArithmeticError
-                return near
-            case "add" | "min" | "max" | "and" | "or":
-                return _FOLDS[node[0]](parts)
-            case "sign":
-                return fmpq((parts[0] > 0) - (parts[0] < 0))
-        return abs(parts[0]) if node[0] == "abs" else -parts[0] if node[0] == "neg" else not parts[0]
-
-
-_FOLDS: dict[str, Rational] = {"add": sum, "min": min, "max": max, "and": all, "or": any}
 
 
 def _drawn(draw: random.Random, chart: Chart, variable: int, steps: int) -> Rational:
@@ -96,7 +63,7 @@ def samples(chart: Chart, tries: int, steps: int = _FINE, also: Iterable[int] = 
     for _ in range(tries):
         with suppress(ArithmeticError):
             sample = Sample(chart, [_drawn(draw, chart, variable, steps) for variable in chart.bounds])
-            failed = next((formula for formula in required if not sample.value(formula)), None)
+            failed = next((formula for formula in required if not sample[formula]), None)
             if failed is None:
                 yield sample
             elif failed != required[0]:  # what failed once is likely to fail again

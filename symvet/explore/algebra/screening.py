@@ -12,10 +12,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from symvet.explore.algebra.chart import Chart, Polynomial, Product, Ring, single
+from symvet.explore.algebra.chart import Chart, Product, Ring, single
 from symvet.explore.algebra.forms import Writer
 from symvet.explore.algebra.problem import Problem, Sum
 from symvet.explore.algebra.samples import Sample, samples, signs_seen
+from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import NONZERO, ZERO
 
 _MOST_TERMS = 150  # of a polynomial whose resultants are taken
@@ -70,7 +71,7 @@ def _eliminants(ring: Ring, factors: Sequence[int]) -> Iterator[Polynomial]:
     small = [at for at in factors if len(ring.polynomials[at]) <= _MOST_TERMS]
     for at in small:
         for x, degree in ring.degrees[at].items():
-            coefficients = ring.coefficients(at, x)
+            coefficients = ring.collect(at, x)
             yield from (coefficients[0], coefficients[-1])
             if degree == 2:
                 yield coefficients[1] ** 2 - 4 * coefficients[0] * coefficients[2]
@@ -106,7 +107,7 @@ def _restricted(chart: Chart, candidate: int) -> tuple[Chart, str] | None:
 
 def _holds(point: Sample, formula: int) -> bool | None:
     with suppress(ArithmeticError):
-        return bool(point.value(formula))
+        return bool(point[formula])
     return None
 
 

@@ -56,7 +56,7 @@ def test_a_size_keeps_its_least_value():
         (sympy.Sum(K, (K, 3, 1)), "backwards"),
         (sympy.Product(K, (K, 3, N)), "backwards"),
         (sympy.Sum(K, (K, 1, sympy.oo)), "infinite"),
-        (sympy.sin(X), "no counterpart"),
+        (sympy.tanh(X), "no counterpart"),
         (sympy.pi * X, "no counterpart"),
         (sympy.Dummy("x"), "plain name"),
         (sympy.Symbol("P(e|h)"), "plain name"),

@@ -1,0 +1,1 @@
+"""The sine and cosine of an angle in radians."""

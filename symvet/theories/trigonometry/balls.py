@@ -1,0 +1,1 @@
+BALLS = {"sin": lambda t: t.sin(), "cos": lambda t: t.cos()}

@@ -1,0 +1,19 @@
+"""Exact at 0, and otherwise a ball."""
+
+from __future__ import annotations
+
+from symvet.evaluate.arithmetic import ONE, ZERO, Arithmetic, Value, is_zero
+from symvet.theories.precision import precision
+
+
+def sin(arithmetic: Arithmetic, a: Value) -> Value:
+    with precision(arithmetic.bits):
+        return ZERO if is_zero(a) else arithmetic.ball(a).sin()
+
+
+def cos(arithmetic: Arithmetic, a: Value) -> Value:
+    with precision(arithmetic.bits):
+        return ONE if is_zero(a) else arithmetic.ball(a).cos()
+
+
+VALUES = {"sin": sin, "cos": cos}

@@ -59,5 +59,5 @@ def test_a_manuscript_its_report_and_its_certificates(tmp_path):
         return subprocess.run([sys.executable, "-m", "symvet", *arguments], cwd=tmp_path, capture_output=True)
 
     run("report", "waves.tex", "-o", "out")
-    assert r"\sin(x)^{2}" in (tmp_path / "out" / "appendix.tex").read_text()
+    assert r"\sin(x) \cos(y)" in (tmp_path / "out" / "appendix.tex").read_text()
     assert run("replay", "out/certificates.json").returncode == 0

@@ -23,6 +23,7 @@ from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.outline.model import outline_of
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.hypotheses import survey_of
+from symvet.read.latex.roles.phrases import paraphrase
 
 
 def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False) -> Document:
@@ -32,12 +33,12 @@ def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False
     """
     has_model = for_model or model is not None
     try:
-        outline, sources = outline_of(path, model)
+        outline, sources = outline_of(path, model, paraphrase)
         assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), has_model, outline.faults)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
-    relations = tuple(assembly.relations.found), tuple(assembly.asides), assembly.relations.inferred
+    relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, tuple(assembly.premises.found), has_model, str(path), *relations)
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

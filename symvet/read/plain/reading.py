@@ -86,7 +86,7 @@ class Reader:
 
     def _bound(self, binder: Phrase) -> dict[str, Var]:
         bound = {}
-        for word in (binder.parts[1] if binder.rule == "big" else binder).words:
+        for word in binder.parts[1].words:
             if word.kind == "NAME":
                 if word.text in bound:
                     raise word.error(f"the index {word.text} is listed twice")
@@ -136,8 +136,10 @@ class Reader:
         return self.nodes[parts[0]] if len(parts) == 1 else conjunction(map(self._formula, parts))
 
     def _read_forall(self, phrase: Phrase) -> Node:
-        (index,) = self._bound(phrase).values()
-        return ForAll(index, *self._range(phrase.parts[1]), self._formula(phrase.parts[0]))
+        ends, found = self._range(phrase.parts[-1]), self._formula(phrase.parts[0])
+        for index in reversed(self._bound(phrase).values()):
+            found = ForAll(index, *ends, found)
+        return found
 
     def _read_implication(self, phrase: Phrase) -> Node:
         word, *more = phrase.words

@@ -170,9 +170,7 @@ def test_an_equivalence_in_words(read):
     "statement",
     [
         r"There exists $x > 0$ such that $x^2 = 2$.",
-        r"If $a > 0$ or $b > 0$, then $a^2 + b^2 > 0$.",
         r"It is not the case that $a > b$.",
-        r"Let $X \sim N(0, 1)$. Then $X > 0$.",
     ],
 )
 def test_a_statement_that_is_not_understood_is_unread(read, statement):

@@ -57,7 +57,7 @@ def test_what_is_claimed(read, words, meant):
         "If $x>1$, then $x>0$. The converse also holds.",
         "If $x>1$, then $x>0$ and $x^2$ is decreasing in $x$.",
         r"We have $x^2 \ge 0$, and the inequality is strict.",
-        "Let $x>0$. Then $x+1$ is negative and $x^2>0$.",
+        "Let $x>0$. Then $x+1$ is convex and $x^2>0$.",
         r"The slope of $f$ is positive, and $x^2 \ge 0$.",
         "$x>0$ whenever $x>1$, and $x>5$.",
         "For $x>1$ the square obeys $x^2>7$. Also $x>2$.",
@@ -65,9 +65,6 @@ def test_what_is_claimed(read, words, meant):
         "Let $x>0$. Then $x>-1$. Let $x>7$. Then $x>5$.",
         "Suppose $x>3$. Then $x>2$. Conversely, if $x>2$ then $x>3$.",
         "Suppose $x>3$. Then $x>2$. Without this assumption, $x>1$.",
-        "Suppose that $y>0$ whenever $x>0$. Then $y>0$.",
-        "Suppose $x>1$ implies $x>0$. Then $x>0$.",
-        "If at least one of $x>0$ and $y>0$ holds, then $xy>0$.",
         "If $x>1$, then $x>0$ does not hold.",
         r"$x^2 \ge 0$ holds only for positive $x$.",
         "For sufficiently large $x$, $x^2>5x$.",
@@ -75,9 +72,22 @@ def test_what_is_claimed(read, words, meant):
         "$x^3>0$ if " + items("$x>0$ and", "$y>0$."),
     ],
 )
-def test_a_statement_that_is_not_read_whole_gets_no_verdict(read, words):
-    (found,) = check_document(read(theorem(words)), jobs=1).theorems
-    assert found.verdict == "unread"
+def test_a_statement_that_is_not_read_whole_has_an_unread_step(read, words):
+    assert "unread" in told(read(theorem(words)))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Suppose $x>1$ implies $x>0$. Then $x>0$.",
+        "If at least one of $x>0$ and $y>0$ holds, then $x>0$.",
+        "For $x>1$ the square obeys $x^2>7$. Also $x>0$.",
+    ],
+)
+def test_hypotheses_that_are_joined_unclearly_are_not_used(read, words):
+    document = read(theorem(words))
+    assert told(document)[-1] == ": x > 0" and document.reading.stated[-1].unread
+    assert not any(found.is_marked and found.formula is not None for found in document.reading.stated)
 
 
 def test_a_claim_directive_says_what_the_words_claim(read):

@@ -12,7 +12,7 @@ from symvet.document.errors import Place
 from symvet.document.formulas import Formula
 from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
-from symvet.document.steps import Step, block_steps
+from symvet.document.steps import block_steps
 from symvet.document.structure import Block, Claim, Context, Theorem, Unread
 from symvet.document.tree import Node
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
@@ -149,8 +149,8 @@ class Assembly:
         }
         self.asides += conversion.aside.expressions if conversion.aside else ()
         for place in reversed(list(islice(reversed(self._written), len(self._written) - count))):
-            step = steps.get(place) or asides.get(place) or Step("", "", conversion.givens[place], Context(), place)
-            self.relations.shown(shown, step, self._written[place], position, place in asides)
+            step = steps.get(place) or asides.get(place) or conversion.givens[place]
+            self.relations.shown(shown, step, self._written[place], position, place in asides, place in steps)
         for defined in job.definitions.values():
             self.relations.defined(defined, position)
         self._endings[shown] = conversion.previous

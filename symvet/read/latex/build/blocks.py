@@ -9,7 +9,7 @@ from typing import cast
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.reading import Expression, Passage, Status
-from symvet.document.steps import linked
+from symvet.document.steps import Step, linked
 from symvet.document.structure import (
     Assumption,
     Block,
@@ -33,9 +33,12 @@ from symvet.read.latex.names.lookup import parameter_spellings
 from symvet.read.latex.outline.scopes import Directive, Shown
 from symvet.read.latex.parse.expressions import Read, Setting, definition_record, read_line, recorded, unread_line, vet
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, relation, rounded
+from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.roles.assignment import Job, Plan
 from symvet.read.latex.roles.hypotheses import context_of, is_declaration
 from symvet.read.latex.source import symbols
+
+_HYPOTHESIS = "a hypothesis"
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Conversion:
     valued: set[Node]
     blocks: list[Block] = field(default_factory=list)
     aside: Conversion | None = None
-    givens: dict[Place, Formula] = field(default_factory=dict)
+    givens: dict[Place, Step] = field(default_factory=dict)
     expressions: list[Expression] = field(default_factory=list)
     links: int = 0
     _link_number: int = 0
@@ -76,8 +79,7 @@ class Conversion:
         context = context_of(job.state, *(hypotheses.stated[given] for given in resting))
         if shown in hypotheses.stated:
             self.expressions += (recorded(shown.atoms, found.formula) for found in hypotheses.stated[shown].assumptions)
-        fault = hypotheses.faults.get(shown) or _missing_hypothesis(resting, self.plan)
-        if fault:
+        if fault := hypotheses.faults.get(shown):
             self._unread(shown.atoms, fault, context, shown.place)
         elif job.role == "assume" and (not shown.is_display or shown in hypotheses.implied):
             self._aside(context)
@@ -131,7 +133,8 @@ class Conversion:
         self.expressions.append(read.expression)
         sign = next((sign for sign in self.shown.signs if sign.place == place), None)
         place = self._placed(place, Written(atoms, read.expression.source, sign))
-        self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number))
+        assumed = _HYPOTHESIS * (self.job.role == "assume" or sign in self.job.supposed)
+        self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number, assumed))
 
     def _definitions(self) -> None:
         found = []
@@ -153,12 +156,13 @@ class Conversion:
             setting = Setting(self.plan.foreseen[defined], self.plan.paper, self.shown.macros, {})
             name = read_line(defined.pattern, setting, {}, Context()).line.content
             if isinstance(name, Var) and isinstance(body.content, Term):
-                written = Written(defined.pattern, f"{key(defined.pattern)} := {body.source}")
-                self._given(Relation(name, "=", body.content), defined.place, written)
+                written = Written(defined.pattern, f"{key(defined.pattern)} := {body.source}", defines=True)
+                self._given(Relation(name, "=", body.content), Context(), defined.place, written)
 
-    def _given(self, formula: Formula, place: Place, written: Written) -> None:
+    def _given(self, formula: Formula, context: Context, place: Place, written: Written) -> None:
         """States a relation that later lines may rest on, and that is not to be checked."""
-        self.givens[self._placed(place, written)] = formula
+        place = self._placed(place, written)
+        self.givens[place] = Step("", "", formula, context, place)
 
     def _whole(self, context: Context) -> None:
         """The formula as one claim, or with the next as one equivalence."""
@@ -181,12 +185,15 @@ class Conversion:
         """Why the next step, which has these `atoms`, is taken on trust, if it is."""
         self.links += 1
         if self.job.role == "assume" or not self.job.supposed.isdisjoint(atoms):
-            return "a hypothesis"
+            return _HYPOTHESIS
         return self.job.trusted.get(self.links, self.job.trusted.get(0, ""))
 
     def _statement(self, count: int, statement: Statement, context: Context, linked_from: Ending | None) -> None:
         whole, names = clean(tuple(statement.atoms)), self.job.state.names
-        logical = statement.is_logical
+        is_last, link = statement is self.shown.statements[-1], self.job.link
+        is_end = (self.job.is_linked and is_last) or bool(linked_from and link and link[1] in ("iff", "implies"))
+        is_end = is_end and not self.job.role and bool(statement.cut_at(statement.relations)[0][0])
+        logical = statement.is_logical or is_end
         positions = shapes.outer(statement.atoms, shapes.is_connective) if logical else statement.relations
         sides, signs = statement.cut_at(positions)
         if not logical:
@@ -211,7 +218,11 @@ class Conversion:
         setting = Setting(names, self.plan.paper, self.shown.macros, ranges_bound(ranges), logical)
         if len(signs) == 1 and sides[0] and [atom.text for atom in sides[1]] == ["cases"]:
             self._cases(sides[0], signs[0], sides[1][0], setting, ranges, context)
-        elif (logical and not signs) or (len(signs) == 1 and (signs[0].text == r"\in" or _is_list(sides[0]))):
+        elif is_end and not (signs or linked_from):
+            self.previous = Ending(read_line(whole, setting, ranges, context), None, whole)
+            self.expressions.append(self.previous.last.expression)
+            self._rows([whole], setting, ranges, context)
+        elif not (signs or is_end) if logical else _is_one_claim(whole, sides, signs):
             self._claim(whole, replace(setting, is_formula=True), ranges, context)
         else:
             start = self._start(sides, signs, setting, ranges, context, linked_from)
@@ -222,6 +233,27 @@ class Conversion:
                 self.previous = Ending(unread_line(whole, stray), None, whole)
             else:
                 self._chain(start, sides, signs, setting, ranges, context, whole)
+                if logical and (is_end or self._is_derivation(statement, positions)):
+                    self._rows(sides, setting, ranges, context)
+
+    def _signs_in(self, atoms: Atoms) -> list[Atom]:
+        written = {(atom.start, atom.text) for atom in atoms}
+        return [sign for sign in self.shown.signs if (sign.start, sign.text) in written]
+
+    def _is_derivation(self, statement: Statement, arrows: list[int]) -> bool:
+        """Whether each arrow starts or ends a row. Within a row it may say that one formula would give the other."""
+        marks = [at for at, atom in enumerate(statement.atoms) if not atom.is_sign("&")]
+        breaks = {-1, *(count for count, at in enumerate(marks) if statement.atoms[at].is_sign("\\\\"))}
+        return not self.job.role and all(breaks & {marks.index(at) - 1, marks.index(at) + 1} for at in arrows)
+
+    def _rows(self, rows: list[Atoms], setting: Setting, ranges: dict[str, Range], context: Context) -> None:
+        """The formulas that arrows join are not claimed by themselves, but later lines may rest on them."""
+        for row in filter(None, rows):
+            read = read_line(row, setting, ranges, context)
+            signs = self._signs_in(row)
+            if isinstance(read.line.content, Formula) and not read.line.alternatives and signs:
+                found = for_all({**read.free, **ranges}.values(), read.line.content)
+                self._given(found, context, signs[0].place, Written(row, read.expression.source, signs[0]))
 
     def _stray(self, statement: Statement, read: Read) -> InputError | None:
         """Why a row in which no relation was found cannot be passed over, as a display of one term can."""
@@ -261,7 +293,7 @@ class Conversion:
         )
         alternatives = cast(tuple[Formula, ...], tuple(others))
         assumed = self._trust(*atoms)
-        signs = [atom for atom in atoms if atom in self.shown.signs]
+        signs = self._signs_in(atoms)
         place = self._placed(
             read.line.place, Written(atoms, read.expression.source, None if signs[1:] else next(iter(signs), None))
         )
@@ -306,6 +338,13 @@ class Conversion:
         """The lines up to the first side, each with the chain that it ends, if it stands in an earlier display."""
         if sides[0]:
             own = [(read_line(sides[0], setting, ranges, context), None)]
+            if (
+                linked_from
+                and setting.is_formula
+                and linked_from.atoms
+                and isinstance(linked_from.last.line.content, Term)
+            ):
+                return [(read_line(linked_from.atoms, setting, ranges, context), None), *own]
             return [(linked_from.last, linked_from.chain), *own] if linked_from else [*own]
         before = linked_from or self.previous
         if before is None or (setting.is_formula and not before.atoms):
@@ -395,14 +434,16 @@ class Conversion:
             source = (
                 f"{left.expression.source} {joint.key if isinstance(joint, Atom) else joint} {right.expression.source}"
             )
-            return Claim(Unread(source, error.message, place), context, place)
+            return Claim(Unread(source, error.message, place), context, place, "", assumed * (assumed == _HYPOTHESIS))
         if ranges:
             return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
         return Link(connective, place, assumed)
 
 
-def _is_list(side: Atoms) -> bool:
-    return len(shapes.index_list(side) or ()) > 1
+def _is_one_claim(whole: Atoms, sides: list[Atoms], signs: list[Atom]) -> bool:
+    """Whether it is no chain of terms: `x \\in (0, 1)`, `a, b > 0` or an independence."""
+    is_list = len(shapes.index_list(sides[0]) or ()) > 1
+    return is_independence(whole) or (len(signs) == 1 and (signs[0].text == r"\in" or is_list))
 
 
 def _check_rounding(claim: Formula, context: Context, valued: set[Node], place: Place) -> None:
@@ -411,13 +452,6 @@ def _check_rounding(claim: Formula, context: Context, valued: set[Node], place: 
     for node in walk(claim):
         if (isinstance(node, Element) or (isinstance(node, Var) and node.kind != "index")) and node not in fixed:
             raise Unreadable(f"an approximation is checked only for a constant, and {node} is not fixed", place)
-
-
-def _missing_hypothesis(resting: list[Shown], plan: Plan) -> InputError | None:
-    for given in resting:
-        if given in plan.hypotheses.faults:
-            return InputError(f"this rests on the hypothesis on line {given.place.line}, which is unread")
-    return None
 
 
 def defined_record(defined: Defined, plan: Plan, where: Shown | Directive) -> Expression:
@@ -446,8 +480,6 @@ def directive_blocks(directive: Directive, plan: Plan) -> Iterator[tuple[Block |
         resting = plan.hypotheses.resting.get(directive, [])
         context = context_of(job.state, *(plan.hypotheses.stated[given] for given in resting))
         try:
-            if fault := _missing_hypothesis(resting, plan):
-                raise fault
             name, (first, *others) = plan.hypotheses.formula_of(directive)
             vet(first, context, place, plan.paper)
         except InputError as error:

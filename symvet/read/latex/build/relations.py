@@ -26,18 +26,24 @@ from symvet.read.latex.source import symbols
 
 @dataclass(frozen=True)
 class Written:
-    """One relation as it stands on the page. `sign` is None if it is a whole formula, and `link` counts from 0."""
+    """One relation as it stands on the page. `sign` is None if it is a whole formula, and `link` counts from 0.
+
+    One that `defines` is a proof's definition, as its statement sees it.
+    """
 
     atoms: Atoms
     source: str
     sign: Atom | None = None
     link: int = 0
+    defines: bool = False
 
 
 class Relations:
     def __init__(self, plan: Plan, has_model: bool) -> None:
         self.plan, self.has_model = plan, has_model
         self.found: list[Stated] = []
+        self._citing: dict[int, tuple[str, ...]] = {}
+        self._labelled: dict[str, list[Stated]] = defaultdict(list)
         self._inferred: dict[Defined, Stated] = {}
         self._on_line: dict[tuple[str, int], list[Shown]] = defaultdict(list)
         for item in plan.root.walk():
@@ -45,36 +51,49 @@ class Relations:
                 for line in range(item.place.line, item.source.place(item.end - 1).line + 1):
                     self._on_line[item.place.file, line].append(item)
 
-    def shown(self, shown: Shown, step: Step, written: Written, position: Position, is_aside: bool) -> None:
+    def shown(
+        self, shown: Shown, step: Step, written: Written, position: Position, is_aside: bool, is_step: bool
+    ) -> None:
         job, wording, hypotheses = self.plan.jobs[shown], self.plan.wording[shown], self.plan.hypotheses
+        survey = self.plan.paper.survey
+        if shown.written and not job.role and key(shown.written) in survey.events - survey.numbers:
+            return  # in "the test T is positive", T is an event
         formula = step.claim if isinstance(step.claim, Formula) and not step.alternatives else None
         conditions = [found.formula for found in step.context.assumptions if found.is_local]
         conditions += (found.formula for given in hypotheses.own(shown) for found in given.assumptions)
         cue = cue_at(shown, written.sign, wording.cue) if written.sign else wording.cue
-        is_assumed = job.role == "assume" or not job.supposed.isdisjoint(written.atoms)
-        is_said = (wording.is_marked or job.is_stipulated) and not job.role and cue in ("", "giving")
+        is_assumed = job.role == "assume" or not job.supposed.isdisjoint((written.sign, *written.atoms))
+        if shown in hypotheses.doubtful:
+            cue, is_assumed, is_aside = "mention", False, False
+        is_said = wording.is_marked and not job.role and cue in ("", "giving")
+        is_strict = job.is_strict and is_step and not (step.assumed or is_said)
+        if written.sign and written.sign.text == r"\equiv" and cue != "mention" and not job.role:
+            cue = "giving"
         if wording.item or shown in hypotheses.confined:
             own = position.order if shown in hypotheses.confined else wording.item
             position = replace(position, scopes=(*position.scopes, -2 * own - (shown in hypotheses.confined)))
         model_line = self._by_line(shown, written)
         directive, before = (model_line, None) if self.has_model else self._by_comment(shown, written, formula)
+        offset = (written.sign or next(iter(written.atoms), None) or shown).start
+        self._citing[len(self.found)] = shown.cites
         self.found.append(
             Stated(
                 step.place,
                 formula,
                 position,
                 written.source,
-                shown.number,
+                shown.number_at(offset) or shown.number,
                 shown.section,
                 tuple(conditions),
                 names_in(formula) if formula is not None else frozenset(self._names(written.atoms, job.state.names)),
                 group=wording.sentence,
                 sentence=wording.sentence,
                 link=written.link,
-                cue="giving" if is_assumed else cue,
+                cue="giving" if is_assumed or written.defines else cue,
                 is_inline=not shown.is_display,
-                is_marked=is_assumed or (is_said and not job.is_claimed),
-                is_claimed=job.is_claimed and not is_assumed,
+                is_marked=is_assumed or (is_said and not written.defines),
+                is_claimed=(job.is_claimed or is_strict) and not is_assumed,
+                unread=() if is_assumed else hypotheses.unread(shown),
                 is_case=wording.is_case and not job.role,
                 directive=directive,
                 before=before,
@@ -82,6 +101,22 @@ class Relations:
                 step=step if is_aside else None,
             )
         )
+        for name in {name for at in shown.labels if at.start <= offset < at.end for name in (at.name, at.number)}:
+            self._labelled[name].append(self.found[-1])
+
+    @property
+    def stated(self) -> tuple[Stated, ...]:
+        return tuple(
+            replace(found, cites=tuple(dict.fromkeys(self._cited(found, self._citing.get(at, ())))))
+            for at, found in enumerate(self.found)
+        )
+
+    def _cited(self, citing: Stated, names: Iterable[str]) -> Iterator[Place]:
+        """A number that several displays bear means the last one before, or else the first."""
+        for labelled in (self._labelled.get(name, []) for name in names if name):
+            orders = [found.position.order for found in labelled]
+            order = max((at for at in orders if at <= citing.position.order), default=min(orders, default=0))
+            yield from (found.place for found in labelled if found.position.order == order and found is not citing)
 
     def defined(self, defined: Defined, position: Position) -> None:
         if equation := self.plan.inferred.get(defined):
@@ -161,10 +196,11 @@ class Relations:
         if shown not in beside:
             return ""
         is_alone = sign and shown.is_display and sum(other.place.line == place.line for other in shown.signs) == 1
-        formula = f" formula {beside.index(shown) + 1}" * (len(beside) > 1)
+        is_whole = not sign and len({other.place.line for other in shown.signs}) > 1
+        formula = f" formula {beside.index(shown) + 1}" * (len(beside) > 1 or is_whole)
         paper = self.plan.root.place.file
         file = "" if place.file == paper else os.path.relpath(place.file, os.path.dirname(paper) or ".") + ":"
-        return f"assume line {file}{place.line}{formula}{'' if is_alone else _which(shown, written)}"
+        return f"assume line {file}{place.line}{formula}{'' if is_alone and not formula else _which(shown, written)}"
 
 
 def _which(shown: Shown, written: Written) -> str:

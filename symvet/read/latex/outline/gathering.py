@@ -12,7 +12,7 @@ from symvet.read.latex.layout.atoms import Atom
 from symvet.read.latex.layout.typesetting import atomise
 from symvet.read.latex.outline import marks, numbering
 from symvet.read.latex.outline.extents import formula_from
-from symvet.read.latex.outline.scopes import Directive, Fault, Kind, Scope, Shown, _signed_in_words
+from symvet.read.latex.outline.scopes import Directive, Fault, Kind, Scope, Shown
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.expansion import Expander
 from symvet.read.latex.source.macros import Macro, Macros, Stream
@@ -221,7 +221,6 @@ class Outline:
         """Notes the words that end a theorem's statement, at its end or at a proof within it."""
         if scope.kind == "theorem" and not any(isinstance(i, Scope) and i.kind == "proof" for i in scope.items):
             scope.closing = "".join(self._prose)
-            _signed_in_words(scope.items, scope.closing + ".")
             if fault := self._damaged.get(scope):
                 cause = f"this statement may have lost a hypothesis on line {fault.place.line}: mend that line first"
                 for shown in scope.walk():
@@ -346,8 +345,6 @@ class Outline:
         shown.has_directives = bool(own)
         items = self._open[-1].items
         last = items[-1] if items else None
-        if any(scope.kind == "theorem" for scope in self._open):
-            _signed_in_words(items, shown.before)
         if is_display and isinstance(last, Shown) and last.is_display and _continues(last, shown):
             last.atoms, last.end = (*last.atoms, *remarks.clean(shown.atoms[:3]), *shown.atoms[3:]), shown.end
             last.labels, last.cites, shown = last.labels + shown.labels, last.cites + shown.cites, last

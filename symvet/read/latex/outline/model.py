@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,11 +20,14 @@ LINE = (
 )
 _SCOPE = re.compile(rf'scope(?:\s+["“](?P<name>.*)["”])?(?:\s+{LINE}(?:\s*,?\s+proof\s+(?P<proof>\d+))?)?')
 _PARTS = r"(part|item|case) \w+|[a-h]|[ivx]+|sufficiency|necessity|existence|uniqueness"
-_PLACED = re.compile(rf"(?:assume|claim|define|skip|trust|link)\s+{LINE}")
+_PLACED = re.compile(rf'(?:(?:assume|claim|define|skip|trust)(?:\s+".*?"\s*:?)?|link)\s+{LINE}')
 
 
-def outline_of(path: Path, model: Path | None) -> tuple[Outline, list[Source]]:
-    """The paper's outline with the model's lines in place, and the files that were read."""
+def outline_of(path: Path, model: Path | None, paraphrase: Callable[[Scope], None]) -> tuple[Outline, list[Source]]:
+    """The paper's outline with the model's lines in place, and the files that were read.
+
+    `paraphrase` makes relations of what the words say, before any line of the model points at them.
+    """
     expander = Expander(path.parent)
     source = load(model) if model else None
     for text, start in model_lines(source) if source else ():
@@ -35,6 +38,7 @@ def outline_of(path: Path, model: Path | None) -> tuple[Outline, list[Source]]:
             )
     outline = Outline(expander.paper(path), expander, str(path))
     attach_proofs(outline.root)
+    paraphrase(outline.root)
     for scope in (outline.root, *outline.root.walk()) if outline.faults else ():
         if isinstance(scope, Scope):
             scope.items = [i for i in scope.items if not (isinstance(i, Directive) and _only_silences(i, outline))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -16,11 +16,6 @@ from symvet.read.latex.source.macros import Macros
 from symvet.read.latex.source.tokens import Source
 
 Kind = Literal["theorem", "proof", "aside", "stipulation", "block"]
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": r"\ge", "nonpositive": r"\le", "nonzero": r"\ne"}
-_SIGNED = re.compile(
-    r"\s*(be|is|are)( both| all| an?)?( strictly)? (?P<sign>(non-?)?(positive|negative)|non-?zero)"
-    r"( real)?( numbers?| reals| constants?|(?P<whole> integers?))?(\s*[.,;:]|\s+(and|with|such|then)\b)"
-)
 
 
 @dataclass(eq=False)
@@ -29,6 +24,7 @@ class Shown:
 
     `after` is the prose up to the next formula, theorem or proof. In both, a blank line is a paragraph break.
     `cites` has the labels and equation numbers that it refers to, or that its paragraph does since the last display.
+    If `atoms` also say what the words beside it do, `written` has those on the page.
     """
 
     atoms: Atoms
@@ -45,6 +41,7 @@ class Shown:
     labels: tuple[Label, ...] = ()
     cites: tuple[str, ...] = ()
     after: str = ""
+    written: Atoms = ()
 
     @cached_property
     def place(self) -> Place:
@@ -128,26 +125,3 @@ class Fault:
     place: Place
     text: str
     skipped: str | None = None
-
-
-def _signed_in_words(items: list[Item], words: str) -> None:
-    """Makes `$x$ and $y$ be positive` into `$x > 0$ and $y > 0$`, if `words` follow those names."""
-    said = _SIGNED.match(words.lower())
-    if not said or (said["whole"] and said["sign"] != "positive"):
-        return
-    names: list[Shown] = []
-    for item in reversed(items):
-        if not (isinstance(item, Shown) and not item.is_display and shapes.index_list(item.atoms)):
-            break
-        names.append(item)
-        if not re.fullmatch(r"\s*,?\s*(and)?\s*", item.before):
-            break
-    if names and re.search(r"\b(of|in|on|to|at|between|by|from|plus|minus|times)\s*$", names[-1].before):
-        return  # in "the slope of x is positive", it is not x that is
-    for item in names:
-        end = replace(item.atoms[-1], sub=None, parts=(), primes=0)
-        sign = replace(end, kind="sign", text=r"\in" if said["whole"] else _SIGNS[said["sign"].replace("-", "")])
-        bound = (
-            replace(end, kind="letter", text=r"\mathbb{N}") if said["whole"] else replace(end, kind="digit", text="0")
-        )
-        item.atoms += (sign, bound)

@@ -18,6 +18,7 @@ from symvet.read.latex.layout.remarks import qualified, tidy
 from symvet.read.latex.layout.shapes import Bounds
 from symvet.read.latex.names.declared import Names, Range, pattern_of
 from symvet.read.latex.names.lookup import Bound, Paper
+from symvet.read.latex.parse.independence import independence, is_independence
 from symvet.read.latex.parse.terms import TermReader
 from symvet.read.latex.source import symbols
 
@@ -90,6 +91,8 @@ class Reader(TermReader):
 
     def _listed(self, atoms: Atoms, bound: Bound) -> Formula:
         """Commas join relations, or list the names that one relation is about, as in `a, b > 0`."""
+        if is_independence(atoms):
+            return independence(atoms, self, bound)
         pieces = shapes.split(atoms, ",")
         related = [bool(shapes.outer(piece, shapes.is_relation)) for piece in pieces]
         if len(pieces) > 1 and all(related):

@@ -22,7 +22,7 @@ from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.outline.model import LINE, lines_named, shown_in
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles import definitions, prose
-from symvet.read.latex.roles.directives import Change, Declaration, State, misuse, renaming, supposing
+from symvet.read.latex.roles.directives import CLAIM_ALL, Change, Declaration, State, misuse, renaming, supposing
 from symvet.read.latex.roles.equations import Equation, Equations
 from symvet.read.latex.roles.hypotheses import Hypotheses, mentioned
 from symvet.read.latex.roles.wording import Narration
@@ -56,8 +56,9 @@ class Job:
     """What is to be done with one formula.
 
     `definitions` are by the position of their statement, and that of the defined name among its sides.
-    `supposed` has the signs of the relations that are assumed, if the others are not.
+    `supposed` has the signs of the relations that are assumed, if the others are not, and `labels` their names.
     `trusted` has a reason for each link that is taken on trust, counted from 1, or under 0 for all.
+    It `is_strict` under `claim all`, and `is_linked` if a later formula follows from it by a `link`.
     """
 
     state: State = field(default_factory=State)
@@ -66,13 +67,15 @@ class Job:
     ranges: str = ""
     whole: bool = False
     supposed: set[Atom] = field(default_factory=set)
+    labels: dict[Atom, str] = field(default_factory=dict)
     trusted: dict[int, str] = field(default_factory=dict)
     definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
     link: tuple[Shown, Connective] | None = None
     equivalent: Shown | None = None
     is_claimed: bool = False
-    is_stipulated: bool = False
     is_defining: bool = False
+    is_strict: bool = False
+    is_linked: bool = False
 
 
 class Plan:
@@ -87,7 +90,7 @@ class Plan:
         self.inferred: dict[Defined, Equation] = {}
         self.foreseen: dict[Defined, Names] = {}
         self._equations = Equations(self.wording, paper)
-        self.hypotheses = Hypotheses(paper, self.jobs)
+        self.hypotheses = Hypotheses(paper, self.jobs, self.wording)
         self._items = [item for item in root.walk() if not isinstance(item, Scope)]
         self._targets: dict[Directive, list[Shown]] = {}
         self._chosen: dict[Directive, list[Atom]] = {}
@@ -104,11 +107,20 @@ class Plan:
             if isinstance(item, Directive):
                 self._point(item, at)
         for scope in (root, *root.walk()):
-            if isinstance(scope, Scope) and any(isinstance(i, Directive) and i.text == _UNCLAIMED for i in scope.items):
-                for job in (self.jobs[item] for item in scope.walk() if isinstance(item, Shown)):
-                    if not (job.role or job.trusted or job.link or job.supposed):
-                        job.role, job.note = "skip", "not claimed"
+            if isinstance(scope, Scope):
+                self._sweep(scope, {item.text for item in scope.items if isinstance(item, Directive)})
         self._scope(root, State(), set(), in_statement=False)
+
+    def _sweep(self, scope: Scope, said: set[str]) -> None:
+        """Follows the directives that speak of every formula in `scope`."""
+        for job in (
+            self.jobs[item] for item in (scope.walk() if _UNCLAIMED in said else ()) if isinstance(item, Shown)
+        ):
+            if not (job.role or job.trusted or job.link or job.supposed):
+                job.role, job.note = "skip", "not claimed"
+        for part in (scope, *self._proofs.get(scope, ())) if CLAIM_ALL in said else ():
+            for job in (self.jobs[item] for item in part.walk() if isinstance(item, Shown)):
+                job.is_strict = True
 
     def _beside(self, at: int, step: int, displays: bool) -> Shown:
         for position in range(at + step, len(self._items) if step > 0 else -1, step):
@@ -141,11 +153,12 @@ class Plan:
             if self._items.index(before) >= self._items.index(after):
                 raise InputError("a link goes from an earlier formula to a later one", place)
             self.jobs[after].link = before, "has the sign of" if found["sign"] == "sign" else found["sign"]  # type: ignore[assignment]
+            self.jobs[before].is_linked |= found["sign"] in ("iff", "implies")
             return
         found = _POINTING.fullmatch(directive.text)
         if found and found["line"]:
             targets = shown_in(self.root, lines_named(found, directive, paper), place)
-        elif directive.text == _UNCLAIMED:
+        elif directive.text in (_UNCLAIMED, CLAIM_ALL):
             targets = []
         elif found or (directive.word in ("skip", "trust") and not directive.text.startswith('trust "')):
             targets = [self._beside(at, 1, displays=not found)]
@@ -158,7 +171,8 @@ class Plan:
         for job, target in ((self.jobs[target], target) for target in targets):
             if found and directive.word == "assume" and (signs := _chosen_signs(found, target, place)):
                 job.supposed |= set(signs)
-                job.note, job.ranges = found["label"] or "", _RELATION.sub("", rest)
+                job.labels |= dict.fromkeys(signs, found["label"] or "")
+                job.ranges = _RELATION.sub("", rest)
                 self._chosen[directive] = signs
                 self.hypotheses.check_ranges(job.ranges, directive)
             elif directive.word == "skip":
@@ -301,7 +315,6 @@ class Plan:
                 raise InputError(error.message, error.place or item.place) from None
         else:
             job = self.jobs[item]
-            job.is_stipulated = scope.kind == "stipulation" and not self.wording[item].is_case
             stipulated = scope.kind == "stipulation" or prose.is_supposed(item)
             if stipulated and item.is_display and not (job.role or in_statement):
                 job.trusted.setdefault(0, f"stated in {scope.name}" if scope.kind == "stipulation" else "supposed")
@@ -316,7 +329,8 @@ class Plan:
         elif directive in self.declared:
             yield _defining(self.declared[directive])
         elif directive in self._chosen:
-            yield supposing(self.hypotheses.part(self._targets[directive][0], self._chosen[directive]))
+            target = self._targets[directive][0]
+            yield from (supposing(self.hypotheses.part(target, sign)) for sign in self._chosen[directive])
         elif word == "assume" and directive in self._targets:
             yield from (supposing(self.hypotheses.shown(target)) for target in self._targets[directive])
         elif word in ("assume", "independent"):
@@ -333,7 +347,7 @@ class Plan:
         before = set(used) if shown.is_display else set()
         for count, statement in enumerate(shown.statements):
             sides, signs = statement.cut_at(statement.relations)
-            is_free = not (job.role or job.link or statement.is_logical or statement.fault)
+            is_free = not (job.role or job.link or job.is_linked or statement.is_logical or statement.fault)
             if signs and is_free and job.supposed.isdisjoint(signs) and all(at != count for at, _ in job.definitions):
                 for name, body, sign in ((0, 1, signs[0]), (len(signs), len(signs) - 1, signs[-1])):
                     equation = Equation(shown, sides[name], sign, sides[body], in_statement)
@@ -374,7 +388,7 @@ def _chosen_signs(found: re.Match[str], target: Shown, place: Place) -> list[Ato
         if found["last"] or not 0 < int(number[1]) <= len(target.signs):
             raise InputError(f"the formula on line {target.place.line} has no relation {number[1]}", place)
         return [target.signs[int(number[1]) - 1]]
-    if not found["line"] or found["last"] or not target.is_display:
+    if not found["line"] or found["last"] or found["formula"] or not target.is_display:
         return []
     signs = [sign for sign in target.signs if sign.place.line == int(found["line"])]
     return signs if len(signs) < len(target.signs) else []

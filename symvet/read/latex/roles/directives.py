@@ -51,6 +51,7 @@ USAGE = {
     "scope": 'scope "Theorem 2"',
     "macros": "macros preamble.tex",
 }
+CLAIM_ALL = "claim all"
 _NAMED = rf"\s*(?P<name>{IDENTIFIER.pattern})?(?:\[(?P<indices>[^\]]*)\])?\s*(?:\$(?P<latex>[^$]+)\$)?\s*"
 FOR = re.compile(
     r"\s*,?\s*\bfor\s+(?P<indices>[\w\s,']+?)\s*=\s*(?P<first>[^=]+?)\s*\.\.\s*(?P<last>[^=]+?)\s*(?=,?\s*\bfor\b|$)"
@@ -59,9 +60,15 @@ FOR = re.compile(
 
 @dataclass(eq=False)
 class Hypothesis:
-    """An assumption that is read once every definition is known."""
+    """An assumption that is read once every definition is known. `unread` has its words if it cannot be.
 
-    read: Callable[[], tuple[Assumption, ...]]
+    One that `is_printed` stands in the paper's text. If a directive picks it out, it has its `sentence`.
+    """
+
+    read: Callable[[], tuple[Assumption, ...]] = tuple
+    unread: str = ""
+    sentence: int | None = None
+    is_printed: bool = False
     found: tuple[Assumption, ...] | None = field(default=None, init=False)
 
     @property

@@ -5,15 +5,17 @@ from __future__ import annotations
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symvet.document.errors import InputError, Place
-from symvet.document.formulas import ForAll, Formula, Logic, conjunction
+from symvet.document.events import Probability
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Bind, Use, Var
+from symvet.document.terms import Bind, Element, Opaque, Term, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
 from symvet.read import plain
@@ -27,7 +29,9 @@ from symvet.read.latex.names.usage import Survey
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, readings
 from symvet.read.latex.roles import definitions, prose
-from symvet.read.latex.roles.directives import FOR, Declaration, Hypothesis, State, latex_in, misuse
+from symvet.read.latex.roles.directives import CLAIM_ALL, FOR, Declaration, Hypothesis, State, latex_in, misuse
+from symvet.read.latex.roles.provisos import unread_words
+from symvet.read.latex.roles.wording import Wording
 
 if TYPE_CHECKING:
     from symvet.read.latex.roles.assignment import Job
@@ -39,7 +43,7 @@ _NUMBER_SETS = (r"\mathbb{R}", r"\mathbb{N}")
 
 def _formula_parts(directive: Directive) -> tuple[list[Atoms], str]:
     """The LaTeX in a directive that states a formula, and its plain text."""
-    if directive.word not in _WITH_FORMULAS or re.match(r'\w+(\s+".*?":?)?\s+(lines?|next)\b', directive.text):
+    if directive.word not in _WITH_FORMULAS or re.match(r'\w+(\s+".*?":?)?\s+(lines?|next|all$)\b', directive.text):
         return [], ""
     if directive.word == "trust" and not directive.text.startswith('trust "'):
         return [], ""
@@ -56,8 +60,10 @@ def survey_of(root: Scope) -> Survey:
         if isinstance(item, Shown):
             for statement in item.statements:
                 for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
-                    survey.note(atoms, item.is_display or item.has_relation)
-                    survey.sizes |= {letter.head for letter in shapes.naturals(atoms) if item not in stated}
+                    survey.note(atoms, (item.is_display or item.has_relation) and not item.written)
+                    survey.sizes |= {
+                        letter.head for letter in shapes.naturals(atoms) if not (item in stated or item.written)
+                    }
                 survey.indices |= definitions.indices_of(statement)
                 for bounds in filter(None, map(shapes.listed_range, statement.qualifiers)):
                     survey.note_limits(bounds)
@@ -86,20 +92,33 @@ def mentioned(directive: Directive, paper: Paper) -> set[str]:
     return names.union(*(definitions.new_names(atoms, Names(), paper) for atoms in pieces)) - {"?"}
 
 
-def context_of(state: State, *more: Hypothesis | Assumption) -> Context:
-    """Each assumption once, under a name of its own."""
+def context_of(state: State, *more: Hypothesis) -> Context:
+    """Each assumption once, under a name of its own. A line that gives a name a value shadows an earlier such line."""
     named: dict[str, Assumption] = {}
+    giving: dict[Term, list[tuple[int, str]]] = defaultdict(list)
     for given in (*state.hypotheses, *more):
-        for found in given.assumptions if isinstance(given, Hypothesis) else (given,):
-            name = found.name
+        for found in given.assumptions:
+            subject, name = _subject(found.formula), found.name
+            if subject is not None and given.is_printed:
+                for shadowed in [old for old in giving[subject] if old[0] != given.sentence]:
+                    giving[subject].remove(shadowed)
+                    named.pop(shadowed[1], None)
             while named.setdefault(name, replace(found, name=name)).formula != found.formula:
                 name += "'"
+            if subject is not None and given.sentence is not None:
+                giving[subject].append((given.sentence, name))
     return Context(state.names.network, state.regular, tuple(named.values()), state.zero_log_zero)
 
 
+def _subject(formula: Formula) -> Term | None:
+    if isinstance(formula, Relation) and formula.operator == "=" and formula.left not in walk(formula.right):
+        return formula.left if isinstance(formula.left, Var | Element | Probability | Opaque) else None
+    return None
+
+
 class Hypotheses:
-    def __init__(self, paper: Paper, jobs: Mapping[Shown | Directive, Job]) -> None:
-        self.paper, self.jobs = paper, jobs
+    def __init__(self, paper: Paper, jobs: Mapping[Shown | Directive, Job], wording: Mapping[Shown, Wording]) -> None:
+        self.paper, self.jobs, self.wording = paper, jobs, wording
         self.for_proof: dict[Scope, list[Hypothesis]] = defaultdict(list)
         self.stated: dict[Shown, Hypothesis] = {}
         self.implied: set[Shown] = set()
@@ -107,12 +126,19 @@ class Hypotheses:
         self.in_words: dict[Shown, InputError] = {}
         self.resting: dict[Shown | Directive, list[Shown]] = defaultdict(list)
         self.confined: set[Shown] = set()
+        self.doubtful: set[Shown] = set()
+        self._provisos: dict[Shown | Directive, list[Hypothesis]] = {}
         self.of_directive: dict[Directive, Hypothesis] = {}
         self.all: list[Hypothesis] = []
 
     def own(self, shown: Shown) -> list[Hypothesis]:
         """The hypotheses of a claim that are `confined`: they do not hold in all of its theorem."""
         return [self.stated[given] for given in self.resting.get(shown, ()) if given in self.confined]
+
+    def unread(self, item: Shown | Directive) -> tuple[str, ...]:
+        """The words of each hypothesis over `item` that was not read."""
+        over = (*self.jobs[item].state.hypotheses, *(self.stated[given] for given in self.resting.get(item, ())))
+        return tuple(dict.fromkeys(found.unread for found in (*self._provisos.get(item, ()), *over) if found.unread))
 
     def check_ranges(self, text: str, directive: Directive) -> None:
         if FOR.sub("", text).strip():
@@ -203,52 +229,50 @@ class Hypotheses:
         name = job.note or (f"({shown.number})" if shown.number else f"line {shown.place.line}")
         return (self._checked(name, found, job.state, shown.place, shown.number),) if found else ()
 
-    def part(self, shown: Shown, signs: list[Atom]) -> Hypothesis:
-        """Some relations of a display as a hypothesis."""
+    def part(self, shown: Shown, sign: Atom) -> Hypothesis:
+        """One relation of a display as a hypothesis."""
 
-        def read(sign: Atom) -> Assumption:
+        def read() -> tuple[Assumption, ...]:
             job, statement = self.jobs[shown], next(found for found in shown.statements if sign in found.atoms)
-            if statement.fault or statement.is_logical:
+            if statement.fault or shapes.outer(statement.atoms, lambda atom: atom.is_sign(r"\lor", r"\neg")):
                 raise statement.fault or Unreadable("it is part of a larger formula", sign)
-            sides = shapes.cut(tuple(statement.atoms), statement.relations)
-            at = statement.relations.index(statement.atoms.index(sign))
+            cuts = sorted((*statement.relations, *shapes.outer(statement.atoms, shapes.is_connective)))
+            sides, at = shapes.cut(tuple(statement.atoms), cuts), cuts.index(statement.atoms.index(sign))
             given = self.ranges(job.ranges, job.state.names, sign.place)
             atoms = clean((*(clean(sides[at]) or _lead(shown, statement)), sign, *sides[at + 1]))
             found = self._read(atoms, statement.qualifiers, given, job.state.names, sign.place)
-            return self._checked(job.note or f"line {sign.place.line}", found, job.state, sign.place)
+            return (self._checked(job.labels.get(sign) or f"line {sign.place.line}", found, job.state, sign.place),)
 
-        def read_all() -> tuple[Assumption, ...]:
-            try:
-                return tuple(map(read, signs))
-            except InputError as error:
-                raise InputError(f"this is assumed, but {error.message}", error.place or shown.place) from None
-
-        self.all.append(Hypothesis(read_all))
-        return self.all[-1]
+        return self._of_paper(shown, read)
 
     def shown(self, shown: Shown) -> Hypothesis:
-        """A formula of the paper as a hypothesis. One that a statement has may be unread, and then adds nothing."""
-
-        def read() -> tuple[Assumption, ...]:
-            try:
-                return self.read(shown)
-            except InputError as error:
-                if shown not in self.implied:
-                    raise InputError(f"this is assumed, but {error.message}", error.place or shown.place) from None
-                self.faults[shown] = error
-                return ()
-
+        """A formula of the paper as a hypothesis."""
         if shown not in self.stated:
-            self.stated[shown] = Hypothesis(read)
-            self.all.append(self.stated[shown])
+            self.stated[shown] = self._of_paper(shown, lambda: self.read(shown))
         return self.stated[shown]
+
+    def _of_paper(self, shown: Shown, read: Callable[[], tuple[Assumption, ...]]) -> Hypothesis:
+        """If it cannot be read it adds nothing, and all that it governs says so."""
+
+        def attempt() -> tuple[Assumption, ...]:
+            with suppress(InputError):
+                if shown not in self.doubtful:
+                    return read()
+            found.unread = _quoted(shown)
+            return ()
+
+        found = Hypothesis(
+            attempt, sentence=None if shown in self.implied else self.wording[shown].sentence, is_printed=True
+        )
+        self.all.append(found)
+        return found
 
     def of_statement(self, theorem: Scope) -> list[Hypothesis]:
         """Gives each formula of a statement its role, and returns the hypotheses that the proof may use."""
         items = list(_own(theorem))
         formulas = [item for item in items if isinstance(item, Shown)]
         found = prose.sentences(formulas, theorem.closing)
-        if not any(isinstance(item, Directive) and item.word == "claim" for item in items):
+        if not any(isinstance(item, Directive) and item.word == "claim" and item.text != CLAIM_ALL for item in items):
             self._note_words(found)
         for sentence in found:
             told = [s for s in (*sentence.hypotheses, *sentence.claims) if self.jobs[s].role == "claim"]
@@ -267,6 +291,7 @@ class Hypotheses:
             for shown in sentence.hypotheses:
                 self.jobs[shown].role = "assume"
                 self.implied.add(shown)
+                self.doubtful |= {shown} if sentence.is_vague else set()
                 self.shown(shown)
             for left, right in sentence.equivalent:
                 if not self.jobs[left].role and not self.jobs[right].role:
@@ -276,7 +301,7 @@ class Hypotheses:
                 if sentence.unclear and self.jobs[shown].role != "claim":
                     cause = f'"{sentence.unclear}" leaves open what is claimed: say so with `claim`, `assume` or `skip`'
                     self.faults[shown] = InputError(cause, shown.place)
-                    self.stated[shown] = Hypothesis(lambda: ())
+                    self.stated[shown] = Hypothesis(unread=_quoted(shown))
                 if shown not in sentence.hypotheses:
                     self.jobs[shown].role = self.jobs[shown].role or "claim"
                     self.resting[shown] = given
@@ -291,8 +316,22 @@ class Hypotheses:
         for item in items:
             if isinstance(item, Directive):
                 self.resting[item] = shared
-        self.for_proof[theorem] = [self.stated[shown] for shown in shared]
+        provisos = [Hypothesis(unread=words) for words in unread_words(formulas, theorem.closing, self._is_whole)]
+        self._provisos |= dict.fromkeys(items, provisos)
+        self.for_proof[theorem] = [*provisos, *(self.stated[shown] for shown in shared)]
+        self.for_proof[theorem] += (Hypothesis(unread=_quoted(shown)) for shown in formulas if shown in self.confined)
         return self.for_proof[theorem]
+
+    def _is_whole(self, shown: Shown) -> bool:
+        """Whether the names that `shown` starts with are read as whole numbers."""
+        reader = Reader(self.jobs[shown].state.names, self.paper)
+        sides = shapes.cut(shown.atoms, shapes.outer(shown.atoms, shapes.is_relation))
+        letters = next(filter(None, map(shapes.index_list, sides)), ())
+        try:
+            found = [reader.term((letter,), {}) for letter in letters]
+        except InputError:
+            return False
+        return bool(found) and all(isinstance(name, Var) and name.kind != "real" for name in found)
 
     def _note_words(self, found: list[prose.Sentence]) -> None:
         """Puts each claim that is made in words beside the nearest formula that is claimed."""
@@ -312,6 +351,10 @@ def is_declaration(statement: Statement) -> bool:
     """Whether it only says that some names are numbers."""
     sides, signs = statement.cut_at(statement.relations)
     return len(signs) == 1 and signs[0].text == r"\in" and key(sides[1]) in _NUMBER_SETS
+
+
+def _quoted(shown: Shown) -> str:
+    return f"${key(shown.atoms)}$" if shown.written else " ".join(shown.text.split())
 
 
 def _lead(shown: Shown, statement: Statement) -> Atoms:

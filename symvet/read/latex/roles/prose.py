@@ -25,14 +25,22 @@ _CLAIMING = (
 )
 _CONDITIONAL = ("for", "if", "when", "whenever", "given", "under", "with", "provided", "assuming", "as long as")
 _CUE = re.compile(rf"\b(?:(?P<supposing>{_SUPPOSING})|{_CLAIMING})\b")
+_WEAK = ("for", "with", "under", "given", "assumption", "assumptions")
+_MAIN_VERB = re.compile(r"\b(is|are|has|have|equals?|becomes?|can|follows?|satisf(?:y|ies)|obeys?|gives?|yields?)\b")
+_OPENS_WITH_HYPOTHESES = re.compile(
+    r"\W*(now |also |further\W+)?(let|suppose|assume|consider|if|when|whenever|given)\b"
+)
 _UNCLEAR = re.compile(
     r"\b(iff|only if|only when|just in case|(?:precisely|exactly) when|unless|exists?|some|there (?:is|are)|either"
-    r"|neither|equivalent|otherwise|never|cannot|fails?|false|necessary|sufficient|instead|equality|may|can|might"
-    r"|one of|whether|regardless|without(?! loss)|sufficiently|enough)\b"
+    r"|neither|equivalent(?! (?:to|forms?)\b)|otherwise|never|cannot|fails?|false|necessary|instead|might|none"
+    r"|sufficient(?! statistic)|(?<!following )equality|(?:may|can)(?! (?:\w+ )?be (?:\w+ed|written|rewritten)\b)"
+    r"|(?<!depends )only|not (?:all|always|every|true|the case)|(?:one|two|any) of|whether|regardless|impossible"
+    r"|without(?! loss)|sufficiently|enough)\b"
     r"|\b(or|not|no)\b(?:\W+\w+){0,3}\W*$"
 )
 _IFF = re.compile(r"[\s,]*(?:holds\s+)?(?:if,? and only if|iff|just in case|(?:precisely|exactly) when)[\s,]*")
 _ENTAILS = re.compile(r"\s*(?:together |jointly )?(implies|imply|entails?)(?: that)?\s*")
+_THEN = re.compile(r"\bthen\b")
 _CONTRAST = re.compile(r"\b(while|whereas)\b")
 _SENTENCE_END = re.compile(rf"((?<!\b\w)[.;](?!\w)|(?<=\d)[.;](?!\w)|[{ITEM}{LIST_END}])")
 _INLINE_ITEM = re.compile(
@@ -47,7 +55,8 @@ _GLOSS = re.compile(r"\W*(that is|i\.e|in (other )?words|(more )?precisely|forma
 _NO_CLAUSE = re.compile(r"[\s,]*(holds?|is true)?[\s,]*")
 _QUALIFIED = re.compile(
     r"^[\s,]*((does|do|need) not|cannot|never|fails|is (false|not|impossible|violated))\b"
-    r"|\b(only (for|if|when)|unless|except|for some|sufficiently|enough)\b"
+    r"|\b((?<!depends )only|unless|except|for some|sufficiently|enough|but not|and not|conversely|vice versa|otherwise"
+    r"|(at (most|least)|exactly) (one|two))\b"
 )
 _TERM = "ξ"
 _PROPERTY = (
@@ -70,6 +79,7 @@ class Sentence:
     """`unclear` names the word that keeps it from being understood. `item` numbers its list item, or is 0 outside any.
 
     `words` are all of its own, with a mark for each formula. `in_words` is a claim in it that no formula makes.
+    If it `is_vague`, its claims are clear, but not what it supposes.
     """
 
     item: int
@@ -79,6 +89,7 @@ class Sentence:
     equivalent: list[tuple[Shown, Shown]] = field(default_factory=list)
     unclear: str = ""
     in_words: str = ""
+    is_vague: bool = False
 
     @property
     def formulas(self) -> list[Shown]:
@@ -167,13 +178,16 @@ def _sentence(spoken: _Spoken) -> Sentence:
         if previous in sentence.claims and _IFF.fullmatch(words):
             sentence.equivalent.append((sentence.claims.pop(), shown))
         else:
+            if _OPENS_WITH_HYPOTHESES.match(sentence.words) and not sentence.claims and (then := _THEN.search(words)):
+                sentence.is_vague = bool(sentence.unclear or _UNCLEAR.search(words[: then.start()]))
+                sentence.unclear, words = "", words[then.start() :]
             if doubt := _UNCLEAR.search(words):
                 sentence.unclear = doubt[1] or doubt[2]
             elif sentence.equivalent and not _CUE.search(words):
                 sentence.unclear = "if and only if"
             elif previous in sentence.hypotheses:
                 sentence.unclear = sentence.unclear or _after_a_hypothesis(sentence, words, listing)
-            supposing = _supposing(words, supposing)
+            supposing = _supposing(words, supposing, shown, sentence)
             if (entails := _ENTAILS.fullmatch(words)) and previous in sentence.claims:
                 if len(sentence.claims) > 1 and entails[1].endswith("s"):
                     sentence.unclear = entails[1]
@@ -196,6 +210,8 @@ def _sentence(spoken: _Spoken) -> Sentence:
     said = (_BESIDES_AFTER if claiming else _CLAUSE if spoken.relations else _WHOLE).search(spoken.closing)
     if said and not (_SUPPOSES.match(sentence.words) and not claiming):
         sentence.in_words = said["claim"]
+    if _SUPPOSES.match(sentence.words) and not claiming and sentence.unclear not in ("", "so that"):
+        sentence.is_vague, sentence.unclear = True, ""
     return sentence
 
 
@@ -256,9 +272,21 @@ def _letters(formulas: list[Shown]) -> set[str]:
     return {atom.head for shown in formulas for atom in nested(shown.atoms) if atom.kind == "letter"}
 
 
-def _supposing(words: str, before: bool) -> bool:
+def _governs(cue: re.Match[str], words: str, shown: Shown, sentence: Sentence) -> bool:
+    """Whether `cue` speaks of the formula. In "the mean for such a law is given by" neither word does."""
+    rest = words[cue.end() :]
+    if cue[0] == "such that" and shown.is_display:
+        return bool(_OPENS_WITH_HYPOTHESES.match(sentence.words)) and not _THEN.search(
+            sentence.words.partition(words)[0] + words
+        )
+    if cue[0] == "given" and re.match(r"\s*(by|as|in)\b", rest):
+        return False
+    return cue[0] not in _WEAK or not (_MAIN_VERB.search(rest) or (cue.start() > 2 and rest.strip().endswith(":")))
+
+
+def _supposing(words: str, before: bool, shown: Shown, sentence: Sentence) -> bool:
     """In "then, for all x, ..." the comma ends the "for", and the claim goes on."""
-    cues = list(_CUE.finditer(words))
+    cues = [cue for cue in _CUE.finditer(words) if _governs(cue, words, shown, sentence)]
     if not cues:
         return before
     claimed = any(not cue["supposing"] for cue in cues) and "," in words[cues[-1].end() :]

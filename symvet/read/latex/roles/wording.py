@@ -13,6 +13,7 @@ from itertools import pairwise
 from symvet.document.stated import Cue
 from symvet.read.latex.layout.atoms import Atom
 from symvet.read.latex.outline.scopes import Scope, Shown
+from symvet.read.latex.source import symbols
 from symvet.read.latex.source.symbols import ITEM, LIST_END
 
 TERM, RELATION = "ξ", "ρ"
@@ -50,15 +51,18 @@ _NAMES_A_PREMISE = re.compile(
     r"|taylor|series|around|about|order|near|if|when|for)\b|\(\w*\d"
 )
 _MARK = re.compile(
-    r"\b(let|letting|suppose|supposing|assume|assuming|(?:the|standing) assumption)\b"
-    rf"(?:(?!\b(?:then|we|one|is|are|has|have|gives?|yields?|which|or)\b)(?:[^,:]|[,:](?=\s*(?:and\s*)?(?:$|[{TERM}{RELATION}]))"
-    r"|,? (?:for|towards?|to the|by way of|without loss)[\w ]+,))*$"
+    r"\b(?:let|letting|suppose|supposing|assume|assuming|(?:the|standing) assumptions?)\b"
+    r"(?:[\s,:]|\b(?:that|and|both|now|first|next|also|further|instead|throughout|here|with|such|hold|the following"
+    r"|without loss of generality|for simplicity|(?:for|towards?|by way of) (?:a )?contradiction|to the contrary)\b"
+    rf"|[{TERM}{RELATION}](?: +(?:be|is|are) (?:[\w-]+ ){{1,4}}?(?=and|with|such))?)*"
+    r"(?P<noun>the(?: [a-z-]+){1,2} ?)?$"
 )
+_HEDGED = re.compile(r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|implies|unless|for some|at|in)\b")
 _UNMARKING = re.compile(r"\b(if|when|whenever|for (?:some|example|instance))\b")
 _CASE = re.compile(
     r"\b(?<!just )(?<!only )(if(?! and only)|when|whenever"
     r"|(?:in|for) (?:the|this|that) (?:\w+ )?case|case|otherwise|instead|for (?:example|instance))\b"
-    rf"|\b(?:for|at)\s*{RELATION}"
+    rf"|\b(?:for(?: all| any| each| every)?|at)\s*{RELATION}"
 )
 _NAMING = re.compile(
     r"\b(let|where|define|defining|write|writing|put|putting|set|setting|denote|denoting|abbreviate)"
@@ -70,6 +74,7 @@ _ABBREVIATIONS = "".join(
     rf"(?<!\b{word})" for word in (r"[A-Za-z]", "[Ee]q", "[Ee]qs", "[Ee]qn", "cf", "al", "resp", "vs")
 )
 _END = re.compile(rf"({_ABBREVIATIONS}[.?!](?!\w)|;|[{ITEM}{LIST_END}])")
+_ASSUMING = ("assumption", "axiom", "hypothesis", "postulate")
 _LONGEST = 600
 
 
@@ -107,7 +112,7 @@ def cue_at(shown: Shown, sign: Atom, cue: Cue) -> Cue:
     for atom, following in pairwise(shown.atoms):
         if atom.source is sign.source and atom.start >= sign.start:
             break
-        if atom.is_sign(r"\implies", r"\therefore") and cue != "mention":
+        if atom.is_sign(r"\implies", r"\iff", r"\therefore") and cue != "mention":
             cue = "hence"
         elif atom.is_sign(r"\intertext"):
             cue = cue_of(_END.split(atom.source.text[atom.end : following.start].lower())[-1])
@@ -129,19 +134,24 @@ class Narration:
         self._sentence, self._words = 0, ""
         self._last: Shown | None = None
         self._item, self._opens_item, self._lead = 0, False, ""
-        self._scope(root, is_case=False)
+        self._scope(root, "", is_case=False)
 
-    def _scope(self, scope: Scope, is_case: bool) -> None:
-        is_case = is_case or (scope.kind == "aside" and scope.name.lower().startswith(("example", "exercise")))
+    def _scope(self, scope: Scope, kind: str, is_case: bool) -> None:
+        """`kind` is the word in the title of the innermost environment, such as "example"."""
+        if scope.kind != "block":
+            kind = next(
+                (word for word in scope.name.lower().split() if word in symbols.STIPULATIONS | symbols.ASIDES), ""
+            )
+        is_case = is_case or kind in ("example", "exercise", "problem", "solution")
         for item in scope.items:
             if isinstance(item, Scope):
                 if item.kind != "block":
                     self._stop(LIST_END)
-                self._scope(item, is_case)
+                self._scope(item, kind, is_case)
                 if item.kind != "block":
                     self._stop(LIST_END)
             elif isinstance(item, Shown):
-                self._formula(item, is_case)
+                self._formula(item, kind, is_case)
                 is_case = is_case or (scope.kind == "proof" and bool(_ABSURD.search(self._words)))
 
     def _stop(self, mark: str) -> None:
@@ -159,10 +169,8 @@ class Narration:
             yield from ("", ".")
         yield from _END.split(shown.before)
 
-    def _formula(self, shown: Shown, is_case: bool) -> None:
+    def _formula(self, shown: Shown, kind: str, is_case: bool) -> None:
         last = self._last
-        if last and _DENIED.match(shown.before):
-            self.of[last] = replace(self.of[last], cue="mention", is_marked=False)
         for at, piece in enumerate(self._pieces(shown)):
             if at % 2:
                 self._stop(piece)
@@ -176,8 +184,14 @@ class Narration:
         if last and last.has_relation and not shown.is_display and _OR.fullmatch(shown.before):
             cue, self.of[last] = "mention", replace(self.of[last], cue="mention", is_marked=False)
         mark = _MARK.search(words)
-        is_marked = bool(mark and cue == "giving" and not _UNMARKING.search(words))
+        is_marked = bool(mark and cue == "giving" and (shown.written or not mark["noun"]))
         self._words += f" {RELATION if shown.has_relation else TERM} "
         is_case = is_case or bool(self._item or _CASE.search(self._words) or _ABSURD.search(words))
+        is_marked = is_marked or (kind in _ASSUMING and cue in ("", "giving") and not is_case)
+        is_marked = is_marked and not (_UNMARKING.search(words) or _HEDGED.match(shown.after))
+        if kind in symbols.STIPULATIONS and not cue:
+            cue = "giving"
+        if _DENIED.match(shown.after):
+            cue, is_marked = "mention", False
         self.of[shown] = Wording(self._sentence, words, cue, is_marked, is_case, self._item)
         self._last, self._opens_item = shown, False

@@ -1,0 +1,59 @@
+"""The words of a theorem's statement that were not read. Any of them may be a hypothesis, so none is passed over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.remarks import STOPS, stripped
+from symvet.read.latex.outline.scopes import Shown
+from symvet.read.latex.roles.phrases import RANGE, RELATION, TERM, Text
+
+_HARMLESS = re.compile(
+    r"\(?\b(?:[ivx]+|[a-h])\)|^ ?\(?\d\)|\b(?:if,? and only if|just in case|as long as|such that|one has|it is the case"
+    r"|in (?:particular|general|addition)|it (?:\w+ )?(?:holds|follows|must be|is true)|(?:precisely|exactly) when"
+    r"|the following(?: (?:in)?equalit(?:y|ies)| identit(?:y|ies)| equations?| relations?)?(?: holds?| is true)?"
+    r"|probability (?:function|distribution|measure)s?(?= [\ue000]|\W*$)"
+    r"|let|suppose|assume|assuming|given|consider|fix|if|iff|when|whenever|provided|for|with|where|satisfying|that"
+    r"|then|we|have|get|obtain|find|conclude|moreover|furthermore|further|hence|thus|therefore|consequently|also|now"
+    r"|finally|always|and|both|all|any|each|every|arbitrary|an?|be|is|are|implies|imply|entails?"
+    r"|reals?|numbers?|scalars?|constants?|events?)\b"
+    rf"|(?<={RELATION} )(?:holds?|is true)\b|[^\w{TERM}]|[{TERM}{RANGE}]"
+)
+_SAYS_SOMETHING = re.compile(
+    rf"{TERM} (?:is|are|be) {TERM}|\b(?:if|when|suppose|assume|assuming|provided)(?: that)? (?:{TERM} ?)?(?:$|then\b)"
+    r"|\b(?:is|are) constant\b"
+)
+_WHOLE = re.compile(r"\b(?:integers?|whole numbers?)\b")
+_CLAUSE = re.compile(r"(?:[^.,;:•◦]|\.(?=\d)|, (?=[\ue000]))+")
+_LONGEST = 80
+
+
+def unread_words(formulas: Sequence[Shown], closing: str, is_whole: Callable[[Shown], bool]) -> Iterator[str]:
+    """Each clause that has more in it than was read. `is_whole` says whether a formula's names are integers."""
+    text = Text(formulas, closing)
+    left = text.words
+    for phrase in text.phrases():
+        if all(found.is_exact for found, _ in phrase.properties) and phrase.subjects[-1].written:
+            left = left[: phrase.start] + "#" * (phrase.end - phrase.start) + left[phrase.end :]
+    for clause in _CLAUSE.finditer(left):
+        words, own = clause[0], [text.at[at] for at in range(*clause.span()) if left[at] != "#" and at in text.at]
+        if own and all(map(is_whole, [shown for shown in own if not shown.has_relation or shown.written] or own[:1])):
+            words = _WHOLE.sub("", words)
+        is_lost = any(not (shown.has_relation or _is_mention(shown)) for shown in own)
+        if is_lost or _HARMLESS.sub("", words) or (_SAYS_SOMETHING.search(words) and not _is_cut(text, clause.end())):
+            quoted = text.quoted(*clause.span())
+            yield quoted if len(quoted) <= _LONGEST else quoted[: _LONGEST - 4].rpartition(" ")[0] + " ..."
+    for cited in dict.fromkeys(cited for shown in formulas for cited in shown.cites):
+        yield f"the reference to {cited}"
+
+
+def _is_cut(text: Text, end: int) -> bool:
+    """Whether the clause goes on with a list or a formula, as "suppose that:" does."""
+    return bool(re.match(rf"[ :,]*[•{RELATION}]", text.words[end : end + 6]))
+
+
+def _is_mention(shown: Shown) -> bool:
+    atoms = stripped(shown.atoms, *STOPS)
+    return bool(shapes.listed_range(atoms)) or all(map(shapes.is_lone_name, shapes.split(atoms, ",")))

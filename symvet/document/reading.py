@@ -154,6 +154,14 @@ class Reading:
     def _placed(self) -> dict[Place, Expression]:
         return {found.place: found for found in reversed((*self.expressions, *self.asides))}
 
+    def relation_at(self, place: Place) -> Stated | None:
+        """The relation of the step with this place."""
+        return self._relations.get(place)
+
+    @cached_property
+    def _relations(self) -> dict[Place, Stated]:
+        return {found.place: found for found in self.stated}
+
     def defining(self, definition: Definition) -> Expression | None:
         """The expression whose content is the body of `definition`."""
         return next((found for found in self.expressions if found.definition == definition), None)

@@ -15,9 +15,5 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
     @property
-    def is_fault(self) -> bool:
-        return self in (Verdict.VACUOUS, Verdict.REFUTED, Verdict.CONDITIONAL)
-
-    @property
     def is_open(self) -> bool:
         return self in (Verdict.UNREAD, Verdict.UNDECIDED)

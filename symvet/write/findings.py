@@ -51,7 +51,7 @@ def step_finding(result: Result) -> Finding:
         place,
         step.id,
         result.verdict.value,
-        result.verdict.is_fault,
+        result.is_fault,
         tuple(cause(result)),
         shown_point(result, result.counterexample),
         sides_note(result.sides, step.claim) if result.sides else "",
@@ -141,7 +141,7 @@ def theorem_findings(theorem: TheoremResult) -> list[Finding]:
     for result in theorem.results:
         while pending and result.step.id in pending[0].steps:
             found.append(line_finding(pending.pop(0), theorem))
-        if result.step.id not in explained and (result.verdict.is_fault or result.verdict.is_open):
+        if result.step.id not in explained and (result.is_fault or result.verdict.is_open):
             found.append(step_finding(result))
     return found + [line_finding(line, theorem) for line in pending]
 
@@ -227,6 +227,13 @@ def _joined(first: Finding, *others: Finding) -> Finding:
             carried = (("on ", line_names([r.step.place], home), ", ", repair_notes(r)[0]) for r in lacking)
             remarks = (*opening, *carried, *remarks[len(opening) :])
     return replace(first, subject=_subject(results), remarks=remarks, results=results)
+
+
+def equation_number(result: Result, report: Report) -> str:
+    """That of the row on which a step ends, if it has one."""
+    step, reading = result.step, report.document.reading
+    stated = reading and reading.relation_at(step.place)
+    return stated.number if stated else step.block.number if step.block else ""
 
 
 def tally(results: Iterable[Result]) -> str:

@@ -8,13 +8,14 @@ from typing import Any
 
 from symvet.document.errors import Place
 from symvet.document.reading import Reading
+from symvet.document.stated import Stated
 from symvet.document.structure import Unread
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.evidence import Factorisation, Point, Sides
 from symvet.results.remedy import Remedy
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, exit_status
 from symvet.write.coverage import display_counts
-from symvet.write.findings import findings
+from symvet.write.findings import equation_number, findings
 from symvet.write.phrases import as_text, exact
 from symvet.write.remedies import condition, directives
 from symvet.write.shortening import tidied
@@ -42,7 +43,7 @@ def reports_record(reports: Iterable[Report]) -> Record:
     errata = [erratum for report in found for erratum in report.errata]
     return {
         "version": VERSION,
-        "steps": [step_record(result) for result in results],
+        "steps": [step_record(r, equation_number(r, report)) for report in found for r in report.results],
         "theorems": [
             {"name": t.theorem.name, "verdict": t.verdict, "corrected": t.corrected, **_place(t.theorem.place)}
             for t in theorems
@@ -59,7 +60,7 @@ def reports_record(reports: Iterable[Report]) -> Record:
     }
 
 
-def step_record(result: Result) -> Record:
+def step_record(result: Result, number: str = "") -> Record:
     step = result.step
     return {
         "id": step.id,
@@ -69,6 +70,13 @@ def step_record(result: Result) -> Record:
         "checked_by": result.checked_by,
         **_evidence(result),
         "needs": [str(tidied(need)) for need in result.needs],
+        "rests_on": [_line(line) for line in result.rests_on],
+        "tacit": [str(tidied(need)) for need in result.tacit],
+        "inferred": result.inferred,
+        "gap": result.is_gap,
+        "evidence": result.evidence,
+        "fault": result.is_fault,
+        "number": number,
         "blamed_line": result.blamed.line if result.blamed else None,
         "suggestions": list(result.suggestions),
         "remedy": result.remedy and _remedy(result.remedy, step.place),
@@ -87,6 +95,11 @@ def step_record(result: Result) -> Record:
 
 def _place(place: Place) -> Record:
     return {"file": place.file, "line": place.line, "column": place.column}
+
+
+def _line(line: Stated) -> Record:
+    claim = None if line.formula is None else str(line.formula)
+    return {**_place(line.place), "number": line.number, "source": line.source, "claim": claim}
 
 
 def _manuscript(report: Report, reading: Reading) -> Record:

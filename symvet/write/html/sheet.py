@@ -56,8 +56,8 @@ class Row:
     @property
     def is_amiss(self) -> bool:
         """Whether the author has something to look at here."""
-        verdict = None if self.result is None else self.result.verdict
-        return verdict is not None and (verdict.is_fault or verdict.is_open) and self.blames is None
+        result = self.result
+        return result is not None and (result.is_fault or result.verdict.is_open) and self.blames is None
 
 
 def _written_in(node: Node | Unread) -> Iterator[Erratum]:

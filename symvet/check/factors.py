@@ -10,10 +10,10 @@ from symvet.check.written import OPERATORS, Written
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.terms import Apply, Neg, Term, bare, term
 from symvet.kernel.graph import Node
+from symvet.kernel.table import Row
 from symvet.lower.lowered import Lowered
 from symvet.results.evidence import Factor, Factorisation
 from symvet.run.jobs import Tabulated
-from symvet.search.tables import Row
 
 _MOST_SUBJECTS = 4
 _MOST_SYMBOLS = 40  # in the reason for a sign

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from symvet.kernel.graph import Node
     from symvet.kernel.numbers import Real
     from symvet.kernel.obligation import Obligation
-    from symvet.search.tables import Table
+    from symvet.kernel.table import Table
 
 GRACE = 0.25
 """Seconds past its deadline at which a worker is ended."""

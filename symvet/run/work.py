@@ -12,16 +12,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symvet.kernel.certificate import Certificate
-from symvet.kernel.graph import Rejected
+from symvet.kernel.graph import Graph, Rejected
 from symvet.kernel.numbers import Real
 from symvet.kernel.obligation import Obligation
+from symvet.kernel.table import goals
 from symvet.kernel.verify import verify
 from symvet.run.jobs import Call, Candidate, Died, Job, Proved, Returned, Stage, Tabulated
 from symvet.search import effort
 from symvet.search.facts import Contradiction
 from symvet.search.frame import Unproved
 from symvet.search.portfolio import Search
-from symvet.search.tables import tabulate
+from symvet.search.tables import Tables, tabulate
 
 _EFFORTS = {"quick": effort.QUICK, "deep": effort.DEEP, "splitting": effort.SPLITTING, "thorough": effort.THOROUGH}
 _Z3_WORK = {"z3": 3_000_000, "z3 with named quotients": 2_000_000, "z3 to the end": 0}
@@ -71,9 +72,7 @@ class Work:
                 return
         if job.subjects:
             with suppress(Unproved, Rejected, Contradiction, effort.Exhausted, effort.TooBig):
-                found = tabulate(search.prepared(job.subjects), job.obligation.hypotheses, job.subjects)
-                verify(found.obligation, found.certificate)
-                self.send(Tabulated(found.obligation.nodes, found.tables))
+                self.send(_checked(job, tabulate(search.prepared(job.subjects), job.subjects)))
 
     def _search(self, job: Job, search: Search, stage: Stage) -> Proved | None:
         found = search.attempt(_EFFORTS[stage])
@@ -104,12 +103,28 @@ def _names(obligation: Obligation) -> frozenset[str]:
     return frozenset(hypothesis.name for hypothesis in obligation.hypotheses)
 
 
+def _only(obligation: Obligation, names: frozenset[str]) -> Obligation:
+    return replace(obligation, hypotheses=tuple(h for h in obligation.hypotheses if h.name in names))
+
+
 def _sufficient(obligation: Obligation, certificate: Certificate, uses: frozenset[str]) -> frozenset[str]:
     """Hypotheses from which the kernel accepts the proof: `uses`, or else all. Raises `Rejected` if it is no proof."""
-    named = replace(obligation, hypotheses=tuple(h for h in obligation.hypotheses if h.name in uses))
-    if named != obligation:
+    if not uses >= _names(obligation):
         with suppress(Rejected):
-            verify(named, certificate)
-            return _names(named)
+            verify(_only(obligation, uses), certificate)
+            return uses & _names(obligation)
     verify(obligation, certificate)
     return _names(obligation)
+
+
+def _checked(job: Job, found: Tables) -> Tabulated:
+    """Raises `Rejected` unless these are true tables of the job's subjects, under its hypotheses."""
+    own, graph = job.obligation, Graph(found.nodes)
+    if found.nodes[: len(own.nodes)] != own.nodes or tuple(table.subject for table in found.tables) != job.subjects:
+        raise Rejected("the tables are of other terms")
+    for names, goal in goals(graph, found.tables).items():
+        if names not in found.certificates:
+            raise Rejected("a row of a table has no proof")
+        stated = Obligation(tuple(graph.nodes), own.hypotheses, goal)
+        verify(stated if names is None else _only(stated, names), found.certificates[names])
+    return Tabulated(found.nodes, found.tables)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from symvet.kernel.certificate import View
 from symvet.kernel.graph import ANY
 from symvet.search.algebra import Algebra, multiply, raised
@@ -53,8 +55,11 @@ class Factoring:
         named = any(ring.unknowns[v] in atoms for part in powers for v in ring.degrees[part])
         return longest <= len(ring.terms[at]) or (longest <= _SMALL and (len(powers) > 1 or not named))
 
-    def equate(self, left: int, right: Fact) -> Fact:
-        """An identity that holds because `node` is this product. It writes the factors in their plain forms."""
+    def equate(self, left: int, right: Fact, forms: Mapping[int, int] | None = None) -> Fact:
+        """An identity that holds because `node` is this product. It writes the factors in their plain forms.
+
+        `forms` has those for any factors that are written otherwise.
+        """
         frame, ring = self.frame, self.frame.ring
         if self._stages and self._needs is None:
             for at, power in self._first[1].items():
@@ -67,4 +72,9 @@ class Factoring:
             self._needs = [frame.equate(a, Fact(b, ANY), stages[a][0]) for a, b in rewrites]
             leaves = tuple(ring.node(at) for at in self._refined if at not in self._stages)
             self._algebra = frame.algebra.viewed(View(leaves, rewrites))
-        return frame.equate(left, right, self._algebra, self._needs or ())
+        algebra, needs = self._algebra, list(self._needs or ())
+        for written, plain in forms.items() if forms and self._stages else ():
+            if written != plain and written not in algebra.atoms and written not in algebra.rewrites:
+                needs.append(frame.equate(written, Fact(plain, ANY)))
+                algebra = algebra.rewriting(written, plain)
+        return frame.equate(left, right, algebra, needs)

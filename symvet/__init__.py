@@ -6,8 +6,10 @@ Names are imported on first use, so that a process that needs only the kernel ne
 from __future__ import annotations
 
 import importlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from symvet import hooks
 from symvet.theories import IN_PYTHON
 
 if TYPE_CHECKING:
@@ -94,6 +96,21 @@ _HOMES = {
     "prove": "symvet.check.prove",
     "to_sympy": "symvet.document.convert",
 }
+
+
+def _on_first_use(module: str, name: str) -> Callable[..., Any]:
+    return lambda *arguments, **named: getattr(importlib.import_module(module), name)(*arguments, **named)
+
+
+hooks.plain = _on_first_use("symvet.document.plain", "plain")
+hooks.latex = _on_first_use("symvet.document.latex", "latex")
+hooks.diagram = _on_first_use("symvet.document.diagram", "diagram")
+hooks.brief = _on_first_use("symvet.write.notebook", "brief")
+hooks.bundle = _on_first_use("symvet.write.notebook", "bundle")
+hooks.term = _on_first_use("symvet.document.terms", "term")
+hooks.variable = _on_first_use("symvet.document.terms", "Var")
+hooks.relation = _on_first_use("symvet.document.formulas", "Relation")
+hooks.from_sympy = _on_first_use("symvet.document.convert", "from_sympy")
 
 
 def check_paper(

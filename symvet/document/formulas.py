@@ -7,6 +7,7 @@ from typing import Literal
 
 import sympy
 
+from symvet import hooks
 from symvet.document.errors import InputError
 from symvet.document.terms import Term, Var
 from symvet.document.tree import Node
@@ -68,9 +69,7 @@ def formula(value: object) -> Formula:
     if isinstance(value, bool) or value is sympy.true or value is sympy.false:
         raise InputError(f"found {value} where a formula belongs: write Eq(x, 1), not x == 1, and Ne(x, 1), not x != 1")
     if isinstance(value, sympy.Basic) and not isinstance(value, Node):
-        from symvet.document.convert import from_sympy
-
-        return formula(from_sympy(value))
+        return formula(hooks.from_sympy(value))
     raise InputError(f"expected a formula such as x < 1, but found {value!r}")
 
 

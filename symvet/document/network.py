@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from symvet import hooks
 from symvet.document.errors import InputError
 from symvet.document.events import EventFamily, Outcome
 from symvet.document.terms import Number, Operand, Term, term
@@ -108,9 +109,7 @@ class Network:
 
     def _repr_svg_(self) -> str:
         """A notebook shows this as an image, which cannot take its colours from the page."""
-        from symvet.document.diagram import diagram
-
-        return diagram(self, ink="#1c1f24", paper="#fff")
+        return hooks.diagram(self, ink="#1c1f24", paper="#fff")
 
 
 def _read_arrows(arrows: str) -> dict[str, list[str]]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, cast
+from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias, cast
 
 import sympy
 
+from symvet import hooks
 from symvet.document.errors import InputError
 from symvet.document.tree import Node
 
@@ -90,9 +91,7 @@ class Term(Node):
         raise InputError(f"{self} has no floating-point value: use symvet's log, exp and sqrt, not those of math")
 
     def _compared(self, operator: str, other: Operand) -> Relation:
-        from symvet.document.formulas import Relation
-
-        return Relation(self, cast(Any, operator), term(other))
+        return cast("Relation", hooks.relation(self, operator, term(other)))
 
     def __lt__(self, other: Operand) -> Relation:
         return self._compared("<", other)
@@ -282,9 +281,7 @@ def term(value: object) -> Term:
         case Node():
             raise InputError(f"{value} is not a number")
         case sympy.Basic():
-            from symvet.document.convert import from_sympy
-
-            return term(from_sympy(value))
+            return term(hooks.from_sympy(value))
     raise InputError(f"expected a number or an expression, but found {value!r}")
 
 

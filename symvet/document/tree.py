@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 import sympy
 
+from symvet import hooks
 from symvet.document.errors import InputError
 
 N = TypeVar("N", bound="Node")
@@ -85,9 +86,7 @@ class Node(sympy.Expr):  # type: ignore[misc]
     def subs(self, *pairs: Any, simultaneous: bool = False) -> Node:
         if simultaneous and len(pairs) == 1:
             # SymPy would go by way of products of dummy symbols, which have no written form.
-            from symvet.document.terms import Var
-
-            steps = [(old, Var(f"#{at}"), new) for at, (old, new) in enumerate(dict(pairs[0]).items())]
+            steps = [(old, hooks.variable(f"#{at}"), new) for at, (old, new) in enumerate(dict(pairs[0]).items())]
             return self.subs([step[:2] for step in steps]).subs([step[1:] for step in steps])
         return cast(Node, super().subs(*pairs))
 
@@ -114,9 +113,7 @@ class Node(sympy.Expr):  # type: ignore[misc]
 
     @property
     def func(self) -> Callable[..., Node]:
-        from symvet.document.terms import term
-
-        return lambda *children: self.rebuilt(*(c if isinstance(c, Node) else term(c) for c in children))
+        return lambda *children: self.rebuilt(*(c if isinstance(c, Node) else hooks.term(c) for c in children))
 
     def __hash__(self) -> int:
         return cast(int, self._hash)
@@ -139,9 +136,7 @@ class Node(sympy.Expr):  # type: ignore[misc]
         return type(self), self._fields
 
     def __str__(self) -> str:
-        from symvet.document.plain import plain
-
-        return plain(self)
+        return hooks.plain(self)
 
     __repr__ = __str__
 
@@ -154,9 +149,7 @@ class Node(sympy.Expr):  # type: ignore[misc]
         return printer.emptyPrinter(self)
 
     def _latex(self, printer: object) -> str:
-        from symvet.document.latex import latex
-
-        return latex(self)
+        return hooks.latex(self)
 
 
 def walk(*roots: Node) -> Iterator[Node]:

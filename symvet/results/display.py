@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from symvet import hooks
+
 
 class Displayed:
     """A dataclass that inherits this needs `repr=False`. The writer is loaded only when something is shown."""
 
     def __repr__(self) -> str:
-        from symvet.write.notebook import brief
-
-        return brief(self)
+        return hooks.brief(self)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        from symvet.write.notebook import bundle
-
-        return bundle(self)
+        return hooks.bundle(self)

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from symvet.document.events import Both, Complement, Outcome, Probability
 from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.paths import Path
+from symvet.document.python import BRACKETS, COMPARISONS, FUNCTIONS, is_python_number
 from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Mul, Neg, Pow
 from symvet.document.tree import Node
-from symvet.repair.python.printer import BRACKETS, COMPARISONS, FUNCTIONS, is_python_number
 
 
 @dataclass

@@ -18,12 +18,12 @@ from symvet.document import builder
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Probability
 from symvet.document.paths import Path, is_within, part_at
+from symvet.document.python import Printer, is_python_number, unparsed
 from symvet.document.reading import Edit, Span
 from symvet.document.terms import Element, Number, Use, Var
 from symvet.document.tree import Node
 from symvet.repair.latex.patches import skeleton
 from symvet.repair.python.layout import Layout
-from symvet.repair.python.printer import Printer, is_python_number, unparsed
 
 _ONE_NAME = ("symbol", "size", "index", "family", "define", "event")
 _SEVERAL_NAMES = ("symbols", "indices", "events")

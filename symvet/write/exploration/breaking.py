@@ -4,7 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-_SIGNS = (" iff ", " implies ", " or ", " and ", " = ", " > ", " < ", " - ", " + ", ", ", " / ", " * ", " & ", "*")
+_SIGNS = (
+    " iff ",
+    " implies ",
+    " or ",
+    " and ",
+    " = ",
+    " > ",
+    " < ",
+    " - ",
+    " + ",
+    ", ",
+    " / ",
+    " * ",
+    " @ ",
+    " & ",
+    "*",
+)
 _LOOSE = _SIGNS.index(" - ")
 _SHORTEST = 30  # characters of a row, unless it ends before a relation or a connective
 

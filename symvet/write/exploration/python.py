@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import itertools
 import json
 import keyword
@@ -10,19 +11,17 @@ from collections.abc import Iterator, Sequence
 
 from symvet.document import builder
 from symvet.document.errors import InputError
-from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
-from symvet.document.formulas import ForAll, Logic, Relation, formula
+from symvet.document.events import Outcome, Run
+from symvet.document.formulas import Relation, formula
 from symvet.document.network import Network
+from symvet.document.python import BRACKETS, Printer, unparsed
 from symvet.document.structure import Assumption, Block, Claim, Prose, Theorem
-from symvet.document.terms import Add, Apply, Bind, Bracket, Definition, Div, Element, Mul, Neg, Number, Pow, Use, Var
+from symvet.document.terms import Apply, Bracket, Definition, Element, Neg, Number, Use, Var
 from symvet.document.tree import Node
-from symvet.theories import BINDERS, FUNCTIONS
 from symvet.write.exploration.breaking import broken
 from symvet.write.files import stamped
 
-RELATION, OR, AND, SUM, PRODUCT, UNARY, POWER, ATOM = range(8)
 _WIDTH = 116
-_BRACKETS = {"(": "paren", "[": "square", "{": "curly"}
 
 
 def _literal(text: str) -> str:
@@ -48,10 +47,11 @@ def _call(start: str, *arguments: str) -> str:
     return whole if len(whole) <= _WIDTH else "\n".join([start.rstrip(), *rows, ")"])
 
 
-class _Printer:
+class _File(Printer):
     """`declarations` grows as names are met, each after those that it uses."""
 
     def __init__(self) -> None:
+        super().__init__({}, {f"{name}()": name for name in (*builder.__all__, "abs")})
         self.declarations: list[str] = []
         self.network = ""
         self._names: dict[object, str] = {}
@@ -93,12 +93,11 @@ class _Printer:
                 network, "network", "Network(\n" + "".join(f"    {part},\n" for part in parts) + ")"
             )
 
-    def code(self, node: Node, level: int = RELATION) -> str:
-        text, binding = self._printed(node)
-        return text if binding >= level else f"({text})"
-
-    def _first(self, left: Node, right: Node, level: int) -> str:
-        return f"number({self.code(left)})" if _is_int(left) and _is_int(right) else self.code(left, level)
+    def code(self, node: Node) -> str:
+        try:
+            return unparsed(self.syntax(node))
+        except TypeError:
+            raise InputError(f"{node} cannot be written in a proof file") from None
 
     def _listed(self, nodes: Sequence[Node]) -> str:
         return ", ".join(map(self.code, nodes))
@@ -121,77 +120,33 @@ class _Printer:
             self.declarations.append(_call(start, *arguments))
         return self._names[definition]
 
-    def _printed(self, node: Node) -> tuple[str, int]:
-        code = self.code
+    def symbol(self, node: Var | Element | Use | Outcome | Run, name: str) -> ast.expr:
         match node:
-            case Number(digits):
-                return str(int(digits)) if digits.isdigit() else f'number("{digits}")', ATOM
-            case Var(name, kind, least, form, over):
-                maker = {"real": "symbol", "size": "size", "index": "index"}[kind]
+            case Var(_, "real" | "size" | "index" as kind, least, form, over):
                 arguments = _literal(name) + f", least={least}" * bool(least) + _options(latex=form, over=over)
-                return self._declared(node, name, f"{maker}({arguments})"), ATOM
-            case Element(name, indices, form):
-                family = self._declared(("family", name), name, f"family({_literal(name)}{_options(latex=form)})")
-                return f"{family}[{self._listed(indices)}]", ATOM
-            case Add((first, *rest)):
-                signed = (
-                    f" - {code(t.operand, PRODUCT)}" if isinstance(t, Neg) else f" + {code(t, PRODUCT)}" for t in rest
-                )
-                return self._first(first, rest[0], SUM) + "".join(signed), SUM
-            case Neg(operand):
-                return f"-{code(operand, POWER)}", UNARY
-            case Mul((first, *rest)):
-                return " * ".join([self._first(first, rest[0], UNARY), *(code(f, POWER) for f in rest)]), PRODUCT
-            case Div(above, below) if _is_int(above) and _is_int(below):
-                return f"frac({code(above)}, {code(below)})", ATOM
-            case Div(above, below):
-                return f"{code(above, PRODUCT)} / {code(below, POWER)}", PRODUCT
-            case Pow(base, exponent):
-                return f"{self._first(base, exponent, ATOM)}**{code(exponent, ATOM)}", POWER
+                return ast.Name(self._declared(node, name, f"{'symbol' if kind == 'real' else kind}({arguments})"))
+            case Element(_, _, form):
+                made = f"family({_literal(name)}{_options(latex=form)})"
+                return ast.Name(self._declared(("family", name), name, made))
+            case Use(definition):
+                return ast.Name(self._definition(definition))
+            case Outcome() | Run():
+                return ast.Name(self._event(name, isinstance(node, Run) or node.index is not None))
+        raise TypeError
+
+    def leading(self, first: Node, second: Node) -> ast.expr:
+        printed = self.syntax(first)
+        return self._call("number", printed) if _is_int(first) and _is_int(second) else printed
+
+    def syntax(self, node: Node) -> ast.expr:
+        match node:
             case Bracket(inner, shape):
-                return f"{_BRACKETS[shape]}({code(inner)})", ATOM
+                return self._call(BRACKETS[shape], self.syntax(inner))
             case Apply("abs", (argument,)):
-                return f"abs({self._first(argument, argument, RELATION)})", ATOM
-            case Apply(function, operands):
-                return (
-                    f"{FUNCTIONS[function].python or function}({self._listed(operands)})",
-                    ATOM,
-                )
-            case Bind(operation, indices, first, last, body, where):
-                bound = f"({self._listed(indices)})" if indices[1:] else code(indices[0])
-                condition = "" if where is None else f", where={code(where)}"
-                return (
-                    f"{BINDERS[operation].python}({code(body)}, ({bound}, {code(first)}, {code(last)}){condition})",
-                    ATOM,
-                )
-            case Use(definition, operands):
-                return self._definition(definition) + f"({self._listed(operands)})" * bool(operands), ATOM
-            case Probability(event, given):
-                return f"P({code(event)}{'' if given is None else ' | ' + code(given, AND)})", ATOM
-            case Outcome(name, index, value):
-                site = self._event(name, index is not None) + ("" if index is None else f"[{code(index)}]")
-                return (site, ATOM) if value is None else (f"{site}**{code(value, ATOM)}", POWER)
-            case Run(name, first, last):
-                return f"{self._event(name, True)}.run({code(first)}, {code(last)})", ATOM
-            case Complement(operand) | Logic("not", (operand,)):
-                return f"~{code(operand, ATOM)}", UNARY
-            case Either(parts):
-                return f"either({self._listed(parts)})", ATOM
-            case Relation(left, "=" | "!=" as operator, right):
-                return f"{'Eq' if operator == '=' else 'Ne'}({code(left)}, {code(right)})", ATOM
-            case Relation(left, operator, right) if operator != "~=":
-                return f"{self._first(left, right, SUM)} {operator} {code(right, SUM)}", RELATION
-            case Logic(connective, ()):
-                return "Eq(0, 0)" if connective == "and" else "Eq(0, 1)", ATOM
-            case Both(joined) | Logic("and", joined):
-                return " & ".join(code(part, SUM) for part in joined), AND
-            case Logic("or", alternatives):
-                return " | ".join(code(part, SUM) for part in alternatives), OR
-            case Logic(connective, sides):
-                return f"{connective}({self._listed(sides)})", ATOM
-            case ForAll(index, first, last, claim):
-                return f"ForAll({code(claim)}, ({code(index)}, {code(first)}, {code(last)}))", ATOM
-        raise InputError(f"{node} cannot be written in a proof file")
+                return self._call("abs", self.leading(argument, argument))
+            case Relation(_, "~="):
+                raise TypeError
+        return super().syntax(node)
 
     def _assumed(self, assumptions: Sequence[Assumption]) -> str:
         return "".join(f"        {_literal(a.name)}: {self.code(a.formula)},\n" for a in assumptions)
@@ -217,7 +172,7 @@ class _Printer:
 
 
 def python_source(title: str, theorems: Sequence[Theorem]) -> bytes:
-    printer = _Printer()
+    printer = _File()
     results = [line for theorem in theorems for line in printer.theorem(theorem)]
     convention = ", zero_log_zero=True" * any(theorem.context.zero_log_zero for theorem in theorems)
     body = "\n".join([f"paper = Paper({_literal(title)}{convention})", "", *printer.declarations, *results])

@@ -45,6 +45,14 @@ class Printer:
         self.is_exact &= name in self.names
         return ast.Name(self.names.get(name, name.replace("'", "_")))
 
+    def symbol(self, node: Var | Element | Use | Outcome | Run, name: str) -> ast.expr:
+        """What the file calls the unknown, family, definition or event of `node`."""
+        return self._name(name)
+
+    def leading(self, first: Node, second: Node) -> ast.expr:
+        """The first operand of a sum or product."""
+        return self.syntax(first)
+
     def _call(self, function: str, *arguments: ast.expr, **named: ast.expr) -> ast.expr:
         keywords = [ast.keyword(name, value) for name, value in named.items()]
         return ast.Call(self._name(f"{FUNCTIONS.get(function, function)}()"), list(arguments), keywords)
@@ -66,17 +74,17 @@ class Printer:
             case Number(digits):
                 return ast.Constant(int(digits)) if digits.isdecimal() else self._call("number", ast.Constant(digits))
             case Var(name):
-                return self._name(name)
+                return self.symbol(node, name)
             case Element(family, indices):
-                return ast.Subscript(self._name(family), self._several(indices))
+                return ast.Subscript(self.symbol(node, family), self._several(indices))
             case Add((first, *others)):
-                whole = self.syntax(first)
+                whole = self.leading(first, (*others, first)[0])
                 for term in others:
                     operator, operand = (ast.Sub(), term.operand) if isinstance(term, Neg) else (ast.Add(), term)
                     whole = ast.BinOp(whole, operator, self.syntax(operand))
                 return whole
             case Mul((first, *others), joints):
-                whole = self.syntax(first)
+                whole = self.leading(first, (*others, first)[0])
                 for joint, factor in zip(joints.ljust(len(others)), map(self.syntax, others), strict=False):
                     is_dot = joint == "." and not is_python_number(whole)
                     whole = ast.BinOp(whole, ast.MatMult() if is_dot else ast.Mult(), factor)
@@ -102,7 +110,7 @@ class Printer:
                 condition = {} if where is None else {"where": self.syntax(where)}
                 return self._call(operation, self.syntax(body), over, **condition)
             case Use(definition, arguments):
-                named = self._name(definition.name)
+                named = self.symbol(node, definition.name)
                 return ast.Call(named, list(map(self.syntax, arguments)), []) if arguments else named
         return self._statement(node)
 
@@ -115,13 +123,18 @@ class Printer:
                     "P", self._joined(ast.BitOr(), (event,) if given is None else (event, given)), **letter
                 )
             case Outcome(name, index, None):
-                return self._name(name) if index is None else ast.Subscript(self._name(name), self.syntax(index))
+                named = self.symbol(node, name)
+                return named if index is None else ast.Subscript(named, self.syntax(index))
             case Outcome(name, index, value, latex) if value is not None:
                 return self._joined(ast.Pow(), (Outcome(name, index, None, latex), value))
             case Run(name, first, last):
-                return ast.Call(ast.Attribute(self._name(name), "run"), [self.syntax(first), self.syntax(last)], [])
+                return ast.Call(
+                    ast.Attribute(self.symbol(node, name), "run"), [self.syntax(first), self.syntax(last)], []
+                )
             case Complement(operand) | Logic("not", (operand,)):
                 return ast.UnaryOp(ast.Invert(), self.syntax(operand))
+            case Logic("and" | "or" as connective, ()):
+                return self._call("=", ast.Constant(0), ast.Constant(int(connective == "or")))
             case Both(members) | Logic("and", members):
                 return self._joined(ast.BitAnd(), members)
             case Logic("or", members):

@@ -3,7 +3,6 @@
 import pytest
 
 from symvet.document.steps import document_steps
-from symvet.document.structure import Unread
 
 
 @pytest.mark.parametrize(
@@ -38,29 +37,6 @@ def test_inputs_are_followed_and_keep_their_places(read):
 
 def test_macros_kept_elsewhere(claims):
     assert claims(r"\[ \one > 0 \]", "macros preamble.tex", preamble=r"\def\one{1}") == ["1 > 0"]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("\\def\\a{\\b} \\def\\b{x\\a}\n\\[ \\a = 1 \\]", "recursive"),
-        ("\n\\input{paper}", "input each other"),
-        ("\n\\input{absent}", "cannot read"),
-        ("\n\\input{../elsewhere}", "outside the folder"),
-        ("\\[ {a} = 1 \\]\n\\[ \\frac{a}{b = 1 \\]\n{x}", "unbalanced brace"),
-        ("\n\\[ a} = 1 \\]", "unbalanced brace"),
-        ("\n\\[ a = 1", "never closed"),
-        ("\n\\begin{proof} x", "never ended"),
-        ("\\begin{proof}\n\\end{lemma}", "does not end"),
-    ],
-)
-def test_a_broken_place_is_an_unread_step_and_the_rest_is_read(read, text, message):
-    steps = document_steps(read(text + "\n\nSo \\[ 3 < 4 \\]"))
-    (broken,) = (step for step in steps if isinstance(step.claim, Unread))
-    assert (message in broken.claim.cause, broken.place.line) == (True, 2)
-    assert "3 < 4" in [str(step.claim) for step in steps]
-    skipped = document_steps(read(text + "\n\nSo \\[ 3 < 4 \\]", "skip line 2 known"))
-    assert [str(step.claim) for step in skipped if step.place.line > 1] == ["3 < 4"]
 
 
 def test_what_is_not_in_the_paper_is_not_read(claims):

@@ -19,7 +19,7 @@ def repaired(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
 
     def repaired(text, name="paper.tex", jobs=1):
-        Path(name).write_bytes(text.encode())
+        Path(name).write_bytes(text.encode("utf-8", "surrogateescape"))
         memory = {}
         return with_repairs(check_document(read_document(name), jobs=jobs, memory=memory), jobs=jobs, memory=memory)
 
@@ -45,7 +45,8 @@ def applied():
     def applied(report, name="paper.tex", tool="git", model=None, memory=None):
         if not shutil.which(tool):
             pytest.skip(f"{tool} is not installed")
-        subprocess.run(TOOLS[tool], input=difference([report]).patch.encode(), check=True, timeout=20)
+        patch = difference([report]).patch.encode("utf-8", "surrogateescape")
+        subprocess.run(TOOLS[tool], input=patch, check=True, timeout=20)
         return {result.verdict.value for result in check_document(read_document(name, model), memory=memory).results}
 
     return applied

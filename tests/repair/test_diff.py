@@ -61,3 +61,9 @@ def test_a_file_that_has_changed_is_not_patched(repaired):
     found = difference([report])
     assert found.patch == ""
     assert "has changed since it was read" in found.omissions[0]
+
+
+def test_a_byte_that_is_not_utf8_is_kept(repaired, applied):
+    text = "% caf\udce9\n" + PAPER.replace("RELATION", ">").replace("note", "\udcf1ote")
+    assert applied(repaired(text.replace("SIGN", "+"))) == {"proved"}
+    assert Path("paper.tex").read_bytes() == text.replace("SIGN", "-").encode("utf-8", "surrogateescape")

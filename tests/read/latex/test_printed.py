@@ -105,7 +105,10 @@ def test_a_class_keeps_sections_and_displays_what_they_are(read, tmp_path):
     )
     text = r"\documentclass{journal} \section{Sums} \begin{equation} 1 < 2 \label{a} \end{equation}"
     steps = document_steps(read(text + r"\begin{res} $2 < 3$ \end{res}"))
-    assert [(step.id, str(step.claim)) for step in steps] == [("Sums, step 1", "1 < 2"), ("Lemma 1, statement", "2 < 3")]
+    assert [(step.id, str(step.claim)) for step in steps] == [
+        ("Sums, step 1", "1 < 2"),
+        ("Lemma 1, statement", "2 < 3"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -114,9 +117,13 @@ def test_a_class_keeps_sections_and_displays_what_they_are(read, tmp_path):
         ("", {"_output.yml": "pdf_document:\n  includes:\n    in_header: [tex/a.tex]", "tex/a.tex": r"\def\k{7}"}),
         ("", {"_quarto.yml": "format:\n  pdf:\n    include-in-header:\n      - file: a.tex", "a.tex": r"\def\k{7}"}),
         ("", {"_quarto.yml": "include-before-body: a.html", "a.html": r"<div>\(\newcommand{\k}{7}\)</div>"}),
-        ("", {"_config.yml": "sphinx:\n  config:\n    mathjax3_config:\n      tex:\n        macros:\n          k: '7'"}),
+        (
+            "",
+            {"_config.yml": "sphinx:\n  config:\n    mathjax3_config:\n      tex:\n        macros:\n          k: '7'"},
+        ),
         ("", {"_bookdown.yml": "", "index.Rmd": "---\nheader-includes: \\def\\k{7}\n---\n$$1 = 2$$"}),
         ("---\nheader-includes:\n  - \\newcommand{\\k}{7}\ndate: !r Sys.Date()\n---\n", {}),
+        ("", {"_bookdown.yml": "", "index.Rmd": "# Preface\n\n\\newcommand{\\k}{7}\n\n$$1 = 2$$"}),
         ("---\nmath:\n  '\\k': '7'\n---\n", {}),
         ("```{r, child='a.Rmd'}\n```\n", {"part/a.Rmd": r"\newcommand{\k}{7}"}),
         ("```{r}\n#| child: a.Rmd\n```\n", {"part/a.Rmd": r"$\newcommand{\k}{7}$"}),

@@ -1,15 +1,11 @@
 """No one place ends a paper: it is an unread step with its cause, and what follows is read."""
 
-import subprocess
-
 import pytest
 
-from symvet.check.document import check_document
 from symvet.document.errors import InputError
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
 from symvet.read.latex import read_latex
-from symvet.write.diff import difference
 
 AFTER = "\n\nSo \\[ 3 < 4 \\]"
 
@@ -82,12 +78,3 @@ def test_a_stray_byte_spoils_only_its_formula(tmp_path):
     (tmp_path / "paper.tex").write_bytes(b"Poincar\xe9 % caf\xe9\n\\[ 3 < % \xe9\n 4 \\] \\[ 2 \xd7 3 = 6 \\]")
     read, spoilt = document_steps(read_latex(tmp_path / "paper.tex"))
     assert str(read.claim) == "3 < 4" and "not UTF-8" in spoilt.claim.cause
-
-
-def test_a_patch_keeps_a_stray_byte(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    paper, text = tmp_path / "paper.tex", b"%% symvet: claim next\n\\[ (a + b)^2 = a^2 %b 2ab + b^2 \\] %% caf\xe9\n"
-    paper.write_bytes(text % b"-")
-    patch = difference([check_document(read_latex(paper))]).patch
-    subprocess.run(["git", "apply"], input=patch.encode("utf-8", "surrogateescape"), check=True)
-    assert paper.read_bytes() == text % b"+"

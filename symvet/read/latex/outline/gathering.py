@@ -81,7 +81,9 @@ class Outline:
             self._directive(token)
         elif token.kind == "fault":
             self._fault(token)
-            self._counters.lose_count()
+            is_float = any(scope.environment.startswith(("table", "figure")) for scope in self._open)
+            if not (is_float or self._in_preamble or self._hidden or token.text.startswith("unbalanced")):
+                self._counters.lose_count()
         elif token.kind == "macro":
             self._command(token)
         elif token.kind in ("begin", "end") and token.text == HIDDEN:
@@ -96,9 +98,7 @@ class Outline:
             if self._marked and marks.END_OF_PROOF.search(token.text):
                 self._end_proof()
         elif token.kind == "par":
-            self._prose.append(PARAGRAPH)
-            if any(following.kind == "char" and following.text[0].isupper() for following in self._stream.pending[-1:]):
-                self._cites = []
+            self._paragraph()
         elif token.kind in ("heading", "mark"):
             self._heading(token)
         elif token.kind == "math":
@@ -112,6 +112,16 @@ class Outline:
             self._show(token, [token], (self._stream.argument() or [token])[-1], is_display=True)
         elif token.spaced:
             self._prose.append(" ")
+
+    def _paragraph(self) -> None:
+        """A marked statement that no proof follows ends at a paragraph that is not plainly more of it."""
+        words = "".join(following.text for following in self._stream.pending[-1:] if following.kind == "char")
+        if words[:1].isupper():
+            self._cites = []
+            marked = self._marked
+            if marked and marked.kind != "proof" and marked.items and not marks.goes_on(words, self._stream.pending):
+                self._end_marked()
+        self._prose.append(PARAGRAPH)
 
     def _command(self, token: Token) -> None:
         stream, name = self._stream, token.text
@@ -332,6 +342,8 @@ class Outline:
             self._show(opening, *found)
 
     def _show(self, opening: Token, inside: list[Token], closing: Token, is_display: bool) -> None:
+        if not inside:
+            return
         ends_proof = [token for token in inside[-4:] if token.text in marks.END_SIGNS]
         if ends_proof and all(t in ends_proof or t.text in symbols.GAPS or t.kind in ("{", "}") for t in inside):
             self._end_proof()

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from symvet.read.latex.source.tokens import Token
 
 _WORDS = "theorem|lemma|proposition|corollary|claim|conjecture|fact|definition|assumption|axiom|example|exercise|remark"
 _STATED = re.compile(
@@ -14,6 +17,9 @@ _STATED = re.compile(
 _PROOF = re.compile(
     r"(?:[\d.]+\s+)?(?:sketch of (?:the )?)?proof(?: sketch| idea| outline)?\s*(?P<target>(?:of\b|\().*?)?\s*[.:]?",
     re.IGNORECASE,
+)
+_SEQUEL = re.compile(
+    r"(Then|Moreover|Furthermore|Further|Also|Here|Where|If|Let|Suppose|Assume|In (particular|addition))\b"
 )
 END_OF_PROOF = re.compile(r"[∎□■◻◼▢]|\bQ\.?E\.?D\b")
 END_SIGNS = (r"\qed", r"\qedhere", r"\qedsymbol", r"\square", r"\blacksquare", r"\Box", r"\QED")
@@ -33,3 +39,13 @@ def mark_of(text: str) -> Mark | None:
     if found := _STATED.fullmatch(text):
         return Mark(found["word"].lower(), f"{found['word'].title()} {found['number'] or ''}".strip())
     return None
+
+
+def goes_on(words: str, pending: Sequence[Token]) -> bool:
+    """Whether a paragraph that starts with `words` is more of a statement: it says so, or a proof is yet to come."""
+    if _SEQUEL.match(words):
+        return True
+    for token in reversed(pending):
+        if token.kind in ("mark", "heading") or token[:2] == ("begin", "proof"):
+            return bool(_PROOF.fullmatch(token.text))
+    return False

@@ -50,7 +50,7 @@ class Counters:
         self._lettered = ""
         self._group: str | None = None
         self._in_group = 0
-        self._only_cited = False
+        self._is_unknown = False
 
     def obey(self, command: str, stream: Stream) -> None:
         """Follows one of `COMMANDS`, whose arguments are next in `stream`."""
@@ -64,7 +64,7 @@ class Counters:
         if command == r"\documentclass":
             self.within |= {"section": "chapter", "equation": "chapter"} if name in _BOOKS else {}
         elif command == r"\mathtoolsset":
-            self._only_cited = "showonlyrefs" in name
+            self._is_unknown |= "showonlyrefs" in name
         elif command.endswith("stepcounter"):
             self.step(name)
         elif command.endswith("counter"):
@@ -88,7 +88,7 @@ class Counters:
         return found[1:]
 
     def lose_count(self) -> None:
-        self._values["equation"] = None
+        self._is_unknown = True
 
     def printed(self, name: str) -> str:
         parts = [self._figure(counter, counter == self._lettered) for counter in (*self._above(name)[::-1], name)]
@@ -107,7 +107,7 @@ class Counters:
             self._in_group += 1
             return self._group and self._group + chr(ord("a") + (self._in_group - 1) % 26)
         self.step("equation")
-        if self._only_cited or any(rf"\the{outer}" in macros for outer in self._above("equation")):
+        if self._is_unknown or any(rf"\the{outer}" in macros for outer in self._above("equation")):
             return ""
         if r"\theequation" not in macros:
             return self.printed("equation")

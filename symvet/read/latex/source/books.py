@@ -44,11 +44,16 @@ def book_of(page: Path) -> Path:
 
 def preambles(page: Source, book: Path) -> Iterator[Preamble | InputError]:
     """The book's first, and then the page's own. An error stands for settings that cannot be read."""
-    first_pages = [book / "index.Rmd"] * (Path(page.file).name != "index.Rmd")
-    for path in [*(book / name for name in _SETTINGS), *first_pages, None]:
+    folder, index = Path(page.file).parent, book / "index.Rmd"
+    paths = [*(book / name for name in _SETTINGS), folder / "_metadata.yml"]
+    is_chapter = page.file.lower().endswith(".rmd") and not page.file.endswith(index.name) and os.path.isfile(index)
+    is_chapter = is_chapter and any(map(os.path.isfile, paths))
+    for path in [*paths, *[index] * is_chapter, None]:
         try:
             if path is None or os.path.isfile(path):
                 yield from _given_by(load(path) if path else page)
+            if path == index:  # bookdown joins the chapters, so the macros of the first reach them all
+                yield Preamble(Place(str(index), 1, 1), index.name)
         except InputError as error:
             yield error
 

@@ -38,8 +38,8 @@ def outcome(name: str, stream: Stream, macros: Macros, expand_next: Callable[[],
         expand_next()
         if len(pending) < 2 or (first := pending.pop()).kind != "char":
             return None
-        if pending[-1].spaced and not first.depth:
-            return False  # it is compared with a space
+        if (pending[-1].spaced and not first.depth) or pending[-1].kind in ("math", "begin", "par"):
+            return False  # it is compared with a space, or with what is no character
         expand_next()
         second = pending.pop() if pending else None
         return first.text == second.text if second and second.kind == "char" else None

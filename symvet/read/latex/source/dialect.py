@@ -13,6 +13,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.colon_fence import colon_fence_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -35,7 +36,7 @@ RAW = re.compile(
     | \$\$(?P<display>{_NO_BREAK}*?)\$\$
     | {_LINE_START}\$\$(?P<spread>(?:(?!\$\$){_NO_PROSE})*)\$\$(?=[ \t]*(?:$|[({{]))
     | (?P<unclosed>\$\$)
-    | \$(?P<inline>(?!\s)(?:\\(?:text|mbox)\w*\{{[^{{}}]*\}}|\\.|(?!{_BREAK})[^\\$`])++)(?<!\s)\$(?!\d)
+    | \$(?P<inline>(?!\s)(?:\\(?:text|mbox)\w*\{{[^{{}}]*\}}|`\{{?r\b[^`]*`|\\.|(?!{_BREAK})[^\\$`])++)(?<!\s)\$(?!\d)
     | \\\\\[(?P<escaped>{_NO_BREAK}*?)\\\\\]
     | \\\\\((?P<escaped_inline>{_NO_BREAK}*?)\\\\\)
     | \\\[(?P<bracketed>{_NO_PROSE}*?)\\\]
@@ -82,6 +83,8 @@ def _raw(state: StateInline, silent: bool) -> bool:
 def _div(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Pandoc closes the innermost div with any row of colons, so each row is a token by itself."""
     found = _DIV.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if found and re.match(r"\s*\{(math|code[\w-]*|include|raw|eval-rst)\}", found[1]):
+        return False  # MyST's fence, whose content is not Markdown
     if found and not silent:
         token = state.push("div", "", 0)
         token.info, token.map, state.line = found[1].strip(), [line, line + 1], line + 1
@@ -138,6 +141,7 @@ def _parser() -> MarkdownIt:
     markdown.use(front_matter_plugin).use(deflist_plugin).use(admon_plugin).use(myst_block_plugin).use(myst_role_plugin)
     markdown.use(footnote_plugin, inline=False, move_to_end=False).disable("myst_line_comment")
     markdown.block.ruler.before("fence", "div", _div, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    markdown.use(colon_fence_plugin)
     markdown.block.ruler.before("lheading", "paragraph_with_raw", _paragraph_with_raw)
     markdown.core.ruler.disable("inline")
     markdown.inline.ruler.before("escape", "raw", _raw)

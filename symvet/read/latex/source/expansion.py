@@ -23,7 +23,7 @@ from symvet.read.latex.source.tokens import HIDDEN, Source, Token, load, never_e
 
 DEEPEST = 64
 DEEPEST_INPUTS = 30
-LARGEST_CALL = 50_000
+MOST_CALLS = 5_000
 MOST_TOKENS = 2_000_000
 _IMPORTS = (r"\import", r"\inputfrom", r"\includefrom", r"\subimport", r"\subinputfrom", r"\subincludefrom")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
@@ -81,10 +81,11 @@ class Expander:
                 raise preamble
             if preamble.name and self.folder:
                 path = located(preamble.name, [Path(preamble.place.file).parent], self.folder, "")
-                yield from self._file(path)
+                tokens = self._file(path)
             else:
                 tokens = self.expand(tokenise(Source("", preamble.code)))
-                yield from (token for token in tokens if token.kind not in ("fault", "directive"))
+            is_own = preamble.name.endswith(".tex")
+            yield from (token for token in tokens if is_own or token.kind not in ("fault", "directive"))
         except InputError as error:
             place = error.place or preamble.place
             if place and not (isinstance(preamble, books.Preamble) and preamble.name.endswith(".html")):
@@ -127,7 +128,7 @@ class Expander:
         while pending:
             token = pending.pop()
             if token.kind == "char":
-                run.takes_argument = run.takes_argument and token.text in "*[]"
+                run.takes_argument = run.takes_argument and not (token.spaced and token.text.isalpha())
                 yield token
                 continue
             if self._yielded > MOST_TOKENS:
@@ -145,16 +146,14 @@ class Expander:
 
     def _call(self, call: Token, key: str, run: _Run) -> Iterator[Token]:
         macro, site = self.macros[key], (call.source, call.start)
-        if call.depth >= DEEPEST or (call.depth and self._spent[site] > LARGEST_CALL) or self._spent[site] > 10**5:
+        if call.depth >= DEEPEST or self._spent[site] > MOST_CALLS:
             if self._spent[site] < MOST_TOKENS:
                 name = re.split(r"(?<=\w)[^a-zA-Z]", call.source.text[call.start : call.start + 40])[0]
-                yield call.fault(
-                    f"the macro {name} is recursive, or grows past {LARGEST_CALL:,} tokens: define it anew"
-                )
+                yield call.fault(f"the macro {name} is recursive, or grows without end: mend its definition")
             self._spent[site] = MOST_TOKENS
         elif (expansion := expansion_of(call, macro, run.stream)) is not None:
             self._yielded += len(expansion) + 1
-            self._spent[site] += len(expansion) + 1
+            self._spent[site] += 1 + len(expansion) // 50  # a long expansion counts as many calls
             run.stream.pending += reversed(expansion)
         else:
             if call.kind != "macro":

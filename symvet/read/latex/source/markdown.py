@@ -77,7 +77,7 @@ class _Page:
                 yield from self._open(node.info)
             elif node.type == "div" and len(self._divs) > outer:
                 yield self._token("end", self._divs.pop())
-            elif node.type == "fence":
+            elif node.type in ("fence", "colon_fence"):
                 yield from self._fence(node, line, depth)
             elif node.type == "myst_target":
                 yield from self._command(r"\label", node.content)

@@ -193,6 +193,8 @@ def first_fault(tokens: Sequence[Token]) -> Token | None:
             return token
         if token.kind == "undecided":
             return token.fault(f"only TeX knows which branch of {token.text} is printed: move it out of the formula")
+        if token.is_char("`") and re.match(r"`\{?(r|python)\b", token.source.text[token.start : token.start + 9]):
+            return token.fault("code computes a part of this formula: check the page that it is rendered to")
         if token.is_char(STRAY_BYTE):
             return token.fault("a byte in this formula is not UTF-8: retype that character, or save the file as UTF-8")
         if token.kind == "{":

@@ -10,7 +10,8 @@ from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 def items(tmp_path):
     def items(text, kind, name="paper.tex"):
         (tmp_path / name).write_text(text, encoding="utf-8")
-        return [item for item in outline_of(tmp_path / name, None)[0].root.walk() if isinstance(item, kind)]
+        outline, _ = outline_of(tmp_path / name, None, lambda root: None)
+        return [item for item in outline.root.walk() if isinstance(item, kind)]
 
     return items
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symvet.check.document import check_document
 from symvet.document.errors import InputError
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
@@ -78,3 +79,10 @@ def test_a_stray_byte_spoils_only_its_formula(tmp_path):
     (tmp_path / "paper.tex").write_bytes(b"Poincar\xe9 % caf\xe9\n\\[ 3 < % \xe9\n 4 \\] \\[ 2 \xd7 3 = 6 \\]")
     read, spoilt = document_steps(read_latex(tmp_path / "paper.tex"))
     assert str(read.claim) == "3 < 4" and "not UTF-8" in spoilt.claim.cause
+
+
+def test_hypotheses_whose_names_clash_leave_the_rest_checked(read):
+    text = r"\begin{lemma} If $P(B \mid a) > 0$ and $B > 1$ then $P(a) > 0$. \end{lemma}"
+    results = check_document(read(text + AFTER)).results
+    assert [result.verdict.value for result in results] == ["unread", "proved"]
+    assert "both an event and a number" in results[0].reason

@@ -13,8 +13,9 @@ from symvet.document.formulas import Formula
 from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
 from symvet.document.steps import block_steps
-from symvet.document.structure import Block, Claim, Context, Theorem, Unread
+from symvet.document.structure import Block, Chain, Claim, Context, Theorem, Unread
 from symvet.document.tree import Node
+from symvet.document.validate import validate
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
 from symvet.read.latex.build.premises import Premises
 from symvet.read.latex.build.relations import Relations, Written
@@ -128,7 +129,20 @@ class Assembly:
             self._drafts.append(draft)
         if not (draft.statement or draft.proof):
             draft.section = self._section
-        (draft.statement if stating else draft.proof).extend(blocks)
+        (draft.statement if stating else draft.proof).extend(map(self._without_clash, blocks))
+
+    def _without_clash(self, block: Block) -> Block:
+        """Steps under hypotheses of the paper that clash are unread. Directives that clash stay, and are an error."""
+        if isinstance(block, Claim | Chain):
+            try:
+                validate(Step("", "", Unread("", "", Place()), block.context, Place()))
+            except InputError as error:
+                at = error.place or Place()
+                directed = {(found.place.file, found.place.line) for found in self.plan.hypotheses.of_directive}
+                is_unread = all(isinstance(step.claim, Unread) for step in block_steps([block]))
+                if is_unread and (at.file, at.line) not in directed:
+                    return replace(block, context=Context())
+        return block
 
     def _shown(self, shown: Shown, position: Position, theorem: str) -> list[Block]:
         job = self.plan.jobs[shown]

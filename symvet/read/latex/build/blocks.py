@@ -458,7 +458,10 @@ def defined_record(defined: Defined, plan: Plan, where: Shown | Directive) -> Ex
     """Reads a definition where it stands, so that a fault in it shows even if nothing uses it."""
     assert defined.names is not None
     reader, spellings = Reader(defined.names, plan.paper), parameter_spellings(defined)
-    definition = reader.instance(defined, tuple(map(pattern_of, spellings)))
+    try:
+        definition = reader.instance(defined, tuple(map(pattern_of, spellings)))
+    except RecursionError:
+        raise Unreadable("this rests on too long a chain of later definitions: put them first", defined.place) from None
     if isinstance(defined.body, str):
         span = where.source.span(where.start, where.start + len(where.text))
         return Expression(defined.place, span, where.text, definition.body, definition=definition)

@@ -49,7 +49,6 @@ def test_a_bookdown_label_is_not_mathematics(claims):
         (r"\[ Y := 2t \] \[ W(t) = t + Y \] \[ W(0) = 0 \]", "Y depends on t too"),
         (r"\begin{align} 2x &= a & 2y &= b \\ &= c & &= d \end{align}", "side by side"),
         (r"\[ 2x = a \] \section{Next} \[ = b \]", "no display before"),
-        (r"\begin{lemma} If $x > 0$, then $x > 1$, and if $x > 2$, then $x > 1$. \end{lemma}", "leaves open"),
     ],
 )
 def test_what_would_be_a_guess_is_unread(claims, text, cause):

@@ -80,6 +80,7 @@ def test_a_statement_that_is_not_read_whole_has_an_unread_step(read, words):
     "words",
     [
         "Suppose $x>1$ implies $x>0$. Then $x>0$.",
+        "If $x>2$, then $x>1$, and if $x>1$, then $x>0$.",
         "If at least one of $x>0$ and $y>0$ holds, then $x>0$.",
         "For $x>1$ the square obeys $x^2>7$. Also $x>0$.",
     ],

@@ -124,6 +124,8 @@ def test_words_that_change_the_claim_leave_it_unread(claims, words):
         "The mean under this law can be written as",
         "Then it is fair, such that",
         "Given these, the mean is:",
+        "Then the mean grows when multiplied with a constant:",
+        "Then, for any throw, the following holds:",
     ],
 )
 def test_the_display_of_the_main_clause_is_the_claim(read, words):

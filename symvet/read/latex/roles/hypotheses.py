@@ -288,10 +288,10 @@ class Hypotheses:
                 given = list(dict.fromkeys((*given, *last)))
             last = given if sentence in claiming else []
             common += [given] * (sentence in claiming)
+            self.doubtful.update(shown for shown in sentence.vague if shown in sentence.hypotheses)
             for shown in sentence.hypotheses:
                 self.jobs[shown].role = "assume"
                 self.implied.add(shown)
-                self.doubtful |= {shown} if sentence.is_vague else set()
                 self.shown(shown)
             for left, right in sentence.equivalent:
                 if not self.jobs[left].role and not self.jobs[right].role:

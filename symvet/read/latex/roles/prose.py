@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 
 from symvet.read.latex.layout.atoms import nested
 from symvet.read.latex.outline.scopes import Shown
+from symvet.read.latex.roles.wording import is_stopped
 from symvet.read.latex.source.symbols import ITEM, LIST_END
 
 _SUPPOSING = (
@@ -20,27 +21,28 @@ _SUPPOSING = (
     "|such that|satisfying|under"
 )
 _CLAIMING = (
-    "then|we have|one has|we get|we obtain|holds? that|follows|entails?|implies|imply|moreover|furthermore"
-    "|hence|thus|therefore|consequently|we find|we conclude|it must be|it is the case that"
+    "then|we have|one has|we get|we obtain|holds? that|it follows|follows that|entails?|implies|imply|moreover"
+    "|furthermore|hence|thus|therefore|consequently|we find|we conclude|it must be|it is the case that"
 )
 _CONDITIONAL = ("for", "if", "when", "whenever", "given", "under", "with", "provided", "assuming", "as long as")
 _CUE = re.compile(rf"\b(?:(?P<supposing>{_SUPPOSING})|{_CLAIMING})\b")
 _WEAK = ("for", "with", "under", "given", "assumption", "assumptions")
-_MAIN_VERB = re.compile(r"\b(is|are|has|have|equals?|becomes?|can|follows?|satisf(?:y|ies)|obeys?|gives?|yields?)\b")
+_MAIN_VERB = re.compile(r"\b(is|are|has|have|can|satisf(?:y|ies)|(?:equal|become|follow|obey|give|yield|hold)s?)\b")
 _OPENS_WITH_HYPOTHESES = re.compile(
     r"\W*(now |also |further\W+)?(let|suppose|assume|consider|if|when|whenever|given)\b"
 )
 _UNCLEAR = re.compile(
-    r"\b(iff|only if|only when|just in case|(?:precisely|exactly) when|unless|exists?|some|there (?:is|are)|either"
+    r"\b(iff|only if|only when|just in case|(?:precisely|exactly) when|unless|exists?(?! and)|some|there (?:is|are)|either"
     r"|neither|equivalent(?! (?:to|forms?)\b)|otherwise|never|cannot|fails?|false|necessary|instead|might|none"
     r"|sufficient(?! statistic)|(?<!following )equality|(?:may|can)(?! (?:\w+ )?be (?:\w+ed|written|rewritten)\b)"
     r"|(?<!depends )only|not (?:all|always|every|true|the case)|(?:one|two|any) of|whether|regardless|impossible"
     r"|without(?! loss)|sufficiently|enough)\b"
-    r"|\b(or|not|no)\b(?:\W+\w+){0,3}\W*$"
+    r"|\b(or(?! equal)|not|no)\b(?:\W+\w+){0,3}\W*$"
 )
 _IFF = re.compile(r"[\s,]*(?:holds\s+)?(?:if,? and only if|iff|just in case|(?:precisely|exactly) when)[\s,]*")
 _ENTAILS = re.compile(r"\s*(?:together |jointly )?(implies|imply|entails?)(?: that)?\s*")
 _THEN = re.compile(r"\bthen\b")
+_ONLY_NAMED = re.compile(r"\b((?:function|distribution|probability|density|variance|mean) of|hypothesis|vs\.)\s*$")
 _CONTRAST = re.compile(r"\b(while|whereas)\b")
 _SENTENCE_END = re.compile(rf"((?<!\b\w)[.;](?!\w)|(?<=\d)[.;](?!\w)|[{ITEM}{LIST_END}])")
 _INLINE_ITEM = re.compile(
@@ -51,6 +53,7 @@ _SUPPOSED_LIST = re.compile(r"\b(suppose|assume|if)(( that)?\W*$|(?!.*\b(then|we
 _SUPPOSES = re.compile(r"\W*(now |also |further\W+)?(let|suppose|assume|consider|fix|define|here)\b")
 _SEQUEL = re.compile(r"\W*(then|hence|thus|therefore|consequently|in (this|that) case|in particular)\b")
 _FURTHER = re.compile(r"\b(further|furthermore|moreover|also|in addition|additionally|besides)\b")
+_GOES_ON = re.compile(r"\W*(where|with)\b")
 _GLOSS = re.compile(r"\W*(that is|i\.e|in (other )?words|(more )?precisely|formally|specifically|namely|in symbols)")
 _NO_CLAUSE = re.compile(r"[\s,]*(holds?|is true)?[\s,]*")
 _QUALIFIED = re.compile(
@@ -79,7 +82,7 @@ class Sentence:
     """`unclear` names the word that keeps it from being understood. `item` numbers its list item, or is 0 outside any.
 
     `words` are all of its own, with a mark for each formula. `in_words` is a claim in it that no formula makes.
-    If it `is_vague`, its claims are clear, but not what it supposes.
+    `vague` are those of its hypotheses that may not hold as they stand. Its claims are checked without them.
     """
 
     item: int
@@ -89,7 +92,7 @@ class Sentence:
     equivalent: list[tuple[Shown, Shown]] = field(default_factory=list)
     unclear: str = ""
     in_words: str = ""
-    is_vague: bool = False
+    vague: list[Shown] = field(default_factory=list)
 
     @property
     def formulas(self) -> list[Shown]:
@@ -151,6 +154,8 @@ def sentences(formulas: Sequence[Shown], closing: str) -> list[Sentence]:
 def _spoken(formulas: Sequence[Shown], closing: str) -> list[_Spoken]:
     found, count = [_Spoken(0)], 0
     for prose, shown in (*((shown.before, shown) for shown in formulas), (closing, None)):
+        if len(found) > 1 and not (found[-1].relations or found[-1].closing) and _GOES_ON.match(prose):
+            found.pop()
         prose = _INLINE_ITEM.sub(rf"\1 {ITEM} ", re.sub(r";(?=\s*then\b)", ",", prose.lower()))
         first, *rest = _SENTENCE_END.split(prose)
         found[-1].closing += first
@@ -166,20 +171,24 @@ def _spoken(formulas: Sequence[Shown], closing: str) -> list[_Spoken]:
             found[-1].closing = ""
         elif shown:
             found[-1].closing += f" {_TERM} "
-        if shown and any(atom.is_sign(".") for atom in [a for a in shown.atoms if not a.is_sign("\\\\", "&")][-1:]):
+        if shown and is_stopped(shown):
             found.append(_Spoken(found[-1].item))
     return found
 
 
 def _sentence(spoken: _Spoken) -> Sentence:
     sentence = Sentence(spoken.item, f" {_TERM} ".join((*(words for words, _ in spoken.relations), spoken.closing)))
-    supposing, previous, listing = False, None, False
-    for words, shown in spoken.relations:
+    supposing, previous, listing, is_vague, may_be_claimed = "", None, False, False, False
+    for at, (words, shown) in enumerate(spoken.relations):
+        if _ONLY_NAMED.search(words) and not supposing and (not shown.is_display or "hypothesis" in words[-12:]):
+            sentence.hypotheses.append(shown)
+            sentence.vague.append(shown)
+            continue
         if previous in sentence.claims and _IFF.fullmatch(words):
             sentence.equivalent.append((sentence.claims.pop(), shown))
         else:
             if _OPENS_WITH_HYPOTHESES.match(sentence.words) and not sentence.claims and (then := _THEN.search(words)):
-                sentence.is_vague = bool(sentence.unclear or _UNCLEAR.search(words[: then.start()]))
+                is_vague = bool(sentence.unclear or _UNCLEAR.search(words[: then.start()]))
                 sentence.unclear, words = "", words[then.start() :]
             if doubt := _UNCLEAR.search(words):
                 sentence.unclear = doubt[1] or doubt[2]
@@ -187,19 +196,23 @@ def _sentence(spoken: _Spoken) -> Sentence:
                 sentence.unclear = "if and only if"
             elif previous in sentence.hypotheses:
                 sentence.unclear = sentence.unclear or _after_a_hypothesis(sentence, words, listing)
-            supposing = _supposing(words, supposing, shown, sentence)
+            awaits_then = not sentence.claims and any(_THEN.search(later) for later, _ in spoken.relations[at + 1 :])
+            last, supposing = supposing, _supposing(words, supposing, shown, sentence, awaits_then)
             if (entails := _ENTAILS.fullmatch(words)) and previous in sentence.claims:
                 if len(sentence.claims) > 1 and entails[1].endswith("s"):
                     sentence.unclear = entails[1]
                 sentence.hypotheses, sentence.claims = sentence.hypotheses + sentence.claims, []
             elif sentence.claims and (contrast := _CONTRAST.search(words)) and sentence.hypotheses:
                 sentence.unclear = contrast[1]
-            elif not supposing and sentence.claims and previous in sentence.hypotheses:
-                sentence.unclear = sentence.unclear or "if ... and if"
+            elif not supposing and sentence.claims and previous and previous in sentence.hypotheses:
+                is_vague = is_vague or not (last in ("with", "where") and previous.is_display)
+            may_be_claimed = may_be_claimed or bool(supposing and sentence.claims and not _CUE.search(words))
             (sentence.hypotheses if supposing else sentence.claims).append(shown)
             if not supposing and (said := _BESIDES_BEFORE.search(_CUE.split(words)[-1])):
                 sentence.in_words = said["claim"]
         previous, listing = shown, words.strip() == "," or bool(re.search(r"\b(where|with)\b", words))
+    if is_vague and may_be_claimed:
+        sentence.unclear = sentence.unclear or "if ... and if"
     if sentence.equivalent and sentence.claims:
         sentence.unclear = "if and only if"
     if spoken.relations and not sentence.claims and not sentence.equivalent:
@@ -211,7 +224,8 @@ def _sentence(spoken: _Spoken) -> Sentence:
     if said and not (_SUPPOSES.match(sentence.words) and not claiming):
         sentence.in_words = said["claim"]
     if _SUPPOSES.match(sentence.words) and not claiming and sentence.unclear not in ("", "so that"):
-        sentence.is_vague, sentence.unclear = True, ""
+        is_vague, sentence.unclear = True, ""
+    sentence.vague += sentence.hypotheses * is_vague
     return sentence
 
 
@@ -274,23 +288,34 @@ def _letters(formulas: list[Shown]) -> set[str]:
 
 def _governs(cue: re.Match[str], words: str, shown: Shown, sentence: Sentence) -> bool:
     """Whether `cue` speaks of the formula. In "the mean for such a law is given by" neither word does."""
-    rest = words[cue.end() :]
-    if cue[0] == "such that" and shown.is_display:
-        return bool(_OPENS_WITH_HYPOTHESES.match(sentence.words)) and not _THEN.search(
-            sentence.words.partition(words)[0] + words
-        )
+    rest, opening = words[cue.end() :], _CUE.search(sentence.words)
+    is_supposing = bool(_SUPPOSES.match(sentence.words)) or bool(
+        opening and opening.start() < 3 and opening["supposing"]
+    )
     if cue[0] == "given" and re.match(r"\s*(by|as|in)\b", rest):
         return False
-    return cue[0] not in _WEAK or not (_MAIN_VERB.search(rest) or (cue.start() > 2 and rest.strip().endswith(":")))
+    if cue[0] in _WEAK and (_MAIN_VERB.search(rest) or (cue.start() > 2 and rest.strip().endswith(":"))):
+        return False
+    if shown.is_display and cue[0] == "such that":
+        return is_supposing and not _THEN.search(sentence.words.partition(words)[0] + words)
+    if shown.is_display and cue[0] in (*_WEAK, *_CONDITIONAL):
+        return is_supposing or not rest.strip() or (bool(sentence.claims) and not rest.strip().endswith(":"))
+    return True
 
 
-def _supposing(words: str, before: bool, shown: Shown, sentence: Sentence) -> bool:
-    """In "then, for all x, ..." the comma ends the "for", and the claim goes on."""
-    cues = [cue for cue in _CUE.finditer(words) if _governs(cue, words, shown, sentence)]
+def _supposing(words: str, before: str, shown: Shown, sentence: Sentence, awaits_then: bool) -> str:
+    """The word that makes the formula a hypothesis, if one does. `before` is that of the formula before it.
+
+    In "then, for all x, ..." the comma ends the "for", and the claim goes on. So does the verb in "given A, B is".
+    """
+    cues = [cue for cue in _CUE.finditer(words) if awaits_then or _governs(cue, words, shown, sentence)]
     if not cues:
-        return before
+        is_main = _MAIN_VERB.search(words) and not re.match(r"\W*(and|but|or|which|(is|are|be)(?!.*,))\b", words)
+        is_bound = before not in (*_WEAK, *_CONDITIONAL) or awaits_then or _SUPPOSES.match(sentence.words)
+        return "" if is_main and shown.is_display and not is_bound else before
     claimed = any(not cue["supposing"] for cue in cues) and "," in words[cues[-1].end() :]
-    return bool(cues[-1]["supposing"]) and not claimed
+    claimed = claimed and not any(cue[0] in ("let", "suppose", "assume", "consider") for cue in cues[-2:])
+    return "" if claimed else cues[-1]["supposing"] or ""
 
 
 def is_supposed(shown: Shown) -> bool:

@@ -75,6 +75,7 @@ _ABBREVIATIONS = "".join(
 )
 _END = re.compile(rf"({_ABBREVIATIONS}[.?!](?!\w)|;|[{ITEM}{LIST_END}])")
 _ASSUMING = ("assumption", "axiom", "hypothesis", "postulate")
+_GOES_ON = re.compile(rf"^\s*{LIST_END}(?=\s*[a-z])")
 _LONGEST = 600
 
 
@@ -167,7 +168,7 @@ class Narration:
         last = self._last
         if last and (is_stopped(last) or (last.is_display and re.match(r"\W*[A-Z][a-z,]", shown.before))):
             yield from ("", ".")
-        yield from _END.split(shown.before)
+        yield from _END.split(_GOES_ON.sub(" ", shown.before))
 
     def _formula(self, shown: Shown, kind: str, is_case: bool) -> None:
         last = self._last

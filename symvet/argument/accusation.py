@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symvet.argument.context import Surroundings
 from symvet.argument.evidence import Evidence, Inquest, may_be_rounded
 from symvet.argument.inference import BOUNDED, Outcome, Prover, fails, holds, with_premises
-from symvet.argument.names import has_unknowns, pieces, relation_in
+from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in
 from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
 from symvet.argument.support import Judged
@@ -19,7 +19,7 @@ from symvet.document.tree import Node, rewrite
 from symvet.results.remedy import Remedy
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.run.jobs import CHEAP, Stage
+from symvet.run.jobs import CHEAP
 
 _MOST_FALSE_LINES = 2  # that a line may carry on
 
@@ -76,14 +76,14 @@ class Failure:
         outcome, result = self.outcome, Result(self.step, Verdict.UNDECIDED, is_gap=True)
         if unknown := pieces(self.claim):
             return replace(result, reason=f"it does not follow unless more is known of {unknown[0]}")
-        found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(CHEAP)
+        found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(is_wanted=False)
         if found is not None:
             result = replace(result, counterexample=found.counterexample, sides=found.sides)
         return replace(result, reason="it does not follow from the lines before it", remedy=self._remedy)
 
     def _refuted(self, evidence: Evidence) -> Judged | None:
         """None unless there is a point where the step is false and all of its context holds."""
-        if (found := self._point(BOUNDED)) is None:
+        if (found := self._point(is_wanted=True)) is None:
             return None
         formulas = self.claim, *(premise.formula for premise in evidence.premises)
         is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
@@ -93,12 +93,14 @@ class Failure:
         result = Result(step, Verdict.REFUTED, "kernel", found.counterexample, found.sides, evidence=evidence.why)
         return Judged(replace(result, remedy=remedy, rounded=found.rounded), evidence.premises, evidence)
 
-    def _point(self, stages: tuple[Stage, ...]) -> Result | None:
-        """The prover's point is the plainer."""
+    def _point(self, is_wanted: bool) -> Result | None:
+        """The prover's point is the plainer, but may be slow to come. An accusation `is_wanted` enough for that."""
         outcome, found = self.outcome, self.outcome.result
-        premises: Sequence[Premise] = [*outcome.premises, *outcome.unsketched]
+        premises = [*outcome.premises, *outcome.unsketched]
         if premises or not fails(found):
-            found = self.prover.under(self.step, premises, stages)[0]
+            is_quick = is_rational(self.claim, *(premise.formula for premise in premises))
+            stages = BOUNDED if is_wanted else CHEAP
+            found = self.prover.under(self.step, premises, stages)[0] if is_wanted or is_quick else None
         if found is not None and fails(found) and found.counterexample is not None:
             return found
         point = None if holds(found) or outcome.unsketched else outcome.sketch.counterexample(self.claim)

@@ -59,7 +59,8 @@ def edits(claim: Formula, sides: Sequence[int], nearby: Sequence[Formula], sketc
         if line.extent[1] > _LONGEST or len(lonely) > 2:
             continue
         names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
-        for slip in (*slips(line, names, bound), *_numbers(claim, side, sketch), *_exponents(line, claim, nearby)):
+        found = *slips(line, names, bound), *_numbers(claim, side, sketch), *_exponents(line, claim, nearby)
+        for slip in sorted(found, key=lambda slip: (slip.cost, slip.paths[0][-1:] == (0,))):  # a - b before -a + b
             kinds = {_kind(line, path, new, slip.cost) for path, new in slip.changes}
             kind = kinds.pop() if len(kinds) == 1 else None
             if kind is None or (is_opaque and kind not in NUMERIC):

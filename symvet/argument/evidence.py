@@ -17,7 +17,8 @@ from symvet.argument.names import has_unknowns, is_name, pieces, relation_in, su
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Formula, Logic, Relation
-from symvet.document.terms import Add, Neg, Number, Use, bare
+from symvet.document.paths import part_at
+from symvet.document.terms import Add, Neg, Number, Term, Use, bare
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.trivial import is_restated, repeats_an_event
@@ -127,7 +128,7 @@ class Inquest:
         for edit in edits(self.claim, self.sides, nearby, sketch):
             if not self._is_likely(edit) or not outcome.sketch.holds(edit.mended):
                 continue
-            if edit.kind != "direction" and not self._is_tight(edit.mended, sketch):
+            if edit.kind != "direction" and (not self._is_tight(edit.mended, sketch) or self._collapses(edit)):
                 continue
             found = self.prover.follows(replace(self.step, claim=edit.mended), outcome.premises)
             if found is not None and self._is_no_chance(edit, found.premises):
@@ -157,11 +158,21 @@ class Inquest:
         is_rewritten = sketch is not self.outcome.sketch and relation is mended
         return is_rewritten and bool(sketch.holds(Relation(relation.left, "=", relation.right)))
 
+    def _collapses(self, edit: Edit) -> bool:
+        """Whether the edit only makes something vanish, as any condition can be made to: 0 = p - q into 0 = p - p."""
+        if edit.kind == "sign" and self.stated.link:
+            return False
+        free = Sketch(replace(self.step.context, assumptions=()))
+        outers = {path[:depth] for path in edit.slip.paths for depth in range(1, len(path) + 1)}
+        pairs = ((part_at(self.claim, path), part_at(edit.mended, path)) for path in outers)
+        terms = ((old, new) for old, new in pairs if isinstance(old, Term) and isinstance(new, Term))
+        return any(free.signs(new) == {0} != free.signs(old) for old, new in terms)
+
     def _is_likely(self, edit: Edit) -> bool:
         stated, size = self.stated, symbols(self.claim)
         if edit.kind == "direction":
             return not (self.is_opaque or stated.is_case) and (self.is_drawn or not stated.cue)
-        if size < (FEWEST_SYMBOLS + (edit.kind != "sign")) - bool(stated.link and edit.kind == "sign"):
+        if size < (FEWEST_SYMBOLS + (edit.kind != "sign")) - (self.is_drawn and edit.kind == "sign"):
             return False
         if repeats_an_event(self.claim, edit.mended):
             return False

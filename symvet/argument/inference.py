@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from symvet.argument.names import has_unknowns, is_name
+from symvet.argument.names import has_unknowns, is_name, is_rational
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.argument.substitution import definer, substituted
@@ -21,7 +21,7 @@ from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
-from symvet.document.terms import Apply, Bind, Number, Opaque, Pow, Var, bare
+from symvet.document.terms import Var
 from symvet.document.tree import walk
 from symvet.document.validate import validate
 from symvet.results.result import Result
@@ -97,7 +97,7 @@ class Prover:
         claim, assumptions = formula(step.claim), step.context.assumptions
         relevant = split(claim, step.context)[0].assumptions
         definers = [found.name for found in relevant if definer(found.formula)]
-        if not definers or _is_rational(claim, *(found.formula for found in relevant)):
+        if not definers or is_rational(claim, *(found.formula for found in relevant)):
             return self._checked(step, stages)
         chosen = [name for name in definers if name in first]
         result = self._substituting(step, assumptions, chosen, stages) if chosen else self._checked(step, stages)
@@ -206,14 +206,6 @@ class Prover:
 
 def _has_reals(need: ForAll) -> bool:
     return any(is_name(node) and not (isinstance(node, Var) and node.kind != "real") for node in walk(need))
-
-
-def _is_rational(*formulas: Formula) -> bool:
-    return not any(
-        isinstance(node, Apply | Bind | Opaque)
-        or (isinstance(node, Pow) and not isinstance(bare(node.exponent), Number))
-        for node in walk(*formulas)
-    )
 
 
 def _fits(step: Step, premise: Premise) -> bool:

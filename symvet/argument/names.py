@@ -8,7 +8,22 @@ from functools import lru_cache
 
 from symvet.document.events import Probability
 from symvet.document.formulas import ForAll, Formula, Relation
-from symvet.document.terms import Add, Definition, Element, Neg, Opaque, Term, Use, Var, bare
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Definition,
+    Element,
+    Neg,
+    Number,
+    Opaque,
+    Pow,
+    Term,
+    Use,
+    Var,
+    bare,
+    unsigned,
+)
 from symvet.document.tree import Node, walk
 
 
@@ -51,6 +66,14 @@ def pieces(*roots: Node) -> list[Opaque]:
 
 def has_unknowns(root: Node) -> bool:
     return any(map(is_name, walk(root)))
+
+
+def is_rational(*roots: Node) -> bool:
+    """Whether they are built by the four operations and whole powers alone."""
+    nodes = list(walk(*roots))
+    exponents = (bare(unsigned(bare(node.exponent))) for node in nodes if isinstance(node, Pow))
+    has_functions = any(isinstance(node, Apply | Bind | Opaque) for node in nodes)
+    return not has_functions and all(isinstance(e, Number) and e.digits.isdecimal() for e in exponents)
 
 
 def summands(side: Term) -> Iterator[Term]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symvet.argument.inference import Prover, holds, with_premises
+from symvet.argument.names import is_rational
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.document.events import Complement, Event, Outcome
@@ -18,6 +19,7 @@ from symvet.document.tree import walk
 from symvet.run.jobs import MODERATE
 
 MOST_EVENTS = 5
+_MOST_PROOFS = 8  # that fail
 
 
 def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tuple[Independence, ...]:
@@ -25,15 +27,21 @@ def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tu
     claim = formula(step.claim)
     step = with_premises(step, [premise for premise in premises if premise.is_sure])[0]
 
+    proofs = _MOST_PROOFS
+
     def closes(chosen: Sequence[Independence]) -> bool:
+        nonlocal proofs
         added = (Assumption(f"independence {at}", found.formula) for at, found in enumerate(chosen))
         context = replace(step.context, assumptions=(*step.context.assumptions, *added))
-        return Sketch.of(context).holds(claim) is not False and holds(
-            prover.check(replace(step, context=context), MODERATE)
-        )
+        if not proofs or Sketch.of(context).holds(claim) is False:
+            return False
+        is_proved = holds(prover.check(replace(step, context=context), MODERATE))
+        proofs -= not is_proved
+        return is_proved
 
-    for chosen in _candidates(claim) if step.context.network is None else ():
+    for chosen in _candidates(claim) if step.context.network is None and is_rational(claim) else ():
         if closes(chosen):
+            proofs = _MOST_PROOFS
             for part in chosen[::-1]:
                 rest = tuple(found for found in chosen if found is not part)
                 chosen = rest if rest and closes(rest) else chosen

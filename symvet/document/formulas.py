@@ -13,6 +13,7 @@ from symvet.document.terms import Term, Var
 from symvet.document.tree import Node
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "~="]
+Rounding = Literal["", "nearest", "loose"]
 
 
 class Formula(Node):
@@ -37,11 +38,15 @@ class Formula(Node):
 
 
 class Relation(Formula):
-    """`a ~= 0.925` holds when `a` rounds or truncates to those digits."""
+    """`a ~= 0.925` holds when `a` rounds or truncates to those digits.
+
+    With the `rounding` "nearest", it may not be truncated. With "loose", the last zeros of a whole number do not count.
+    """
 
     left: Term
     operator: Operator
     right: Term
+    rounding: Rounding = ""
 
 
 class Logic(Formula):

@@ -17,6 +17,20 @@ from symvet.document.tree import Node
 
 Status: TypeAlias = Literal["checked", "assumed", "skipped", "unread", "no relation"]
 STATUSES: tuple[Status, ...] = ("checked", "assumed", "skipped", "unread", "no relation")
+Sort: TypeAlias = Literal[
+    "number", "whole number", "event", "function", "random variable", "vector", "matrix", "complex"
+]
+
+
+@dataclass(frozen=True)
+class Sorted:
+    """The sort of a name, given in LaTeX, with the scope in which it holds and the evidence that stands at `place`."""
+
+    name: str
+    sort: Sort
+    scope: str
+    evidence: str
+    place: Place
 
 
 STRAY_BYTE = "\ufffd"
@@ -121,6 +135,7 @@ class Reading:
     stated: tuple[Stated, ...] = ()
     asides: tuple[Expression, ...] = ()
     inferred: Mapping[Definition, Stated] = field(default_factory=dict, compare=False)
+    sorts: tuple[Sorted, ...] = ()
 
     @property
     def counts(self) -> dict[Status, int]:

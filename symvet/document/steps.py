@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from symvet.document.errata import Erratum, errata, resolve
 from symvet.document.errors import Place
-from symvet.document.formulas import Formula, Logic, Relation, formula
+from symvet.document.formulas import Formula, Logic, Relation, Rounding, formula
 from symvet.document.structure import Block, Chain, Claim, Connective, Context, Document, Line, Prose, Theorem, Unread
 from symvet.document.terms import Apply, Term, term
 
@@ -44,17 +44,19 @@ class Step:
         return replace(self, claim=claim, context=replace(self.context, assumptions=assumptions))
 
 
-def linked(left: Term | Formula | Unread, connective: Connective, right: Term | Formula | Unread) -> Formula | Unread:
+def linked(
+    left: Term | Formula | Unread, connective: Connective, right: Term | Formula | Unread, rounding: Rounding = ""
+) -> Formula | Unread:
     """What a link between two lines says."""
-    if isinstance(left, Unread):
-        return left
     if isinstance(right, Unread):
         return right
+    if isinstance(left, Unread):
+        return left
     if connective == "iff" or connective == "implies":
         return Logic(connective, (formula(left), formula(right)))
     if connective == "has the sign of":
         return Relation(Apply("sign", (term(left),)), "=", Apply("sign", (term(right),)))
-    return Relation(term(left), connective, term(right))
+    return Relation(term(left), connective, term(right), rounding)
 
 
 def other_readings(left: Line, connective: Connective, right: Line) -> tuple[Formula, ...]:
@@ -81,7 +83,10 @@ def block_steps(blocks: Iterable[Block], theorem: str = "", is_statement: bool =
             continue
         for at, link in enumerate(block.links):
             left, right = block.lines[at : at + 2]
-            claim = linked(left.content, link.connective, right.content)
+            claim = linked(left.content, link.connective, right.content, link.rounding)
+            if isinstance(claim, Unread) and claim is not right.content and left.place.line != link.place.line:
+                cause = f"the line before it, line {left.place.line}, is unread: {claim.cause}"
+                claim = Unread(claim.source, cause, claim.place)
             others = other_readings(left, link.connective, right)
             yield Step("", theorem, claim, block.context, link.place, is_statement, link.assumed, block, at, others)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from symvet.document.errors import Place
-from symvet.document.formulas import Formula, Operator
+from symvet.document.formulas import Formula, Operator, Rounding
 from symvet.document.network import Network
 from symvet.document.reading import Reading
 from symvet.document.terms import Definition, Term
@@ -84,6 +84,7 @@ class Link:
     connective: Connective
     place: Place
     assumed: str = ""
+    rounding: Rounding = ""
 
 
 @dataclass(frozen=True)

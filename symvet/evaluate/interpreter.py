@@ -102,9 +102,14 @@ class Interpreter:
                 (decimal, inner), size = inner.unfolded(decimal.operand), arithmetic.negate(size)
             if isinstance(decimal, Number):
                 steps, unit = _scaled(decimal)
+                while relation.rounding == "loose" and steps and unit >= 1 and steps % 10 == 0:
+                    steps, unit = steps // 10, unit * 10
                 size = size if steps else arithmetic.absolute(size)
                 low, high = (steps - fmpq(1, 2)) * unit, (steps + 1) * unit
-                answers.append(arithmetic.compare(size, low) >= 0 > arithmetic.compare(size, high))
+                if relation.rounding == "nearest":
+                    answers.append(arithmetic.compare(size, low) >= 0 >= arithmetic.compare(size, low + unit))
+                else:
+                    answers.append(arithmetic.compare(size, low) >= 0 > arithmetic.compare(size, high))
         if not answers:
             raise Unsure
         return any(answers)

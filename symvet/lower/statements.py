@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from symvet.document.errors import InputError
-from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding
 from symvet.document.terms import Neg, Number, Term, Var
 from symvet.lower import rules
 from symvet.lower.positions import Affine, Generic, Unsettled
@@ -99,8 +99,8 @@ class Statements:
     def formula(self, formula: Formula, scope: Scope) -> int:
         graph, value = self.graph, self.terms.value
         match formula:
-            case Relation(left, "~=", right):
-                return self._rounds(left, right, scope)
+            case Relation(left, "~=", right, rounding):
+                return self._rounds(left, right, rounding, scope)
             case Relation(left, operator, right):
                 return graph.compare(value(left, scope), operator, value(right, scope))
             case Logic(connective, parts):
@@ -130,7 +130,7 @@ class Statements:
         self.witnessed.append(Premise(rules.FOR_ALL, self.graph.implies(found, anywhere), tuple(active), False))
         return found
 
-    def _rounds(self, left: Term, right: Term, scope: Scope) -> int:
+    def _rounds(self, left: Term, right: Term, rounding: Rounding, scope: Scope) -> int:
         """With u its last place, a rounds or truncates to d > 0 when d - u/2 <= a < d + u, and to 0 when |a| < u."""
         graph, ways = self.graph, []
         for side, other in ((right, left), (left, right)):
@@ -140,8 +140,14 @@ class Statements:
                 (decimal, inner), at = inner.opened(decimal.operand), graph.node("neg", at)
             if isinstance(decimal, Number):
                 value, unit = decimal.value, Fraction(1, 10 ** len(decimal.digits.partition(".")[2]))
+                while rounding == "loose" and value and "." not in decimal.digits and value % (10 * unit) == 0:
+                    unit *= 10
                 low = graph.compare(at, ">=" if value else ">", graph.const(value - unit / 2 if value else -unit))
-                ways.append(graph.node("and", low, graph.compare(at, "<", graph.const(value + unit))))
+                high = graph.compare(at, "<", graph.const(value + unit))
+                if rounding == "nearest":
+                    low = graph.compare(at, ">=", graph.const(value - unit / 2))
+                    high = graph.compare(at, "<=", graph.const(value + unit / 2))
+                ways.append(graph.node("and", low, high))
         if not ways:
             raise InputError("one side of ~= must be a decimal, such as 0.925")
         return self.algebra.joined("or", ways)

@@ -13,12 +13,14 @@ No text is ever run as code.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
 from symvet.document.reading import Reading
 from symvet.document.structure import Document
 from symvet.read.latex.build.assembly import Assembly
+from symvet.read.latex.names.evidence import gather
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.outline.model import outline_of
 from symvet.read.latex.roles.assignment import Plan
@@ -34,11 +36,13 @@ def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False
     has_model = for_model or model is not None
     try:
         outline, sources = outline_of(path, model, paraphrase)
-        assembly = Assembly(Plan(outline.root, Paper(survey_of(outline.root))), has_model, outline.faults)
+        survey = gather(outline.root, survey_of(outline.root))
+        assembly = Assembly(Plan(outline.root, Paper(survey)), has_model, outline.faults)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, tuple(assembly.premises.found), has_model, str(path), *relations)
+    reading = replace(reading, sorts=tuple(survey.regions.relied_on()))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

@@ -69,7 +69,7 @@ def test_a_marked_probability_can_be_defined(read):
     assert bodies(step) == ["P(h|e)"]
 
 
-@pytest.mark.parametrize("definition", [r"A := \int x", r"A := A + 1", r"A := a / b c"])
+@pytest.mark.parametrize("definition", [r"A := \foo x", r"A := A + 1", r"A := a / b c"])
 def test_a_use_of_an_unread_definition_is_unread(claims, definition):
     assert all(found.startswith("unread") for found in claims(rf"\[ {definition} \] \[ A > 0 \]"))
 

@@ -133,14 +133,14 @@ def test_a_bad_directive_is_an_error_with_its_place(read, directive, message):
 
 
 def test_the_starting_model_names_what_was_found_and_assumes_nothing(read, tmp_path):
-    text = "\\[ P(e|h) = 0.5 \\]\n\\[ \\frac{x}{y} > f(x) \\]\nwith $y > 0$"
+    text = "\\[ P(e|h) = 0.5 \\]\n\\[ \\frac{x}{y} > \\foo \\]\nwith $y > 0$"
     before = document_steps(read(text))
     model = starting_model(tmp_path / "paper.tex")
     for expected in (
         "Events: e, h",
         "# network h -> e",
         "# assume y > 0",
-        "line 2: f(...)",
+        "line 2: \\foo",
         "# assume line 1",
         "# assume line 3",
     ):

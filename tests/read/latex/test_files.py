@@ -26,8 +26,9 @@ def test_macros_may_open_and_close_displays(claims):
     assert claims(r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} 1 < 2 \end{eq}") == ["1 < 2"]
 
 
-def test_a_macro_that_programs_is_not_guessed_at(claims):
-    assert "too intricate" in claims(r"\newcommand{\x}{\ifmmode a \else b \fi} \[ \x > 0 \]")[0]
+def test_a_macro_that_programs_is_not_guessed_at(read):
+    (step,) = document_steps(read(r"\newcommand{\x}{\csname a\endcsname} \[ \x = \x \]"))
+    assert step.claim.left.serial != step.claim.right.serial
 
 
 def test_inputs_are_followed_and_keep_their_places(read):

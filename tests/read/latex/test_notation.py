@@ -8,7 +8,8 @@ KNOWN = r"Take $a+b+c+p+q+x+y$. "
 
 TERMS = {
     r"P[h] + \Pr(h) + \mathbb{P}(h) + \mathsf{P}\{h\} + \mathrm{pr}(h)": "P(h) + P(h) + P(h) + P(h) + P(h)",
-    r"p(e|h)": "P(e|h)",
+    r"p(e|\neg h)": "P(e|~h)",
+    r"10{,}000 + 1\,250": "10000 + 1250",
     r"P(e \mid h) P(e \vert h) P\left(e \,\middle|\, h\right)": "P(e|h)*P(e|h)*P(e|h)",
     r"P(\bar h) + P({\bar{h}}) + P(\overline{h}) + P(\lnot h) + P({\sim} h) + P(h^c)": " + ".join(["P(~h)"] * 6),
     r"P(\overline{c_1}) - P(\bar{c}_{1})": "P(~c_1) - P(~c_1)",
@@ -29,7 +30,7 @@ TERMS = {
     r"x \log x \log y": "x*log(x)*log(y)",
     r"\log_2 x + \log^2 x": "log(x)/log(2) + log(x)^2",
     r"\max\{a, b\} + \min(a, b, c)": "max(a, b) + min(a, b, c)",
-    r"\sqrt{a} + \sqrt[3]{a} + e^{-x}": "sqrt(a) + a^(1/3) + exp(-x)",
+    r"\sqrt{a} + \sqrt[3]{a} + e^{-x}": "sqrt(a) + root(a, 3) + exp(-x)",
     r"\sum_{i=1}^n z_i w_i + z_1": "sum(z[i]*w[i] for i = 1..n) + z[1]",
     r"\sum_{i=1}^n z_i / \sum_{i=1}^n w_i": "sum(z[i] for i = 1..n)/sum(w[i] for i = 1..n)",
     r"\sum_{1 \le i < j \le n} z_{ij}": "sum(z[i, j] for i, j = 1..n if i < j)",
@@ -38,7 +39,7 @@ TERMS = {
     r"z_1 + z_2 + \cdots + z_n": "sum(z[iota] for iota = 1..n)",
     r"z_1 \cdots z_n": "product(z[iota] for iota = 1..n)",
     r"a \cdot -b + -c": "a*(-b) - c",
-    r"\underbrace{a + b}_{\text{gain}} + \textcolor{red}{c} + 50\%": "a + b + c + 50/100",
+    r"\underbrace{a + b}_{\text{gain}} + \textcolor{red}{c} + 50\%": "a + b + c + 0.50",
     "α² − x₁ × P(h̄ ∧ ¬e) + ½": "alpha^2 - x_1*P(~h,~e) + 1/2",
 }
 
@@ -49,42 +50,17 @@ def test_terms(claims, written, meant):
 
 
 UNREAD = {
-    r"f(x)": "may be a function",
-    r"u(a + b)": "may be a function",
-    r"\mathrm{Var}(x + y)": "not a function that symvet knows",
-    r"E[x + y]": "may be a function",
-    r"\mathbb{E} x": "vector, a matrix or a set",
-    r"\int_0^1 x": r"\int is not notation",
-    r"\frac{d y}{d x}": "derivatives",
-    r"\Delta x": "part of the next name",
-    r"x!": "cannot stand here",
-    r"a \pm b": r"\pm is not notation",
     r"2\frac{1}{2}": "mixed number",
-    r"1\,000": "sign is missing",
-    r"1{,}000": "cannot stand here",
+    r"1\,00": "sign is missing",
     r"{a + b}^2": "write brackets",
-    r"x^A": "power or a label",
-    r"Np": "one name or 2",
-    r"\pi": "constant",
     r"(a + b]": "closed by",
-    r"(a + b)'": "prime cannot stand",
-    r"\sum_i z_i": "range of i is not given",
-    r"\sum_{i=1}^\infty z_i": "infinity",
-    r"\sum_{i=1}^n z_i + w_i \sum_{j=1}^n w_j": "nothing binds",
-    r"\sum_{i=1}^n P(H_i)": "family of events",
-    r"P(X > 1)": "not part of an event",
-    r"P(Y=0) + P(Y=2)": "more than two values",
-    r"P(A) + P(A')": "complement or another event",
-    r"P(h) - P'(h)": "another distribution",
-    r"P(a|b|c)": "cannot stand here",
-    r"P(x) + x": "both",
-    r"\begin{pmatrix} a \end{pmatrix}": "matrix",
-    r"1 + 2 + \cdots + n": "not clear",
     r"a + ": "missing",
+    r"a \foo b": r"\foo is not notation",
+    "(" * 5000 + "a" + ")" * 5000: "nested more than 60 deep",
 }
 
 
-@pytest.mark.parametrize(("written", "cause"), UNREAD.items())
+@pytest.mark.parametrize(("written", "cause"), UNREAD.items(), ids=UNREAD.values())
 def test_what_is_not_understood_is_unread(claims, written, cause):
     (found,) = claims(KNOWN + rf"\[ 0 < {written} \]")
     assert found.startswith("unread") and cause in found

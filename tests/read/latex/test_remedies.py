@@ -133,14 +133,14 @@ def test_assuming_one_row_leaves_the_others_to_be_checked(checked):
 
 
 def test_one_unread_expression_or_name_is_one_finding(checked):
-    report = checked("\\[ x + x = (2x = x + x \\]\n\\[ 2u(x) = 1 \\]\n\\[ 3u(y) = 1 \\]")
+    report = checked("\\[ x + x = (2x = x + x \\]\n\\[ 2\\foo = 1 \\]\n\\[ 3\\foo = 1 \\]")
     assert [len(finding.results) for finding in findings(report)] == [2, 2]
 
 
 def test_the_summary_and_the_reading_account_for_every_formula(checked):
     report = checked(
         "So $x > 1$.\n\\[ y := 2x \\]\n\\[ y = x + x \\quad (x > 0) \\]\n\\[ x + y \\]\n"
-        "% symvet: skip too hard\n\\[ x = 1 \\]\n\\[ \\int x = 1 \\]"
+        "% symvet: skip too hard\n\\[ x = 1 \\]\n\\[ \\foo x = 1 \\]"
     )
     assert coverage(report) == [
         "5 displays: 1 checked, 1 assumed, 1 skipped, 1 unread, 1 with no relation.",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from symvet.document.errors import InputError, Place
-from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.formulas import Formula, Logic, Relation, Rounding
 from symvet.document.reading import Expression, Passage, Status
 from symvet.document.steps import Step, linked
 from symvet.document.structure import (
@@ -34,6 +34,7 @@ from symvet.read.latex.outline.scopes import Directive, Shown
 from symvet.read.latex.parse.expressions import Read, Setting, definition_record, read_line, recorded, unread_line, vet
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, relation, rounded
 from symvet.read.latex.parse.independence import is_independence
+from symvet.read.latex.parse.signs import has_two_signs
 from symvet.read.latex.roles.assignment import Job, Plan
 from symvet.read.latex.roles.hypotheses import context_of, is_declaration
 from symvet.read.latex.source import symbols
@@ -224,6 +225,9 @@ class Conversion:
             self._rows([whole], setting, ranges, context)
         elif not (signs or is_end) if logical else _is_one_claim(whole, sides, signs):
             self._claim(whole, replace(setting, is_formula=True), ranges, context)
+        elif not logical and signs and all(sides) and has_two_signs(whole):
+            for left, sign, right in zip(sides, signs, sides[1:], strict=False):
+                self._claim((*left, sign, *right), replace(setting, is_formula=True), ranges, context)
         else:
             start = self._start(sides, signs, setting, ranges, context, linked_from)
             if defines and not signs and not linked_from:
@@ -418,10 +422,11 @@ class Conversion:
                 return Link(connective, place, assumed)
             if any(isinstance(end, Formula) != (connective in ("iff", "implies")) for end in ends):
                 raise Unreadable("this joins a formula to a number", place)
+            rounding: Rounding = ""
             if isinstance(ends[0], Term) and isinstance(ends[1], Term):
-                connective = rounded(ends[0], connective, ends[1])
+                connective, rounding = rounded(ends[0], connective, ends[1])
             claims = [
-                for_all(ranges.values(), cast(Formula, linked(one, connective, other)))
+                for_all(ranges.values(), cast(Formula, linked(one, connective, other, rounding)))
                 for one in (ends[0], *left.line.alternatives)
                 for other in (ends[1], *right.line.alternatives)
             ]
@@ -437,7 +442,7 @@ class Conversion:
             return Claim(Unread(source, error.message, place), context, place, "", assumed * (assumed == _HYPOTHESIS))
         if ranges:
             return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
-        return Link(connective, place, assumed)
+        return Link(connective, place, assumed, rounding)
 
 
 def _is_one_claim(whole: Atoms, sides: list[Atoms], signs: list[Atom]) -> bool:

@@ -1,7 +1,8 @@
 """A formula as it looks on the page: a row of atoms, each a nucleus with its scripts, as in TeX.
 
 Spacing, sizes of brackets, colours and braces that do not show are gone, and each sign has one spelling. So
-`{\\bar{c}}_1` and `\\overline{c_{1}}` are the same atom. What cannot be understood is an atom too, of the kind `bad`.
+`{\\bar{c}}_1` and `\\overline{c_{1}}` are the same atom. What cannot be understood is an atom too, of the kind `bad`,
+and so is a macro whose meaning is in `doubt`.
 """
 
 from __future__ import annotations
@@ -24,10 +25,11 @@ class Atom:
     """A `letter` is any one symbol or upright word, and a `compound` (fraction, root, accent, cases) has `parts`.
 
     `gap` is the space before it, and `side` says which way a bar or bracket faces, where the author said so.
+    An `upright` letter is in \\mathrm or its kin, which its key does not show.
     `names` pairs the label of each under- or overbrace that starts here with what it spans.
     """
 
-    kind: Literal["letter", "digit", "sign", "text", "compound", "hole", "bad"]
+    kind: Literal["letter", "digit", "sign", "text", "compound", "hole", "doubt", "bad"]
     text: str
     source: Source
     start: int
@@ -38,6 +40,7 @@ class Atom:
     sup: Atoms | None = None
     primes: int = 0
     side: str = ""
+    upright: bool = False
     sup_start: int = 0
     names: tuple[tuple[Atoms, Atoms], ...] = ()
 

@@ -50,11 +50,13 @@ def tidy(atoms: Atoms) -> Atoms:
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {atom.text}", end=atom.end)
         else:
             joined.append(atom)
-    found = []
+    found: list[Atom] = []
     for at, atom in enumerate(joined):
         words = _said(atom)
         if words in ("where", "with") and next((a.text for a in joined[at:] if shapes.is_relation(a)), "") == ":=":
             words = "so"
+        if atom.kind == "text" and words == "and" and found and found[-1].is_sign(","):
+            found.pop()
         if atom.kind == "text" and words in _AS_SIGNS:
             atom = replace(atom, kind="sign", text=_AS_SIGNS[words])
         elif (atom.kind == "text" and _SEQUEL.fullmatch(words)) or atom.is_sign(r"\therefore"):
@@ -142,6 +144,10 @@ class Row:
 def read_row(written: Atoms) -> Row:
     """One row without its reason, its closing punctuation and its qualifiers."""
     atoms, fault = _unlabelled(tuple(atom for atom in written if not _is_note(atom)))
+    if modulus := next(
+        (a for a in written if a.text == r"\pmod" or re.fullmatch(r"\W*mod(ulo)?\b[\W\d]*", a.text)), None
+    ):
+        fault = Unreadable("congruences are not checked: leave this out with `skip`", modulus)
     for at, atom in enumerate(atoms):
         if _is_condition(atom):
             break
@@ -157,13 +163,31 @@ def read_row(written: Atoms) -> Row:
             break
     bare = stripped(atoms, "&")
     body, qualifiers = qualified(stripped(atoms, *STOPS, "&"))
-    fault = fault or _stranded(body)
+    fault = fault or _stranded(body) or _doubtful_aside(atoms[len(body) :], qualifiers)
     cues = [atom for atom in atoms if atom.kind == "text" and _said(atom) in ("if", "when")]
     equations = [c for c in qualifiers[1:] if c[0].gap == APART and not shapes.listed_range(c) and "=" in key(c)]
     if len(cues) > 1 or equations:
         fault = Unreadable("it is not clear where this condition ends: give each claim a row", qualifiers[0][0])
     after = itertools.takewhile(lambda atom: atom.is_sign("&", *STOPS), atoms[len(body) :])
     return Row(body, qualifiers, fault, bool(bare) and bare[-1].is_sign(*STOPS), any(a.is_sign("&") for a in after))
+
+
+def _doubtful_aside(tail: Atoms, clauses: list[Atoms]) -> Unreadable | None:
+    """With no "if" before it, a relation in brackets is a condition only if it bounds a bare name."""
+    tail = tuple(itertools.dropwhile(lambda atom: atom.is_sign(*LAYOUT, *STOPS), tail))
+    if not tail or not shapes.is_opener(tail[0]) or any(map(_is_condition, tail[:2])):
+        return None
+    if tail[1].is_sign(";") or not all(shapes.listed_range(clause) or _bounds_a_name(clause) for clause in clauses):
+        return Unreadable('this bracket may hold a condition or a reason: start it with "if" or "since"', tail[0])
+    return None
+
+
+def _bounds_a_name(clause: Atoms) -> bool:
+    signs = shapes.outer(clause, shapes.is_relation)
+    sides = shapes.cut(clause, signs)
+    return all(clause[at].text != "=" for at in signs) and any(
+        shapes.index_list(s) or shapes.is_lone_name(s) for s in sides
+    )
 
 
 def _unlabelled(atoms: Atoms) -> tuple[Atoms, Unreadable | None]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from symvet.read.latex.layout.atoms import APART, TOUCHING, Atom, Atoms, key
 from symvet.read.latex.source import symbols
+
+_ENDINGS = frozenset(("|", r"\|", r"\%", "!", r"\infty", *symbols.FENCES.values(), *symbols.CONSTANTS))
 
 
 def is_opener(atom: Atom) -> bool:
@@ -43,7 +45,15 @@ def is_latin(atom: Atom) -> bool:
 
 
 def ends_operand(atom: Atom) -> bool:
-    return atom.kind != "sign" or is_closer(atom) or (atom.text in ("|", r"\%") and atom.side != "left")
+    return atom.kind != "sign" or is_closer(atom) or (atom.text in _ENDINGS and atom.side != "left")
+
+
+def starts_operand(atom: Atom) -> bool:
+    return atom.kind in ("letter", "digit", "compound") or is_opener(atom) or is_big(atom)
+
+
+def unprimed(atom: Atom) -> Atom:
+    return replace(atom, primes=0, sup=None)
 
 
 def is_number(atoms: Sequence[Atom]) -> bool:
@@ -59,9 +69,9 @@ def partners(atoms: Sequence[Atom]) -> dict[int, int]:
     for at, atom in enumerate(atoms):
         if atom.kind != "sign":
             continue
-        if atom.text in symbols.BRACKETS or atom.text == r"\langle":
+        if atom.text in symbols.BRACKETS or atom.text in symbols.FENCES:
             opened.append(at)
-        elif (atom.text in symbols.CLOSERS or atom.text == r"\rangle") and opened:
+        elif (atom.text in symbols.CLOSERS or atom.text in symbols.FENCES.values()) and opened:
             found[opened.pop()] = at
         elif at and is_relation(atom) and atoms[at - 1].is_sign("&", "\\\\"):
             opened.clear()
@@ -96,6 +106,29 @@ def cut(atoms: Atoms, positions: Sequence[int]) -> list[Atoms]:
 
 def split(atoms: Atoms, *signs: str) -> list[Atoms]:
     return cut(atoms, outer(atoms, lambda atom: atom.is_sign(*signs)))
+
+
+def separators(atoms: Atoms, *signs: str) -> list[int]:
+    """The outer positions of `signs`, but for the bars that stand around something."""
+    found: list[int] = []
+    opened: list[str] = []
+    for at in outer(atoms, lambda atom: atom.is_sign(*signs)):
+        atom = atoms[at]
+        follows = at > 0 and ends_operand(atoms[at - 1]) and found[-1:] != [at - 1]
+        if atom.text in ("|", r"\|") and (atom.side == "left" or not (follows or atom.side or found[-1:] == [at - 1])):
+            opened.append(atom.text)
+        elif opened and opened[-1] == atom.text:
+            opened.pop()
+        elif not opened:
+            found.append(at)
+    return found
+
+
+def outside_subscripts(atoms: Atoms) -> Iterator[Atom]:
+    for atom in atoms:
+        yield atom
+        for part in (*(() if is_symbol(atom) else atom.parts), atom.sup or ()):
+            yield from outside_subscripts(part)
 
 
 def is_bracketed(atoms: Atoms) -> bool:

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symvet.read.latex.layout.atoms import APART, SPACED, TOUCHING, Atom, Atoms
+from symvet.read.latex.layout.atoms import APART, SPACED, TOUCHING, Atom, Atoms, key
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.macros import Stream
 from symvet.read.latex.source.tokens import Token, spelt
@@ -39,10 +39,11 @@ class _Row:
                 return (self._atom("bad", f"this is nested more than {DEEPEST} deep", token),)
             self._token(token)
         for at, atom in enumerate(self.atoms):
-            if atom.is_sign(r"\over"):
+            if atom.is_sign(r"\over", r"\choose"):
                 parts = tuple(self.atoms[:at]), tuple(self.atoms[at + 1 :])
                 start, end = self.atoms[0].start, self.atoms[-1].end
-                return (replace(atom, kind="compound", text=r"\frac", parts=parts, start=start, end=end),)
+                text = r"\frac" if atom.text == r"\over" else r"\binom"
+                return (replace(atom, kind="compound", text=text, parts=parts, start=start, end=end),)
         return tuple(self.atoms)
 
     def _atom(self, kind: str, text: str, token: Token, end: int = 0, parts: tuple[Atoms, ...] = ()) -> Atom:
@@ -64,6 +65,8 @@ class _Row:
             return (self._atom("bad", f"{command.text} lacks an argument, or its brace is never closed", command),), 0
         if written[0].kind != "{" and symbols.CANONICAL.get(written[0].text, written[0].text) in _TAKES_ARGUMENT:
             written += self.stream.argument() or []
+        elif written[0].kind != "{" and symbols.CANONICAL.get(written[0].text, written[0].text) == r"\frac":
+            written += (self.stream.argument() or []) + (self.stream.argument() or [])
         return atomise(written[1:-1] if written[0].kind == "{" else written, self.depth + 1), written[-1].end
 
     def _token(self, token: Token) -> None:
@@ -144,7 +147,9 @@ class _Row:
         stream = self.stream
         if name in symbols.SIZES or name in symbols.SIDED_BARS:
             self._delimiter(name, token)
-        elif name == r"\frac":
+        elif name in symbols.STROKES:
+            self._struck(token)
+        elif name in (r"\frac", r"\binom", r"\cancelto"):
             above, (below, end) = self._argument(token)[0], self._argument(token)
             self._add(self._atom("compound", name, token, end, (above, below)))
         elif name == r"\sqrt":
@@ -186,18 +191,38 @@ class _Row:
             if re.match(r"\[-?[\d.]*(pt|em|ex|mm|cm|in|\\[a-z]+)\]", following):
                 stream.optional()
             self._add(self._atom("sign", name, token))
-        elif name[1:] in symbols.FUNCTIONS or name == r"\Pr":
+        elif name[1:] in symbols.FUNCTIONS or name[1:] in symbols.NAMED_OPERATORS or name == r"\Pr":
             self._add(self._atom("letter", name[1:], token))
         elif name.endswith(" "):
-            self._bad(f"the macro {name}is too intricate to expand, or lacks an argument", token)
+            self._in_doubt(name.strip(), token)
         else:
             self._sign(name, token)
 
+    def _in_doubt(self, name: str, token: Token) -> None:
+        """A macro whose meaning is in doubt, with the braces after it, which it may take as its arguments."""
+        parts: list[Atoms] = []
+        end = token.end
+        while self.stream.pending and self.stream.pending[-1].kind == "{" and len(parts) < 9:
+            part, end = self._argument(token)
+            parts.append(part)
+        self._add(self._atom("doubt", name, token, end, tuple(parts)))
+
+    def _struck(self, token: Token) -> None:
+        """A factor that is struck out is still there. A number may be replaced by one beside it, and a sign denied."""
+        inner, end = self._argument(token)
+        if len(inner) == 1 and inner[0].kind == "sign":
+            self._add(replace(inner[0], text=r"\ne" if inner[0].text == "=" else "?=", start=token.start, end=end))
+        elif all(atom.kind == "digit" for atom in inner) or any(t.text in "_^" for t in self.stream.pending[-1:]):
+            self._add(self._atom("compound", r"\cancel", token, end, (inner,)))
+        else:
+            self._group(inner, token, end)
+
     def _delimiter(self, name: str, token: Token) -> None:
         if name in symbols.SIDED_BARS:
-            self._add(replace(self._atom("sign", "|", token), side=symbols.SIDED_BARS[name]))
+            self._add(replace(self._atom("sign", r"\|" if "V" in name else "|", token), side=symbols.SIDED_BARS[name]))
         elif self.stream.pending and not self.stream.take("."):
             for atom in atomise([self.stream.pending.pop()]):
+                atom = replace(atom, text={"<": r"\langle", ">": r"\rangle"}.get(atom.text, atom.text))
                 self._add(replace(atom, start=token.start, side=atom.side or symbols.SIZES[name]))
 
     def _accent(self, name: str, token: Token) -> None:
@@ -225,6 +250,15 @@ class _Row:
                 merged.append(replace(atom, kind="letter", text=f"{font}{{{atom.text}}}"))
             else:
                 merged.append(atom)
+        for at, atom in enumerate(merged):
+            if atom.kind == "letter" and len(atom.text) == 1 and font in (r"\mathsf", r"\mathtt"):
+                merged[at] = replace(atom, text=f"{font}{{{atom.text}}}")
+            elif atom.kind == "letter" and font not in (r"\mathit", r"\mathnormal", *symbols.SYMBOL_FONTS):
+                merged[at] = replace(atom, upright=True)
+            elif atom.text in symbols.ACCENTS and font in symbols.SYMBOL_FONTS and len(atom.parts[0]) == 1:
+                merged[at] = replace(
+                    atom, parts=((replace(atom.parts[0][0], text=f"{font}{{{key(atom.parts[0])}}}"),),)
+                )
         self._group(tuple(merged), token, end)
 
     def _text(self, token: Token) -> None:
@@ -238,6 +272,8 @@ class _Row:
                 pieces[-1].append(inner._replace(spaced=True) if inner.text in symbols.SPACES else inner)
         for at, piece in enumerate(pieces):
             words = spelt(piece) + " by reference" * any(inner.text in symbols.REFERENCES for inner in piece)
+            if not words and not at % 2:
+                words = " ".join(t.text[1:] for t in piece if t.kind in ("macro", "builtin") and _is_printed(t.text))
             if at % 2:
                 self._add(*atomise(piece, self.depth + 1))
             elif len(pieces) == 1 and re.fullmatch(r"[\d.,;]+", words):
@@ -245,15 +281,21 @@ class _Row:
             elif words:
                 padded = any(inner.spaced for inner in piece[1:]) or len(pieces) > 1
                 kind = "letter" if words.isalnum() and not padded else "text"
-                self._add(self._atom(kind, words, token, written[-1].end))
+                self._add(replace(self._atom(kind, words, token, written[-1].end), upright=True))
             elif any(inner.spaced for inner in piece[1:]):
                 self.gap = max(self.gap, SPACED)
 
     def _annotated(self, token: Token) -> None:
         """A relation with a note on it, which may change what it says."""
         note, (inner, end) = self._argument(token)[0], self._argument(token)
+        if inner and all(
+            atom.text in symbols.BINDERS or atom.is_sign(r"\sum", r"\prod") or atom.upright for atom in inner
+        ):
+            script = {"sub" if token.text == r"\underset" else "sup": note}
+            self._add(*inner[:-1], replace(inner[-1], end=end, **script))  # type: ignore[arg-type]
+            return
         if len(inner) != 1 or inner[0].kind != "sign":
-            self._bad(f"{token.text} is read only on a relation sign", token)
+            self._add(self._atom("compound", token.text, token, end, (note, inner)))
             return
         said, text = re.sub(r"[ .]", "", "".join(atom.text for atom in note)).lower(), inner[0].text
         if text == "=" and said in ("def", "df", "definition", r"\delta", r"\triangle"):
@@ -305,10 +347,17 @@ class _Row:
             self._add(replace(self.atoms.pop(), kind="compound", text="cases", end=end, parts=(atoms,)))
         elif name in ("cases", "dcases"):
             self._add(self._atom("compound", "cases", token, end, (atoms,)))
-        elif name in symbols.ROWS and not (name == "array" and self.atoms and self.atoms[-1].text in "([|"):
+        elif name in symbols.ROWS and not (name == "array" and self.atoms and self.atoms[-1].text in ("(", "[", "|")):
             self._add(*atoms)
+        elif name in symbols.MATRICES:
+            self._add(self._atom("compound", rf"\{name}" if name[0] in "vV" else r"\matrix", token, end, (atoms,)))
         else:
-            self._bad(f"a matrix or other {name} environment is not read", token)
+            self._bad(f"a {name} environment is not read within a formula", token)
+
+
+def _is_printed(command: str) -> bool:
+    quiet = (symbols.SILENT, symbols.SILENT_WITH_ARGUMENT, symbols.SPACES, symbols.GAPS, symbols.GAPS_WITH_ARGUMENT)
+    return command[1:].strip().isalpha() and not any(command in names for names in (*quiet, symbols.TEXTS))
 
 
 def _unbracketed(atoms: Atoms) -> list[Atom]:

@@ -2,23 +2,42 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from symvet.document.errors import InputError
 from symvet.document.events import EventFamily, Outcome
 from symvet.document.reading import Span
-from symvet.document.terms import Apply, Definition, Element, Number, Term, Use, Var
+from symvet.document.spans import is_whole
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Bracket,
+    Cases,
+    Definition,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Opaque,
+    Term,
+    Use,
+    Var,
+)
 from symvet.document.tree import N, Node, walk
 from symvet.read import plain
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.declared import (
     Defined,
+    Match,
     Names,
     Range,
     Register,
@@ -28,13 +47,15 @@ from symvet.read.latex.names.declared import (
     plain_name,
     substituted,
 )
-from symvet.read.latex.names.usage import Survey, fontless, index_pieces, run_head
-from symvet.read.latex.parse.grammar import Word
-from symvet.read.latex.source import symbols
+from symvet.read.latex.names.sorts import ARRAYS, SCOPE, Region, Shape, Trait
+from symvet.read.latex.names.usage import Survey, font_of, fontless, index_pieces, run_head
 
 Bound: TypeAlias = Mapping[str, Var]
 IDENTIFIER = re.compile(r"[^\W\d]\w*'*")
 PROBABILITY = re.compile(r"\bP\((?:[^()]|\([^()]*\))*\)")
+EULER = Apply("exp", (Number("1"),))
+T = TypeVar("T", bound=Term)
+_WIDEST_FIRST: tuple[Shape, ...] = ("matrix", "row", "column", "unknown", "number")
 _READING = "it is defined in terms of itself"
 
 
@@ -48,14 +69,16 @@ class Paper:
     survey: Survey
     register: Register = field(default_factory=Register)
     spans: dict[Definition, tuple[tuple[Node, Span], ...]] = field(default_factory=dict)
-    loose: dict[Var, set[str]] = field(default_factory=dict)
+    shapes: dict[Definition, Shape] = field(default_factory=dict)
+    loose: dict[Term, set[str]] = field(default_factory=dict)
+    serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
 
 
 class NameReader(ABC):
     """Reads one expression. `taken` says which of its doubtful places get their second reading.
 
     Afterwards `parts` has the span of each subterm, `doubts` the doubtful places, and `free` the declared indices
-    that nothing in it binds.
+    that nothing in it binds. Its `region` is that of the first atom that it reads.
     """
 
     def __init__(self, names: Names, paper: Paper, taken: frozenset[Atom] = frozenset()) -> None:
@@ -64,9 +87,17 @@ class NameReader(ABC):
         self.parts: list[tuple[Node, Span]] = []
         self.doubts: dict[Atom, None] = {}
         self.free: dict[str, Range] = {}
+        self.region = self.survey.regions.paper
+        self._user: Region | None = None
+        self._is_located = False
+        self._shapes: dict[Term, Shape] = {}
 
     @abstractmethod
     def term(self, atoms: Atoms, bound: Bound) -> Term: ...
+
+    def locate(self, atom: Atom) -> None:
+        if not self._is_located and atom.source.file:
+            self.region, self._is_located = self.survey.regions.at(atom), True
 
     def placed(self, node: N, first: Atom, *ends: Atom) -> N:
         end = max(atom.end for atom in (first, *ends))
@@ -77,79 +108,178 @@ class NameReader(ABC):
         self.doubts[at] = None
         return at in self.taken
 
+    def shaped(self, term: T, shape: Shape) -> T:
+        self._shapes[term] = shape
+        return term
+
+    def shape(self, term: Term) -> Shape:
+        if term not in self._shapes:
+            match term:
+                case Add(parts) | Mul(parts) | Cases(parts):
+                    found = {self.shape(part) for part in parts}
+                    self._shapes[term] = next(shape for shape in _WIDEST_FIRST if shape in found)
+                case Neg(inner) | Bracket(inner) | Div(inner) | Bind(body=inner):
+                    self._shapes[term] = self.shape(inner)
+                case _:
+                    self._shapes[term] = "number"
+        return self._shapes[term]
+
     def index(self, letter: Atom) -> Var:
+        """A bound index. It has a name of its own if the same letter is a number elsewhere."""
         if letter.head in self.names.ranges:
             return self.names.ranges[letter.head].index
         name, latex = self.register.spelt((letter,))
+        if self.region.paper.near(letter.head, "free") and letter.head not in self.survey.bounded:
+            name, latex = self._apart(name, letter.head, "index"), letter.head
         return Var(name, "index", latex=latex)
 
-    def name(self, word: Word, bound: Bound) -> Term:
-        spelling = key(word.atoms)
+    def _apart(self, name: str, *owner: object) -> str:
+        stem = name.rstrip("'")
+        return self.register.name(f"{stem}_{name[len(stem) :]}", owner)
+
+    def varying(self, atom: Atom, bound: Bound) -> Term | None:
+        """The index or parameter that `atom` is, whatever stands above it."""
+        if atom.head in bound:
+            return bound[atom.head]
+        if atom.head in self.names.ranges:
+            return self.free.setdefault(atom.head, self.names.ranges[atom.head]).index
+        return None
+
+    def name(self, atoms: Atoms, match: Match | None, bound: Bound) -> Term:
+        spelling = key(atoms)
         if spelling in bound:
-            return bound[spelling]
-        if word.match is None:
+            found = bound[spelling]
+            return found if isinstance(found, Var) and found.kind == "index" else self._sorted(found, atoms)
+        if match is None:
             if spelling in self.names.ranges:
                 return self.free.setdefault(spelling, self.names.ranges[spelling]).index
-            return self._undeclared(word.atoms, bound)
-        meaning, arguments = word.match.meaning, word.match.arguments
+            return self._undeclared(atoms, bound)
+        meaning, arguments = match.meaning, match.arguments
         if isinstance(meaning, Defined):
-            return self._use(meaning, arguments, word.atoms[0], bound)
+            return self._use(meaning, arguments, atoms, bound)
         if is_family(meaning):
             assert isinstance(meaning, Element)
             return Element(meaning.family, tuple(self.term(at, bound) for at in arguments), meaning.latex)
         assert isinstance(meaning, Term)
         return meaning
 
+    def _sorted(self, term: Term, atoms: Atoms) -> Term:
+        shape = self.region.shape(atoms)
+        if atoms[-1].primes and shape != "number" and self.region.anywhere(SCOPE, "matrix"):
+            shape = "matrix"  # it may be a transpose
+        return self.shaped(term, shape)
+
     def _undeclared(self, atoms: Atoms, bound: Bound) -> Term:
         last, spelling = atoms[-1], key(atoms)
-        if len(self.survey.fonts.get(fontless(run_head(atoms)), ())) > 1:
-            raise Unreadable(f"{fontless(spelling)} is set in two fonts: use one, or declare each name", last)
-        if spelling == "e" and self.survey.euler:
-            if spelling in self.survey.bounded:
-                raise Unreadable("e may be Euler's number or an unknown: declare it with `real`, or write \\exp", last)
-            return Apply("exp", (Number("1"),))
-        if spelling == r"\pi" and spelling not in self.survey.bounded:
-            raise Unreadable(r"the constant \pi is not available: if it is an unknown, declare it with `real`", last)
-        if last.text == r"\vec" or last.text.partition("{")[0] in symbols.SYMBOL_FONTS:
-            raise Unreadable(f"{spelling} may be a vector, a matrix or a set: declare it if it is a number", last)
-        if last.kind == "text" and len(last.text.split()) > 3:
-            raise Unreadable(f'the words "{last.text}" are neither a name nor a reason', last)
-        indices = {*bound, *self.names.ranges}
-        if any(atom.head in indices for atom in nested(last.sup or ())):
-            raise Unreadable(f"{spelling} has an index above it: declare it with `family`", last)
-        varies = any(atom.head in indices for atom in nested(last.sub or ()))
-        if last.sub and (varies or last.stem in self.survey.families):
-            stem = self.register.spelt((*atoms[:-1], replace(last, sub=None)))
-            pieces = index_pieces(last.sub)
-            if self.survey.families.get(last.stem, 1) == len(last.sub) > len(pieces):
-                pieces = [(digit,) for digit in last.sub]
-            if not all(pieces):
-                raise Unreadable(f"an index of {spelling} is missing", last)
-            letters = [atom.head for atom in last.sub if atom.kind not in ("digit", "sign")]
-            if varies or all(letter in self.survey.sizes or letter in self.names.plain for letter in letters):
-                return Element(stem[0], tuple(self.term(piece, bound) for piece in pieces), stem[1])
-            if any(len(letter) == 1 and letter.islower() for letter in letters):
-                self.paper.loose[self._unknown(atoms)] = {stem[0], *letters}
-        return self._unknown(atoms)
+        if self.region.is_complex(atoms) or (spelling == "i" and self._is_imaginary(last)):
+            cause = f"{spelling} may be a complex number, and only real ones are checked: if it is real, say `real`"
+            raise Unreadable(cause, last)
+        if spelling in ("e", r"\pi") and (constant := self._constant(last)) is not None:
+            return constant
+        varies = any(self._is_bound(atom, bound) for atom in nested((*(last.sub or ()), *(last.sup or ()))))
+        if last.sub and last.sup is None and (varies or last.stem in self.survey.families):
+            if (member := self._element(atoms, bound, varies)) is not None:
+                return self._sorted(member, atoms)
+            varies = varies or any(atom.head in self.survey.indices for atom in last.sub)
+        if varies or (last.parts and self._is_bound(last.parts[0][0], bound)):
+            return self._sorted(self._written(atoms, bound), atoms)
+        fonts = self.survey.fonts.get(fontless(run_head(atoms)), ())
+        is_set = last.text.startswith((r"\mathcal", r"\mathbb", r"\mathscr")) or len(last.text.split()) > 3
+        if is_set or (len(fonts) > 1 and font_of(atoms) != min(fonts, key=lambda font: (len(font), font))):
+            return self._sorted(self._written(atoms, bound), atoms)
+        return self._sorted(self._unknown(atoms), atoms)
+
+    def _is_bound(self, atom: Atom, bound: Bound) -> bool:
+        return atom.head in bound or atom.head in self.names.ranges
+
+    @abstractmethod
+    def _written(self, atoms: Atoms, bound: Bound, everything: bool = False) -> Term:
+        """A name as an opaque piece, which depends on the indices in it, or on `everything` that is bound."""
+
+    def _is_imaginary(self, letter: Atom) -> bool:
+        return (letter.upright or self.region.near("i", "constant")) and not self.region.whole("i")
+
+    def _constant(self, letter: Atom) -> Term | None:
+        """Euler's number or pi, unless the letter is the paper's own. If it may be either, it is opaque."""
+        name, region = letter.head, self.region
+        is_own, is_constant = region.near(name, "own") or name in self.survey.bounded, region.near(name, "constant")
+        if name == "e" and not is_own and (letter.upright or is_constant) and not self._is_described(name):
+            return EULER
+        if name == "e" and not is_constant and not letter.upright and not is_own and region.anywhere(name, "constant"):
+            return Opaque(name)
+        if name == "e":
+            return Opaque(name) if is_constant else None
+        return None if is_own and not is_constant else Opaque(name)
+
+    def _is_described(self, name: str) -> bool:
+        evidence = self.region.paper.found.get((name, "own"))
+        return evidence is not None and evidence.why.startswith("the words")
+
+    def _element(self, atoms: Atoms, bound: Bound, varies: bool) -> Term | None:
+        """x_i as a member of a family, if its indices are whole numbers."""
+        last = atoms[-1]
+        assert last.sub
+        pieces = index_pieces(last.sub)
+        if self.survey.families.get(last.stem, 1) == len(last.sub) > len(pieces):
+            pieces = [(digit,) for digit in last.sub]
+        if not all(pieces):
+            raise Unreadable(f"an index of {key(atoms)} is missing", last)
+        letters = [atom.head for atom in last.sub if atom.kind not in ("digit", "sign")]
+        if not varies and not all(self._whole(letter) or letter in self.names.plain for letter in letters):
+            return None
+        try:
+            indices = tuple(self.term(piece, bound) for piece in pieces)
+        except Unreadable:
+            return None
+        name, latex = self.family((*atoms[:-1], replace(last, sub=None)), len(indices))
+        return Element(name, indices, latex) if all(map(is_whole, indices)) else None
+
+    def family(self, stem: Atoms, count: int) -> tuple[str, str]:
+        """The name and LaTeX of a family. They are its own if the letter is also a number, or another family."""
+        name, latex = self.register.spelt(stem)
+        if count != self.survey.families.get(stem[-1].stem, count) or key(stem) in self.survey.numbers:
+            return self._apart(name, key(stem), count), key(stem)
+        return name, latex
+
+    def _whole(self, spelling: str) -> Trait | None:
+        """A definition speaks of the sizes of the place where it is used."""
+        return (self._user or self.region).whole(spelling)
 
     def _unknown(self, atoms: Atoms) -> Var:
         name, latex = self.register.spelt(atoms)
-        return Var(name, "size", 1, latex) if run_head(atoms) in self.survey.sizes else Var(name, latex=latex)
+        if key(atoms) in self.survey.regions.events:
+            name, latex = self._apart(name, key(atoms), "number"), key(atoms)
+        whole = self._whole(key(atoms))
+        if whole == "size":
+            return Var(name, "size", int(key(atoms) not in self.survey.indices), latex)
+        return Var(name, "integer" if whole else "real", latex=latex)
 
-    def _use(self, defined: Defined, arguments: Sequence[Atoms], at: Atom, bound: Bound) -> Use:
-        varying = any(a.head in bound or a.head in self.names.ranges for row in arguments for a in nested(row))
+    def _use(self, defined: Defined, arguments: Sequence[Atoms], atoms: Atoms, bound: Bound) -> Term:
+        varying = any(self._is_bound(atom, bound) for row in arguments for atom in nested(row))
         try:
             definition = self.instance(defined, None if varying else tuple(arguments))
         except InputError as error:
-            raise Unreadable(f"this rests on the definition at {defined.place}: {error.message}", at) from None
+            raise Unreadable(f"this rests on the definition at {defined.place}: {error.message}", atoms[0]) from None
         use = Use(definition, tuple(self.term(row, bound) for row in arguments[: len(definition.parameters)]))
-        changed = {
-            p.name for p, a in zip(definition.parameters, use.arguments, strict=True) if p.kind == "real" and p != a
-        }
+        pairs = list(zip(definition.parameters, use.arguments, strict=True))
+        changed = {p.name for p, a in pairs if p.kind == "real" and p != a}
         for inner in (node for node in walk(definition.body) if isinstance(node, Definition)) if changed else ():
             if hidden := changed & {str(v) for v in inner.body.free_symbols - set(inner.parameters)}:
-                raise Unreadable(f"{inner.name} depends on {min(hidden)} too: define it with that argument", at)
-        return use
+                raise Unreadable(f"{inner.name} depends on {min(hidden)} too: define it with that argument", atoms[0])
+        unfit = any(not is_whole(a) if p.kind != "real" else p != a and self.shape(a) in ARRAYS for p, a in pairs)
+        if unfit or self._hides_index(defined, bound):
+            return self._sorted(self._written(atoms, bound, everything=True), atoms[:1])
+        shape = self.paper.shapes.get(definition, "number")
+        own = self.region.shape(atoms[:1]) if shape == "unknown" and shapes.is_symbol(atoms[0]) else shape
+        return self.shaped(use, own)
+
+    def _hides_index(self, defined: Defined, bound: Bound) -> bool:
+        """Whether the body has a letter that is no parameter, and that a sum binds at the place of use."""
+        if isinstance(defined.body, str) or not bound:
+            return False
+        letters = {atom.head for atom in nested(defined.body)} - set(parameter_spellings(defined))
+        letters -= {letter.head for atom in nested(defined.body) if shapes.is_big(atom) for letter in atom.sub or ()}
+        return any(not (isinstance(bound[name], Var) and bound[name].kind == "real") for name in letters & set(bound))
 
     def instance(self, defined: Defined, fixed: tuple[Atoms, ...] | None) -> Definition:
         """Where the parameters do not work as indices, `fixed` subscripts are put in as text: OR_1 then uses p_1."""
@@ -161,12 +291,15 @@ class NameReader(ABC):
         return self.definition(defined, fixed)
 
     def definition(self, defined: Defined, fixed: tuple[Atoms, ...] = ()) -> Definition:
-        case = ",".join(map(key, fixed))
+        user = self._user or self.region
+        case = f"{','.join(map(key, fixed))} {id(user)}"
         if case not in defined.read:
             defined.read[case] = defined.fault or _READING
             try:
                 if not defined.fault:
-                    defined.read[case] = type(self)(defined.names or self.names, self.paper)._defined(defined, fixed)
+                    reader = type(self)(defined.names or self.names, self.paper)
+                    reader._user = user
+                    defined.read[case] = reader._defined(defined, fixed)
             except InputError as error:
                 defined.read[case] = error.message
                 raise
@@ -191,7 +324,7 @@ class NameReader(ABC):
             raise Unreadable("it can be read in two ways: add brackets", next(iter(self.doubts)))
         if self.free:
             raise Unreadable(f"it uses the index {next(iter(self.free))}, which its name lacks", defined.place)
-        self.paper.spans[found] = tuple(self.parts)
+        self.paper.spans[found], self.paper.shapes[found] = tuple(self.parts), self.shape(found.body)
         return found
 
     def plain_names(self, text: str) -> plain.Names:
@@ -205,8 +338,12 @@ class NameReader(ABC):
                     found[name] = self.definition(meaning)
             elif isinstance(meaning, Term | Outcome | EventFamily):
                 found[name] = meaning
-            elif len(atoms) > 1 or not shapes.is_symbol(atoms[0]) or re.search(rf"\b{name}\[", text):
+            elif len(atoms) > 1 or not shapes.is_symbol(atoms[0]):
                 continue
+            elif re.search(rf"\b{name}\[", text):
+                if name in outside and atoms[0].stem in self.survey.families:
+                    family, latex = self.family(atoms, self.survey.families[atoms[0].stem])
+                    found[name] = Element(family, (), latex)
             elif atoms[0].head in self.survey.sizes or (atoms[0].sub and atoms[0].stem in self.survey.families):
                 found[name] = self._undeclared(atoms, {})
             elif name not in outside and atoms[0].head in self.survey.events:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.names.sorts import Regions
 from symvet.read.latex.source import symbols
 
 
@@ -20,21 +21,19 @@ class Survey:
     """
     letters      symbols that stand alone as numbers, without their scripts
     numbers      names that some formula has elsewhere than before a bracket
-    functions    names that stand before one bracketed symbol, as in u(x)
-    events       letters that stand alone in a probability, and `many_valued` those given a value but 0 and 1
+    events       letters that stand alone in a probability, and `values` those that it gives each
     indices      what some sum, product or range binds, and `sizes` what else stands in its limits
     families     the number of indices of each symbol that has a bound index below it
-    written      every name that stands for a number, and `bounded` those that are surely no constant
-    fonts        the ways in which the subscript of each name is set
+    written      every name that stands for a number, and `bounded` those that a directive uses
+    fonts        the ways in which each name is set, and `alone` the runs of capitals that stand by themselves
     measures     the letters of probability that are used
     limits       the first and last values that sums, products and ranges give each index, by their spelling
     """
 
     letters: set[str] = field(default_factory=set)
     numbers: set[str] = field(default_factory=set)
-    functions: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
-    many_valued: set[str] = field(default_factory=set)
+    values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     indices: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
     families: dict[str, int] = field(default_factory=dict)
@@ -44,16 +43,17 @@ class Survey:
     written: set[str] = field(default_factory=set)
     bounded: set[str] = field(default_factory=set)
     limits: dict[str, dict[tuple[str, str], tuple[Atoms, Atoms]]] = field(default_factory=lambda: defaultdict(dict))
-    euler: bool = False
+    alone: set[str] = field(default_factory=set)
+    regions: Regions = field(default_factory=Regions)
     subscripted: list[Atom] = field(default_factory=list)
 
-    def note(self, atoms: Atoms, in_formula: bool = True) -> None:
+    def note(self, atoms: Atoms, in_formula: bool = True, is_whole_row: bool = True) -> None:
         """Take in one row. A bare mention, such as `$f$` in prose, is not `in_formula`."""
         pairs, at = shapes.partners(atoms), 0
         self._note_ranges(atoms)
         sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
-        if len(sides) > 1 and any(key(side) == "e" for side in sides) and not any(a.text == "." for a in atoms):
-            self.bounded.add("e")
+        if len(sides[0]) > 1 and shapes.is_lone_name(sides[0]) and is_whole_row:
+            self.alone.add("".join(atom.text for atom in sides[0]))
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             last = atoms[end - 1]
@@ -67,16 +67,13 @@ class Survey:
                 continue
             if shapes.is_symbol(atom):
                 self._note_name(atoms[at:end], inside, in_formula)
-                if atom.text == r"\pi" and _is_unknown_pi(atoms, at):
-                    self.bounded.add(atom.text)
-                self.euler |= last.head == "e" and at + 1 == end and _is_exponential(atoms, at)
             elif shapes.is_big(atom):
                 self._note_big(atom)
             else:
                 for part in atom.parts:
-                    self.note(part, in_formula)
+                    self.note(part, in_formula, False)
             if last.sup and not shapes.is_big(last) and (len(last.sup) > 1 or not shapes.is_symbol(last)):
-                self.note(last.sup, in_formula)
+                self.note(last.sup, in_formula, False)
             at = end
 
     def finish(self) -> None:
@@ -93,11 +90,9 @@ class Survey:
             *(atom.head for atom in run),
             key((replace(run[-1], text="".join(a.text for a in run), sup=None),)),
         }
-        if inside is not None and (len(inside) == 1 or len(shapes.split(inside, ",")) > 1):
-            self.functions.add(name)
-        elif inside is None and in_formula:
+        if inside is None and in_formula:
             self.numbers.add(name)
-        self.fonts[fontless(name)].add(key((replace(run[-1], text="x", parts=(), sup=None),)))
+        self.fonts[fontless(name)].add(font_of(run))
         if len(run) == 1:
             self.letters.add(run[0].text)
         else:
@@ -112,10 +107,8 @@ class Survey:
             atom, end = atoms[at], shapes.run_end(atoms, at)
             if end == at + 1 and atom.kind == "letter":
                 self.events |= {atom.text, atom.head}
-            if end + 1 < len(atoms) and atoms[end].is_sign("="):
-                value = atoms[end + 1]
-                if value.kind == "digit" and value.text not in "01":
-                    self.many_valued.add(run_head(atoms[at:end]))
+            if end + 1 < len(atoms) and shapes.is_relation(atoms[end]):
+                self.values[run_head(atoms[at:end])].add(key(shapes.split(atoms[end + 1 :], ",", "|", r"\land")[0]))
             for part in atom.parts if atom.text != r"\tilde" else ():
                 self._note_events(part)
             at = end
@@ -169,6 +162,11 @@ def run_head(run: Atoms) -> str:
     return key(run[:-1]) + run[-1].head
 
 
+def font_of(run: Atoms) -> str:
+    """What tells apart the ways to set one name: an upright letter, or an upright word below it."""
+    return "upright " * (run[-1].upright and len(run[-1].text) == 1) + key(run[-1].sub or ())
+
+
 def fontless(spelling: str) -> str:
     return re.sub(r"\\(?:mathrm|text)\{([^{}]*)\}", r"\1", spelling)
 
@@ -188,17 +186,3 @@ def index_pieces(subscript: Atoms) -> list[Atoms]:
     if len(pieces) == 1 and all(a.kind in ("letter", "digit") for a in subscript) and not key(subscript).isdecimal():
         return [(atom,) for atom in subscript]
     return pieces
-
-
-def _is_unknown_pi(atoms: Atoms, at: int) -> bool:
-    """Whether this pi is a profit or a proportion: it has a letter or a star above it, or stands in `1 - \\pi`."""
-    labelled = any(atom.kind == "letter" or atom.is_sign("*", r"\star") for atom in atoms[at].sup or ())
-    before = [atom.text for atom in atoms[max(at - 3, 0) : at]]
-    return labelled or (before[-2:] == ["1", "-"] and not "".join(before[:-2]).isdecimal() and atoms[at].plain)
-
-
-def _is_exponential(atoms: Atoms, at: int) -> bool:
-    exponent = atoms[at].sup
-    if exponent and key(exponent) in symbols.LABELS:
-        return False
-    return not key(exponent).isdecimal() if exponent else at > 0 and atoms[at - 1].text in ("log", "ln")

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symvet.document.events import Both, Complement, Either, Event, EventFamily, Outcome, Probability, Run
-from symvet.document.terms import Number, Var
+from symvet.document.terms import Number, Term, Var
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.declared import unraised
+from symvet.read.latex.names.sorts import spellings
 from symvet.read.latex.names.usage import run_head
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse
 from symvet.read.latex.parse.lexer import name_end, refuse
@@ -61,11 +62,10 @@ class EventReader:
             if found and (found.end > end or not shapes.is_latin(atom)):
                 end = found.end
             elif atom.kind in ("letter", "text") or atom.text in symbols.ACCENTS:
-                known = self.reader.survey.events if self.reader.names.network is None else ()
-                end = name_end(atoms, at, self.declared, lambda a, known=known: a.text in known, self.reader.survey)  # type: ignore[misc]
+                end, is_sure = name_end(atoms, at, self.declared, self._is_known, self.reader.survey)
                 found = found if end == at + 1 else None
                 word_read = "".join(letter.text for letter in atoms[at:end])
-                if end > at + 1 and word_read.isupper() and any(letter in known for letter in word_read):
+                if not is_sure or (end > at + 1 and word_read.isupper() and any(map(self._is_known, atoms[at:end]))):
                     cause = f"{word_read} could be one event or {end - at}: declare it, or each of its letters"
                     raise Unreadable(cause, atom)
             else:
@@ -76,6 +76,9 @@ class EventReader:
             words.append(Word("EVENT", atoms[at:end], match=found, inner=atoms[end:value]))
             at = value
         return words
+
+    def _is_known(self, letter: Atom) -> bool:
+        return self.reader.names.network is None and letter.text in self.reader.survey.events
 
     def _value_end(self, atoms: Atoms, at: int) -> int:
         """The end of `= 1` after a name."""
@@ -140,10 +143,13 @@ class EventReader:
             return meaning
         atoms = (*word.atoms[:-1], unraised(word.atoms[-1]))
         name, latex = reader.register.spelt(atoms)
-        if any(atom.head in self.bound for atom in nested(atoms[-1].sub or ())):
+        if any(reader.varying(atom, self.bound) is not None for atom in nested(atoms)):
             raise Unreadable(f"{key(atoms)} is one of a family of events: declare it with `items`", first)
         if reader.names.network:
             raise Unreadable(reader.names.network.unknown(name), first)
+        is_variable = reader.region.near(key(atoms), "random variable", "vector", "matrix")
+        if not word.inner and (is_variable or reader.names.numbers.match(atoms, 0)):
+            raise Unreadable(f"{key(atoms)} is a variable, and no event", first)
         if first.text == "do":
             raise Unreadable("an intervention is out of scope", first)
         if re.match(r"(?i)(no|not|non|without)[ -]", first.text):
@@ -176,10 +182,21 @@ class EventReader:
             raise Unreadable(f"{key(written)} is not a value: write 0, 1 or an index", written[0])
         if counted and value == Number("0"):
             raise Unreadable(f"the values of {event.name} count from 1", written[0])
-        if not counted and run_head(word.atoms) in self.reader.survey.many_valued:
-            raise Unreadable(f"{event.name} has more than two values: declare them with `values`", written[0])
+        if not counted and not self._is_binary(word, value):
+            raise Unreadable(f"{event.name} may have more than two values: declare them with `values`", written[0])
         taken = event if value == Number("1") else Complement(event) if value == Number("0") else event**value
         return taken if sign.text == "=" else Complement(taken)
+
+    def _is_binary(self, word: Word, value: Term) -> bool:
+        """Whether a variable can be taken for an event: it is binary, or the paper only ever gives it one value."""
+        name, region = run_head(word.atoms), self.reader.region
+        values = self.reader.survey.values.get(name, set())
+        if any(other.isdecimal() and other not in "01" for other in values):
+            return False
+        if word.match or (values == {key(word.inner[1:])} and isinstance(value, Number)):
+            return True
+        is_told = any(region.anywhere(spelt, "binary", "event") for spelt in spellings(word.atoms))
+        return is_told and not region.whole(name)
 
 
 def _run(events: list[Event], dots: Atom) -> Run:

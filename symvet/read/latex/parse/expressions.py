@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula, Relation
 from symvet.document.reading import Expression
 from symvet.document.steps import Step
 from symvet.document.structure import Context, Line, Unread
-from symvet.document.terms import Bind, Definition, Element, Term, Var
-from symvet.document.tree import Node, walk
+from symvet.document.terms import Definition, Term, Var
+from symvet.document.tree import Node
 from symvet.document.validate import validate
-from symvet.read.latex.layout.atoms import Atoms, Unreadable
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable
 from symvet.read.latex.layout.remarks import clean, tidy, without_notes
 from symvet.read.latex.layout.typesetting import atomise
 from symvet.read.latex.names.declared import Names, Range
@@ -33,9 +33,11 @@ class Setting:
     macros: Macros
     bound: Mapping[str, Var]
     is_formula: bool = False
+    near: Atom | None = None
 
     def readings(self, atoms: Atoms) -> tuple[list[Term | Formula], Reader]:
         def read(reader: Reader) -> Term | Formula:
+            reader.locate(self.near or atoms[0])
             return reader.formula(atoms, self.bound) if self.is_formula else reader.term(atoms, self.bound)
 
         try:
@@ -67,6 +69,7 @@ def recorded(atoms: Atoms, content: Node | None, **more: object) -> Expression:
 
 
 def read_line(atoms: Atoms, setting: Setting, ranges: Mapping[str, Range], context: Context) -> Read:
+    setting = replace(setting, near=atoms[0])
     try:
         (first, *others), reader = setting.readings(atoms)
         claim = first if isinstance(first, Formula) else Relation(first, "=", first)
@@ -85,20 +88,12 @@ def unread_line(atoms: Atoms, error: InputError) -> Read:
 
 def definition_record(atoms: Atoms, definition: Definition, setting: Setting) -> Expression:
     parts = setting.paper.spans.get(definition, ())
-    return recorded(atoms, definition.body, definition=definition, parts=parts, reread=setting)
+    return recorded(atoms, definition.body, definition=definition, parts=parts, reread=replace(setting, near=atoms[0]))
 
 
 def vet(claim: Formula, context: Context, place: Place, paper: Paper) -> None:
-    """Raises if `claim` has no meaning in `context`, or has a loose x_i beside the family x or a sum over i."""
+    """Raises if `claim` has no meaning in `context`."""
     try:
         validate(Step("", "", claim, context, place))
     except InputError as error:
         raise Unreadable(error.message, place) from None
-    if paper.loose:
-        nodes = list(walk(claim, *(assumption.formula for assumption in context.assumptions)))
-        indexed = {node.family for node in nodes if isinstance(node, Element)}
-        indexed |= {index.name for node in walk(claim) if isinstance(node, Bind) for index in node.indices}
-        for node in nodes:
-            if isinstance(node, Var) and paper.loose.get(node, set()) & indexed:
-                cause = f"nothing binds the index of {node} here: add brackets, or declare its range with `index`"
-                raise Unreadable(cause, place)

@@ -4,30 +4,34 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, cast
 
-from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding, conjunction
 from symvet.document.structure import Connective
-from symvet.document.terms import Add, Bracket, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.terms import Add, Bracket, Cases, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
 from symvet.document.tree import N, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
-from symvet.read.latex.layout.remarks import qualified, tidy
+from symvet.read.latex.layout.remarks import case, clean, qualified, tidy
 from symvet.read.latex.layout.shapes import Bounds
 from symvet.read.latex.names.declared import Names, Range, pattern_of
 from symvet.read.latex.names.lookup import Bound, Paper
 from symvet.read.latex.parse.independence import independence, is_independence
+from symvet.read.latex.parse.signs import has_two_signs, joined_by, with_sign
 from symvet.read.latex.parse.terms import TermReader
 from symvet.read.latex.source import symbols
 
 MOST_DOUBTS = 4
+_NOTE = re.compile(r"(\*|\\star ?|\\dagger ?)+|\(.*\)|\d+")
 _REALS = r"\mathbb{R}"
 
 
 class Reader(TermReader):
     def formula(self, atoms: Atoms, bound: Bound) -> Formula:
+        self.locate(atoms[0])
         body, qualifiers = qualified(atoms)
         ranges, conditions = self.qualifiers(qualifiers, bound)
         inner = {**bound, **ranges_bound(ranges)}
@@ -41,6 +45,7 @@ class Reader(TermReader):
         ranges: dict[str, Range] = {}
         conditions = []
         for clause in clauses:
+            self.locate(clause[0])
             letters = shapes.index_list(clause)
             bounds = Bounds(letters) if letters else shapes.listed_range(clause)
             if bounds is None:
@@ -115,6 +120,9 @@ class Reader(TermReader):
     def _relations(self, left: Atoms, sign: Atom, right: Atoms, bound: Bound) -> list[Formula]:
         if not left or not right:
             raise Unreadable(f"something is missing beside {sign.text}", sign)
+        if has_two_signs((*left, *right)):
+            ways = (self._relations(with_sign(left, at), sign, with_sign(right, at), bound) for at in (0, 1))
+            return [Logic(joined_by(left, sign, right), tuple(map(conjunction, ways)))]
         if sign.text in ("=", r"\ne") and (pairs := _paired(left, right)):
             parts = tuple(part for one, other in pairs for part in self._relations(one, sign, other, bound))
             return [Logic("and" if sign.text == "=" else "or", parts)]
@@ -126,7 +134,8 @@ class Reader(TermReader):
         connective = relation(sign)
         if connective == "has the sign of":
             raise Unreadable("equality of signs is read only as a link of a chain", sign)
-        return [Relation(a, cast(Any, rounded(a, connective, b)), b) for a in lefts for b in rights]
+        found = ((a, *rounded(a, connective, b), b) for a in lefts for b in rights)
+        return [Relation(a, cast(Any, operator), b, rounding) for a, operator, rounding, b in found]
 
     def _member(self, term: Term, written: Atoms, values: list[Term | None]) -> Formula:
         if written[0].text == r"\{" and all(value is not None for value in values):
@@ -139,6 +148,21 @@ class Reader(TermReader):
         if high is not None:
             ends.append(Relation(term, "<=" if written[-1].text == "]" else "<", high))
         return conjunction(ends)
+
+    def cases(self, atom: Atom, bound: Bound) -> Term:
+        values: list[Term] = []
+        conditions: list[Formula] = []
+        for row in (row for row in shapes.split(tidy(atom.parts[0]), "\\\\") if clean(row)):
+            value, condition = case(row)
+            if not value or len(values) > len(conditions) or not (condition or values):
+                raise Unreadable("a case needs a value, an & and a condition", row[0])
+            values.append(self.term(value, bound))
+            conditions += [self.formula(condition, bound)] if condition else []
+        if not conditions or any(
+            isinstance(n, ForAll) or getattr(n, "operator", "") == "~=" for n in walk(*conditions)
+        ):
+            raise Unreadable("the conditions of these cases are not exact relations", atom)
+        return Cases(tuple(values[: len(conditions)]), tuple(conditions), *values[len(conditions) :])
 
     def limits(self, big: Atom, bound: Bound) -> tuple[dict[str, Var], Term, Term, Formula | None]:
         if not big.sub or big.primes:
@@ -198,7 +222,14 @@ class Reader(TermReader):
         if letters and len(signs) == 1 and signs[0] in ("<", ">", r"\le", r"\ge", r"\ne"):
             other = shapes.index_list(sides[1]) or ()
             new = [
-                a for a in other if a.head not in {*bound, *self.survey.sizes} and not self.names.numbers.match((a,), 0)
+                a
+                for a in other
+                if a.head
+                not in {
+                    *bound,
+                }
+                and not self.region.whole(a.head)
+                and not self.names.numbers.match((a,), 0)
             ]
             if indices := tuple(a for a in (*letters, *new) if a.head not in bound):
                 declared = indices[0].head in self.names.ranges
@@ -223,21 +254,26 @@ def readings(read: Callable[[Reader], N], names: Names, paper: Paper) -> tuple[l
 def relation(sign: Atom) -> Connective:
     if sign.text in symbols.DEFINING:
         raise Unreadable("only a name can be defined", sign)
-    if sign.text not in symbols.RELATIONS or not sign.plain:
+    is_noted = all(not note or _NOTE.fullmatch(key(note)) for note in (sign.sub, sign.sup))
+    if sign.text not in symbols.RELATIONS or sign.primes or not is_noted:
         said = "with this note on it" if sign.text == "?=" else sign.key
         raise Unreadable(f"the relation {said} is not one that symvet checks", sign)
     return symbols.RELATIONS[sign.text]
 
 
-def rounded(left: Term, connective: Connective, right: Term) -> Connective:
-    """`49/53 = 0.925` says that a constant rounds to a decimal."""
+def rounded(left: Term, connective: Connective, right: Term) -> tuple[Connective, Rounding]:
+    """`49/53 = 0.925` says that a constant rounds to a decimal, and `\\approx` allows more."""
     for constant, digits in ((left, right), (right, left)):
         number = bare(digits.operand) if isinstance(digits, Neg) else digits
         if connective == "=" and isinstance(number, Number) and "." in number.digits:
             fixed = all(isinstance(node, Number) or node.children for node in walk(constant))
-            if fixed and not isinstance(constant, Number) and _value(constant) != _value(digits):
-                return "~="
-    return connective
+            if isinstance(constant, Number):
+                fixed = digits is right and len(constant.digits.partition(".")[2]) > len(
+                    number.digits.partition(".")[2]
+                )
+            if fixed and _value(constant) != _value(digits):
+                return "~=", "nearest"
+    return connective, "loose" if connective == "~=" else ""
 
 
 def _value(term: Term) -> Any:

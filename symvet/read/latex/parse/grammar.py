@@ -19,13 +19,19 @@ DEEPEST = 60
 
 @dataclass(frozen=True)
 class Word:
-    """`kind` is a terminal of the grammar. `inner` is the inside of a probability, or a script that is left over."""
+    """`kind` is a terminal of the grammar. `inner` is the inside of a probability, or a script that is left over.
+
+    It stands from `start` to `end` in its `row`.
+    """
 
     kind: str
     atoms: Atoms
     text: str = ""
     match: Match | None = None
     inner: Atoms = ()
+    row: Atoms = ()
+    start: int = 0
+    end: int = 0
 
     @property
     def first(self) -> Word:
@@ -49,6 +55,10 @@ class Phrase:
 
 
 Part: TypeAlias = Word | Phrase
+
+
+def written(first: Word, last: Word) -> Atoms:
+    return first.row[first.start : last.end]
 
 
 @cache

@@ -47,7 +47,10 @@ def _events(atoms: Atoms, reader: NameReader, bound: Bound, beside: Atom) -> lis
     for written in listed:
         names = [atom for atom in nested(written) if atom.kind == "letter"][:1]
         is_declared = bool(written) and reader.names.events.match(written, 0) is not None
-        if not (is_declared or (names and names[0].head in reader.survey.events - reader.survey.many_valued)):
+        is_known = bool(names) and (
+            names[0].head in reader.survey.regions.events or reader.region.anywhere(names[0].head, "binary", "event")
+        )
+        if not (is_declared or is_known):
             raise Unreadable("independence is read only of events: declare them with `event`", beside)
         if network and network.values:
             raise Unreadable("independence is not read where a node has more than two values", beside)

@@ -6,24 +6,29 @@ Where two readings remain, one is built and the place is noted, so that the othe
 from __future__ import annotations
 
 from abc import abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from symvet.document.formulas import Formula
-from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Mul, Neg, Number, Pow, Term, Use, Var
-from symvet.document.tree import Node
+from symvet.document.formulas import Formula, Relation
+from symvet.document.spans import is_whole
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Neg, Number, Term, Use, Var
+from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
-from symvet.read.latex.names.lookup import Bound, NameReader
-from symvet.read.latex.names.usage import run_head
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.names.lookup import EULER, Bound
+from symvet.read.latex.names.sorts import ARRAYS, SCOPE, is_transpose
+from symvet.read.latex.parse.arrays import ArrayReader
 from symvet.read.latex.parse.dots import filled_in
 from symvet.read.latex.parse.events import EventReader
-from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse
+from symvet.read.latex.parse.extents import binds
+from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
 from symvet.read.latex.parse.lexer import TermWords
+from symvet.read.latex.parse.pieces import Form
 from symvet.read.latex.source import symbols
+from symvet.theories.symbols import MAX_DEGREE
 
-_FUNCTION_LETTERS = ("f", "g", "u", "v", "o", "E", "F", "G", "H", "I", "N", "O", "U", "V", r"\Gamma", r"\Phi")
-_EULER = Apply("exp", (Number("1"),))
+_MARKS = ("*", r"\ast", r"\star", r"\dagger", "+", "-", r"\circ", r"\perp", "c")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,14 @@ class _Operand:
         return (self.power or self.base.last).atoms[-1]
 
     @property
+    def opening(self) -> Word:
+        return self.prefixes[0] if self.prefixes else self.base.first
+
+    @property
+    def closing(self) -> Word:
+        return self.power or self.base.last
+
+    @property
     def sign(self) -> str:
         """A dot, cross or solidus as "." "x" or "/", dots as "…", and " " for side by side."""
         return " " if self.joint is None else symbols.JOINTS.get(self.joint.text, "…")
@@ -59,12 +72,16 @@ class _Factor:
     is_big: bool = False
 
 
-class TermReader(NameReader):
+class TermReader(ArrayReader):
     @abstractmethod
     def limits(self, big: Atom, bound: Bound) -> tuple[dict[str, Var], Term, Term, Formula | None]: ...
 
+    @abstractmethod
+    def cases(self, atom: Atom, bound: Bound) -> Term: ...
+
     def term(self, atoms: Atoms, bound: Bound) -> Term:
-        (whole,) = parse(TermWords(atoms, self.names, self.survey, bound).words, "term").parts
+        self.locate(atoms[0])
+        (whole,) = parse(TermWords(atoms, self.names, self.survey, bound, self.region).words, "term").parts
         return self._sum(whole, bound)
 
     def _filled(self, atoms: Atoms, owner: Atom, bound: Bound) -> Term:
@@ -76,28 +93,50 @@ class TermReader(NameReader):
         assert isinstance(whole, Phrase)
         terms: list[Term | Atom] = []
         signs: list[Word] = []
-        for part in whole.parts if whole.kind == "sum" else (whole,):
+        parts, reached = whole.parts if whole.kind == "sum" else (whole,), -1
+        for at, part in enumerate(parts):
+            if at <= reached:
+                continue
             if isinstance(part, Word):
                 signs.append(part)
                 continue
-            if part.first.kind == "DOTS":
-                if any(sign.text == "-" for sign in signs):
-                    raise Unreadable("dots are read only in a sum with plus signs", part.first.atoms[0])
+            if part.first.kind == "DOTS" and not any(sign.text == "-" for sign in signs):
                 terms.append(part.first.atoms[0])
             else:
-                term = self._product(_operands(part), bound)
+                reached = _last_with_index(parts, at, bound)
+                if reached > at or part.first.kind == "DOTS":
+                    term = self._as_written(part.first, parts[reached].last, bound, part.first.kind == "DOTS")
+                else:
+                    term = self._product(_operands(part), bound)
                 for sign in reversed(signs):
                     if sign.text == "-":
-                        term = self.placed(Neg(term), sign.atoms[0], part.last.atoms[-1])
+                        term = self.placed(Neg(term), sign.atoms[0], parts[reached].last.atoms[-1])
                 terms.append(term)
             signs = []
-        found = filled_in(terms, "sum")
+        try:
+            found = filled_in(terms, "sum")
+        except Unreadable:
+            found = [self.piece((part,), bound, is_vague=True) if isinstance(part, Atom) else part for part in terms]
         return self.placed(
             Add(tuple(found)) if len(found) > 1 else found[0], whole.first.atoms[0], whole.last.atoms[-1]
         )
 
+    def _as_written(self, first: Word, last: Word, bound: Bound, is_vague: bool = False) -> Term:
+        atoms = written(first, last)
+        return self.placed(self.piece(atoms, bound, is_vague), atoms[0], atoms[-1])
+
     def _product(self, operands: list[_Operand], bound: Bound) -> Term:
-        return self._joined(self._factors(operands, bound))
+        ends = operands[0].opening, operands[-1].closing
+        if any(
+            operand.first.kind == "doubt" or (operand.joint and operand.joint.text in symbols.PRODUCTS)
+            for operand in operands
+        ):
+            return self._as_written(*ends, bound)
+        factors = self._factors(operands, bound)
+        try:
+            return self._joined(factors)
+        except Unreadable:  # its dots stand for no clear terms
+            return self._as_written(*ends, bound, is_vague=True)
 
     def _factors(self, operands: list[_Operand], bound: Bound) -> list[_Factor]:
         factors: list[_Factor] = []
@@ -105,7 +144,7 @@ class TermReader(NameReader):
         while at < len(operands):
             operand = operands[at]
             if at and operand.joint is None:
-                self._side_by_side(operands[at - 1], operand, bound)
+                _check_neighbours(operands[at - 1], operand)
             count = 1
             after: list[_Factor] = []
             if not operand.prefixes:
@@ -125,20 +164,21 @@ class TermReader(NameReader):
         """`a b / c` is one fraction. What follows `c` may be above the line or below it."""
         done: list[_Factor] = []
         top = at = 0
+        signs = "".join(factor.sign for factor in factors)
         while at < len(factors):
             factor, end = factors[at], at + 1
             if factor.sign != "/":
                 done.append(factor)
                 at = end
                 continue
-            rest = "".join(other.sign for other in factors[end:])
+            rest = signs[end:]
             touching = rest.startswith(" ")
             if touching or (rest and "/" not in rest):
                 reach = len(rest) - len(rest.lstrip(" ")) if touching else len(rest)
                 end += reach * (touching != self.second_reading(factor.first))
             top = min(top, len(done) - 1)
             first, last = done[top].first, factors[end - 1].last
-            fraction = self.placed(Div(self._times(done[top:]), self._times(factors[at:end])), first, last)
+            fraction = self.placed(self.over(self._times(done[top:]), self._times(factors[at:end])), first, last)
             done[top:] = [_Factor(done[top].sign, fraction, first, last)]
             top, at = top + 1, end
         return self._times(done)
@@ -146,74 +186,59 @@ class TermReader(NameReader):
     def _times(self, factors: list[_Factor]) -> Term:
         if any(factor.sign == "…" for factor in factors[1:]):
             listed = [part for f in factors for part in ((f.first, f.term) if f.sign == "…" else (f.term,))]
+            if any(self.shape(factor.term) in ARRAYS for factor in factors):
+                raise Unreadable("these factors may not commute", factors[0].first)
             terms, joints = filled_in(listed, "product"), ""
         else:
             terms, joints = [f.term for f in factors], "".join(factor.sign for factor in factors[1:])
-        return self.placed(Mul(tuple(terms), joints), factors[0].first, factors[-1].last) if terms[1:] else terms[0]
-
-    def _side_by_side(self, left: _Operand, right: _Operand, bound: Bound) -> None:
-        """Refuses neighbours that are likely not a product: `x 2`, `2\\frac12`, `f(x)`, `\\Delta x`."""
-        if right.prefixes:
-            return
-        if right.base.kind == "NUMBER":
-            raise Unreadable(f"a sign is missing before the number {right.base.first.text}", right.first)
-        words = right.first.text
-        if right.base.kind == "NAME" and right.base.first.match is None:
-            is_unit = (
-                left.base.kind == "NUMBER"
-                and right.first.gap
-                and len(words) > 1
-                and words.isalpha()
-                and words.islower()
-            )
-            if right.first.kind == "text" or (is_unit and right.first.plain):
-                raise Unreadable(f'"{words}" may be a unit or a remark: put \\quad before it, or a dot', right.first)
-        if left.power is not None and left.base.kind != "NAME":
-            return
-        if left.base.kind == "NUMBER" and right.first.text == r"\frac":
-            if all(key(part).isdecimal() for part in right.first.parts):
-                raise Unreadable("this could be a mixed number or a product: write + or a dot", left.first)
-        elif left.base.kind == "NAME" and left.base.first.match is None and key(left.base.first.atoms) not in bound:
-            name = run_head(left.base.first.atoms)
-            if name == r"\Delta" and left.power is None and right.base.kind == "NAME":
-                raise Unreadable(r"\Delta may be part of the next name: declare the name, or write a dot", left.first)
-            if (
-                isinstance(right.base, Phrase)
-                and right.base.kind == "bracket"
-                and not self._is_factor(name, left, right)
-            ):
-                raise Unreadable(
-                    f"{name}(...) may be a function, which symvet does not know: define it, or write a dot", left.first
-                )
-
-    def _is_factor(self, name: str, left: _Operand, right: _Operand) -> bool:
-        assert isinstance(right.base, Phrase)
-        inner = right.base.parts[1]
-        if name in self.survey.functions and (name not in self.survey.numbers or inner.first is inner.last):
-            return False
-        if name in self.survey.numbers or name in self.survey.sizes or name in self.names.ranges:
-            return True
-        letter = left.first.text
-        if letter in _FUNCTION_LETTERS or len(left.base.first.atoms) > 1 or (len(letter) > 1 and letter[0] != "\\"):
-            return False
-        if len(letter) == 1 and letter.isupper() and not any(letter in word for word in self.survey.spellings):
-            return False
-        return inner.kind == "sum" or left.power is not None
+        return self.placed(self.times(terms, joints), factors[0].first, factors[-1].last) if terms[1:] else terms[0]
 
     def _power(self, operand: _Operand, bound: Bound) -> Term:
         base = self._primary(operand.base, bound)
         if operand.power is None:
             return base
-        script = operand.power.inner
-        if operand.base.kind == "NAME" and base != _EULER and shapes.is_lone_name(script):
-            declared = self.names.numbers.match(script, 0) or key(script) in (*bound, *self.names.ranges)
-            if not declared and any(atom.text not in self.survey.letters for atom in script):
-                whole = f"`real ${key(operand.base.first.atoms)}^{{{key(script)}}}$`"
-                cause = f"{key(script)} could be a power or a label: declare it, or the whole name as in {whole}"
-                raise Unreadable(cause, script[0])
-        exponent = self.term(script, bound)
-        power = Apply("exp", (exponent,)) if base == _EULER and operand.base.kind == "NAME" else Pow(base, exponent)
-        return self.placed(power, operand.base.first.atoms[0], operand.last)
+        script, ends = operand.power.inner, (operand.base.first.atoms[0], operand.last)
+        is_name = operand.base.kind == "NAME"
+        if is_name and base == EULER:
+            return self.placed(self.called("exp", (self.term(script, bound),)), *ends)
+        if self._is_turned(base, script, operand.power, bound):
+            return self.placed(self.transposed(base), *ends)
+        if not (is_name and self._is_label(operand.base.first, script, bound)):
+            with suppress(Unreadable):
+                if key(script) not in _MARKS[:-1] and (key(script) != "c" or self._is_known(script[0], bound)):
+                    return self.placed(self.raised(base, self.term(script, bound)), *ends)
+        form = Form(self, bound)
+        if is_name:
+            form.text(operand.base.first.atoms, with_names=False)
+            form.hidden[base] = None
+        else:
+            form.term(base, ends[0])
+        form.latex += "^{"
+        if key(script).isdecimal():
+            form.term(Number(key(script)), script[0])
+        else:
+            form.text(script)
+        form.latex += "}"
+        return self.placed(form.piece("matrix" if self.shape(base) in ARRAYS else "unknown"), *ends)
+
+    def _is_known(self, letter: Atom, bound: Bound) -> bool:
+        """Whether `letter` is known to be a number."""
+        declared = self.names.numbers.match((letter,), 0) or self._is_bound(letter, bound)
+        return bool(declared) or (not letter.upright and self.region.is_number(letter.head))
+
+    def _is_turned(self, base: Term, script: Atoms, power: Word, bound: Bound) -> bool:
+        if key(script) != "T" or is_transpose(script):
+            return is_transpose(script)
+        acts = any(map(shapes.starts_operand, power.row[power.end : power.end + 1]))
+        beside_arrays = acts and self.region.anywhere(SCOPE, "matrix") and self.shape(base) != "number"
+        return self.shape(base) in ARRAYS or beside_arrays or not self._is_known(script[0], bound)
+
+    def _is_label(self, name: Word, script: Atoms, bound: Bound) -> bool:
+        """Whether a superscript on a name may be no power."""
+        is_fixed = (name.match and isinstance(name.match.meaning, Term)) or key(name.atoms) in bound
+        if not is_fixed and self.region.anywhere(name.atoms[-1].stem, "label") and not script[0].is_sign("-"):
+            return True
+        return shapes.is_lone_name(script) and not all(self._is_known(letter, bound) for letter in script)
 
     def _primary(self, part: Part, bound: Bound) -> Term:
         first = part.first.atoms[0]
@@ -222,28 +247,53 @@ class TermReader(NameReader):
             if len(part.parts) > 3:
                 raise Unreadable("a comma cannot stand here", part.parts[2].first.atoms[0])
             inner = self._sum(part.parts[1], bound)
-            term = Apply("abs", (inner,)) if part.kind == "absolute" else Bracket(inner, cast(Any, first.text[-1]))
+            if part.kind != "absolute":
+                term = Bracket(inner, cast(Any, first.text[-1]))
+            elif part.parts[1].first.atoms[0].text.startswith((r"\mathcal", r"\mathbb", r"\mathscr")):
+                term = self.around("|#1|", (inner,), "number")
+            else:
+                term = self.called("abs", (inner,))
         elif part.kind == "NUMBER":
-            term = Div(Number(part.text[:-1]), Number("100")) if part.text[-1] == "%" else Number(part.text)
+            term = Number(_hundredths(part.text[:-1]) if part.text[-1] == "%" else part.text)
         elif part.kind == "NAME":
-            term = self.name(part, bound)
+            term = self.name(part.atoms, part.match, bound)
         elif part.kind == "PROBABILITY":
-            term = EventReader(self, bound).probability(part)
+            term = self._probability(part, bound)
+        elif part.kind == "PIECE":
+            term = self.piece(part.atoms, bound, is_vague=first.is_sign(r"\infty"))
+        elif part.kind == "APPLIED":
+            term = self.applied(part.atoms, bound)
+        elif part.kind == "FACTORIAL":
+            term = self.factorial(part.atoms, bound)
         else:
             term = self._compound(first, bound)
         return self.placed(term, first, part.last.atoms[-1])
 
+    def _probability(self, word: Word, bound: Bound) -> Term:
+        """A probability of what are not events is opaque. Under a network, that is more likely a slip in the model."""
+        try:
+            return EventReader(self, bound).probability(word)
+        except Unreadable:
+            if self.names.network or not word.inner:
+                raise
+            return self.applied(word.atoms, bound)
+
     def _compound(self, atom: Atom, bound: Bound) -> Term:
-        if atom.text == r"\frac" and all(part and part[0].stem == "d" and part[0].sub is None for part in atom.parts):
-            below = atom.parts[1]
-            if len(below) == 2 and shapes.is_symbol(below[1]) and not self.names.numbers.match(below, 0):
-                raise Unreadable("derivatives are out of scope: if d is a number, declare it with `real`", atom)
+        if atom.text in ("cases", r"\binom"):
+            with suppress(Unreadable):
+                if atom.text == "cases":
+                    return self.cases(atom, bound)
+                arguments = tuple(self._filled(part, atom, bound) for part in atom.parts)
+                return self.around(r"\binom{#1}{#2}", arguments, "number")
+            return self.piece((atom,), bound)
         first, *second = (self._filled(part, atom, bound) for part in atom.parts)
         if atom.text == r"\frac":
-            return Div(first, second[0])
-        if atom.text == r"\sqrt":
-            return Pow(first, Div(Number("1"), second[0])) if second else Apply("sqrt", (first,))
-        return first
+            return self.over(first, second[0])
+        if atom.text != r"\sqrt":
+            return first
+        if not second or (isinstance(second[0], Number) and second[0].value in range(2, MAX_DEGREE + 1)):
+            return self.called("root" if second else "sqrt", (first, *second))
+        return self.raised(first, Div(Number("1"), second[0]))
 
     def _call(self, operands: list[_Operand], bound: Bound) -> tuple[_Factor, int]:
         """The function that `operands` start with, and how many of them it takes."""
@@ -268,21 +318,31 @@ class TermReader(NameReader):
             arguments = (self._product([head, *operands[1:count]], bound),)
         if (name in ("min", "max")) != (len(arguments) > 1):
             raise Unreadable(f"{name} takes {'one argument' if arguments[1:] else 'a list in brackets'}", letters)
-        if letters.primes or (letters.sub and name != "log") or (letters.sup and not key(letters.sup).isdecimal()):
-            raise Unreadable(f"the script on {name} is not understood", letters)
-        term: Term = Apply(cast(Any, name), arguments)
         last = operands[count - 1].last
+        if letters.primes or (letters.sup and not key(letters.sup).isdecimal()):
+            return _Factor(" ", self._as_written(word, operands[-1].closing, bound), letters, last), len(operands)
+        term = self.called(name, arguments)
         if letters.sub:
             term = Div(term, Apply("log", (self.term(letters.sub, bound),)))
         for exponent in (letters.sup, power and power.inner):
             if exponent:
-                term = Pow(self.placed(term, word.atoms[0], last), self.term(exponent, bound))
+                term = self.raised(self.placed(term, word.atoms[0], last), self.term(exponent, bound))
         return _Factor(" ", self.placed(term, word.atoms[0], last), word.atoms[0], last), count
 
     def _big(self, operands: list[_Operand], bound: Bound) -> tuple[list[_Factor], int]:
         """The sum or product that `operands` start with, then the factors that lie beyond its reach."""
         sign = operands[0].prefixes[0].atoms[0]
-        indices, first, last, where = self.limits(sign, bound)
+        try:
+            indices, first, last, where = self.limits(sign, bound)
+        except Unreadable:
+            return self._unbounded(operands, bound)
+        sides = (
+            [side for node in walk(where) if isinstance(node, Relation) for side in (node.left, node.right)]
+            if where is not None
+            else []
+        )
+        if not all(map(is_whole, (first, last, *sides))) or not set(indices).isdisjoint(bound):
+            return self._unbounded(operands, bound)
         count = next(
             (at for at, other in enumerate(operands) if at and any(_rebinds(w, indices) for w in other.prefixes)),
             len(operands),
@@ -295,9 +355,56 @@ class TermReader(NameReader):
             if sign.text == r"\sum" or (following.sign == " ") != self.second_reading(following.first):
                 end = next((at for at in range(end, len(factors)) if factors[at].is_big), len(factors))
         operation = "sum" if sign.text == r"\sum" else "product"
-        big = Bind(cast(Any, operation), tuple(indices.values()), first, last, self._joined(factors[:end]), where)
+        body = self._joined(factors[:end])
+        if operation == "product" and self.shape(body) in ARRAYS:
+            return self._unbounded(operands, bound)
+        big = Bind(cast(Any, operation), tuple(indices.values()), first, last, body, where)
         reached = factors[end - 1].last
         return [_Factor(" ", self.placed(big, sign, reached), sign, reached, is_big=True), *factors[end:]], count
+
+    def _unbounded(self, operands: list[_Operand], bound: Bound) -> tuple[list[_Factor], int]:
+        """A sum or product whose range is not understood, with all the factors that it may reach."""
+        sign = operands[0].prefixes[0].atoms[0]
+        term = self._as_written(operands[0].opening, operands[-1].closing, bound)
+        return [_Factor(" ", term, sign, operands[-1].last, is_big=True)], len(operands)
+
+
+def _hundredths(digits: str) -> str:
+    """A percentage as a decimal with as many digits."""
+    whole, _, decimals = digits.partition(".")
+    return f"{whole[:-2] or '0'}.{whole[-2:]:0>2}{decimals}"
+
+
+def _last_with_index(parts: tuple[Part, ...], at: int, bound: Bound) -> int:
+    """The last term of a sum that has an index of a big operator in the term at `at`, and may be within its reach."""
+    product, reached = parts[at], at
+    assert isinstance(product, Phrase)
+    bigs = [word.atoms[0] for operand in _operands(product) for word in operand.prefixes if word.kind == "BIG"]
+    letters = {letter for big in bigs for letter in binds(big) & {a.head for a in (big.sub or ())[:1]}} - set(bound)
+    for later in range(at + 1, len(parts)) if letters else ():
+        atoms = written(parts[later].first, parts[later].last)
+        rebinding = next((p for p, atom in enumerate(atoms) if any(binds(a) & letters for a in nested((atom,)))), None)
+        if any(atom.head in letters for atom in nested(atoms[:rebinding])):
+            reached = later
+        elif rebinding is not None:
+            break
+    return reached
+
+
+def _check_neighbours(left: _Operand, right: _Operand) -> None:
+    """Refuses neighbours that are likely not a product: `x 2`, `2\\frac12`, `5 \\text{ years}`."""
+    if right.prefixes:
+        return
+    if right.base.kind == "NUMBER" and right.power is None and (left.base.kind == "NUMBER" or left.last.plain):
+        raise Unreadable(f"a sign is missing before the number {right.base.first.text}", right.first)
+    words = right.first.text
+    if right.base.kind == "NAME" and right.base.first.match is None:
+        is_unit = left.base.kind == "NUMBER" and right.first.gap and words[1:] and words.isalpha() and words.islower()
+        if right.first.kind == "text" or (is_unit and right.first.plain):
+            raise Unreadable(f'"{words}" may be a unit or a remark: put \\quad before it, or a dot', right.first)
+    is_fraction = words == r"\frac" and all(key(part).isdecimal() for part in right.first.parts)
+    if left.base.kind == "NUMBER" and left.power is None and is_fraction:
+        raise Unreadable("this could be a mixed number or a product: write + or a dot", left.first)
 
 
 def _operands(product: Phrase) -> list[_Operand]:

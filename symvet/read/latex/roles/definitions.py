@@ -18,7 +18,7 @@ from symvet.read.latex.names.declared import Defined, Names, pattern_of, plain_n
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.names.usage import is_probability, run_head
 from symvet.read.latex.outline.scopes import Shown
-from symvet.read.latex.parse.lexer import TermWords, is_label
+from symvet.read.latex.parse.lexer import OPAQUE, TermWords, is_label
 from symvet.read.latex.source import symbols
 
 _INDEX_LETTERS = set("ijklmnrst")
@@ -37,6 +37,8 @@ def new_names(atoms: Atoms, names: Names, paper: Paper) -> set[str]:
             last = word.atoms[-1]
             if word.kind == "NAME" and word.match is None:
                 found.add(key(word.atoms[:-1]) + last.stem if last.stem in paper.survey.families else key(word.atoms))
+            if word.kind in OPAQUE:
+                found |= {"?", *(atom.head for atom in nested(word.atoms) if shapes.is_symbol(atom))}
             for row in (word.inner,) if word.kind == "POWER" else last.parts if word.kind == "COMPOUND" else ():
                 found |= new_names(row, names, paper)
     return found - paper.survey.indices
@@ -77,7 +79,7 @@ def _is_applied(side: Atoms) -> bool:
     """Whether `side` is like `u(x)` or `d(H, E)`, and not a probability or a known function."""
     end = shapes.run_end(side, 0)
     word, rest = "".join(atom.text for atom in side[:end]), side[end:]
-    known = word in symbols.FUNCTIONS or word in symbols.UNKNOWN_FUNCTIONS or is_probability(word, rest[1:-1])
+    known = word in symbols.FUNCTIONS or word in symbols.OPERATORS or is_probability(word, rest[1:-1])
     listed = shapes.is_bracketed(rest) and rest[0].text == "(" and bool(shapes.index_list(rest[1:-1]))
     return shapes.is_symbol(side[0]) and listed and not known and not side[end - 1].primes
 

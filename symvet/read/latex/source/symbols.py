@@ -65,6 +65,15 @@ CANONICAL = _spellings(
     left_brace=r"\{ \lbrace",
     right_brace=r"\} \rbrace",
     fraction=r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+    binomial=r"\binom \dbinom \tbinom",
+    norm=r"\| \Vert \parallel ‖ ∥",
+    integral=r"\int ∫",
+    partial=r"\partial ∂",
+    nabla=r"\nabla ∇",
+    either_sign=r"\pm ±",
+    other_sign=r"\mp ∓",
+    left_angle=r"\langle ⟨",
+    right_angle=r"\rangle ⟩",
     root=r"\sqrt √",
     overline=r"\bar \overline \widebar",
     hat=r"\hat \widehat",
@@ -82,9 +91,10 @@ CANONICAL = _spellings(
 ) | {letter: "\\" + name for letter, name in GREEK.items()}
 
 LETTERS = frozenset("\\" + name for name in GREEK.values()) | _words(
-    r"\varepsilon \vartheta \varphi \varrho \varpi \varkappa \ell"
+    r"""\varepsilon \vartheta \varphi \varrho \varpi \varkappa \varsigma \ell \hbar \imath \jmath \aleph \eth \wp
+    \varGamma \varDelta \varTheta \varLambda \varXi \varPi \varSigma \varPhi \varPsi \varOmega \digamma"""
 )
-ACCENTS = _words(r"\bar \hat \tilde \vec \dot \ddot \check \breve \acute \grave \mathring \underline")
+ACCENTS = _words(r"\bar \hat \tilde \vec \dot \ddot \check \breve \acute \grave \mathring \underline \widecheck")
 WORD_FONTS = _words(r"\mathrm \mathit \mathsf \mathtt \mathnormal \operatorname \mathup")
 SYMBOL_FONTS = _words(r"\mathcal \mathbb \mathbf \mathfrak \mathscr")
 FONT_SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathit", r"\sf": r"\mathsf", r"\cal": r"\mathcal", r"\bf": r"\mathbf"}
@@ -93,14 +103,15 @@ INTERTEXTS = _words(r"\intertext \shortintertext \noalign")
 REFERENCES = _words(r"\ref \eqref \cref \Cref \autoref \cite \citep \citet")
 TRANSPARENT = _words(
     r"""\ensuremath \boxed \mathop \mathbin \mathrel \mathord \mathopen \mathclose \mathinner \smash \lefteqn \substack
-    \mathclap \mathllap \mathrlap \cancel \bcancel \xcancel \shoveleft \shoveright \displaylines \eqalign"""
+    \mathclap \mathllap \mathrlap \shoveleft \shoveright \displaylines \eqalign"""
 )
 SILENT = _words(
     r"""\displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \! \allowbreak
     \relax \qedhere \qed \strut \mathstrut \xspace \protect \displaybreak \nobreak \small \footnotesize \scriptsize
     \tiny \normalsize \large \Large \hline \/ \negthinspace \negmedspace \IEEEnonumber \IEEEyesnumber \MoveEqLeft"""
 ) | frozenset("\u200b\u2060\u2061\u2062\ufeff\u00ad")
-SILENT_WITH_ARGUMENT = _words(r"\label \color \vspace \vphantom \textcolor \footnote \index \cancelto")
+SILENT_WITH_ARGUMENT = _words(r"\label \color \vspace \vphantom \textcolor \footnote \index")
+STROKES = _words(r"\cancel \bcancel \xcancel \sout")
 SPACES = _words(r"\, \; \: \> ~ \thinspace \medspace \thickspace \enspace \space") | {"\\ "}
 GAPS = _words(r"\quad \qquad \hfill")
 GAPS_WITH_ARGUMENT = _words(r"\hspace \phantom \hphantom \mspace")
@@ -109,17 +120,52 @@ SIZES = {
     for size in ("big", "Big", "bigg", "Bigg")
     for side in ("l", "r", "m", "")
 } | {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": ""}
-SIDED_BARS = {r"\lvert": "left", r"\rvert": "right"}
+SIDED_BARS = {r"\lvert": "left", r"\rvert": "right", r"\lVert": "left", r"\rVert": "right"}
+MATRICES = _words("matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array vmatrix Vmatrix")
 
-LABELS = ("*", "**", "+", "-", r"\star", r"\dagger", r"\circ")
+LABELS = (
+    "*",
+    "**",
+    "+",
+    "-",
+    r"\star",
+    r"\dagger",
+    r"\circ",
+    r"\star\star",
+    r"\star \star",
+    r"\bullet",
+    r"\sharp",
+    r"\flat",
+)
+TRANSPOSES = _words(r"\top \intercal \mathsf{T} \mathtt{T} \mathbf{T}")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 CLOSERS = frozenset(BRACKETS.values())
 JOINTS = {r"\cdot": ".", r"\times": "x", "/": "/"}
 FUNCTIONS = {word: name for name, f in theories.FUNCTIONS.items() if f.arity in (1, None) for word in f.words}
-UNKNOWN_FUNCTIONS = _words(
-    "sin cos tan cot sinh cosh tanh logit expit Var var Cov cov Corr corr det lim sup inf erf"
-).difference(FUNCTIONS)
-PROBABILITIES = _words(r"P Pr pr Prob prob \mathbb{P} \mathbf{P} \mathcal{P} Cr cr")
+
+# What is known of the notation that is read as opaque pieces: only where a piece ends, and whether it is a number.
+FENCES = {r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+INTEGRALS = {r"\int": 1, r"\oint": 1, r"\iint": 2, r"\iiint": 3}
+MOMENTS = _words(r"E \mathbb{E} \mathbf{E} \mathsf{E} \mathbb{V} Var var Cov cov Corr corr Cor cor Bias Skew sd SD")
+MATRIX_OPERATORS = _words("tr Tr trace det diag rank vec adj")
+BINDERS = _words(
+    r"""lim limsup liminf plim sup inf min max arg argmin argmax esssup \bigcup \bigcap \bigvee \bigwedge \bigoplus
+    \bigotimes \coprod \nabla \partial"""
+)
+NAMED_OPERATORS = _words(
+    """lim limsup liminf sup inf arg det dim deg ker gcd lg sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos
+    arctan"""
+)
+OPERATORS = (
+    (MOMENTS - {"E"}) | MATRIX_OPERATORS | BINDERS | NAMED_OPERATORS | _words(r"logit expit erf Re Im \Re \Im \#")
+)
+OPERATOR_LETTERS = _words(r"E \Delta")
+"""These are operators, unless the paper uses them as numbers."""
+ORDERS = _words(r"O o \mathcal{O} \Theta \Omega poly polylog")
+PRODUCTS = _words(r"\circ \otimes \odot \bullet \star \diamond \oslash")
+OPERATIONS = _words(r"\oplus \ominus \setminus \backslash \land \lor \bmod \mod \pmod \triangle \uplus \sqcup")
+CONSTANTS = _words(r"\emptyset \varnothing \top \bot")
+PROBABILITIES = _words(r"P Pr pr Prob prob \mathsf{P} \mathbb{P} \mathbf{P} \mathcal{P} Cr cr")
 CREDENCES = _words("Cr cr")
 
 RELATIONS: dict[str, Connective] = {

@@ -1,0 +1,286 @@
+"""Gathers what a paper's formulas show of the sorts of its names, region by region."""
+
+from __future__ import annotations
+
+import re
+
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.remarks import clean
+from symvet.read.latex.names import descriptions
+from symvet.read.latex.names.declared import pattern_of
+from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
+from symvet.read.latex.names.usage import Survey, is_probability, run_head
+from symvet.read.latex.outline.scopes import Directive, Scope, Shown
+from symvet.read.latex.source import symbols
+
+_ARITHMETIC = ("+", "-", r"\pm", r"\mp", *symbols.JOINTS)
+_SETS: tuple[tuple[str, Trait], ...] = (
+    (r"\\math(bb|bf|cal)\{[RCF]\}\^\{.*\\times.*\}|\\mathbb\{S\}.*\^.*", "matrix"),
+    (r"\\math(bb|bf)\{C\}.*", "complex"),
+    (r"(\\math(bb|bf|cal)\{[RZN]\}|\\Re)(_\{[^{}]*\})?\^\{(?![+*-]+\}|1\}).*|[\[(\\].*[\])}]\^\{[a-zA-Z]\}", "vector"),
+    (r"\\\{0,1\\\}|\\\{1,0\\\}", "binary"),
+    (r"\\math(bb|bf)\{[RQ]\}.*|[\[(].*,.*[\])]", "number"),
+    (r"\\mathbb\{N\}(_\{(\+|>0|1|\\ge 1)\}|\^\{[+*]\})?|\\mathbb\{Z\}(_\{(>0|\\ge 1)\}|\^\{\+\})", "size"),
+    (r"\\mathbb\{[NZ]\}.*", "whole number"),
+)
+
+
+def gather(root: Scope, survey: Survey) -> Survey:
+    """`survey`, with its regions filled in."""
+    regions = survey.regions
+    placed: list[tuple[Shown, Region, bool]] = []
+    sections: list[Region] = []
+    theorems: dict[Scope, Region] = {}
+
+    def visit(scope: Scope, theorem: Scope | None, stating: bool) -> None:
+        for item in scope.items:
+            if isinstance(item, Scope):
+                own = item.proves or item if item.kind in ("theorem", "proof") else theorem
+                visit(item, own, item.kind == "theorem" or (stating and item.kind != "proof"))
+            elif isinstance(item, Shown):
+                if not sections or sections[-1].title != (item.section or "the text"):
+                    sections.append(Region(item.section or "the text", regions.paper))
+                region = sections[-1]
+                if theorem:
+                    region = theorems.setdefault(theorem, Region(theorem.name or "a proof", region))
+                placed.append((item, region, stating))
+
+    visit(root, None, False)
+    regions.all = [*sections, *theorems.values()]
+    for shown, region, stating in placed:
+        regions.enter(region, shown.source, shown.start)
+        if stating and not shown.is_display:
+            region.fresh |= {run_head(run) for run in descriptions.subjects(shown.atoms, every_side=True)}
+        for statement in shown.statements:
+            for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
+                _Uses(region, survey, shown.is_display).formula(atoms)
+    descriptions.note([(shown, region) for shown, region, _ in placed], root)
+    _note_directives([item for item in root.walk() if isinstance(item, Directive)], survey)
+    paper = regions.paper
+    if any(region.near(name, "event") for region in regions.all for name in regions.under_small_p):
+        paper.note("p", "event", "it is applied to an event", pattern_of("p")[0])
+    if ("p", "event") in paper.found and ("P", "measure") not in paper.found:
+        regions.events |= regions.under_small_p
+    return survey
+
+
+def _note_directives(directives: list[Directive], survey: Survey) -> None:
+    """What a directive says is in no one section, so its names are the same in all."""
+    paper = survey.regions.paper
+    words = {word for item in directives for word in re.findall(r"[^\W\d_]+", item.text) if item.word != "skip"}
+    for name in survey.bounded:
+        for trait in ("operand", "last factor", "own"):
+            paper.note(name, trait, "its use in a directive", pattern_of(name)[0])
+    for name in survey.sizes:
+        if name in survey.bounded or name.lstrip("\\") in words:
+            paper.note(name, "size", "it ends a range", pattern_of(name)[0])
+            for region in survey.regions.all:
+                region.fresh.discard(name)
+    if any(item.word in ("regular", "network", "event", "independent") for item in directives):
+        paper.note("p", "event", "a directive speaks of events", pattern_of("p")[0])
+
+
+class _Uses:
+    def __init__(self, region: Region, survey: Survey, is_display: bool) -> None:
+        self.region, self.survey, self.is_display = region, survey, is_display
+
+    def _note(self, run: Atoms, trait: Trait, why: str) -> None:
+        names = spellings(run)
+        is_generic = any(a.head in self.survey.indices or a.text in "ijkt" for a in run[-1].sub or ())
+        for name in names if is_generic else names[:1]:
+            self.region.note(name, trait, why, run[0])
+        if trait == "matrix":
+            self.region.note(SCOPE, trait, why, run[0])
+
+    def formula(self, atoms: Atoms) -> None:
+        positions = shapes.outer(atoms, lambda a: shapes.is_relation(a) or a.is_sign(":", "and", ";"))
+        sides = shapes.cut(atoms, positions)
+        listed = shapes.listed_range(atoms)
+        if listed and listed.last and any(atom.is_sign(r"\ldots") for atom in atoms):
+            self._sizes(listed.last)
+        for left, at, right in zip(sides, positions, sides[1:], strict=False):
+            self._related(left, atoms[at], right, atoms[at + len(right) + 1 :][:1])
+        for side in sides:
+            self._row(side, "")
+            bound = {letter.head for atom in nested(side) if shapes.is_big(atom) for letter in atom.sub or ()}
+            if positions and not listed:
+                for letter in shapes.outside_subscripts(side):
+                    if letter.head in self.survey.indices and letter.head not in bound:
+                        self.region.note(letter.head, "free", "", letter)
+            if positions and shapes.is_lone_name(side) and side[-1].sup is None:
+                self._note(side, "last factor", "")
+                if len(side) == 1 and not any(atom.is_sign(".") for atom in atoms):
+                    self._note(side, "own", "it is a side of a relation")
+
+    def _related(self, left: Atoms, sign: Atom, right: Atoms, following: Atoms) -> None:
+        trait: Trait | None = None
+        if sign.text == r"\in":
+            written = key(shapes.split(right, ",")[0])
+            trait = next((trait for form, trait in _SETS if re.fullmatch(form, written)), None)
+        elif sign.text == r"\sim":
+            trait = "binary" if "Bern" in key(right) else "random variable"
+        elif sign.text == ":" and following and following[0].is_sign(r"\to", r"\mapsto"):
+            trait = "function"
+        elif (sign.text in (r"\succ", r"\succeq") and key(right) == "0") or (
+            sign.text == "=" and any(atom.text == r"\matrix" for atom in right[:2])
+        ):
+            trait = "matrix"
+        for run in descriptions.subjects(left) if trait else ():
+            assert trait
+            self._note(run, trait, f"{sign.text} {key(right)[:30]}")
+
+    def _sizes(self, limit: Atoms) -> None:
+        if not any(atom.is_sign("|", "(", "/") or atom.parts for atom in limit):
+            for atom in filter(shapes.is_symbol, limit):
+                self.region.note(atom.head, "size", "it ends a range", atom)
+
+    def _row(self, atoms: Atoms, within: str) -> None:
+        """`within` is "scalar" for a row that must be a number, and "arithmetic" for another part of a term."""
+        pairs, at, inner_until = shapes.partners(atoms), 0, -1
+        if within == "scalar" and any(a.is_sign("|", r"\|", r"\langle") or a.primes or _is_turned(a) for a in atoms):
+            within = "arithmetic"
+        while at < len(atoms):
+            atom, end = atoms[at], shapes.run_end(atoms, at)
+            run, last = atoms[at:end], atoms[end - 1]
+            inside = atoms[end + 1 : pairs[end]] if end in pairs and shapes.is_opener(atoms[end]) else None
+            word = "".join(letter.text for letter in run)
+            if inside is not None and is_probability(word, inside):
+                self._events(word, last, inside)
+                if word != "p":
+                    at = pairs[end] + 1
+                    continue
+            if shapes.is_symbol(atom):
+                self._name(atoms, at, end, inside, within if at > inner_until or not within else "arithmetic")
+                if inside is not None or word in symbols.OPERATORS:
+                    inner_until = max(inner_until, pairs.get(end, len(atoms)))
+            elif shapes.is_big(atom):
+                self._big(atom)
+            elif atom.is_sign(r"\ldots"):
+                for other in atoms[at + 1 : at + 3]:
+                    if other.sub and any(a.stem == other.stem for a in atoms[max(at - 3, 0) : at]):
+                        self._sizes(other.sub)
+            else:
+                self._compound(atom)
+            if word in symbols.MATRIX_OPERATORS or atom.text == r"\matrix" or is_transpose(last.sup or ()):
+                self.region.note(SCOPE, "matrix", f"{last.key[:30]} stands here", last)
+            is_turned = atom.primes or (key(atom.sup or ()) == "T" and "T" not in self.survey.letters)
+            if shapes.is_closer(atom) and is_turned and any(map(shapes.starts_operand, atoms[end : end + 1])):
+                self.region.note(SCOPE, "matrix", "a bracket is transposed here", atom)
+            if last.sup and not shapes.is_big(last) and not last.is_sign(*symbols.INTEGRALS):
+                self._exponent(last, run)
+            at = end
+
+    def _compound(self, atom: Atom) -> None:
+        if atom.text == r"\sqrt" and key(atom.parts[0]) == "-1":
+            self.region.note("i", "constant", "a root of -1 stands here", atom)
+        is_derivative = atom.text == r"\frac" and all(
+            part and part[0].text in ("d", r"\partial") for part in atom.parts
+        )
+        for count, part in enumerate(atom.parts):
+            below = atom.text == r"\frac" and count and not is_derivative
+            self._row(part, "scalar" if below else "arithmetic" if atom.text in (r"\frac", r"\sqrt") else "")
+
+    def _exponent(self, base: Atom, run: Atoms) -> None:
+        script = base.sup or ()
+        if not shapes.is_symbol(base) or run[-1].head == "e":
+            if key(script) not in ("T", "H", "c", "C") and not shapes.is_bracketed(script):
+                self._row(script, "scalar" if base.head != "e" else "arithmetic")
+        elif not shapes.is_lone_name(script):
+            self._row(script, "")
+        if base.head == "e" and not key(script).isdecimal() and key(script) not in symbols.LABELS:
+            self.region.note("e", "constant", "it is raised to a power", base)
+            if any(atom.key == "i" for atom in script) and len(script) > 1:
+                self.region.note("i", "constant", "it stands in an exponent of e", base)
+        elif shapes.is_symbol(base) and key(script) in ("0", "1"):
+            self.region.note(base.stem, "label", f"{base.key} stands here", base)
+        elif base.key == "i^{2}":
+            self.region.note("i", "constant", "it is squared", base)
+
+    def _name(self, atoms: Atoms, at: int, end: int, inside: Atoms | None, within: str) -> None:
+        run, last = atoms[at:end], atoms[end - 1]
+        before, after = atoms[at - 1] if at else None, atoms[end] if end < len(atoms) else None
+        split = len(run) > 1 and all(atom.text in self.survey.letters for atom in run)
+        if is_transpose(last.sup or ()) or (after and self._turns(last, after)):
+            self._note((shapes.unprimed(last),), _array_sort(last), "it is transposed")
+        if last.text == "e" and before and before.text in ("log", "ln", r"\pi"):
+            self.region.note("e", "constant", f"it follows {before.text}", last)
+        if last.text == r"\pi" and last.sub is None and _is_share(atoms, at):
+            self._note(run, "own", "it is used as a share or a profit")
+        for letter in run[:-1] if split else ():
+            self._note((letter,), "operand", "its use in arithmetic")
+        run = run[-1:] if split else run
+        if inside is not None:
+            if _are_arguments(inside) and last.sup is None:
+                self._note(run, "function", f"it is applied to {key(inside)[:20]}")
+                if last.primes:
+                    self._note((*run[:-1], shapes.unprimed(last)), "function", f"{last.key} is applied")
+            return
+        acts = after is not None and shapes.starts_operand(after)
+        follows = before is not None and before.kind != "text" and shapes.ends_operand(before)
+        follows = follows and before is not None and not before.is_sign("|") and not _is_operator(before)
+        joined = any(other and other.is_sign(*_ARITHMETIC) for other in (before, after))
+        if within or split or acts or follows or joined or key(last.sup or ()).isdecimal():
+            if not (acts and _is_operator(last)):
+                self._note(run, "operand", "its use in arithmetic")
+            if not acts:
+                self._note(run, "last factor", "")
+        power = key(last.sup or ())
+        if within == "scalar" or power in (r"\alpha", r"1-\alpha") or (after and _is_offset(atoms[end : end + 3])):
+            self._note(run, "scalar use", "it stands where only a number can")
+
+    def _turns(self, name: Atom, after: Atom) -> bool:
+        """Whether the prime or T on `name` is a transpose, as in X'X."""
+        turned = name.primes == 1 or (key(name.sup or ()) == "T" and "T" not in self.survey.letters)
+        return turned and shapes.starts_operand(after) and (not name.primes or after.key == shapes.unprimed(name).key)
+
+    def _big(self, big: Atom) -> None:
+        condition = shapes.split(big.sub or (), "\\\\")[0]
+        sides = shapes.cut(condition, shapes.outer(condition, shapes.is_relation))
+        for limit in (big.sup or (), *(sides[-1:] if len(sides) > 2 else ())):
+            self._sizes(limit)
+
+    def _events(self, word: str, letter: Atom, inside: Atoms) -> None:
+        regions = self.survey.regions
+        if word == "p":
+            regions.under_small_p |= {atom.head for atom in inside if shapes.is_symbol(atom)}
+            if any(atom.is_sign(r"\neg", r"\land", r"\lor") for atom in inside) or inside[0].is_sign(r"\sim"):
+                regions.paper.note(word, "event", "its events are joined by signs of logic", letter)
+        else:
+            regions.paper.note("P", "measure", "", letter)
+            for part in shapes.split(inside, ",", "|", r"\land", r"\lor", r"\neg"):
+                part = part[0].parts[0] if len(part) == 1 and part[0].text == r"\bar" else part
+                if shapes.is_lone_name(part):
+                    regions.events.add(run_head(part))
+                    self.region.note(run_head(part), "event", f"it stands alone in {word}(..)", part[0])
+
+
+def _is_turned(atom: Atom) -> bool:
+    return atom.sup is not None and (is_transpose(atom.sup) or key(atom.sup) == "T")
+
+
+def _array_sort(name: Atom) -> Trait:
+    return "matrix" if re.search(r"(?<![a-z\\])\\?[A-Z]", name.stem) else "vector"
+
+
+def _is_operator(atom: Atom) -> bool:
+    return atom.text in symbols.OPERATORS or atom.text in symbols.OPERATOR_LETTERS or atom.text == "d"
+
+
+def _is_offset(atoms: Atoms) -> bool:
+    """Whether these start with `+ 1` or `- 2`."""
+    ends = len(atoms) == 2 or (len(atoms) == 3 and not shapes.starts_operand(atoms[2]))
+    return ends and atoms[0].is_sign("+", "-") and atoms[1].kind == "digit" and atoms[1].plain
+
+
+def _are_arguments(inside: Atoms) -> bool:
+    """Whether nobody would put this in brackets as a factor: one symbol, or a list."""
+    lone = shapes.is_lone_name(inside) and len(inside) == 1 and not key(inside[0].sup or ()).isdecimal()
+    return lone or key(inside) in ("0", "1", r"\cdot") or len(shapes.split(inside, ",", ";")) > 1
+
+
+def _is_share(atoms: Atoms, at: int) -> bool:
+    """Whether this pi is a profit or a proportion: it has a letter or a star above it, or stands in `1 - \\pi`."""
+    labelled = any(atom.is_sign("*", r"\star") or atom.text.isupper() for atom in atoms[at].sup or ())
+    before = [atom.text for atom in atoms[max(at - 3, 0) : at]]
+    return labelled or (before[-2:] == ["1", "-"] and not "".join(before[:-2]).isdecimal() and atoms[at].plain)

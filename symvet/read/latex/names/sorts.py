@@ -1,0 +1,198 @@
+"""The sort of each name, with the scope in which it holds and the evidence for it.
+
+Prove in the widest reading. So evidence for a wide sort, such as a matrix or a function, reaches out of its theorem
+and its section, and evidence for a narrow one, such as a size, stays where it is.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+from symvet.document.reading import Sort, Sorted
+from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.source import symbols
+from symvet.read.latex.source.tokens import Source
+
+Shape: TypeAlias = Literal["number", "unknown", "column", "row", "matrix"]
+"""What a term is, as far as products care. An `unknown` is a number, unless it stands beside an array."""
+ARRAYS = ("column", "row", "matrix")
+
+Trait: TypeAlias = Literal[
+    "number", "size", "whole number", "binary", "event", "function", "random variable", "vector", "matrix", "complex",
+    "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure",
+]  # fmt: skip
+"""A sort, or something that a use shows.
+
+scalar use    it stands where only a number can, as in a denominator
+operand       it is added or multiplied, and is a `last factor` if nothing follows that it could act on
+label         its superscripts are labels
+own           it is a name of the paper's own, though it is e, pi or i; otherwise it may be the `constant`
+free          no sum binds it somewhere
+measure       P stands for probability somewhere
+"""
+WIDE: tuple[Trait, ...] = (
+    "function",
+    "random variable",
+    "vector",
+    "matrix",
+    "complex",
+    "label",
+    "own",
+    "free",
+    "binary",
+)
+SCOPE = ""
+"""The name under which is kept what a scope shows of all its names: that it has matrices, say."""
+_SORTS: dict[Trait, Sort] = {"size": "whole number", "binary": "event", "scalar use": "number", "operand": "number"}
+_SORTS |= {sort: sort for sort in ("number", "whole number", "event", "function", "random variable")}
+_SORTS |= {sort: sort for sort in ("vector", "matrix", "complex")}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    why: str
+    at: Atom
+
+
+@dataclass(eq=False)
+class Region:
+    """The paper, a section, or a theorem with its proof. `fresh` has the names that a theorem's statement brings in."""
+
+    title: str
+    outer: Region | None = None
+    found: dict[tuple[str, Trait], Evidence] = field(default_factory=dict)
+    fresh: set[str] = field(default_factory=set)
+    used: dict[tuple[str, Trait], Evidence] = field(default_factory=dict)
+
+    def note(self, name: str, trait: Trait, why: str, at: Atom) -> None:
+        if (name, trait) not in self.found:
+            self.found[name, trait] = Evidence(why, at)
+            if self.outer and trait in WIDE and (name != SCOPE or self.outer.outer):
+                self.outer.note(name, trait, why, at)
+
+    @property
+    def paper(self) -> Region:
+        return self.outer.paper if self.outer else self
+
+    def _near(self) -> Iterator[Region]:
+        yield self
+        if self.outer and self.outer.outer:
+            yield from self.outer._near()
+
+    def _has(self, name: str, trait: Trait) -> bool:
+        if evidence := self.found.get((name, trait)):
+            self.used[name, trait] = evidence
+        return evidence is not None
+
+    def near(self, name: str, *traits: Trait) -> bool:
+        """Whether this theorem or its section shows one of `traits`."""
+        return any(region._has(name, trait) for region in self._near() for trait in traits)
+
+    def anywhere(self, name: str, *traits: Trait) -> bool:
+        return self.near(name, *traits) or any(self.paper._has(name, trait) for trait in traits)
+
+    def whole(self, name: str) -> Trait | None:
+        """Whether `name` is a size or another whole number here."""
+        for region in (*self._near(), self.paper):
+            for trait in ("size", "whole number"):
+                if region._has(name, trait):
+                    return trait
+            if name in region.fresh or (name, "number") in region.found:
+                break
+        return None
+
+    def is_function(self, run: Atoms) -> bool:
+        names = spellings(run, with_stem=True)
+        if any(self.near(name, "function") for name in names):
+            return True
+        return not self.near(names[0], "number", "size") and any(self.anywhere(name, "function") for name in names)
+
+    def is_complex(self, run: Atoms) -> bool:
+        names = spellings(run, with_stem=True)
+        if any(self.near(name, "number", "size", "whole number") for name in names[:1]):
+            return self._has(names[0], "complex")
+        return any(self.anywhere(name, "complex") for name in names)
+
+    def is_number(self, name: str) -> bool:
+        return self.anywhere(name, "number", "size", "whole number", "scalar use", "operand")
+
+    def is_array(self, run: Atoms) -> bool:
+        return any(self.anywhere(name, "matrix", "vector") for name in spellings(run))
+
+    def shape(self, run: Atoms) -> Shape:
+        last, names = run[-1], spellings(run)
+        nucleus = last.parts[0][0] if last.parts and last.parts[0] else last
+        if nucleus is not last and last.text != r"\bar":
+            names += spellings((replace(nucleus, sub=last.sub),))
+        for region in self._near():
+            if found := region._array(names):
+                return found
+            if any(region._has(names[0], trait) for trait in ("number", "size", "whole number")):
+                return "number"
+        font, _, letter = nucleus.text.rstrip("}").rpartition("{")
+        is_capital = len(run) == 1 and bool(re.fullmatch(r"[A-Z]|\\[A-Z][a-z]+", letter))
+        is_entry = len(last.sub or ()) > 1 and all(a.key in "ijkl,123" for a in last.sub or ())
+        if font in (r"\mathbf", r"\mathfrak") or last.text == r"\vec":
+            self.note(names[0], "matrix" if is_capital else "vector", "its font", last)
+            return self._array(names) or "matrix"
+        if is_entry or self.near(names[0], "scalar use"):
+            return "number"
+        if found := self.paper._array(names):
+            return found
+        return "matrix" if is_capital and self.anywhere(SCOPE, "matrix") else "unknown"
+
+    def _array(self, names: list[str]) -> Shape | None:
+        for name in names:
+            if self._has(name, "matrix"):
+                return "matrix"
+            if self._has(name, "vector"):
+                return "column"
+        return None
+
+
+def spellings(run: Atoms, with_stem: bool = False) -> list[str]:
+    """The names under which evidence is kept. What is said of x_i is said of x_j, under `x_`."""
+    last, start = run[-1], key(run[:-1])
+    found = [start + last.head, *[start + last.stem + "_"] * (last.sub is not None)]
+    return found + [start + last.stem] * (with_stem and last.sub is not None)
+
+
+@dataclass
+class Regions:
+    """The region of each place in a paper's files. A model file is in the whole paper."""
+
+    paper: Region = field(default_factory=lambda: Region("the paper"))
+    all: list[Region] = field(default_factory=list)
+    events: set[str] = field(default_factory=set)
+    under_small_p: set[str] = field(default_factory=set)
+    _starts: dict[Source, tuple[list[int], list[Region]]] = field(default_factory=dict)
+
+    def enter(self, region: Region, source: Source, start: int) -> None:
+        starts, regions = self._starts.setdefault(source, ([], []))
+        at = bisect_right(starts, start)
+        starts.insert(at, start)
+        regions.insert(at, region)
+
+    def at(self, atom: Atom) -> Region:
+        starts, regions = self._starts.get(atom.source, ([], []))
+        at = bisect_right(starts, atom.start)
+        return regions[at - 1] if at else self.paper
+
+    def relied_on(self) -> Iterator[Sorted]:
+        """The evidence that settled some reading, once for each name and sort in each region."""
+        for region in (self.paper, *self.all):
+            told = set()
+            for (name, trait), evidence in region.used.items():
+                if trait in _SORTS and (name, _SORTS[trait]) not in told:
+                    told.add((name, _SORTS[trait]))
+                    written = name + "i" * name.endswith("_") or "capital letters"
+                    yield Sorted(written, _SORTS[trait], region.title, evidence.why, evidence.at.place)
+
+
+def is_transpose(script: Atoms) -> bool:
+    """Whether this superscript is sure to be one. An italic T may be a number."""
+    return len(script) == 1 and (script[0].key in symbols.TRANSPOSES or (script[0].key == "T" and script[0].upright))

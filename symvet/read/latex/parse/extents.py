@@ -1,0 +1,135 @@
+"""Where a piece ends that is not understood, and which letters it binds. Where its reach is in doubt, it takes more."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, nested
+from symvet.read.latex.source import symbols
+
+_VAGUE = re.compile(
+    r"const(ant)?s?\.?|cst\.?|h\.? ?o\.? ?t\.?|.*\bterms?\b.*|.*\bconst(ant)?s?\b.*|etc\.?|small|negligible"
+)
+_BETWEEN_TERMS = ("+", "-", r"\pm", r"\mp")
+
+
+def is_vague(atoms: Atoms, at: int) -> bool:
+    """Whether what stands at `at` is another quantity at each place, as O(n) and "const." are."""
+    atom = atoms[at]
+    if atom.kind in ("letter", "text") and len(atom.text) > 2 and _VAGUE.fullmatch(atom.text.lower()):
+        return True
+    if atom.kind == "doubt" or "".join(letter.text for letter in atoms[at : at + 5]) == "const":
+        return True
+    nucleus = atom.parts[0][0] if atom.text == r"\tilde" and atom.parts[0] else atom
+    return nucleus.text in symbols.ORDERS and any(map(shapes.is_opener, atoms[at + 1 : at + 2]))
+
+
+def is_differential(atoms: Atoms, at: int) -> bool:
+    """Whether `at` has a d, and the name of a variable follows."""
+    is_d = atoms[at].kind == "letter" and atoms[at].text == "d" and atoms[at].sub is None and not atoms[at].primes
+    return is_d and at + 1 < len(atoms) and shapes.is_symbol(atoms[at + 1])
+
+
+def binds(atom: Atom) -> set[str]:
+    """The letters that are bound by what stands below an operator."""
+    if not (shapes.is_big(atom) or (atom.text in symbols.BINDERS and atom.text not in (r"\nabla", r"\partial"))):
+        return set()
+    head = shapes.split(atom.sub or (), "\\\\", ":")[0]
+    sides = shapes.cut(head, shapes.outer(head, shapes.is_relation))
+    ordered = len(sides) == 2 and head[len(sides[0])].is_sign("<", r"\ne") and shapes.is_big(atom)
+    named = sides[1:-1] if len(sides) > 2 and not shapes.index_list(sides[0]) else sides if ordered else sides[:1]
+    return {letter.head for side in named for letter in side if shapes.is_symbol(letter)}
+
+
+def bound_within(atoms: Atoms) -> set[str]:
+    """The letters that the operator at the start of `atoms` binds in all of them."""
+    if atoms[0].text in symbols.INTEGRALS and atoms[0].sub is not None and atoms[0].sup is not None:
+        ends = {atom.head for atom in nested((*atoms[0].sub, *atoms[0].sup))}
+        return {atoms[-1].head} - ends if len(atoms) > 2 and is_differential(atoms, len(atoms) - 2) else set()
+    return binds(atoms[0]) & {atom.head for atom in (atoms[0].sub or ())[:1]}
+
+
+class Extents:
+    def __init__(self, atoms: Atoms) -> None:
+        self.atoms, self.pairs = atoms, shapes.partners(atoms)
+
+    def level(self, at: int) -> Iterator[int]:
+        """The positions from `at` on that are in the same brackets as it, and in no others."""
+        while at < len(self.atoms) and not self._closes(self.atoms[at]):
+            yield at
+            at = self.pairs.get(at, at) + 1
+
+    @staticmethod
+    def _closes(atom: Atom) -> bool:
+        return shapes.is_closer(atom) or atom.is_sign(*symbols.FENCES.values())
+
+    def term_ends(self, start: int, in_bars: bool) -> Iterator[int]:
+        """The end of the product that goes on at `start`, and then of each later term of its sum."""
+        atoms, bars, end = self.atoms, 0, start
+        for at in self.level(start):
+            atom, after_operand = atoms[at], at > start and shapes.ends_operand(atoms[at - 1])
+            if atom.is_sign("|", r"\|"):
+                closes = atom.side == "right" or (not atom.side and after_operand and (bars > 0 or in_bars))
+                if closes and not bars:
+                    break
+                bars += -1 if closes else 1
+            elif not bars and (atom.is_sign(",", ";") or shapes.is_relation(atom)):
+                break
+            elif not bars and after_operand and atom.is_sign(*_BETWEEN_TERMS):
+                yield at
+            end = self.pairs.get(at, at) + 1
+        yield end
+
+    def reach(self, start: int, letters: set[str], in_bars: bool) -> int:
+        """How far an operator reaches whose operand is at `start`: to the last term that has one of its `letters`."""
+        ends = self.term_ends(start, in_bars)
+        reached = last = next(ends)
+        for end in ends if letters else ():
+            term = self.atoms[last:end]
+            rebound = set().union(*map(binds, nested(term)))
+            if any(atom.head in letters - rebound for atom in nested(term)):
+                reached = end
+            elif rebound & letters:
+                break
+            last = end
+        return reached
+
+    def integral(self, start: int, in_bars: bool) -> int:
+        """The end of the last differential of the integral at `start`. With none, it reaches as far as it can."""
+        atoms, wanted, end = self.atoms, 0, 0
+        *_, limit = self.term_ends(start + 1, in_bars)
+        for at in self.level(start):
+            if at >= limit or (end and wanted <= 0 and at >= end and not self._goes_on(at)):
+                break
+            wanted += symbols.INTEGRALS.get(atoms[at].text, 0)
+            if at >= end and self._is_measure(at) and atoms[at - 1].text not in symbols.INTEGRALS:
+                end = self.pairs.get(at + 1, at + 1) + 1
+                end = self.pairs[end] + 1 if end in self.pairs and not atoms[end].gap else end
+                wanted -= 1
+        if end and wanted <= 0:
+            return end
+        first = next(self.term_ends(start + 1, in_bars))
+        above = (atom.parts[0] for atom in atoms[start:first] if atom.text == r"\frac")
+        return first if any(is_differential(row, at) for row in above for at in range(len(row))) else limit
+
+    def _is_measure(self, at: int) -> bool:
+        atom = self.atoms[at]
+        return is_differential(self.atoms, at) or (atom.key == "d" and atom.upright and at + 1 < len(self.atoms))
+
+    def _goes_on(self, at: int) -> bool:
+        return self._is_measure(at) or self.atoms[at].is_sign(r"\ldots")
+
+    def norm(self, start: int) -> int | None:
+        """Where the double bar at `start` is closed."""
+        depth = 0
+        for at in self.level(start):
+            if self.atoms[at].is_sign(r"\|"):
+                side = self.atoms[at].side
+                depth += (
+                    -1 if side == "right" or (not side and depth and shapes.ends_operand(self.atoms[at - 1])) else 1
+                )
+                if not depth:
+                    return at
+        return None

@@ -1,0 +1,40 @@
+"""Writes out a relation with \\pm or \\mp as the two that it stands for."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, nested
+
+_SIGNS = {r"\pm": "+-", r"\mp": "-+"}
+
+
+def has_two_signs(atoms: Atoms) -> bool:
+    return any(atom.is_sign(*_SIGNS) for atom in nested(atoms))
+
+
+def with_sign(atoms: Atoms, which: int) -> Atoms:
+    """`atoms` with each upper sign if `which` is 0, and with each lower one if it is 1."""
+    return tuple(
+        replace(
+            atom,
+            text=_SIGNS[atom.text][which] if atom.is_sign(*_SIGNS) else atom.text,
+            parts=tuple(with_sign(part, which) for part in atom.parts),
+            sub=atom.sub and with_sign(atom.sub, which),
+            sup=atom.sup and with_sign(atom.sup, which),
+        )
+        for atom in atoms
+    )
+
+
+def joined_by(left: Atoms, sign: Atom, right: Atoms) -> Literal["and", "or"]:
+    """`x = a \\pm b` says that one of two holds. An identity or a bound holds with both signs."""
+    for side in (left, right):
+        marks = shapes.outer(side, lambda atom: atom.is_sign(*_SIGNS))
+        if marks and marks[0] and shapes.is_number(side[marks[0] + 1 :]) and any(a.is_sign(".") for a in side):
+            raise Unreadable("this may be a margin of error: write it as an interval", side[marks[0]])
+    if sign.text not in ("=", r"\approx", r"\equiv") or (has_two_signs(left) and has_two_signs(right)):
+        return "and"
+    return "or" if has_two_signs(right) or shapes.is_lone_name(right) else "and"

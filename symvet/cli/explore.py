@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -184,52 +184,39 @@ def sign(
     return _Outputs(as_json, latex, output or (), force, templates).run(question)
 
 
-def assumptions(
-    target: Target,
-    assume: Assume = None,
-    network: NetworkText = None,
-    regular: Regular = False,
-    claim: Instead = None,
-    drop: Drop = None,
-    define: Define = None,
-    model: Model = None,
-    as_json: Json = False,
-    latex: AsLatex = False,
-    output: Output = None,
-    force: Force = False,
-    templates: Templates = None,
-    timeout: Timeout = 10.0,
-    budget: Budget = 60.0,
-    jobs: Jobs = None,
-) -> int:
-    """Say which assumptions are unused, needed, or can be weakened."""
-    options = {"claim": claim, "drop": drop or (), "define": define or (), "model": model}
-    question = _Question("assumptions", (target, assume or (), network, regular), options, timeout, budget, jobs)
-    return _Outputs(as_json, latex, output or (), force, templates).run(question)
+def _about_a_claim(name: str, summary: str) -> Callable[..., int]:
+    """A command that has just the common options."""
+
+    def command(
+        target: Target,
+        assume: Assume = None,
+        network: NetworkText = None,
+        regular: Regular = False,
+        claim: Instead = None,
+        drop: Drop = None,
+        define: Define = None,
+        model: Model = None,
+        as_json: Json = False,
+        latex: AsLatex = False,
+        output: Output = None,
+        force: Force = False,
+        templates: Templates = None,
+        timeout: Timeout = 10.0,
+        budget: Budget = 60.0,
+        jobs: Jobs = None,
+    ) -> int:
+        options = {"claim": claim, "drop": drop or (), "define": define or (), "model": model}
+        question = _Question(name, (target, assume or (), network, regular), options, timeout, budget, jobs)
+        return _Outputs(as_json, latex, output or (), force, templates).run(question)
+
+    command.__name__, command.__doc__ = name, summary
+    return command
 
 
-def relax(
-    target: Target,
-    assume: Assume = None,
-    network: NetworkText = None,
-    regular: Regular = False,
-    claim: Instead = None,
-    drop: Drop = None,
-    define: Define = None,
-    model: Model = None,
-    as_json: Json = False,
-    latex: AsLatex = False,
-    output: Output = None,
-    force: Force = False,
-    templates: Templates = None,
-    timeout: Timeout = 10.0,
-    budget: Budget = 60.0,
-    jobs: Jobs = None,
-) -> int:
-    """Find the exact condition for a claim under fewer assumptions, and conditions that mend it."""
-    options = {"claim": claim, "drop": drop or (), "define": define or (), "model": model}
-    question = _Question("relax", (target, assume or (), network, regular), options, timeout, budget, jobs)
-    return _Outputs(as_json, latex, output or (), force, templates).run(question)
+assumptions = _about_a_claim("assumptions", "Say which assumptions are unused, needed, or can be weakened.")
+relax = _about_a_claim(
+    "relax", "Find the exact condition for a claim under fewer assumptions, and conditions that mend it."
+)
 
 
 def region(

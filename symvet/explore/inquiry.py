@@ -93,7 +93,7 @@ class Inquiry:
                     raise
                 result = Result(step, Verdict.UNDECIDED, reason=limit.message)
         self._is_first = False
-        if result.verdict != Verdict.UNDECIDED:
+        if result.verdict != Verdict.UNDECIDED and not result.was_cut_short:
             self._memory[claim, context] = result
         elif self.left <= 0:
             self.ran_out = True

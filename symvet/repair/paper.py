@@ -197,7 +197,7 @@ class Mending:
         key = (steps[0].claim, steps[0].context, steps[0].assumed) if len(steps) == 1 else None
         if key is not None and key not in self.memory:
             result = check_step(steps[0], self.timeout, stages=_STAGES)
-            if result.verdict == Verdict.UNDECIDED:
+            if result.verdict == Verdict.UNDECIDED or result.was_cut_short:
                 return [result]
             self.memory.update({key: result})
         return check_steps(steps, self.timeout, self.jobs, self.memory)

@@ -129,6 +129,7 @@ def test_a_proof_file_is_followed_through_its_imports_even_if_it_starts_broken(w
 
 def test_a_new_file_in_a_folder_is_checked(watch, proof, tmp_path):
     proof('paper.theorem("One").states(x**2 >= 0)', name="paper.py")
+    (tmp_path / "setup.py").write_text("raise SystemExit")
     watching = watch(".")
     assert "1 proved" in watching.next_pass()
     save(tmp_path / "two.py", 'from paper import *\npaper.theorem("Two").states(y**4 >= 0)\n')

@@ -1,0 +1,135 @@
+"""What is accused, and what is not."""
+
+import pytest
+
+from symvet.results.result import exit_status
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "mended"),
+    [
+        ("(u - v)(u + w) = u^2 + u w - u v + v w", "sign", "u^2 + u w - u v - v w"),
+        ("(u + 3 v)^2 = u^2 + 3 u v + 9 v^2", "coefficient", "u^2 + 6 u v + 9 v^2"),
+        ("u^2 (u + v^2) = u^3 + u^2 v^3", "exponent", "u^3 + u^2 v^2"),
+        ("(u + v)(u + w) = u^2 + u w + u v + v v", "letter", None),
+        (r"\sum_{i=1}^n (x_i + 1) = n + \sum_{i=2}^n x_i", "index", r"n + \sum_{i=1}^n x_i"),
+    ],
+)
+def test_a_near_miss_is_refuted_with_its_repair(report_on, line, kind, mended):
+    (result,) = report_on(rf"\[ {line} \]").results
+    assert result.verdict == "refuted"
+    assert kind in result.evidence
+    assert result.counterexample is not None
+    assert result.suggestions
+    assert mended is None or result.suggestions[0].replace(" ", "") == mended.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "y = a + b x",
+        "s = 1 - s",
+        "a x + b y = c",
+        "x^2 = x",
+        "0 = m - n",
+        r"0 = \frac{m - n}{n (1 - n)}",
+        "P(a, b) = P(a) P(b)",
+        r"P(a \mid b) = P(a \mid \bar b)",
+        "u(-x) = u(x)",
+    ],
+)
+def test_a_condition_is_taken_as_given(verdicts, line):
+    assert verdicts(rf"\[ {line} \]") == ["given"]
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        "a (x + e) &= a x + a e \\\\ &= a x",
+        "a (x + w y) &= a x + a w y \\\\ &= a x + a y",
+        "r (x + y) &= r x + r y \\\\ &= 3 x + 3 y",
+        "r (x + y) &= r x + r y \\\\ &= s x + s y",
+    ],
+)
+def test_what_a_premise_in_words_would_explain_is_a_gap(report_on, chain):
+    report = report_on(rf"\begin{{align*}} {chain} \end{{align*}}")
+    gap = report.results[-1]
+    assert (gap.verdict, gap.is_gap) == ("undecided", True)
+    assert gap.counterexample is not None
+    assert exit_status(report.results) == 3
+
+
+def test_a_gap_names_the_independence_that_closes_it(report_on):
+    text = r"\begin{align*} P(s, t) &= P(s) P(t \mid s) \\ &= P(s) P(t) \end{align*}"
+    gap = report_on(text).results[-1]
+    assert gap.is_gap
+    assert [list(map(str, found.events)) for found in gap.remedy.independences] == [["s", "t"]]
+
+
+def test_one_false_line_is_blamed_for_both_its_links(as_marked):
+    report = as_marked(r"""\begin{align*}
+(s + 1)^2 - (s - t) &= s^2 + 2s + 1 - (s - t) \\ %: proved
+ &= s^2 + 2s + 1 - s - t \\ %: refuted
+ &= s^2 + s + 1 + t %: refuted
+\end{align*}
+""")
+    assert {result.blamed.line for result in report.results[1:]} == {3}
+    assert len(report.theorems[0].false_lines) == 1
+
+
+def test_a_consequence_that_contradicts_its_context_is_refuted(as_marked):
+    as_marked(r"""The two prices are
+\[ a = 3, \quad b = 4 \] %: given given
+and so
+\[ a b = 14 \] %: refuted
+""")
+
+
+def test_a_second_example_contradicts_nothing(as_marked):
+    as_marked(r"""With one firm we get
+\[ y = \frac{k - c}{2} \] %: given
+With two firms we get
+\[ y = \frac{k - c}{3} \] %: gap
+""")
+
+
+def test_a_proof_by_contradiction_is_no_slip(verdicts):
+    text = r"Suppose for a contradiction that $x > 1$ and $x^2 = x$. Then \[ 1 < 1 \]"
+    assert "refuted" not in verdicts(text)
+
+
+def test_rounding_on_the_way_is_no_slip(verdicts):
+    assert "refuted" not in verdicts(r"The rate is \[ r = 0.33 \] and so \[ 3 r = 1 \]")
+
+
+def test_mere_algebra_needs_no_near_miss(verdicts):
+    assert verdicts(r"Expanding, \[ (s + t)^3 = s^3 + t^3 \]") == ["refuted"]
+    assert verdicts(r"We require \[ (s + t)^3 = s^3 + t^3 \]") == ["given"]
+
+
+def test_claim_all_gives_the_strict_reading(report_on):
+    refuted, wanting = report_on("% symvet: claim all\n" + r"\[ a + b = c^2 \] \[ x / x = 1 \]").results
+    assert (refuted.verdict, wanting.verdict) == ("refuted", "conditional")
+    assert exit_status([wanting]) == 1
+    assert exit_status(report_on(r"\[ x / x = 1 \]").results) == 3
+
+
+def test_a_theorem_about_names_that_the_paper_constrains_is_not_refuted(verdicts):
+    theorem = r"\begin{theorem} We have $g^3 + h > g$. \end{theorem}"
+    assert verdicts(theorem) == ["refuted"]
+    assert verdicts(r"The growth rate obeys $g \succ h$. " + theorem) == ["gap"]
+
+
+def test_only_a_number_or_a_sign_may_give_values_to_opaque_pieces(as_marked):
+    report = as_marked(r"""\begin{align*}
+3 (\mathrm{H}[q] - \mathrm{D}[q; p]) &= 3 \mathrm{H}[q] + 3 \mathrm{D}[q; p] %: refuted
+\end{align*}
+Expanding,
+\[ \mathrm{D}[q; p] + \mathrm{D}[q; r] = 2 \mathrm{D}[q; p] \] %: gap
+""")
+    assert "giving values" in report.results[0].evidence
+    assert report.results[1].counterexample is None
+
+
+def test_a_step_past_a_limit_does_not_end_the_paper(verdicts):
+    assert verdicts(r"\[ \sum_{j=1}^{90000} \frac{1}{j + z^2} > 0 \] \[ z + z = 2 z \]")[1:] == ["proved"]

@@ -1,5 +1,6 @@
 """Generated derivations, judged by SymPy's exact algebra."""
 
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -42,7 +43,7 @@ def derivation(seed):
         lines[at] = sympy.expand(lines[at]) + random.choice((-2 * term, term, a * term, 1))
     givens = [rf"The model has \[ {name} = {written(value)} \]" for name, value in values.items()]
     rows = [rf"{written(lines[0]) * (not at)} &= {written(line)} \\" for at, line in enumerate(lines[1:])]
-    truths = [sympy.expand((one - other).subs(values)) == 0 for one, other in zip(lines, lines[1:], strict=False)]
+    truths = [sympy.expand((one - other).subs(values)) == 0 for one, other in pairwise(lines)]
     return givens, ["It follows that", r"\begin{align*}", *rows, r"\end{align*}"], truths
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import cast
 
-from symvet.document.errors import Place
+from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula
 from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
-from symvet.document.steps import block_steps
+from symvet.document.steps import Step, block_steps
 from symvet.document.structure import Block, Chain, Claim, Context, Theorem, Unread
 from symvet.document.tree import Node
 from symvet.document.validate import validate

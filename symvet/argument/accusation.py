@@ -17,7 +17,7 @@ from symvet.document.formulas import Formula, Relation, formula
 from symvet.document.terms import bare
 from symvet.document.tree import Node, rewrite
 from symvet.results.remedy import Remedy
-from symvet.results.result import Result
+from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
 from symvet.run.jobs import CHEAP
 
@@ -49,7 +49,7 @@ class Failure:
         mended = Relation(true.right if edit else true.left, claim.operator, claim.right)
         premises = list(dict.fromkeys((*self.outcome.premises, *before.premises)))
         found = self.prover.follows(replace(self.step, claim=mended), premises)
-        return self._refuted(Evidence("it starts from a false line", found.premises)) if found else None
+        return self._refuted(Evidence(FROM_A_FALSE_LINE, found.premises)) if found else None
 
     def carried_on(self, drawn: Collection[Premise]) -> tuple[Result, list[Premise]] | None:
         """Its proof from a false line. One that was `drawn` from earlier lines may stand in for them."""

@@ -104,7 +104,7 @@ class Surroundings:
         if self.step.is_statement and self._is_in_proof(other):
             return all(self._may_serve(root) for root in premise.roots if root.standing != "follows")
         if _environments(other) in self.record.statements:  # its hypotheses are the step's own, where they apply
-            return other.sentence == self.stated.sentence and not other.is_marked
+            return other.sentence == self.stated.sentence and not other.is_supposed
         is_in_passing = other.is_inline and not other.is_marked and premise.subject is None
         return other.position.reaches(self.stated.position) and not (self.step.is_statement and is_in_passing)
 
@@ -164,12 +164,12 @@ class Surroundings:
         word = _gives(given.stated)
         is_naming = given.stated.cue == "giving" and given.names - {word} and word and word not in self._assumed_names
         is_free = bool(is_naming) or not given.names <= self._quantified
-        return is_free and given.formula != self.claim and not (given.stated.is_marked and not is_naming)
+        return is_free and given.formula != self.claim and not (given.stated.is_supposed and not is_naming)
 
     def is_self_contained(self) -> bool:
         """Whether a theorem introduces each of its names, or else nothing in the paper constrains or defines it."""
         stated, record = self.stated, self.record
-        hypotheses = (s for name in names_in(self.claim) for s in record.naming[name] if s.is_marked)
+        hypotheses = (s for name in names_in(self.claim) for s in record.naming[name] if s.is_supposed)
         introduced = frozenset[str]().union(*(s.names for s in hypotheses if _environments(s) == _environments(stated)))
         own = {word_for(name) for name in [subject(self.claim)] if name is not None}
         for word in names_in(self.claim) - introduced:

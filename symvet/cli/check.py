@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symvet.cli.console import Refusal, complain, say, say_exactly, wants_colour
+from symvet.cli.console import Refusal, complain, progress, say, say_exactly, wants_colour
 from symvet.cli.options import AsPrinted, Force, Jobs, Json, Model, Timeout, Verbose
 
 if TYPE_CHECKING:
@@ -81,7 +81,10 @@ def check(
                 from symvet.write.reading import reading_lines
 
                 say([*reading_lines(document), ""])
-            reports[label] = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
+            with progress(label) as told:
+                reports[label] = referee(
+                    document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory, progress=told
+                )
         if diff:
             _print_patch(reports)
         else:

@@ -7,7 +7,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import ParamSpec, TextIO
 
 import typer
@@ -15,6 +17,7 @@ import typer
 P = ParamSpec("P")
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 2, 4, 130
+_SILENT_SECONDS = 1.0
 DEEPEST_RECURSION = 20_000
 """Enough for the printers, which take several calls for each level of the deepest expression allowed."""
 
@@ -51,6 +54,30 @@ def say_exactly(text: str) -> None:
 def complain(message: str) -> None:
     lines = ("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in message.split("\n"))
     _write(sys.stderr, lines)
+
+
+@contextmanager
+def progress(name: str) -> Iterator[Callable[[int, int], None] | None]:
+    """Shows how far a long check has come, on standard error if that is a terminal. The line is wiped at the end."""
+    stream, due, width = sys.stderr, time.monotonic() + _SILENT_SECONDS, 0
+
+    def show(text: str) -> None:
+        nonlocal width
+        with suppress(OSError):
+            print(f"\r{text:{width}}\r", end="", file=stream, flush=True)
+        width = len(text)
+
+    def tell(done: int, count: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SILENT_SECONDS / 10
+            show(f"Checking {ascii(os.path.basename(name))[1:-1][:50]}: {100 * done // count}%")
+
+    try:
+        yield tell if stream and stream.isatty() else None
+    finally:
+        if width:
+            show("")
 
 
 def _write(stream: TextIO | None, lines: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""`symvet init`: a starting model file for a manuscript."""
+"""`symvet init`: what was inferred of a manuscript, as a model file."""
 
 from __future__ import annotations
 
@@ -7,18 +7,33 @@ from typing import Annotated
 
 import typer
 
-from symvet.cli.console import Refusal, say
+from symvet.cli.console import Refusal, progress, say
+from symvet.cli.options import Jobs, Model, Timeout
 
 
-def init(paper: Annotated[Path, typer.Argument(metavar="PATH", help="A .tex, .md, .qmd or .Rmd file.")]) -> int:
-    """Print a starting model file: the events and symbols found, and what needs declaring."""
+def init(
+    paper: Annotated[Path, typer.Argument(metavar="PATH", help="A .tex, .md, .qmd or .Rmd file.")],
+    model: Model = None,
+    timeout: Timeout = 10.0,
+    jobs: Jobs = None,
+) -> int:
+    """Check a manuscript, and print what was taken as given or left tacit, as a model file to read and accept."""
     from symvet.read.folders import MANUSCRIPTS
 
     if paper.suffix.lower() not in MANUSCRIPTS:
         raise Refusal(f"{paper} is not a .tex, .md, .qmd or .Rmd file, and only those take a model file")
 
-    from symvet.cli.starting import starting_model
-    from symvet.write.terminal import printable
+    from symvet.run.workers import warm
 
-    say(map(printable, starting_model(paper).splitlines()))
+    warm(jobs)
+
+    from symvet.argument import referee
+    from symvet.read.latex import read_latex
+    from symvet.write.model import starting_model
+
+    document = read_latex(paper, model)
+    assert document.reading is not None
+    with progress(str(paper)) as told:
+        report = referee(document, timeout=timeout, jobs=jobs, progress=told)
+    say(starting_model(report, document.reading))
     return 0

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symvet.cli.console import Refusal, complain, say, wants_colour
+from symvet.cli.console import Refusal, complain, progress, say, wants_colour
 from symvet.cli.options import AsPrinted, Force, Jobs, Model, Templates, Timeout
 
 if TYPE_CHECKING:
@@ -66,7 +66,9 @@ def report(
         refuse_inputs(paths, read, templates)
         refuse_others(paths, force)
     memory: Memory = {}
-    checked = printed = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory)
+    with progress(target) as told:
+        checked = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory, progress=told)
+    printed = checked
     if checked.errata:  # they give the corrections, so no repair is looked for
         printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs, memory=memory)
     sources = report_files(checked, printed, engine)

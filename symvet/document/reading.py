@@ -10,8 +10,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from symvet.document.errors import Place
-from symvet.document.formulas import Formula
-from symvet.document.stated import Position, Stated
+from symvet.document.stated import Stated
 from symvet.document.terms import Definition
 from symvet.document.tree import Node
 
@@ -87,20 +86,6 @@ class Expression:
 
 
 @dataclass(frozen=True)
-class Premise:
-    """A relation that the paper states at `place`, and that no directive makes a hypothesis.
-
-    `directive` would. If it points at the next formula, it must stand `before` that place.
-    """
-
-    place: Place
-    formula: Formula
-    directive: str
-    before: Place | None
-    position: Position
-
-
-@dataclass(frozen=True)
 class Passage:
     """A display, an inline formula or a directive, and what became of it.
 
@@ -114,13 +99,13 @@ class Passage:
     expressions: tuple[Expression, ...] = ()
     note: str = ""
     signs: tuple[Place, ...] = ()
-    position: Position = Position()
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`others` are the inline formulas and directives that were read, and `unchecked` the inline relations left.
+    """`others` are the inline formulas and directives that have a role, and `unchecked` the inline relations left.
 
+    One of those becomes a step if it follows or is a slip, and then has a result at one of its `signs`.
     `stated` has every relation in the paper's order, and `asides` the sides of those that are no steps.
     `inferred` has the definitions that are written with a plain `=`. What uses one is conditional on its line.
     """
@@ -129,7 +114,6 @@ class Reading:
     others: tuple[Passage, ...] = ()
     unchecked: tuple[Passage, ...] = ()
     texts: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
-    premises: tuple[Premise, ...] = ()
     has_model: bool = False
     file: str = ""
     stated: tuple[Stated, ...] = ()
@@ -146,20 +130,6 @@ class Reading:
     @property
     def expressions(self) -> tuple[Expression, ...]:
         return tuple(found for passage in (*self.displays, *self.others) for found in passage.expressions)
-
-    @cached_property
-    def _positions(self) -> dict[Place, Position]:
-        return {sign: passage.position for passage in (*self.displays, *self.others) for sign in passage.signs}
-
-    def premises_for(self, step: Place) -> list[Premise]:
-        """The premises before the step at this place that would reach it, in the paper's order."""
-        position = self._positions.get(step, Position())
-        return [
-            premise
-            for premise in self.premises
-            if premise.position.reaches(position)
-            if premise.position != position or (premise.place.line, premise.place.column) < (step.line, step.column)
-        ]
 
     def at(self, place: Place) -> Expression | None:
         """The expression of the `Line` or `Claim` with this place."""

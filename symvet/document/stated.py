@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -44,12 +45,15 @@ class Stated:
     sentence    is shared by the relations of one sentence, even in several displays
     link        its place in its chain, from 0. A chain may go on over several displays
     is_marked   the author gives it as a premise: by "let" or "suppose", as a hypothesis, or by a directive
+    is_accepted it is marked by `given`, which changes nothing of what may rest on it
     is_claimed  by `claim` or `claim all`
     is_case     it holds only in a case, an example or a proof by contradiction: "if instead x = 0"
     unread      the words of a hypothesis over it that was not read
     cites       the places of the relations that its sentence or its sign refers to by label or number
-    directive   would assume it. If that points at the next formula, it must stand `before` that place
-    model_line  would assume it, as a line of a model file
+    directive   would accept it as given. If that points at the next formula, it must stand `before` that place
+    model_line  would accept it, as a line of a model file
+    pointer     names its formula after the word "line" in a directive, as in "12 formula 2"
+    reread      gives what `assume` would make of a text there, or None if it would refuse it
     step        is there to check it by, if it is no step of the document: it is inline, or a hypothesis.
                 A relation with neither is only a premise
     """
@@ -68,6 +72,7 @@ class Stated:
     cue: Cue = ""
     is_inline: bool = False
     is_marked: bool = False
+    is_accepted: bool = False
     is_claimed: bool = False
     is_case: bool = False
     unread: tuple[str, ...] = ()
@@ -75,4 +80,11 @@ class Stated:
     directive: str = ""
     before: Place | None = None
     model_line: str = ""
+    pointer: str = ""
+    reread: Callable[[str], Formula | None] | None = field(default=None, repr=False)
     step: Step | None = field(default=None, repr=False)
+
+    @property
+    def is_supposed(self) -> bool:
+        """Whether it is marked as a hypothesis, and not only accepted as a line to start from."""
+        return self.is_marked and not self.is_accepted

@@ -18,6 +18,9 @@ from symvet.results.remedy import Remedy
 from symvet.results.repair import Repair
 from symvet.results.verdict import Verdict
 
+FROM_A_FALSE_LINE = "it starts from a false line"
+"""The evidence against the second link that one false line breaks."""
+
 
 class _NoTruthValue(Displayed):
     def __bool__(self) -> bool:
@@ -39,7 +42,7 @@ class Result(_NoTruthValue):
     erratum         the step rests on a correction
     blamed          refuted: the false line next to this link, or the line or definition that a repair changes
     repairs         refuted: edits that were each proved to mend it, the likeliest first
-    remedy          the independence or earlier display for want of which it fails
+    remedy          the independence for want of which it fails
 
     In a manuscript:
 

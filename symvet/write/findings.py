@@ -4,32 +4,33 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import Place
-from symvet.document.stated import Position
+from symvet.document.reading import Reading
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
 from symvet.document.tree import Node
 from symvet.results.repair import Repair
-from symvet.results.result import ErratumResult, FalseLine, Report, Result, TheoremResult
+from symvet.results.result import FROM_A_FALSE_LINE, ErratumResult, FalseLine, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
-from symvet.write.notes import cause, caveats, shown_point, sides_note
-from symvet.write.phrases import Phrase, as_text, counted, listed
+from symvet.write.notes import cause, caveats, shown_point, sides_note, verdict_word
+from symvet.write.phrases import Phrase, as_text, counted, line_names, listed
 from symvet.write.points import Layout
-from symvet.write.remedies import advice, condition, line_names, merged
+from symvet.write.remedies import accepting, advice, condition, directives
 from symvet.write.repairs import blamed_definitions, repair_notes
 
-MOST_NAMED = 3
-_UNDECLARED = re.compile(r"\b(declare|define it|rests on|the paper defines|symvet knows|unknown event)\b")
+MOST_NAMED, MOST_LINES = 3, 5
+_WORDS = (*dict.fromkeys((Verdict.PROVED, *Verdict)), "gap", "given")
+UNDECLARED = re.compile(r"\b(declare|define it|rests on|the paper defines|symvet knows|unknown event)\b")
 
 
 @dataclass(frozen=True)
 class Finding:
     """Something for the author to look at. It is told in the order of the fields, and is about `content`.
 
-    `results` are the steps that it accounts for.
+    `results` are the steps that it accounts for. In a manuscript, it has the author's `source` and equation `number`.
     """
 
     place: Place
@@ -42,11 +43,14 @@ class Finding:
     remarks: tuple[Phrase, ...] = ()
     content: Node | Unread | None = None
     results: tuple[Result, ...] = field(default=(), compare=False, repr=False)
+    source: str = ""
+    number: str = ""
 
 
-def step_finding(result: Result) -> Finding:
+def step_finding(result: Result, reading: Reading | None = None) -> Finding:
     step = result.step
     place = step.claim.place if isinstance(step.claim, Unread) else step.place
+    line = reading.relation_at(step.place) if reading else None
     return Finding(
         place,
         step.id,
@@ -54,11 +58,22 @@ def step_finding(result: Result) -> Finding:
         result.is_fault,
         tuple(cause(result)),
         shown_point(result, result.counterexample),
-        sides_note(result.sides, step.claim) if result.sides else "",
-        (*_remedy_notes([result], place, "it follows if "), *_repair_notes(result), *caveats(result)),
+        (*_holding(result, reading), sides_note(result.sides, step.claim)) if result.sides else "",
+        (*_remedy_notes([result], place, reading, "it follows if "), *_repair_notes(result), *caveats(result)),
         step.claim,
         (result,),
+        line.source if line else "",
+        line.number if line else "",
     )
+
+
+def _holding(result: Result, reading: Reading | None) -> tuple[Phrase, ...]:
+    """The lines of a manuscript that a slip should have followed from."""
+    places = (found.place for found in result.step.context.assumptions if reading and reading.relation_at(found.place))
+    lines = sorted({replace(place, column=0) for place in places}, key=lambda place: (place.file, place.line))
+    if result.verdict != Verdict.REFUTED or not lines:
+        return ()
+    return line_names(lines, result.step.place, MOST_LINES), " hold, but " if lines[1:] else " holds, but "
 
 
 def _repair_notes(result: Result) -> list[Phrase]:
@@ -67,37 +82,41 @@ def _repair_notes(result: Result) -> list[Phrase]:
     return notes if result.remedy is None else [("if it is a slip, ", note) for note in notes[:1]]
 
 
-def _remedy_notes(results: Sequence[Result], home: Place, lead: Phrase = "") -> list[Phrase]:
-    remedies = [result.remedy for result in results if result.remedy is not None]
-    if not remedies:
-        return []
-    remedy = merged(remedies)
-    if all(found.is_own for found in remedies):
-        forms = " has the form of a definition or a hypothesis", " have the form of definitions or hypotheses"
-        lines = {(result.step.place.file, result.step.place.line) for result in results}
-        told = line_names((result.step.place for result in results), home), forms[len(lines) > 1]
-        return [(*told, ", but nothing says so"), *advice(remedy, home)]
-    says_more = remedy.premises or remedy.independences or remedy.regular or len(results) > 1
-    return [*[(lead, condition(remedy, home))] * bool(says_more), *advice(remedy, home)]
+def _remedy_notes(results: Sequence[Result], home: Place, reading: Reading | None, lead: str) -> list[Phrase]:
+    """What would close a gap, or put a claim that is only conditional right."""
+    first = results[0]
+    if first.remedy:
+        found = directives(results, reading)
+        return [(lead, condition(results, home)), *advice(found, home, first.remedy.in_model)]
+    if reading and first.is_fault:
+        return advice(directives(results, reading), home, reading.has_model)
+    if reading and first.is_gap and (line := reading.relation_at(first.step.place)):
+        return advice(accepting(line), home, reading.has_model, "if it holds for a reason given in words, ")
+    return []
 
 
-def line_finding(line: FalseLine, theorem: TheoremResult) -> Finding:
-    comparison = line.comparison
+def line_finding(line: FalseLine, theorem: TheoremResult, reading: Reading | None = None) -> Finding:
+    comparison, sides = line.comparison, line.comparison.sides
     links = [result for result in theorem.results if result.step.id in line.steps]
     is_next = any(link.step.claim == comparison.step.claim for link in links)
     names = ("the line before" if is_next else "the last true line", "this line")
     names = ("this line", "the line after" if is_next else "the next true line") if line.leads else names
+    written = reading.at(line.line.place) if reading else None
+    stated = reading.relation_at(links[0].step.place) if reading and links else None
+    why = f": {links[0].evidence}" if links and links[0].evidence and not links[0].is_claimed else ""
     return Finding(
         line.line.place,
         named(links) or line.theorem,
         Verdict.REFUTED.value,
         True,
-        ("this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1),),
+        ("this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1) + why,),
         shown_point(comparison, comparison.counterexample),
-        sides_note(comparison.sides, comparison.step.claim, names) if comparison.sides else "",
+        (*_holding(comparison, reading), sides_note(sides, comparison.step.claim, names)) if sides else "",
         tuple(repair_notes(links[0]) if links else ()),
         line.line.content,
         tuple(links),
+        written.source if written else "",
+        stated.number if stated else "",
     )
 
 
@@ -133,114 +152,99 @@ def erratum_failure(found: ErratumResult) -> Finding:
     return Finding(found.erratum.place, f"{found.theorem}, erratum", "fails", True, tuple(notes))
 
 
-def theorem_findings(theorem: TheoremResult) -> list[Finding]:
+def theorem_findings(theorem: TheoremResult, reading: Reading | None = None) -> list[Finding]:
     """In the order of the steps. A false line stands for all the links that it breaks."""
     found: list[Finding] = []
     pending = lines_to_blame(theorem)
     explained = {name for line in pending for name in line.steps}
     for result in theorem.results:
         while pending and result.step.id in pending[0].steps:
-            found.append(line_finding(pending.pop(0), theorem))
+            found.append(line_finding(pending.pop(0), theorem, reading))
         if result.step.id not in explained and (result.is_fault or result.verdict.is_open):
-            found.append(step_finding(result))
-    return found + [line_finding(line, theorem) for line in pending]
+            if result.evidence == FROM_A_FALSE_LINE and found and found[-1].label == Verdict.REFUTED:
+                found[-1] = replace(found[-1], subject=named(both := (*found[-1].results, result)), results=both)
+            else:
+                found.append(step_finding(result, reading))
+    return found + [line_finding(line, theorem, reading) for line in pending]
 
 
 def findings(report: Report) -> list[Finding]:
-    """One for each cause. Steps that follow from a refuted line are told with that line."""
-    separate = [finding for theorem in report.theorems for finding in theorem_findings(theorem)]
+    """One for each cause. Steps that rest on a refuted line are told with that line."""
+    reading = report.document.reading
+    separate = [finding for theorem in report.theorems for finding in theorem_findings(theorem, reading)]
     for repair, mended in blamed_definitions(report):
         own = [at for at, finding in enumerate(separate) if any(r is m for r in finding.results for m in mended)]
-        separate[own[0]] = _definition_finding(repair, mended)
+        separate[own[0]] = _definition_finding(repair, mended, reading)
         separate = [finding for at, finding in enumerate(separate) if at not in own[1:]]
-    remedies = (result.remedy for result in report.results if result.remedy and not result.remedy.is_own)
-    needed = {premise.position for remedy in remedies for premise in remedy.premises}
-    roots: dict[Place, Hashable] = {}
     groups: dict[Hashable, list[Finding]] = {}
     for at, finding in enumerate(separate):
-        shared = _cause(finding, at, roots, needed)
-        groups.setdefault(shared, []).append(finding)
-        roots |= {result.step.place: shared for result in finding.results}
-    found = [_joined(*group) for group in groups.values()]
+        groups.setdefault(_cause(finding, at), []).append(finding)
+    resting: dict[Place, list[Place]] = {}
+    for result in report.results:
+        for line in result.rests_on:
+            resting.setdefault(line.place, []).append(result.step.place)
+    found = [_with_dependants(_joined(reading, *group), resting) for group in groups.values()]
     return found + [erratum_failure(erratum) for erratum in report.errata if not erratum.passed]
 
 
-def _definition_finding(repair: Repair, mended: Sequence[Result]) -> Finding:
-    first = step_finding(mended[0])
+def _with_dependants(finding: Finding, resting: Mapping[Place, list[Place]]) -> Finding:
+    later = [place for result in finding.results for place in resting.get(result.step.place, ())]
+    if not later:
+        return finding
+    lead = "the slip is carried on in " if finding.label == Verdict.REFUTED else "it is relied on in "
+    return replace(finding, remarks=(*finding.remarks, (lead, line_names(later, finding.place, MOST_LINES))))
+
+
+def _definition_finding(repair: Repair, mended: Sequence[Result], reading: Reading | None) -> Finding:
     lines = line_names((result.step.place for result in mended), repair.place)
     note = "this definition makes the step" + "s" * (len(mended) > 1) + " on ", lines, " false"
-    notes = ((*note, "; take the first" * (len(mended) > 1)),)
-    remarks = tuple(repair_notes(mended[0]))
-    results = tuple(replace(result, remedy=None) for result in mended)
-    return replace(first, place=repair.place, subject=_subject(mended), notes=notes, remarks=remarks, results=results)
+    written = reading.defining(repair.definition) if reading and repair.definition else None
+    return replace(
+        step_finding(mended[0], reading),
+        place=repair.place,
+        subject=_subject(mended),
+        notes=((*note, "; take the first" * (len(mended) > 1)),),
+        remarks=tuple(repair_notes(mended[0])),
+        results=tuple(replace(result, remedy=None) for result in mended),
+        source=f"{repair.name} = {written.source}" if written else "",
+        number="",
+    )
 
 
 def _subject(results: Sequence[Result]) -> str:
     return named(results) if len(results) <= MOST_NAMED else f"{results[0].step.id} and {len(results) - 1} more"
 
 
-def _cause(finding: Finding, at: int, roots: dict[Place, Hashable], needed: Set[Position]) -> Hashable:
-    """What findings with one cause share. `roots` has that for each earlier step.
-
-    Displays that only stipulate are one finding, but for those that are `needed` by later steps.
-    """
-    claim, remedy = finding.content, finding.results[0].remedy if finding.results else None
+def _cause(finding: Finding, at: int) -> Hashable:
+    """What findings with one cause share."""
+    claim, first = finding.content, finding.results[0] if finding.results else None
     if isinstance(claim, Unread):
-        return claim.cause if _UNDECLARED.search(claim.cause) else claim
-    if finding.label == Verdict.VACUOUS:
-        (result,) = finding.results
-        return tuple(a for a in result.step.context.assumptions if a.name in result.uses) or at
-    if remedy is None:
-        return at
-    if remedy.is_own:
-        position = remedy.premises[0].position
-        return position if position in needed else "stipulated"
-    if len(causes := {roots[p.place] for p in remedy.premises if p.place in roots}) == 1:
-        return causes.pop()
-    if remedy.premises or remedy.independences:
-        return remedy.premises, tuple(dict.fromkeys(frozenset(found.events) for found in remedy.independences))
-    return remedy
+        return claim.cause if UNDECLARED.search(claim.cause) else claim
+    if first is not None and finding.label == Verdict.VACUOUS:
+        return tuple(a for a in first.step.context.assumptions if a.name in first.uses) or at
+    if first is not None and first.remedy:
+        return finding.label, tuple(dict.fromkeys(frozenset(found.events) for found in first.remedy.independences))
+    return (first.rests_on, first.tacit) if first is not None and (first.rests_on or first.tacit) else at
 
 
-def _joined(first: Finding, *others: Finding) -> Finding:
+def _joined(reading: Reading | None, first: Finding, *others: Finding) -> Finding:
     if not others:
         return first
-    results = tuple(result for finding in (first, *others) for result in finding.results)
-    home = first.place
-    own = [result for result in results if result.remedy is not None and result.remedy.is_own]
-    lacking = [result for result in results if result.remedy is not None and not result.remedy.is_own]
+    results, home = tuple(result for finding in (first, *others) for result in finding.results), first.place
     elsewhere = [f.place for f in others if (f.place.file, f.place.line) != (home.file, home.line)]
     same: list[Phrase] = [("the same goes for ", line_names(elsewhere, home))] if elsewhere else []
-    if not own and not lacking:
-        remarks = (*first.remarks, *same)
-    elif len(lacking) == len(results):
-        remarks = (*same, *_remedy_notes(lacking, home, "each step follows if "), *_repair_notes(results[0]))
+    if results[0].remedy or results[0].needs:
+        remarks = (*same, *_remedy_notes(results, home, reading, "each step follows if "), *_repair_notes(results[0]))
     else:
-        lines = line_names((result.step.place for result in lacking), home)
-        lead = (
-            ("the step on ", lines, " follows if ") if len(lacking) == 1 else ("each step on ", lines, " follows if ")
-        )
-        opening = _remedy_notes(own, home)[:1] if own else first.remarks
-        following = _remedy_notes(lacking, home, lead)[:1]
-        remarks = (*opening, *following, *advice(merged([r.remedy for r in results if r.remedy]), home))
-        if any(result.repairs for result in first.results) and all(result.repairs for result in lacking):
-            carried = (("on ", line_names([r.step.place], home), ", ", repair_notes(r)[0]) for r in lacking)
-            remarks = (*opening, *carried, *remarks[len(opening) :])
+        remarks = (*first.remarks, *same)
     return replace(first, subject=_subject(results), remarks=remarks, results=results)
-
-
-def equation_number(result: Result, report: Report) -> str:
-    """That of the row on which a step ends, if it has one."""
-    step, reading = result.step, report.document.reading
-    stated = reading and reading.relation_at(step.place)
-    return stated.number if stated else step.block.number if step.block else ""
 
 
 def tally(results: Iterable[Result]) -> str:
     """`12 proved, 1 refuted`."""
-    counts = Counter(result.verdict for result in results)
-    order = sorted(counts, key=lambda verdict: (verdict != Verdict.PROVED, list(Verdict).index(verdict)))
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in order)
+    counts = Counter(map(verdict_word, results))
+    names = {"given": "taken as given", "gap": "gaps" if counts["gap"] > 1 else "gap"}
+    return ", ".join(f"{counts[word]} {names.get(word, word)}" for word in _WORDS if counts[word])
 
 
 def short_name(step: Step, article: str = "") -> str:
@@ -267,11 +271,12 @@ def proof_faults(theorem: TheoremResult) -> list[str]:
     explained = {name for line in blamed for name in line.steps}
     steps = [r for r in theorem.results if not r.step.is_statement and r.step.id not in explained]
     lacking = sum(result.verdict == Verdict.REFUTED and result.remedy is not None for result in steps)
-    counts: Counter[Verdict] = Counter(result.verdict for result in steps if result.verdict != Verdict.PROVED)
+    counts = Counter(verdict_word(result) for result in steps if result.verdict != Verdict.PROVED)
     false = len(blamed) + counts.pop(Verdict.REFUTED, 0) - lacking
     lines = [counted(false, "false line")] if false else []
     lines += [counted(lacking, "step that fails", "steps that fail") + " without a hypothesis"] if lacking else []
-    return lines + [counted(counts[verdict], f"{verdict} step") for verdict in Verdict if counts[verdict]]
+    nouns = {"gap": "gap", "given": "given line"}
+    return lines + [counted(counts[word], nouns.get(word, f"{word} step")) for word in _WORDS if counts[word]]
 
 
 def false_as_printed(theorem: TheoremResult, report: Report) -> bool:

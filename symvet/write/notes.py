@@ -11,7 +11,7 @@ from symvet.kernel.numbers import Real
 from symvet.results.evidence import Point, Sides
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, listed
+from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, line_names, listed
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
 
@@ -63,11 +63,18 @@ def cause(result: Result) -> list[Phrase]:
             notes.append(("the assumption ", clash[0], " can never hold"))
         else:
             notes.append(("the assumptions contradict each other", (": ", listed(clash)) if clash else ""))
-    if result.needs:
-        notes.append(("true wherever it is defined, but to be defined it needs ", listed(map(tidied, result.needs))))
+    if result.rests_on:
+        notes.append(("it rests on ", line_names((line.place for line in result.rests_on), step.place)))
+    if needs := result.tacit if result.rests_on else result.needs:
+        lead = (
+            "to be defined it needs " if result.rests_on else "true wherever it is defined, but to be defined it needs "
+        )
+        notes.append((lead, listed(map(tidied, needs))))
+    notes += [result.evidence] * bool(result.evidence)
     if result.reason:
         words = result.reason.removesuffix(f" {step.claim}")
-        notes.append(words if words == result.reason or isinstance(step.claim, Unread) else (words, " ", step.claim))
+        words, is_whole = "a gap: " * result.is_gap + words, words == result.reason
+        notes.append(words if is_whole or isinstance(step.claim, Unread) else (words, " ", step.claim))
     elif isinstance(step.claim, Unread):
         notes.append(step.claim.cause)
     elif step.assumed:
@@ -80,7 +87,7 @@ def caveats(result: Result) -> list[Phrase]:
     notes: list[Phrase] = []
     if result.checked_by == "z3":
         notes.append("this rests on Z3: the kernel has no certificate to check")
-    if result.rounded and result.verdict == Verdict.PROVED:
+    if result.rounded and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
         notes.append("rounded: the two sides agree only to the digits given")
     return notes
 
@@ -105,6 +112,11 @@ def checker(result: Result) -> str:
     """The verdict, with who vouches for it."""
     by = {"kernel": " (checked by the kernel)", "z3": " (by Z3)", None: ""}[result.checked_by]
     return result.verdict.value + (by if result.verdict == Verdict.PROVED else "")
+
+
+def verdict_word(result: Result) -> str:
+    """The verdict for a margin."""
+    return "given" if result.inferred else "gap" if result.is_gap else result.verdict.value
 
 
 def further(step: Step, usual: Context) -> list[Phrase]:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import TypeAlias
 
+from symvet.document.errors import Place
 from symvet.document.structure import Context, Latex
 from symvet.document.terms import Neg, Term, Var, product, term, total
 from symvet.document.tree import Node
@@ -54,6 +55,24 @@ def listed(items: Iterable[Phrase], last: str = " and ") -> Phrase:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def line_names(places: Iterable[Place], home: Place, most: int | None = None) -> Phrase:
+    """`lines 3 and 7`. A line in another file than `home` has that file's name."""
+    names = list(
+        dict.fromkeys(
+            str(place.line) if place.file == home.file else f"{place.line} of {place.file.rpartition('/')[2]}"
+            for place in places
+        )
+    )
+    shown = names if most is None or len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"]
+    return "line " if len(names) == 1 else "lines ", listed(shown)
+
+
+def one_line(source: str, most: int | None = None) -> str:
+    """An author's text, without its line breaks."""
+    text = " ".join(source.split())
+    return text if most is None or len(text) <= most else text[: most - 3] + "..."
 
 
 def spans(numbers: Iterable[int]) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symvet.document.errors import Place
 from symvet.document.reading import Expression, Passage
+from symvet.document.stated import Stated
 from symvet.document.steps import document_steps
 from symvet.document.structure import Document, Unread
+from symvet.write.phrases import one_line
 from symvet.write.terminal import clipped, printable, short_path
 
 
@@ -27,7 +29,10 @@ def reading_lines(document: Document) -> list[str]:
         claims.setdefault(step.place, []).extend(told)
     passages = [(passage, f"display, {passage.status}") for passage in reading.displays]
     passages += [(passage, passage.status) for passage in reading.others]
-    passages += [(passage, "inline, not checked") for passage in reading.unchecked]
+    for passage in reading.unchecked:
+        own = list(filter(None, map(reading.relation_at, passage.signs)))
+        claims |= {line.place: [_inline(line)] for line in own}
+        passages.append((passage, f"inline, {_fate(own)}"))
     files = list(reading.texts)
     lines = []
     for passage, status in sorted(passages, key=lambda pair: _order(pair[0].place, files)):
@@ -35,6 +40,21 @@ def reading_lines(document: Document) -> list[str]:
         lines.append(f"{place}: {status}" + f" ({passage.note})" * bool(passage.note))
         lines += (f"  {clipped(line)}" for line in _understood(passage, claims))
     return [printable(line) for line in lines]
+
+
+def _inline(line: Stated) -> str:
+    claim = line.step.claim if line.step else line.formula
+    return f"unread: {claim.cause}" if isinstance(claim, Unread) else str(claim or one_line(line.source))
+
+
+def _fate(lines: Sequence[Stated]) -> str:
+    """What becomes of the relations of an inline formula."""
+    read = [line for line in lines if line.formula is not None and line.cue != "mention"]
+    if not read:
+        return "not checked"
+    return (
+        "assumed" if all(line.is_marked for line in read) else "a step if it follows or is a slip, and else a premise"
+    )
 
 
 def _order(place: Place, files: list[str]) -> tuple[int, int, int]:

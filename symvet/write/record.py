@@ -12,10 +12,9 @@ from symvet.document.stated import Stated
 from symvet.document.structure import Unread
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.evidence import Factorisation, Point, Sides
-from symvet.results.remedy import Remedy
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, exit_status
-from symvet.write.coverage import display_counts
-from symvet.write.findings import equation_number, findings
+from symvet.write.coverage import display_counts, givens, unchecked_inline
+from symvet.write.findings import findings
 from symvet.write.phrases import as_text, exact
 from symvet.write.remedies import condition, directives
 from symvet.write.shortening import tidied
@@ -43,7 +42,7 @@ def reports_record(reports: Iterable[Report]) -> Record:
     errata = [erratum for report in found for erratum in report.errata]
     return {
         "version": VERSION,
-        "steps": [step_record(r, equation_number(r, report)) for report in found for r in report.results],
+        "steps": [step_record(r, report.document.reading) for report in found for r in report.results],
         "theorems": [
             {"name": t.theorem.name, "verdict": t.verdict, "corrected": t.corrected, **_place(t.theorem.place)}
             for t in theorems
@@ -60,8 +59,9 @@ def reports_record(reports: Iterable[Report]) -> Record:
     }
 
 
-def step_record(result: Result, number: str = "") -> Record:
+def step_record(result: Result, reading: Reading | None = None) -> Record:
     step = result.step
+    line = reading.relation_at(step.place) if reading else None
     return {
         "id": step.id,
         "theorem": step.theorem,
@@ -76,10 +76,10 @@ def step_record(result: Result, number: str = "") -> Record:
         "gap": result.is_gap,
         "evidence": result.evidence,
         "fault": result.is_fault,
-        "number": number,
+        "number": line.number if line else step.block.number if step.block else "",
         "blamed_line": result.blamed.line if result.blamed else None,
         "suggestions": list(result.suggestions),
-        "remedy": result.remedy and _remedy(result.remedy, step.place),
+        "remedy": _remedy(result, reading) if result.remedy or result.rests_on or result.tacit else None,
         "erratum": result.erratum,
         "claim": step.claim.source if isinstance(step.claim, Unread) else str(step.claim),
         "statement": step.is_statement,
@@ -106,14 +106,16 @@ def _manuscript(report: Report, reading: Reading) -> Record:
     return {
         "file": reading.file,
         "displays": {status.replace(" ", "_"): count for status, count in display_counts(report).items()},
-        "unchecked_inline": [{**_place(passage.place), "source": passage.source} for passage in reading.unchecked],
+        "givens": [_line(line) for line in givens(report)],
+        "unchecked_inline": [{**_place(found.place), "source": found.source} for found in unchecked_inline(report)],
     }
 
 
-def _remedy(remedy: Remedy, home: Place) -> Record:
+def _remedy(result: Result, reading: Reading | None) -> Record:
+    found = directives([result], reading)
     return {
-        "follows_if": as_text(condition(remedy, home)),
-        "directives": [{"text": text, "before": before and _place(before)} for text, before in directives(remedy)],
+        "follows_if": as_text(condition([result], result.step.place)),
+        "directives": [{"text": text, "before": before and _place(before)} for text, before in found],
     }
 
 

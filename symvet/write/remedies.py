@@ -2,70 +2,96 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from symvet.document.errors import Place
+from symvet.document.formulas import ForAll, Formula
 from symvet.document.independence import Independence
 from symvet.document.latex import own_latex
-from symvet.document.reading import Premise
-from symvet.document.tree import Node, walk
-from symvet.results.remedy import Remedy
-from symvet.write.phrases import Code, Phrase, listed
+from symvet.document.reading import Reading
+from symvet.document.stated import Stated
+from symvet.document.terms import Bracket
+from symvet.document.tree import Node, rewrite, walk
+from symvet.results.result import Result
+from symvet.write.phrases import Code, Phrase, line_names, listed
 from symvet.write.shortening import tidied
 
 
-def merged(remedies: Sequence[Remedy]) -> Remedy:
-    """All that any of `remedies` asks for."""
-    return Remedy(
-        tuple(dict.fromkeys(premise for remedy in remedies for premise in remedy.premises)),
-        tuple(dict.fromkeys(found for remedy in remedies for found in remedy.independences)),
-        any(remedy.regular for remedy in remedies),
-        tuple(dict.fromkeys(tidied(need) for remedy in remedies for need in remedy.needs)),
-        remedies[0].in_model,
-    )
+class Directive(NamedTuple):
+    """One that points at the next formula must stand `before` that place."""
+
+    text: str
+    before: Place | None = None
 
 
-def directives(remedy: Remedy) -> list[tuple[str, Place | None]]:
-    """Each directive, with the display that it must stand before if it points at the next one."""
-    found: list[tuple[str, Place | None]] = [(premise.directive, premise.before) for premise in remedy.premises]
-    for independence in remedy.independences:
-        sides = (", ".join(map(_written, side)) for side in (independence.events, independence.given) if side)
-        found.append((f"independent {' | '.join(sides)}", None))
-    found += [("regular", None)] * remedy.regular
-    return list(dict.fromkeys([*found, *((f"assume {_written(tidied(need))}", None) for need in remedy.needs)]))
+def independences(results: Iterable[Result]) -> list[Independence]:
+    return list(dict.fromkeys(found for result in results if result.remedy for found in result.remedy.independences))
 
 
-def _written(node: Node) -> str:
+def independent(found: Independence) -> Directive:
+    sides = (", ".join(map(_event, side)) for side in (found.events, found.given) if side)
+    return Directive(f"independent {' | '.join(sides)}")
+
+
+def _event(node: Node) -> str:
     """In the plain syntax, unless a name has a spelling that only LaTeX can give."""
-    return (
-        f"${own_latex(node)}$" if any(getattr(part, "latex", "") not in ("", "P") for part in walk(node)) else str(node)
-    )
+    return f"${own_latex(node)}$" if any(getattr(part, "latex", "") for part in walk(node)) else str(node)
 
 
-def line_names(places: Iterable[Place], home: Place) -> Phrase:
-    """`lines 3 and 7`. A line in another file than `home` has that file's name."""
-    names = dict.fromkeys(
-        str(place.line) if place.file == home.file else f"{place.line} of {place.file.rpartition('/')[2]}"
-        for place in places
-    )
-    return "line " if len(names) == 1 else "lines ", listed(names)
+def accepting(line: Stated) -> list[Directive]:
+    return [Directive(line.directive, line.before)] if line.directive else []
 
 
-def condition(remedy: Remedy, home: Place) -> Phrase:
+def spelling(need: Formula, line: Stated) -> str:
+    """What to put after `assume` so that it is read as `need` at `line`. Empty if nothing is."""
+    body, ranges = need, ""
+    while isinstance(body, ForAll):
+        body, ranges = body.body, f"{ranges} for {body.index} = {body.first}..{body.last}"
+    for text in (f"${own_latex(body)}${ranges}", str(need)):
+        read = line.reread(text) if line.reread and text.isprintable() and not re.search(r"\s[#%]|-->", text) else None
+        if read is not None and _plainly(read) == _plainly(need):
+            return text
+    return ""
+
+
+def _plainly(formula: Formula) -> str:
+    return str(rewrite(tidied(formula), lambda node: node.children[0] if isinstance(node, Bracket) else node))
+
+
+def on_lines(lines: Iterable[Stated]) -> str:
+    pointers = dict.fromkeys(line.pointer for line in lines)
+    return f"on line{'s' * (len(pointers) > 1)} {', '.join(pointers)}"
+
+
+def directives(results: Sequence[Result], reading: Reading | None) -> list[Directive]:
+    """Those that would close these gaps, or accept all that these steps are conditional on."""
+    found = [independent(independence) for independence in independences(results)]
+    for result in results if reading else ():
+        found += (directive for line in result.rests_on for directive in accepting(line))
+        found += _assuming(result, reading.relation_at(result.step.place) if reading else None)
+    return list(dict.fromkeys(found))
+
+
+def _assuming(result: Result, line: Stated | None) -> Iterator[Directive]:
+    for need in map(tidied, result.tacit):
+        if line is None or not line.pointer:
+            yield Directive(f"assume {need}")
+        elif text := spelling(need, line):
+            yield Directive(f"assume {text} {'on next' if line.before else on_lines([line])}", line.before)
+
+
+def condition(results: Sequence[Result], home: Place) -> Phrase:
     """What follows "if"."""
-    parts = [_assumed(remedy.premises, home)] if remedy.premises else []
-    for events in dict.fromkeys(found.events for found in remedy.independences):
-        cases = [found for found in remedy.independences if found.events == events]
+    lines = {(line.place.file, line.place.line): line.place for result in results for line in result.rests_on}
+    verb = " holds" if len(lines) == 1 else " hold"
+    parts: list[Phrase] = [(line_names(lines.values(), home), verb)] if lines else []
+    wanted = independences(results)
+    for events in dict.fromkeys(found.events for found in wanted):
+        cases = [found for found in wanted if found.events == events]
         parts.append((listed(events), " are independent", listed(map(_given, cases), " and")))
-    parts += ["no probability is 0 or 1"] * remedy.regular
-    return listed([*parts, *map(tidied, remedy.needs)], ", and ")
-
-
-def _assumed(premises: Sequence[Premise], home: Place) -> Phrase:
-    lines = {(premise.place.file, premise.place.line) for premise in premises}
-    return line_names((premise.place for premise in premises), home), " is assumed" if len(
-        lines
-    ) == 1 else " are assumed"
+    return listed([*parts, *dict.fromkeys(tidied(need) for result in results for need in result.tacit)], ", and ")
 
 
 def _given(independence: Independence) -> Phrase:
@@ -73,14 +99,15 @@ def _given(independence: Independence) -> Phrase:
     return (" given ", given[0] if len(given) == 1 else ("(", listed(given, ", "), ")")) if given else ""
 
 
-def advice(remedy: Remedy, home: Place) -> list[Phrase]:
-    """A line for each directive, written as it goes into the model file or the paper."""
-    lines: list[Phrase] = []
-    for directive, before in directives(remedy):
-        if remedy.in_model:
-            lines.append(("add to the model: ", Code(directive)))
-            continue
-        is_latex = (before or home).file.lower().endswith(".tex")
-        comment = f"% symvet: {directive}" if is_latex else f"<!-- symvet: {directive} -->"
-        lines.append(("add", (" above ", line_names([before], home)) if before else "", ": ", Code(comment)))
-    return [("if that is meant, ", lines[0]), *(("also ", line) for line in lines[1:])]
+def addition(directive: Directive, home: Place, in_model: bool) -> Phrase:
+    """The directive as it goes into the model file or the paper."""
+    text, before = directive
+    if in_model:
+        return "add to the model: ", Code(text)
+    comment = f"% symvet: {text}" if (before or home).file.lower().endswith(".tex") else f"<!-- symvet: {text} -->"
+    return "add", (" above ", line_names([before], home)) if before else "", ": ", Code(comment)
+
+
+def advice(found: Iterable[Directive], home: Place, in_model: bool, lead: str = "if that is meant, ") -> list[Phrase]:
+    """A line for each directive."""
+    return [("also " if at else lead, addition(directive, home, in_model)) for at, directive in enumerate(found)]

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symvet.document.errors import Place
+from symvet.document.reading import Reading
 from symvet.document.structure import Context, Unread
 from symvet.results.evidence import Factorisation
 from symvet.results.result import Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
-from symvet.write.coverage import coverage
+from symvet.write.coverage import coverage, givens, tacit_conditions
 from symvet.write.factors import SIGNS, described, grounds, grouped, is_long, legible, powered
 from symvet.write.findings import (
     Finding,
@@ -29,12 +30,14 @@ from symvet.write.findings import (
     tally,
 )
 from symvet.write.notes import checker, implied_note, shown_point, support
-from symvet.write.phrases import as_text, counted, listed
+from symvet.write.overview import is_in_source, paragraph, suggestions
+from symvet.write.phrases import as_text, counted, line_names, listed, one_line
 from symvet.write.points import Layout
 from symvet.write.story import Move
 
 WIDTH = 100
 LONGEST_FORMULA = 2000
+_MOST_BROKEN = 3
 _RED, _GREEN, _YELLOW = 31, 32, 33
 
 
@@ -154,54 +157,124 @@ class Terminal:
         return [self._painted(checker(result)), *map(printable, _indented(details) + proof)]
 
     def report(self, report: Report, name: str) -> list[str]:
+        if reading := report.document.reading:
+            return self._manuscript(report, reading, name)
         return [
             *(self._steps(report) if self.verbose else self.finding_lines(findings(report))),
             *self.summary(report, name),
         ]
 
     def summary(self, report: Report, name: str) -> list[str]:
-        """The errata, how each theorem stands, and the totals."""
+        """The errata, how each theorem stands, and the totals. For a manuscript, one paragraph."""
+        if reading := report.document.reading:
+            return _overview(report, reading, findings(report), name)
         lines = []
         for found in report.errata:
             if found.passed:
                 lines.append(self._heading(found.erratum.place, f"{found.theorem}, erratum", "confirmed"))
                 lines += _indented(textwrap.wrap(printable(found.erratum.note), WIDTH - 2))
-        lines += [""] * bool(lines)
+        return [*lines, *[""] * bool(lines), *self._theorems(report), *map(printable, _totals(report, name))]
+
+    def _theorems(self, report: Report) -> Iterator[str]:
         theorems = [theorem for theorem in report.theorems if theorem.results or not theorem.theorem.is_text]
         width = min(40, max((len(printable(theorem.theorem.name)) for theorem in theorems), default=0))
         for theorem in theorems:
-            lines.append(f"{printable(theorem.theorem.name):{width}}  {self._painted(standing(theorem, report))}")
-        return [*lines, *[""] * bool(theorems), *map(printable, _totals(report, name))]
+            told = self._painted(standing(theorem, report), any(result.is_fault for result in theorem.results))
+            yield f"{printable(theorem.theorem.name):{width}}  {told}"
+        yield from [""] * bool(theorems)
+
+    def _manuscript(self, report: Report, reading: Reading, name: str) -> list[str]:
+        """The slips, the places where reading broke off, and the overview. With `verbose`, the lists come first."""
+        found = findings(report)
+        lines = list(self._lists(report, reading, found)) if self.verbose else []
+        lines += self.finding_lines(finding for finding in found if finding.is_fault)
+        broken = [result for result in report.results if is_in_source(result, reading)]
+        shown = broken if self.verbose or len(broken) <= _MOST_BROKEN + 1 else broken[:_MOST_BROKEN]
+        lines += (printable(f"{_where(result.step.place)}{result.reason}") for result in shown)
+        lines += [f"and {len(broken) - len(shown)} more places could not be read"] * (shown is not broken)
+        lines += [""] * bool(broken) + _overview(report, reading, found, name, hints_at_lists=not self.verbose)
+        for suggestion in suggestions(report, reading, found, short_path(reading.file)):
+            lines += ["", *_wrapped(suggestion[0]), *map(printable, suggestion[1:])]
+        return lines
+
+    def _lists(self, report: Report, reading: Reading, found: Sequence[Finding]) -> Iterator[str]:
+        settled = (r for r in report.results if not (r.is_fault or r.verdict.is_open or r.inferred))
+        left = [f for f in found if not (f.is_fault or is_in_source(f.results[0], reading))]
+        taken = (f"{_where(line.place)}{_numbered(line.number)}{one_line(line.source)}" for line in givens(report))
+        tacit = (
+            f"{need}, for {as_text(line_names((result.step.place for result in own), Place(reading.file)))}"
+            for need, own in tacit_conditions(report)
+        )
+        gaps = [finding for finding in left if finding.results[0].is_gap]
+        for title, lines in {
+            "Verified or assumed": [line for result in settled for line in self._step(result)],
+            "Taken as given": [printable(clipped(line)) for line in taken],
+            "Tacit conditions": [printable(clipped(line)) for line in tacit],
+            "Gaps": list(self.finding_lines(gaps)),
+            "Undecided": list(self.finding_lines(f for f in left if f.label == Verdict.UNDECIDED and f not in gaps)),
+            "Unread": list(self.finding_lines(f for f in left if f.label == Verdict.UNREAD)),
+            "Theorems and sections": [*self._theorems(report), coverage(report)[0]],
+        }.items():
+            yield from [f"== {title}", *lines, *[""] * bool(lines[-1])] if lines else ()
+        yield from ["== Faults"] * any(finding.is_fault for finding in found)
 
     def finding_lines(self, found: Iterable[Finding]) -> Iterator[str]:
         for finding in found:
-            yield self._heading(finding.place, finding.subject, finding.label)
-            yield from map(printable, _indented(finding_details(finding)))
+            number = f", equation ({finding.number})" * bool(finding.number)
+            yield self._heading(finding.place, finding.subject + number, finding.label, finding.is_fault)
+            quoted = [f"  {clipped(one_line(finding.source))}"] * bool(finding.source)
+            yield from map(printable, _indented([*quoted, *finding_details(finding)]))
             yield ""
 
     def _steps(self, report: Report) -> Iterator[str]:
         for theorem in report.theorems:
             for result in theorem.results:
-                step = result.step
-                claim = step.claim.source if isinstance(step.claim, Unread) else clipped(str(step.claim))
-                notes = finding_details(step_finding(result))
-                yield self._heading(step.place, step.id, checker(result) + ", as corrected" * result.erratum)
-                yield from map(printable, _indented([claim, *notes, *proof_lines(result)]))
+                yield from self._step(result)
             yield ""
             yield from self.finding_lines(line_finding(line, theorem) for line in lines_to_blame(theorem))
         yield from self.finding_lines(erratum_failure(found) for found in report.errata if not found.passed)
 
-    def _heading(self, place: Place, subject: str, label: str) -> str:
-        where = f"{Place(short_path(place.file), place.line)}: " if place.file else ""
-        return f"{printable(where + subject)}  {self._painted(label)}"
+    def _step(self, result: Result) -> Iterator[str]:
+        step = result.step
+        claim = step.claim.source if isinstance(step.claim, Unread) else clipped(str(step.claim))
+        yield self._heading(step.place, step.id, checker(result) + ", as corrected" * result.erratum, result.is_fault)
+        yield from map(printable, _indented([claim, *finding_details(step_finding(result)), *proof_lines(result)]))
 
-    def _painted(self, verdict: str) -> str:
+    def _heading(self, place: Place, subject: str, label: str, is_fault: bool = True) -> str:
+        return f"{printable(_where(place) + subject)}  {self._painted(label, is_fault)}"
+
+    def _painted(self, verdict: str, is_fault: bool = True) -> str:
         def paint(word: re.Match[str]) -> str:
-            shade = _GREEN if word["good"] else _RED if word["bad"] else _YELLOW
+            shade = _GREEN if word["good"] else _RED if word["bad"] and is_fault else _YELLOW
             return f"\x1b[{shade}m{word[0]}\x1b[0m"
 
         words = r"(?P<good>proved|confirmed)|(?P<bad>refuted|conditional|vacuous|fails|false)|undecided|unread|assumed"
         return re.sub(words, paint, verdict) if self.colour else verdict
+
+
+def _where(place: Place) -> str:
+    return f"{Place(short_path(place.file), place.line)}: " if place.file else ""
+
+
+def _numbered(number: str) -> str:
+    return f"({number}) " if number else ""
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(printable(text), WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _overview(
+    report: Report, reading: Reading, found: Sequence[Finding], name: str, hints_at_lists: bool = False
+) -> list[str]:
+    has_lists = hints_at_lists and any(result.verdict.is_open or result.inferred for result in report.results)
+    sentences = [*paragraph(report, reading, found), *_unsearched(report), *["-v lists them all."] * has_lists]
+    return _wrapped(f"{name}: {' '.join(sentences)}")
+
+
+def _unsearched(report: Report) -> list[str]:
+    left = counted(len(report.unsearched), "refuted step")
+    return [f"No repair was looked for in {left}: mend the first ones and check again."] * bool(report.unsearched)
 
 
 def _totals(report: Report, name: str) -> Iterator[str]:
@@ -209,12 +282,10 @@ def _totals(report: Report, name: str) -> Iterator[str]:
     title = name + ", as printed" * report.as_printed
     if not results:
         yield f"{title}: no steps were found, so nothing is proved."
-        yield from coverage(report)
         return
     passed = sum(found.passed for found in report.errata)
     errata = f" {passed} of {counted(len(report.errata), 'erratum', 'errata')} confirmed." if report.errata else ""
     yield f"{title}: {counted(len(results), 'step')}: {tally(results)}.{errata}"
-    yield from coverage(report)
     for lead, names in (
         ("Resting on Z3, not on the kernel", [r.step.id for r in results if r.checked_by == "z3"]),
         ("Equal only when rounded", [r.step.id for r in results if r.rounded and r.verdict == Verdict.PROVED]),
@@ -222,9 +293,7 @@ def _totals(report: Report, name: str) -> Iterator[str]:
     ):
         if names:
             yield f"{lead}: {'; '.join(names[:8])}" + (f"; and {len(names) - 8} more." if names[8:] else ".")
-    if report.unsearched:
-        left = counted(len(report.unsearched), "refuted step")
-        yield f"No repair was looked for in {left}: mend the first ones and check again."
+    yield from _unsearched(report)
     corrected = [theorem.theorem.name for theorem in report.theorems if theorem.corrected and not report.as_printed]
     if corrected:
         yield f"Corrected statements: {', '.join(corrected)}. To check the printed forms, add --as-printed."

@@ -28,12 +28,9 @@ from symvet.read.latex.roles.hypotheses import survey_of
 from symvet.read.latex.roles.phrases import paraphrase
 
 
-def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False) -> Document:
-    """The paper at `path`, under its own directives and those in the file `model`.
-
-    Directives that are suggested are those of a model file if there is one, or if it is read `for_model`.
-    """
-    has_model = for_model or model is not None
+def read_latex(path: Path, model: Path | None = None) -> Document:
+    """The paper at `path`, under its own directives and those in the file `model`."""
+    has_model = model is not None
     try:
         outline, sources = outline_of(path, model, paraphrase)
         survey = gather(outline.root, survey_of(outline.root))
@@ -43,6 +40,6 @@ def read_latex(path: Path, model: Path | None = None, *, for_model: bool = False
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
-    reading = Reading(*passages, texts, tuple(assembly.premises.found), has_model, str(path), *relations)
+    reading = Reading(*passages, texts, has_model, str(path), *relations)
     reading = replace(reading, sorts=tuple(survey.regions.relied_on()))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

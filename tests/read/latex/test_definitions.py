@@ -103,7 +103,7 @@ def test_a_value_for_one_occasion_defines_nothing(read, text):
 def test_a_function_that_no_word_defines_is_inferred(read):
     document = read("Given $w$, utility is\n" r"\[ u(w) = w^2 \] Let $v(w) = 2w$. \[ u(a) \ge v(0) \]")
     ((definition, line),) = document.reading.inferred.items()
-    assert (str(definition.body), line.place.line, line.model_line) == ("w^2", 2, "define line 2 formula 1")
+    assert (str(definition.body), line.place.line, line.model_line) == ("w^2", 2, "given line 2 formula 1")
     assert not read(Path(document.reading.file).read_text(), line.model_line).reading.inferred
 
 

@@ -114,14 +114,12 @@ CROWDED = r"""Take $0 < a < 1$ and $b > 2$, \[ 2c = d \] with $k \bowtie 2 = m$.
   \Rightarrow 4q &= 2r \end{align}"""
 
 
-@pytest.mark.parametrize("label", ["", ' "named"'])
-def test_a_model_line_points_at_one_relation(stated, label):
+@pytest.mark.parametrize("verb", ["given", "assume", 'assume "named"'])
+def test_a_model_line_points_at_one_relation(stated, verb):
     found = [one for one in stated(CROWDED) if "implies" not in str(one.formula)]
     assert len(found) == 12
     for one in found:
-        marked = [
-            other for other in stated(CROWDED, one.model_line.replace("assume", "assume" + label)) if other.is_marked
-        ]
+        marked = [other for other in stated(CROWDED, one.model_line.replace("given", verb)) if other.is_marked]
         assert [other.place for other in marked] == [one.place]
 
 

@@ -17,7 +17,6 @@ from symvet.document.structure import Block, Chain, Claim, Context, Theorem, Unr
 from symvet.document.tree import Node
 from symvet.document.validate import validate
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
-from symvet.read.latex.build.premises import Premises
 from symvet.read.latex.build.relations import Relations, Written
 from symvet.read.latex.outline.scopes import Directive, Fault, Scope, Shown
 from symvet.read.latex.roles.assignment import Plan
@@ -38,7 +37,6 @@ class _Draft:
 class Assembly:
     def __init__(self, plan: Plan, has_model: bool, faults: Sequence[Fault]) -> None:
         self.plan = plan
-        self.premises = Premises(plan, has_model)
         self.relations = Relations(plan, has_model)
         self._written: dict[Place, Written] = {}
         self._valued: set[Node] = set()
@@ -107,7 +105,7 @@ class Assembly:
                 )
             else:
                 for block, passage in directive_blocks(item, self.plan):
-                    self.others.append(_placed(passage, [block] if block else [], position))
+                    self.others.append(_placed(passage, [block] if block else []))
                     self._add([block] if block else [], item, draft, stating)
                     for step in block_steps([block] if block else []):
                         is_read = isinstance(step.claim, Formula) and not step.alternatives
@@ -168,20 +166,17 @@ class Assembly:
         for defined in job.definitions.values():
             self.relations.defined(defined, position)
         self._endings[shown] = conversion.previous
-        passage = _placed(conversion.passage, conversion.blocks, position)
+        passage = _placed(conversion.passage, conversion.blocks)
         if shown.is_display:
             self._previous = conversion.previous
             self.displays.append(passage)
-            if job.role != "assume":
-                self.premises.displayed(shown, conversion.blocks, context_of(job.state), position)
             return conversion.blocks
         if job.role or job.link or (job.definitions and not asides):
             self.others.append(passage)
         else:
-            self.unchecked.append(Passage(shown.place, shown.text, "skipped", tuple(conversion.expressions)))
-            self.premises.inline(shown, position)
+            self.unchecked.append(replace(passage, status="skipped", signs=tuple(asides)))
         return conversion.blocks
 
 
-def _placed(passage: Passage, blocks: list[Block], position: Position) -> Passage:
-    return replace(passage, signs=tuple(step.place for step in block_steps(blocks)), position=position)
+def _placed(passage: Passage, blocks: list[Block]) -> Passage:
+    return replace(passage, signs=tuple(step.place for step in block_steps(blocks)))

@@ -77,7 +77,7 @@ class Conversion:
         shown, job, hypotheses = self.shown, self.job, self.plan.hypotheses
         self._definitions()
         resting = hypotheses.resting.get(shown, [])
-        context = context_of(job.state, *(hypotheses.stated[given] for given in resting))
+        context = context_of(job.state, *(hypotheses.stated[given] for given in resting), *job.provisos)
         if shown in hypotheses.stated:
             self.expressions += (recorded(shown.atoms, found.formula) for found in hypotheses.stated[shown].assumptions)
         if fault := hypotheses.faults.get(shown):

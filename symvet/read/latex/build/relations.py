@@ -1,16 +1,18 @@
-"""The record of every relation that a paper states, with what its words say and the directive that would assume it."""
+"""The record of every relation that a paper states, with what its words say and the directive that would accept it."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypedDict
 
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Run
 from symvet.document.formulas import Formula, Relation
-from symvet.document.latex import latex
 from symvet.document.stated import Position, Stated
 from symvet.document.steps import Step
 from symvet.document.terms import Definition, Element, Var
@@ -36,6 +38,13 @@ class Written:
     sign: Atom | None = None
     link: int = 0
     defines: bool = False
+
+
+class _Pointing(TypedDict, total=False):
+    directive: str
+    before: Place | None
+    model_line: str
+    pointer: str
 
 
 class Relations:
@@ -66,14 +75,13 @@ class Relations:
         if shown in hypotheses.doubtful:
             cue, is_assumed, is_aside = "mention", False, False
         is_said = wording.is_marked and not job.role and cue in ("", "giving")
-        is_strict = job.is_strict and is_step and not (step.assumed or is_said)
+        is_accepted = not job.given.isdisjoint((None, written.sign)) and not (is_assumed or is_said or job.is_claimed)
+        is_strict = job.is_strict and is_step and not (step.assumed or is_said or is_accepted)
         if written.sign and written.sign.text == r"\equiv" and cue != "mention" and not job.role:
             cue = "giving"
         if wording.item or shown in hypotheses.confined:
             own = position.order if shown in hypotheses.confined else wording.item
             position = replace(position, scopes=(*position.scopes, -2 * own - (shown in hypotheses.confined)))
-        model_line = self._by_line(shown, written)
-        directive, before = (model_line, None) if self.has_model else self._by_comment(shown, written, formula)
         offset = (written.sign or next(iter(written.atoms), None) or shown).start
         self._citing[len(self.found)] = shown.cites
         self.found.append(
@@ -91,13 +99,13 @@ class Relations:
                 link=written.link,
                 cue="giving" if is_assumed or written.defines else cue,
                 is_inline=not shown.is_display,
-                is_marked=is_assumed or (is_said and not written.defines),
+                is_marked=is_assumed or is_accepted or (is_said and not written.defines),
+                is_accepted=is_accepted,
                 is_claimed=(job.is_claimed or is_strict) and not is_assumed,
                 unread=() if is_assumed else hypotheses.unread(shown),
                 is_case=wording.is_case and not job.role,
-                directive=directive,
-                before=before,
-                model_line=model_line,
+                reread=partial(hypotheses.reread, shown),
+                **self._pointing(shown, written.sign),
                 step=step if is_aside else None,
             )
         )
@@ -119,22 +127,22 @@ class Relations:
             yield from (found.place for found in labelled if found.position.order == order and found is not citing)
 
     def defined(self, defined: Defined, position: Position) -> None:
-        if equation := self.plan.inferred.get(defined):
+        equation = self.plan.inferred.get(defined)
+        if equation and self.plan.jobs[equation.shown].given.isdisjoint((None, equation.sign)):
             shown, sign = equation.shown, equation.sign
-            sentence, line = self.plan.wording[shown].sentence, self._by_line(shown, Written((), ""))
+            sentence = self.plan.wording[shown].sentence
             self._inferred[defined] = Stated(
                 sign.place,
                 None,
                 position,
                 sign.source.text[equation.name[0].start : equation.body[-1].end],
-                shown.number,
+                shown.number_at(sign.start) or shown.number,
                 shown.section,
                 group=sentence,
                 sentence=sentence,
                 cue="giving",
-                directive=line.replace("assume", "define", 1) if self.has_model else "define next",
-                before=None if self.has_model else shown.place,
-                model_line=line.replace("assume", "define", 1),
+                is_inline=not shown.is_display,
+                **self._pointing(shown, sign),
             )
 
     @property
@@ -183,29 +191,23 @@ class Relations:
             for row in (*(() if shapes.is_symbol(atom) else atom.parts), atom.sup or ()):
                 yield from self._names(row, names, within)
 
-    def _by_comment(self, shown: Shown, written: Written, formula: Formula | None) -> tuple[str, Place | None]:
-        """A comment on the line above can point only at the first formula of a line."""
-        if self._on_line[shown.place.file, shown.place.line][0] is shown:
-            return f"assume next{_which(shown, written)}", shown.place
-        return (f"assume ${latex(formula)}$", None) if formula is not None else ("", None)
-
-    def _by_line(self, shown: Shown, written: Written) -> str:
-        sign = written.sign if written.sign in shown.signs else None
+    def _pointing(self, shown: Shown, sign: Atom | None) -> _Pointing:
+        """How directives name a relation. A comment on the line above can point only at the first formula of a line."""
+        sign = sign if sign in shown.signs else None
         place = sign.place if sign and sign.source is shown.source else shown.place
-        beside = self._on_line[place.file, place.line]
-        if shown not in beside:
-            return ""
+        beside, paper = self._on_line[place.file, place.line], self.plan.root.place.file
+        file = "" if place.file == paper else os.path.relpath(place.file, os.path.dirname(paper) or ".") + ":"
+        if shown not in beside or re.search(r"[\s,$]|:.", file):
+            return {}
         is_alone = sign and shown.is_display and sum(other.place.line == place.line for other in shown.signs) == 1
         is_whole = not sign and len({other.place.line for other in shown.signs}) > 1
         formula = f" formula {beside.index(shown) + 1}" * (len(beside) > 1 or is_whole)
-        paper = self.plan.root.place.file
-        file = "" if place.file == paper else os.path.relpath(place.file, os.path.dirname(paper) or ".") + ":"
-        return f"assume line {file}{place.line}{formula}{'' if is_alone and not formula else _which(shown, written)}"
-
-
-def _which(shown: Shown, written: Written) -> str:
-    is_one_of_many = written.sign in shown.signs and len(shown.signs) > 1
-    return f" relation {shown.signs.index(written.sign) + 1}" if written.sign and is_one_of_many else ""
+        which = f" relation {shown.signs.index(sign) + 1}" if sign and len(shown.signs) > 1 else ""
+        pointer = f"{file}{place.line}{formula}"
+        line = f"given line {pointer}{'' if is_alone and not formula else which}"
+        if self.has_model or self._on_line[shown.place.file, shown.place.line][0] is not shown:
+            return _Pointing(directive=line, model_line=line, pointer=pointer)
+        return _Pointing(directive=f"given next{which}", before=shown.place, model_line=line, pointer=pointer)
 
 
 def names_in(*nodes: Node) -> frozenset[str]:

@@ -22,7 +22,17 @@ from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.outline.model import LINE, lines_named, shown_in
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles import definitions, prose
-from symvet.read.latex.roles.directives import CLAIM_ALL, Change, Declaration, State, misuse, renaming, supposing
+from symvet.read.latex.roles.directives import (
+    CLAIM_ALL,
+    ON_LINES,
+    Change,
+    Declaration,
+    Hypothesis,
+    State,
+    misuse,
+    renaming,
+    supposing,
+)
 from symvet.read.latex.roles.equations import Equation, Equations
 from symvet.read.latex.roles.hypotheses import Hypotheses, mentioned
 from symvet.read.latex.roles.wording import Narration
@@ -44,7 +54,7 @@ _DECLARING = (
 _UNCLAIMED = "skip unclaimed"
 _LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
 _POINTING = re.compile(
-    rf"(?P<verb>assume|claim|define|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
+    rf"(?P<verb>assume|claim|define|given|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
 )
 _RELATION = re.compile(r"^relation\s+(\d{1,6})\b")
 _SIGN = r"(?P<sign>sign|iff|implies|[<>!~]=|[=<>])"
@@ -57,6 +67,7 @@ class Job:
 
     `definitions` are by the position of their statement, and that of the defined name among its sides.
     `supposed` has the signs of the relations that are assumed, if the others are not, and `labels` their names.
+    `given` has the signs of those that are accepted as given, and None if all are. `provisos` hold in it alone.
     `trusted` has a reason for each link that is taken on trust, counted from 1, or under 0 for all.
     It `is_strict` under `claim all`, and `is_linked` if a later formula follows from it by a `link`.
     """
@@ -68,6 +79,8 @@ class Job:
     whole: bool = False
     supposed: set[Atom] = field(default_factory=set)
     labels: dict[Atom, str] = field(default_factory=dict)
+    given: set[Atom | None] = field(default_factory=set)
+    provisos: list[Hypothesis] = field(default_factory=list)
     trusted: dict[int, str] = field(default_factory=dict)
     definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
     link: tuple[Shown, Connective] | None = None
@@ -155,6 +168,9 @@ class Plan:
             self.jobs[after].link = before, "has the sign of" if found["sign"] == "sign" else found["sign"]  # type: ignore[assignment]
             self.jobs[before].is_linked |= found["sign"] in ("iff", "implies")
             return
+        if limited := ON_LINES.fullmatch(directive.text):
+            self._limit(directive, limited, at)
+            return
         found = _POINTING.fullmatch(directive.text)
         if found and found["line"]:
             targets = shown_in(self.root, lines_named(found, directive, paper), place)
@@ -175,6 +191,10 @@ class Plan:
                 job.ranges = _RELATION.sub("", rest)
                 self._chosen[directive] = signs
                 self.hypotheses.check_ranges(job.ranges, directive)
+            elif found and directive.word == "given":
+                if found["label"] or _RELATION.sub("", rest):
+                    raise misuse(directive)
+                job.given.update(_chosen_signs(found, target, place) or [None])
             elif directive.word == "skip":
                 job.role, job.note = "skip", rest
             elif directive.word == "trust":
@@ -191,6 +211,18 @@ class Plan:
                 )
                 job.is_claimed = job.role == "claim"
                 self.hypotheses.check_ranges(job.ranges, directive)
+
+    def _limit(self, directive: Directive, limited: re.Match[str], at: int) -> None:
+        """Adds an assumption to the formulas that it names, and to no others."""
+        self._targets[directive] = []
+        targets = [] if limited["lines"] else [self._beside(at, 1, displays=False)]
+        for named in limited["lines"].split(",") if limited["lines"] else ():
+            if not (found := re.fullmatch(LINE, f"line {named.strip()}")):
+                raise InputError("name the lines as in `on lines 7, 9-12, proofs.tex:3`", directive.place)
+            targets += shown_in(self.root, lines_named(found, directive, self.root.place.file), directive.place)
+        assumed = replace(directive, text=limited["assumed"])
+        for target in dict.fromkeys(targets):
+            self.jobs[target].provisos.append(self.hypotheses.proviso(assumed, target))
 
     def _explicit(self, shown: Shown, names: Names) -> Iterator[Defined]:
         job = self.jobs[shown]

@@ -43,6 +43,7 @@ USAGE = {
     "alias": r"alias $\vec f$ = f",
     "define": "define B = P(e|c)/P(e|~c)",
     "assume": "assume P(c|h) > P(c|~h)",
+    "given": "given line 12 relation 2",
     "independent": "independent a, b | h",
     "claim": "claim P(h|e) > P(h)",
     "link": "link line 134 = line 150",
@@ -53,6 +54,7 @@ USAGE = {
 }
 CLAIM_ALL = "claim all"
 _NAMED = rf"\s*(?P<name>{IDENTIFIER.pattern})?(?:\[(?P<indices>[^\]]*)\])?\s*(?:\$(?P<latex>[^$]+)\$)?\s*"
+ON_LINES = re.compile(r"(?P<assumed>assume\s.*\S)\s+on\s+(?:next|lines?\s+(?P<lines>[^$]+))")
 FOR = re.compile(
     r"\s*,?\s*\bfor\s+(?P<indices>[\w\s,']+?)\s*=\s*(?P<first>[^=]+?)\s*\.\.\s*(?P<last>[^=]+?)\s*(?=,?\s*\bfor\b|$)"
 )

@@ -29,9 +29,19 @@ from symvet.read.latex.names.usage import Survey
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, readings
 from symvet.read.latex.roles import definitions, prose
-from symvet.read.latex.roles.directives import CLAIM_ALL, FOR, Declaration, Hypothesis, State, latex_in, misuse
+from symvet.read.latex.roles.directives import (
+    CLAIM_ALL,
+    FOR,
+    ON_LINES,
+    Declaration,
+    Hypothesis,
+    State,
+    latex_in,
+    misuse,
+)
 from symvet.read.latex.roles.provisos import unread_words
 from symvet.read.latex.roles.wording import Wording
+from symvet.read.latex.source.tokens import Source
 
 if TYPE_CHECKING:
     from symvet.read.latex.roles.assignment import Job
@@ -45,7 +55,7 @@ def _formula_parts(directive: Directive) -> tuple[list[Atoms], str]:
     """The LaTeX in a directive that states a formula, and its plain text."""
     if directive.word not in _WITH_FORMULAS or re.match(r'\w+(\s+".*?":?)?\s+(lines?|next|all$)\b', directive.text):
         return [], ""
-    if directive.word == "trust" and not directive.text.startswith('trust "'):
+    if (directive.word == "trust" and not directive.text.startswith('trust "')) or ON_LINES.fullmatch(directive.text):
         return [], ""
     pieces = [latex_in(directive, *found.span(1)) for found in re.finditer(r"\$([^$]+)\$", directive.text)]
     return pieces, re.sub(r'\$[^$]*\$|"[^"]*"', " ", directive.text[len(directive.word) :])
@@ -156,9 +166,9 @@ class Hypotheses:
                 found[letter.head] = Range(reader.index(letter), first, last)
         return found
 
-    def formula_of(self, directive: Directive) -> tuple[str, list[Formula]]:
-        """The name of what an `assume` or `claim` directive says, and each way to read it."""
-        names, found = self.jobs[directive].state.names, _WRITTEN.fullmatch(directive.text)
+    def formula_of(self, directive: Directive, at: Shown | None = None) -> tuple[str, list[Formula]]:
+        """The name of what an `assume` or `claim` directive says, and each way to read it, there or `at` a formula."""
+        names, found = self.jobs[at or directive].state.names, _WRITTEN.fullmatch(directive.text)
         if found is None:
             raise misuse(directive)
         name = found["label"] or " ".join(directive.text.split()[1:]).replace("$", "")
@@ -207,6 +217,21 @@ class Hypotheses:
 
         self.all.append(self.of_directive.setdefault(directive, Hypothesis(read)))
         return self.all[-1]
+
+    def proviso(self, directive: Directive, shown: Shown) -> Hypothesis:
+        """An assumption for `shown` alone. Its names mean what they mean there."""
+        self.all.append(Hypothesis(lambda: (self._assumed_at(directive, shown),)))
+        return self.all[-1]
+
+    def reread(self, shown: Shown, text: str) -> Formula | None:
+        """What `assume` and `text` would add to `shown`."""
+        directive = f"assume {text}"
+        with suppress(InputError):
+            return self._assumed_at(Directive(directive, Source("", directive), 0, shown.macros), shown).formula
+        return None
+
+    def _assumed_at(self, directive: Directive, shown: Shown) -> Assumption:
+        return self._checked(*self.formula_of(directive, shown), self.jobs[shown].state, directive.place)
 
     def whole(self, shown: Shown) -> list[Formula]:
         """All that `shown` says, as one formula in each of its readings."""

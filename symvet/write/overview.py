@@ -117,6 +117,6 @@ def suggestions(report: Report, reading: Reading, found: Sequence[Finding], path
     if not (givens(report) or tacit_conditions(report)):
         return [lines for _, lines in ranked[:_MOST_SUGGESTIONS]]
     command = f"symvet init {shlex.quote(path)}" + " --model ..." * reading.has_model
-    then = "add them to the model" if reading.has_model else "pass them as --model"
-    init = [f"To accept the givens and tacit conditions, read the lines that this prints, and {then}:", f"  {command}"]
+    then = "add it to the model" if reading.has_model else "pass it as --model"
+    init = [f"To accept the givens and tacit conditions, read what this prints and {then}:", f"  {command}"]
     return [*(lines for _, lines in ranked[: _MOST_SUGGESTIONS - 1]), init]

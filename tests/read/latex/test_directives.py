@@ -1,6 +1,5 @@
 import pytest
 
-from symvet.cli.starting import starting_model
 from symvet.document.errors import InputError
 from symvet.document.steps import document_steps
 
@@ -132,17 +131,32 @@ def test_a_bad_directive_is_an_error_with_its_place(read, directive, message):
     assert raised.value.place.line == 2 and raised.value.place.file.endswith("model.symvet")
 
 
-def test_the_starting_model_names_what_was_found_and_assumes_nothing(read, tmp_path):
-    text = "\\[ P(e|h) = 0.5 \\]\n\\[ \\frac{x}{y} > \\foo \\]\nwith $y > 0$"
-    before = document_steps(read(text))
-    model = starting_model(tmp_path / "paper.tex")
-    for expected in (
-        "Events: e, h",
-        "# network h -> e",
-        "# assume y > 0",
-        "line 2: \\foo",
-        "# assume line 1",
-        "# assume line 3",
-    ):
-        assert expected in model
-    assert document_steps(read(text, model)) == before
+def test_an_assumption_on_some_lines_holds_on_no_others(read):
+    text = "\\[ 2x > 0 \\]\n\\[ 3x > 0 \\]\n\\[ 4x > 0 \\] \\[ 5x > 0 \\]\n"
+    steps = document_steps(read(text, "assume $x > 1$ on lines 1, 3 formula 2"))
+    assert [assumed(step) for step in steps] == [["x > 1"], [], [], ["x > 1"]]
+    steps = document_steps(read("% symvet: assume x > 1 on next\n" + text))
+    assert [assumed(step) for step in steps] == [["x > 1"], [], [], []]
+
+
+def test_a_given_line_is_marked_and_is_no_hypothesis(read):
+    document = read("\\[ 2r = 0.1 \\]\n% symvet: given next\n\\[ 2r = 0.3 \\]\n\\[ r > 0 \\]")
+    assert [line.is_marked for line in document.reading.stated] == [False, True, False]
+    assert [assumed(step) for step in document_steps(document)] == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    ("directive", "message"),
+    [
+        ("given $x > 0$", "write it like `given line"),
+        ("given line 1 because", "write it like `given line"),
+        ("given line 9", "no display or relation on line 9"),
+        ("assume x > 0 on lines 1 and 2", "name the lines as in"),
+        ("assume x > 0 on lines 1, 9", "no display or relation on line 9"),
+        ("assume $x >$ on line 1", ""),
+    ],
+)
+def test_a_faulty_given_or_limited_assumption_has_its_place(read, directive, message):
+    with pytest.raises(InputError, match=message or None) as raised:
+        read("\\[ 2x > 0 \\]", f"\n{directive}")
+    assert raised.value.place.line == 2 and raised.value.place.file.endswith("model.symvet")

@@ -11,6 +11,7 @@ from symvet.read.latex.names import descriptions
 from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
+from symvet.read.latex.outline.model import ON_LINES
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.source import symbols
 
@@ -56,7 +57,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
             for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                 _Uses(region, survey, shown.is_display).formula(atoms)
     descriptions.note([(shown, region) for shown, region, _ in placed], root)
-    _note_directives([item for item in root.walk() if isinstance(item, Directive)], survey)
+    _note_directives([i for i in root.walk() if isinstance(i, Directive) and not ON_LINES.fullmatch(i.text)], survey)
     paper = regions.paper
     if any(region.near(name, "event") for region in regions.all for name in regions.under_small_p):
         paper.note("p", "event", "it is applied to an event", pattern_of("p")[0])

@@ -19,12 +19,11 @@ from symvet.read.latex.layout.atoms import Atom, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names.declared import Defined, Names
 from symvet.read.latex.names.lookup import Paper
-from symvet.read.latex.outline.model import LINE, lines_named, shown_in
+from symvet.read.latex.outline.model import LINE, ON_LINES, lines_named, shown_in
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles import definitions, prose
 from symvet.read.latex.roles.directives import (
     CLAIM_ALL,
-    ON_LINES,
     Change,
     Declaration,
     Hypothesis,

@@ -54,7 +54,6 @@ USAGE = {
 }
 CLAIM_ALL = "claim all"
 _NAMED = rf"\s*(?P<name>{IDENTIFIER.pattern})?(?:\[(?P<indices>[^\]]*)\])?\s*(?:\$(?P<latex>[^$]+)\$)?\s*"
-ON_LINES = re.compile(r"(?P<assumed>assume\s.*\S)\s+on\s+(?:next|lines?\s+(?P<lines>[^$]+))")
 FOR = re.compile(
     r"\s*,?\s*\bfor\s+(?P<indices>[\w\s,']+?)\s*=\s*(?P<first>[^=]+?)\s*\.\.\s*(?P<last>[^=]+?)\s*(?=,?\s*\bfor\b|$)"
 )

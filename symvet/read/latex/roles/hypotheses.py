@@ -26,13 +26,13 @@ from symvet.read.latex.layout.rows import Statement
 from symvet.read.latex.names.declared import Names, Range, patterns_for
 from symvet.read.latex.names.lookup import IDENTIFIER, PROBABILITY, Paper
 from symvet.read.latex.names.usage import Survey
+from symvet.read.latex.outline.model import ON_LINES
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, readings
 from symvet.read.latex.roles import definitions, prose
 from symvet.read.latex.roles.directives import (
     CLAIM_ALL,
     FOR,
-    ON_LINES,
     Declaration,
     Hypothesis,
     State,

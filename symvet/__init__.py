@@ -10,7 +10,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from symvet import hooks
-from symvet.theories import IN_PYTHON
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -87,7 +86,8 @@ __all__ = [
     "symbols",
     "to_sympy",
 ]
-__all__ += IN_PYTHON
+_OWN = __all__
+del __all__  # it is served below, with the functions of the theories
 
 _HOMES = {
     "InputError": "symvet.document.errors",
@@ -133,10 +133,12 @@ def check_paper(
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name == "__all__":
+        return [*_OWN, *importlib.import_module("symvet.theories").IN_PYTHON]
+    if name not in _OWN and (name.startswith("_") or name not in __getattr__("__all__")):
         raise AttributeError(f"module 'symvet' has no attribute {name!r}")
     return getattr(importlib.import_module(_HOMES.get(name, "symvet.document.builder")), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *__getattr__("__all__")})

@@ -23,7 +23,7 @@ from symvet.results.evidence import Point
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run import workers
-from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
+from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
 
 _RECURSION_LIMIT = 20_000
 _BOUNDED = EVERYTHING[:4]  # the stages whose work is counted, and one call of Z3
@@ -213,9 +213,7 @@ def _needs(trial: Trial) -> tuple[Formula, ...]:
         obligation = case.obligation
         for count, (condition, need) in enumerate(zip(obligation.conditions, case.needs, strict=True)):
             before = tuple(Hypothesis("defined", earlier) for earlier in obligation.conditions[:count])
-            job = Job(
-                Obligation(obligation.nodes, obligation.hypotheses + before, condition), MODERATE, wants_points=True
-            )
-            if not any(isinstance(message, Proved) for message in workers.run(job, trial.deadline, lambda _: True)):
+            defined = replace(case, obligation=Obligation(obligation.nodes, obligation.hypotheses + before, condition))
+            if not trial.follows(defined):
                 needs.append(need)
     return tuple(dict.fromkeys(needs))

@@ -29,6 +29,7 @@ from symvet.results.evidence import Discharge, Factorisation, Point
 from symvet.run import workers
 from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Runner, Stage, Tabulated
 
+_MOST_COSTLY = 100  # facts in a search that is only to be quick
 _MOST_SIZES = 24  # combinations of sizes to search for a point
 
 
@@ -70,6 +71,26 @@ def posed(obligation: Obligation, question: Question) -> Obligation:
         falsehood = graph.node("or")
         return Obligation(tuple(graph.nodes), obligation.hypotheses, falsehood)
     return obligation
+
+
+def _attempts(
+    case: Lowered, question: Question, stages: tuple[Stage, ...]
+) -> Iterator[tuple[Obligation, tuple[Stage, ...]]]:
+    """Facts about atoms hinder the search for a point, and most claims need few. So quick searches come first: with
+    only the atoms' signs, and then with all but the costly facts.
+    """
+    whole = posed(case.obligation, question)
+    nodes, hypotheses = whole.nodes, whole.hypotheses
+    if stages[:1] == CHEAP and case.applications:
+        is_sign = {at for at, node in enumerate(nodes) if node[0] == "rel" and nodes[node[1]][0] == "var"}
+        fewest = tuple(h for h in hypotheses if h.asserts or h.formula in is_sign)
+        fewer = tuple(h for h in hypotheses if h in fewest or h.name not in case.costly)
+        for kept in dict.fromkeys((fewest, fewer)):
+            if len(kept) < len(hypotheses):
+                yield replace(whole, hypotheses=kept), CHEAP
+        if stages == CHEAP and len(hypotheses) - len(fewer) > _MOST_COSTLY:
+            return
+    yield whole, stages
 
 
 class Trial:
@@ -168,14 +189,15 @@ class Trial:
         tables: Sequence[Factorisation] = ()
         for case in self.cases:
             named = subjects(self.claim, case) if question == Question.WHOLE and case is self.cases[-1] else {}
-            obligation = posed(case.obligation, question)
-            met, messages = self._run(
-                case, obligation, question, stages, sizes, () if self.defers_tables else tuple(named)
-            )
-            if met:
-                return met
-            proved = next((message for message in messages if isinstance(message, Proved)), None)
-            if proved is None:
+            for obligation, tried in _attempts(case, question, stages):
+                met, messages = self._run(
+                    case, obligation, question, tried, sizes, () if self.defers_tables else tuple(named)
+                )
+                if met:
+                    return met
+                if proved := next((message for message in messages if isinstance(message, Proved)), None):
+                    break
+            else:
                 return None
             discharges.append(Discharge(obligation, proved.certificate, case.terms, case.case))
             uses |= proved.uses
@@ -199,12 +221,29 @@ class Trial:
                 except (OutOfScope, InputError):
                     self._concrete[values] = None
             if case := self._concrete[values]:
-                met, _ = self._run(case, posed(case.obligation, question), question, stages, sizes, ())
-                if met:
-                    return met
+                for obligation, tried in _attempts(case, question, stages):
+                    met, messages = self._run(case, obligation, question, tried, sizes, ())
+                    if met:
+                        return met
+                    if any(isinstance(message, Proved) for message in messages):
+                        break
             if time.monotonic() > self.deadline:
                 break
         return None
+
+    def follows(self, case: Lowered) -> bool:
+        """Whether the obligation of `case` is proved before a point is found against it."""
+        points: list[Candidate] = []
+
+        def note(point: Candidate) -> bool:
+            points.append(point)
+            return True
+
+        for obligation, stages in _attempts(case, Question.WHOLE, CHEAP if case.costly else MODERATE):
+            messages = workers.run(Job(obligation, stages, case.applications, wants_points=True), self.deadline, note)
+            if points or any(isinstance(message, Proved) for message in messages):
+                return not points
+        return False
 
     def _small_sizes(self) -> Iterator[tuple[int, ...]]:
         for extra in range(13):

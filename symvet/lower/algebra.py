@@ -94,7 +94,7 @@ class Signs:
 class Algebra:
     """`facts[node]` are the named formulas that an obligation takes as true if it holds that node.
 
-    `lemmas` are the names of hypotheses that are no assumptions.
+    `lemmas` are the names of hypotheses that are no assumptions, and `costly` those that slow a search.
     `relied_on` names the assumptions that were built into nodes or facts, and so may be used without being cited.
     """
 
@@ -108,6 +108,7 @@ class Algebra:
         self.facts: dict[int, list[tuple[str, int]]] = {}
         self.rules: dict[str, None] = {}
         self.lemmas = set(rules.FACTS)
+        self.costly: set[str] = set()
         self.relied_on: set[str] = set()
         self.variables: dict[Hashable, int] = {}
         self.signs = Signs(self)

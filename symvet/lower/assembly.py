@@ -57,6 +57,7 @@ def assembled(
         implied,
         tuple(dict.fromkeys((*algebra.rules, *supplied))),
         tuple(sorted(algebra.relied_on)),
+        frozenset(algebra.costly),
     )
 
 

@@ -27,6 +27,7 @@ class Lowered:
     implied       what the assumptions assert by being defined
     rules         the names of the trusted rules that were used
     relies_on     the names of the assumptions that the rules built in. A proof uses them without citing a hypothesis
+    costly        the rules whose many facts are better left out of a first attempt
     """
 
     obligation: Obligation
@@ -38,3 +39,4 @@ class Lowered:
     implied: tuple[Formula, ...]
     rules: tuple[str, ...]
     relies_on: tuple[str, ...] = ()
+    costly: frozenset[str] = frozenset()

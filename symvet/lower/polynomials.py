@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from symvet.kernel.certificate import View
 from symvet.kernel.expansion import Expansion
@@ -114,7 +114,10 @@ class Polynomials:
         return algebra.minus(side(1), side(-1))
 
     def terms(self, at: int) -> Terms:
-        """A node as a sum of monomials, with the factors of a common denominator in each."""
+        """A node as a sum of monomials. Each factor of its denominator is divided out as far as it goes.
+
+        So a/(1 - a) and 1/(1 - a) - 1 have the same terms.
+        """
         expanded = self._expanded(at)
         if expanded is None:
             return [(((at, 1),), Fraction(1))]
@@ -122,7 +125,18 @@ class Polynomials:
         scale, common = _product(
             [(self._irreducibles(expansion, expansion.divisors[d], None), k) for d, k in powers.items()]
         )
-        return [(multiplied(monomial, common), value * scale) for monomial, value in _terms(expansion, polynomial)]
+        parts = {common: polynomial * fmpq(scale.numerator, scale.denominator)}
+        for divisor, _ in (pair for d in powers for pair in _factors(expansion.divisors[d])[1] if len(pair[0]) > 1):
+            unit, factor = self._irreducibles(expansion, divisor, None)
+            divisor, pending, parts = divisor / fmpq(unit.numerator, unit.denominator), list(parts.items()), {}
+            for below, above in pending:
+                self.algebra.budget.check()
+                quotient, rest = divmod(above, divisor) if dict(below).get(factor[0][0], 0) < 0 else (0, above)
+                if quotient * divisor + rest != above:
+                    raise OutOfScope("the quotient that FLINT found does not multiply out")
+                parts[below] = parts.get(below, 0) + rest
+                pending += [(multiplied(below, factor), quotient)] if quotient != 0 else []
+        return [(multiplied(m, below), c) for below, above in parts.items() for m, c in _terms(expansion, above)]
 
     def _expanded(self, at: int) -> tuple[Expansion, Any, dict[int, int]] | None:
         above, below, degree = self._bound(at)

@@ -21,9 +21,13 @@ T = TypeVar("T", bound="Theory")
 
 
 class Theory:
-    """`RULES` are the names under which its lemmas are cited. A theory with a `Binder` also has a method `bound`."""
+    """`RULES` are the names under which its lemmas are cited. A proof is first tried without the `COSTLY` ones.
+
+    A theory with a `Binder` also has a method `bound`.
+    """
 
     RULES: ClassVar[tuple[str, ...]] = ()
+    COSTLY: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, theories: Theories) -> None:
         self.theories = theories
@@ -78,6 +82,7 @@ class Theories:
         if kind not in self._called:
             self._called[kind] = kind(self)
             self.algebra.lemmas.update(kind.RULES)
+            self.algebra.costly.update(kind.COSTLY)
         return cast(T, self._called[kind])
 
     def behind(self, symbol: str) -> Any:

@@ -49,7 +49,7 @@ def test_a_manuscript_its_report_and_its_certificates(tmp_path):
     paper.write_text(
         r"\[ \cos(2x) = \cos^2 x - \sin^2 x = 1 - 2\sin^2 x \]"
         "\n"
-        r"\[ \sin(x + y) = \sin x \cos y + \sin x \sin y \]"
+        r"Expanding, \[ \sin(x + y) = \sin x \cos y + \sin x \sin y \]"
     )
     results = check_paper(paper, timeout=60).results
     assert [result.verdict for result in results] == ["proved", "proved", "refuted"]
@@ -60,4 +60,5 @@ def test_a_manuscript_its_report_and_its_certificates(tmp_path):
 
     run("report", "waves.tex", "-o", "out")
     assert r"\sin(x) \cos(y)" in (tmp_path / "out" / "appendix.tex").read_text()
+    run("check", "waves.tex", "--certificates", "out")
     assert run("replay", "out/certificates.json").returncode == 0

@@ -33,6 +33,7 @@ class Lemmas(Theory):
     """`logs` maps a node t to a node that is log t wherever t is positive and its denominators are not zero."""
 
     RULES = (LOG_LAWS, LOG_BOUND, LOG_MONOTONE, EXP_LAWS)
+    COSTLY = (LOG_BOUND, LOG_MONOTONE)
 
     def __init__(self, theories: Theories) -> None:
         super().__init__(theories)
@@ -71,11 +72,23 @@ class Lemmas(Theory):
                 return argument
             case Applied("root", (argument, degree)):
                 return self.graph.div(self.log_of_size(argument), degree)
-            case Aggregate("product", index, body) if not algebra.signs.doubts(body):
+            case Aggregate("product", index, body) if self.is_exponential(body) or not algebra.signs.doubts(body):
                 each = self.log_of_size(body)
                 self._maybe_of_zero.update(algebra.reach((each,)))
-                return self.ranges.closed("sum", index, each)
+                if index not in algebra.free(body):
+                    return algebra.times(algebra.position(index.length), each)
+                if self.ranges.is_inhabited(index) or not algebra.signs.doubts(each):
+                    return self.ranges.closed("sum", index, each)
         return self.log_of_size(node[1]) if node[0] == "abs" else self._log_atom(factor)
+
+    def is_exponential(self, at: int) -> bool:
+        """Whether a node is an exponential or a root of one. Its log is then exact at every point."""
+        match self.algebra.records.get(at):
+            case Applied("root", (argument, _)):
+                return self.is_exponential(argument)
+            case Applied("exp"):
+                return True
+        return False
 
     def _log_atom(self, factor: int) -> int:
         def meaning(inner: Term) -> Term:
@@ -124,7 +137,11 @@ class Lemmas(Theory):
         )
 
     def _exp_atom(self, argument: int) -> int:
-        return self.atom(Applied("exp", (argument,), self._exp_atom), POSITIVE, EXP_LAWS)
+        algebra, graph, facts = self.algebra, self.graph, []
+        if isinstance(log := algebra.records.get(argument), Applied) and log.function == "log":
+            guard, size = graph.node("rel", log.arguments[0], NONZERO), graph.node("abs", log.arguments[0])
+            facts.append(lambda at: algebra.provided([guard], graph.compare(at, "=", size)))
+        return self.atom(Applied("exp", (argument,), self._exp_atom), POSITIVE, EXP_LAWS, None, *facts)
 
     def power(self, base: int, exponent: int) -> int:
         """A power of a positive base."""

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 
 from symvet.document.formulas import Operator
 from symvet.document.terms import Apply, Number, Pow, Term, term
-from symvet.kernel.graph import NONNEGATIVE, POSITIVE
+from symvet.kernel.graph import NONNEGATIVE, NONZERO, POSITIVE
 from symvet.lower.algebra import Applied
 from symvet.lower.polynomials import primes
-from symvet.lower.theory import Theory
+from symvet.lower.theory import Fact, Theory
 
 ROOTS = "roots"
 
@@ -53,3 +54,23 @@ class Lemmas(Theory):
         record = Applied("root", (argument, graph.const(degree)), lambda other, _: self.of_size(other, degree))
         signs = POSITIVE if algebra.signs.among(argument, POSITIVE) else NONNEGATIVE
         return self.atom(record, signs, ROOTS, meaning, equation)
+
+    def facts(self, present: set[int]) -> Iterator[Fact]:
+        """Beside other atoms, the root of |t| is the product of the roots of its factors' sizes."""
+        algebra, graph = self.algebra, self.graph
+        atoms = [(at, record) for at in sorted(present) if isinstance(record := algebra.records.get(at), Applied)]
+        for at, record in atoms if atoms[1:] else ():
+            if record.function != "root":
+                continue
+            argument, degree = record.arguments[0], graph.nodes[record.arguments[1]][1]
+            scale, powers = self.ranges.polynomials.factored(argument)
+            if not powers or (abs(scale), len(powers), powers[0][1]) == (1, 1, 1):
+                continue
+            parts = [(self.of_size(graph.const(abs(scale)), degree), 1)]
+            for factor, k in powers:
+                whole, rest = (count if k > 0 else -count for count in divmod(abs(k), degree))
+                parts += [(graph.node("abs", factor), whole)] if whole else []
+                parts += [(self.of_size(factor, degree), rest)] if rest else []
+            product = algebra.monomial(parts)
+            guards = (graph.node("rel", d, NONZERO) for d in algebra.signs.doubts(argument))
+            yield ROOTS, algebra.provided(guards, graph.compare(at, "=", product))

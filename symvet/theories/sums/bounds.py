@@ -52,6 +52,7 @@ class Bounds:
                 yield from self._product(at, atom)
             else:
                 yield from self._power(at, atom)
+        yield from self._exponentials()
         pairs = (p for p in itertools.combinations(self.products.items(), 2) if p[0][1].index is p[1][1].index)
         for (at, atom), (other, theirs) in itertools.islice(pairs, MAX_PAIRS):
             yield from self._ordered(atom.index, at, atom.body, other, theirs.body)
@@ -223,6 +224,19 @@ class Bounds:
         if not self.knowledge.signs.among(at, signs):
             yield rules.TERMWISE, self.graph.node("rel", at, signs)
         yield from self._ordered(atom.index, self.algebra.one, self.algebra.one, at, atom.body)
+
+    def _exponentials(self) -> Iterator[Fact]:
+        """Beside exponentials, a power of a positive number or a product of exponentials is exp of a sum of logs."""
+        algebra, graph, laws = self.algebra, self.graph, self.knowledge.theories.of(logs.Lemmas)
+        if not any(map(laws.is_exponential, (*self.present, *(atom.body for atom in self.products.values())))):
+            return
+        for at, atom in self.products.items():
+            is_power = atom.index not in algebra.free(atom.body)
+            if laws.is_exponential(atom.body) or (is_power and not algebra.signs.doubts(atom.body)):
+                total = laws.log_of_size(at)
+                guards = [graph.node("rel", d, NONZERO) for d in algebra.signs.doubts(total)]
+                guards += [] if algebra.signs.among(atom.body, POSITIVE) else [graph.node("rel", atom.body, POSITIVE)]
+                yield logs.EXP_LAWS, algebra.provided(guards, graph.compare(at, "=", laws.exp(total)))
 
     def _ordered(self, index: Generic, left: int, p: int, right: int, q: int) -> Iterator[Fact]:
         """If each p >= q >= 0, so are their products. If each p > q >= 0 and there are any, so are their products."""

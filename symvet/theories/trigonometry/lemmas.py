@@ -29,6 +29,7 @@ class Point(NamedTuple):
 
 class Lemmas(Theory):
     RULES = (ANGLE_SUMS, CIRCLE, SMALL_ANGLES)
+    COSTLY = (SMALL_ANGLES,)
 
     def applied(self, function: str, *arguments: int) -> int:
         return int(getattr(self._split(*arguments), function))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from symvet.document.errors import InputError, Place
 from symvet.read.latex.source import books, conditionals, symbols
-from symvet.read.latex.source.files import is_supplied, located
+from symvet.read.latex.source.files import BUILT_IN, is_supplied, located
 from symvet.read.latex.source.macros import Macros, Stream, expansion_of
 from symvet.read.latex.source.markdown import tokenise_markdown
 from symvet.read.latex.source.meanings import Meanings, defined_in
@@ -328,7 +328,7 @@ class Expander:
             try:
                 tokens = self._file(located(name, self._searched(), folder))
             except InputError as error:
-                is_wanted = not (is_supplied(name) or self._undecided)
+                is_wanted = not is_supplied(name)
                 line_end = command.source.text.find("\n", command.start)
                 tokens = [command.fault(error.message)._replace(end=max(line_end, command.end))] * is_wanted
         yield from tokens
@@ -336,7 +336,7 @@ class Expander:
 
     def _package(self, names: list[str], command: Token, folder: Path) -> Iterator[Token]:
         """Those in the paper's folder give their definitions. What else they hold is no concern of the author's."""
-        for name in names:
+        for name in (name for name in names if name not in BUILT_IN):
             try:
                 path = located(name, self._searched(), folder, _PACKAGES[command.text])
                 tokens = () if path in self._packages else self._file(path)

@@ -14,6 +14,8 @@ _SUPPLIED = re.compile(
     r"|(pre|post)?pictex|pstricks|pst-\w+|tikz|insbox|binhex|random|colordvi|pdfcolor|rotate|supp-pdf|miniltx|eplain"
     r"|harvmac|labelfig|tcilatex|ushyphex|epsfx)(\.tex)?"
 )
+BUILT_IN = ("amsmath", "amssymb", "amsfonts", "amsopn", "amstext", "amsbsy", "mathtools", "bm", "nicefrac")
+"""symvet knows the commands of these packages, so a copy of one beside the paper is not read."""
 
 
 def is_supplied(name: str) -> bool:

@@ -46,6 +46,7 @@ class Outline:
         self._macros = expander.macros
         self._open = [self.root]
         self._marked: Scope | None = None
+        self._is_brief = False
         self._damaged: dict[Scope, Token] = {}
         self._prose: list[str] = []
         self._cites: list[str] = []
@@ -119,7 +120,7 @@ class Outline:
         if words[:1].isupper():
             self._cites = []
             marked = self._marked
-            if marked and marked.kind != "proof" and marked.items and not marks.goes_on(words, self._stream.pending):
+            if marked and marked.items and self._is_brief and not marks.SEQUEL.match(words):
                 self._end_marked()
         self._prose.append(PARAGRAPH)
 
@@ -180,6 +181,7 @@ class Outline:
         if mark and (holder is self.root or (holder.environment and (holder.kind, mark.word) == ("theorem", "proof"))):
             kind = next(kind for kind, words in _KINDS if mark.word in words)
             self._marked = Scope(kind, mark.name, token.place, target=mark.target)
+            self._is_brief = kind != "proof" and not marks.is_proved_next(self._stream.pending)
             self._enter(self._marked)
 
     def _end_marked(self) -> None:

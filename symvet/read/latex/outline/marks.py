@@ -18,7 +18,7 @@ _PROOF = re.compile(
     r"(?:[\d.]+\s+)?(?:sketch of (?:the )?)?proof(?: sketch| idea| outline)?\s*(?P<target>(?:of\b|\().*?)?\s*[.:]?",
     re.IGNORECASE,
 )
-_SEQUEL = re.compile(
+SEQUEL = re.compile(
     r"(Then|Moreover|Furthermore|Further|Also|Here|Where|If|Let|Suppose|Assume|In (particular|addition))\b"
 )
 END_OF_PROOF = re.compile(r"[∎□■◻◼▢]|\bQ\.?E\.?D\b")
@@ -41,10 +41,8 @@ def mark_of(text: str) -> Mark | None:
     return None
 
 
-def goes_on(words: str, pending: Sequence[Token]) -> bool:
-    """Whether a paragraph that starts with `words` is more of a statement: it says so, or a proof is yet to come."""
-    if _SEQUEL.match(words):
-        return True
+def is_proved_next(pending: Sequence[Token]) -> bool:
+    """Whether the next mark or heading, among tokens that are read from the last, starts a proof."""
     for token in reversed(pending):
         if token.kind in ("mark", "heading") or token[:2] == ("begin", "proof"):
             return bool(_PROOF.fullmatch(token.text))

@@ -35,6 +35,7 @@ class Stream:
 
     def __init__(self, tokens: Iterable[Token]) -> None:
         self.pending = list(tokens)[::-1]
+        self._unclosed: set[Token] = set()
 
     def take(self, text: str) -> bool:
         found = bool(self.pending) and self.pending[-1].is_char(text)
@@ -69,16 +70,23 @@ class Stream:
         return found
 
     def _until(self, closing: str) -> list[Token] | None:
-        depth = 0
+        """Braces that are found never to close are noted, so that the text is searched once for them all."""
+        opened: list[Token] = []
         for at in range(len(self.pending) - 1, -1, -1):
             token = self.pending[at]
-            depth += (token.kind == "{") - (token.kind == "}")
-            if depth < 0 or (depth == 0 and token.kind == "par"):
-                break
-            if depth == 0 and token.text == closing:
+            if token.kind == "{":
+                if self._unclosed and token in self._unclosed:
+                    return None
+                opened.append(token)
+            elif token.kind in ("}", "par") and not opened:
+                return None
+            elif token.kind == "}":
+                opened.pop()
+            if not opened and token.text == closing:
                 found = self.pending[at:][::-1]
                 del self.pending[at:]
                 return found
+        self._unclosed.update(token for token in opened if not token.depth)
         return None
 
 

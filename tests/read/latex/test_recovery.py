@@ -82,7 +82,7 @@ def test_a_stray_byte_spoils_only_its_formula(tmp_path):
 
 
 def test_hypotheses_whose_names_clash_leave_the_rest_checked(read):
-    text = r"\begin{lemma} If $P(B \mid a) > 0$ and $B > 1$ then $P(a) > 0$. \end{lemma}"
-    results = check_document(read(text + AFTER)).results
+    text = r"\begin{lemma} If $B > 1$ then $2 > 1$. \end{lemma}"
+    results = check_document(read(text + AFTER, "assume P(B) > 0")).results
     assert [result.verdict.value for result in results] == ["unread", "proved"]
     assert "both an event and a number" in results[0].reason

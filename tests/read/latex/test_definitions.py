@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from symvet.check.step import check_step
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
 from symvet.document.terms import Use
@@ -187,3 +188,27 @@ def test_theorems_are_numbered_and_proofs_find_them(read):
     steps = {step.id: step for step in document_steps(document)}
     assert list(steps) == ["Theorem 1.1, statement", "Theorem 1.1, step 1", "Lemma 1.2, statement", "Lemma 1.2, step 1"]
     assert steps["Theorem 1.1, step 1"].context.assumptions and not steps["Lemma 1.2, step 1"].context.assumptions
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\[ g := \begin{cases} a & a > 0 \\ -a & a \le 0 \end{cases} \]",
+        r"\begin{align} g &:= a \quad \text{if } a > 0 \\ g &:= -a \quad \text{if } a \le 0 \end{align}",
+        r"Define \begin{align} g &= a && \text{if } a > 0 \\ g &= -a && \text{if } a \le 0 \end{align}",
+    ],
+)
+def test_a_definition_by_cases(read, definition):
+    (step,) = document_steps(read(definition + r"\[ g \ge 0 \]"))
+    cases = step.claim.left.definition.body
+    assert list(map(str, (*cases.values, *cases.conditions))) == ["a", "-a", "a > 0", "a <= 0"]
+
+
+def test_a_definition_with_one_case_says_nothing_of_the_others(read):
+    (step,) = document_steps(read(r"\[ g := a \quad \text{if } a > 0 \] \[ 2g = 2a \]"))
+    assert check_step(step).verdict == "conditional"
+
+
+def test_a_statement_may_use_a_name_that_is_defined_after_it(read):
+    document = read(r"\begin{lemma} $g \ge 0$ \end{lemma} Here we write $g = a^2$.")
+    assert [str(found.formula) for found in document.reading.stated] == ["g >= 0", "g = a^2"]

@@ -65,7 +65,6 @@ def test_a_short_reason_is_no_factor(claims, gap, reason):
         align(r"\text{if } x > 0 \\ a &= b"),
         r"\begin{numcases}{|x| =} x & if $x > 5$ \end{numcases}",
         r"\newcommand{\show}[1]{\ifmmode #1 \else \[#1\] \fi} \show{2a = 3a}",
-        KNOWN + r"\[ y := a \quad \text{if } a > 0 \] \[ 2y = 2a \]",
         r"\[ \sum_{i,j=0}^1 x_{i,j} = x_{1,} \]",
     ],
 )

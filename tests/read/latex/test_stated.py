@@ -58,6 +58,12 @@ def test_the_last_cue_of_the_sentence_counts(stated, words, cue):
     assert [found.cue for found in stated(words + r" \[ 2a = b = 3c \]")] == [cue, cue]
 
 
+def test_a_reason_is_given_and_what_it_is_a_reason_for_is_drawn(stated):
+    assert [found.cue for found in stated("Since $a > 0$ and $b > 0$, the sum obeys $a + b > 0$.")] == [
+        *("giving", "giving", "hence")
+    ]
+
+
 def test_words_after_a_formula_and_within_a_display_count(stated):
     assert [found.cue for found in stated("Thus $x = 0$ or $x = 1$. So $x > 2$ does not hold.")] == ["mention"] * 3
     text = r"Take \begin{align} 2a &= b \\ \intertext{and therefore} 4a &= 2b \end{align}"

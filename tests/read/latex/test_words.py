@@ -130,5 +130,6 @@ def test_words_that_change_the_claim_leave_it_unread(claims, words):
 )
 def test_the_display_of_the_main_clause_is_the_claim(read, words):
     text = f"**Theorem:** Let a die follow this law:\n\n$$ 2a = b . $$\n\n{words}\n\n$$ 2m = a + b . $$"
+    text += "\n\n**Proof:** Count."
     (step,) = document_steps(read(text, name="page.md"))
     assert (str(step.claim), [str(found.formula) for found in step.context.assumptions]) == ("2*m = a + b", ["2*a = b"])

@@ -152,7 +152,7 @@ class Conversion:
             self.blocks.append(Definitions(tuple(found), self.shown.place, self.shown.number))
 
     def _foresee(self, defined: Defined, body: Expression) -> None:
-        """A definition in a proof is an equation for the statement, in which its name is an unknown."""
+        """A definition is an equation for an earlier statement, in which its name is an unknown."""
         if defined in self.plan.foreseen:
             setting = Setting(self.plan.foreseen[defined], self.plan.paper, self.shown.macros, {})
             name = read_line(defined.pattern, setting, {}, Context()).line.content

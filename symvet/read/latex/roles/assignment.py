@@ -110,6 +110,7 @@ class Plan:
         self._inherited: dict[Scope, list[Change]] = {}
         self._mentioned: set[str] = set()
         self._recent: set[str] = set()
+        self._in_statements: set[str] = set()
         self._used: dict[Scope | None, set[str]] = {}
         self._proofs: dict[Scope, list[Scope]] = defaultdict(list)
         for scope in root.walk():
@@ -306,6 +307,7 @@ class Plan:
         """A statement may use notation that its proof defines. A plain name is `foreseen`, and an unknown there."""
         own = {key(item.atoms) for item in theorem.walk() if isinstance(item, Shown)}
         letters = {atom.head for item in theorem.walk() if isinstance(item, Shown) for atom in nested(item.atoms)}
+        self._in_statements |= letters
         for proof in self._proofs[theorem]:
             for found in self._hoisted(proof, state.names, own=False):
                 if state.names.numbers.match(found.pattern, 0) is not None:
@@ -385,6 +387,8 @@ class Plan:
                     if kind := self._equations.kind(equation, names, earlier, self._mentioned):
                         defined = self._define(shown, count, name, body, names)
                         self.inferred |= {defined: equation} if kind == "inferred" else {}
+                        if shapes.is_lone_name(defined.pattern) and defined.pattern[-1].head in self._in_statements:
+                            self.foreseen[defined] = names
                         names = definitions.declaring(names, defined)
                         break
             for at, (name_atoms, spanned) in enumerate(definitions.underbraced(tuple(statement.atoms)), 1):

@@ -32,8 +32,8 @@ _OPENS_WITH_HYPOTHESES = re.compile(
     r"\W*(now |also |further\W+)?(let|suppose|assume|consider|if|when|whenever|given)\b"
 )
 _UNCLEAR = re.compile(
-    r"\b(iff|only if|only when|just in case|(?:precisely|exactly) when|unless|exists?(?! and)|some|there (?:is|are)|either"
-    r"|neither|equivalent(?! (?:to|forms?)\b)|otherwise|never|cannot|fails?|false|necessary|instead|might|none"
+    r"\b(iff|only if|only when|just in case|(?:precisely|exactly) when|unless|exists?(?! and)|some|there (?:is|are)"
+    r"|n?either|equivalent(?! (?:to|forms?)\b)|otherwise|never|cannot|fails?|false|necessary|instead|might|none"
     r"|sufficient(?! statistic)|(?<!following )equality|(?:may|can)(?! (?:\w+ )?be (?:\w+ed|written|rewritten)\b)"
     r"|(?<!depends )only|not (?:all|always|every|true|the case)|(?:one|two|any) of|whether|regardless|impossible"
     r"|without(?! loss)|sufficiently|enough)\b"

@@ -44,6 +44,7 @@ _UNASSERTED = re.compile(
 _DENIED = re.compile(
     r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|is (false|not|wrong|impossible|violated|absurd))"
 )
+_AFTER_A_REASON = re.compile(rf"{RELATION}[\s,]*(?:we|they|it|this|the)\b[^{RELATION}]*$")
 _OR = re.compile(r"[\s,]*or\s*")
 _NAMES_A_PREMISE = re.compile(
     r"\b(us(?:e|ing)|by(?! (?:simple|elementary|straightforward|basic|expanding|factor|completing))|from|with|since"
@@ -102,6 +103,8 @@ def cue_of(words: str) -> Cue:
         return "mention"
     found = list(_CUE.finditer(words))
     cue: Cue = next((cue for cue in _CUES if found and found[-1][cue]), "")
+    if found and found[-1][0] in ("since", "because") and _AFTER_A_REASON.search(words, found[-1].end()):
+        return "hence"
     if cue != "algebra":
         return cue
     start = next(word.start() for word in found if word["algebra"])

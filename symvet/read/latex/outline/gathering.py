@@ -110,7 +110,8 @@ class Outline:
             self._end(token)
         elif token.kind == "builtin" and self._macros.get(token.text.strip(), Macro(None)).displays:
             self._stream.optional()
-            self._show(token, [token], (self._stream.argument() or [token])[-1], is_display=True)
+            fault = token.fault(f"the macro {token.text}sets a display, but is too intricate to expand: write it out")
+            self._show(token, [fault], (self._stream.argument() or [token])[-1], is_display=True)
         elif token.spaced:
             self._prose.append(" ")
 

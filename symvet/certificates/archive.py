@@ -16,9 +16,10 @@ FILE = "certificates.json"
 SHORTFALLS = {
     "unread": "unread, so there is no certificate",
     "assumed": "assumed, so there is no certificate",
+    "given": "taken as given, so there is no certificate",
     "vacuous": "vacuous: a certificate shows at most that the assumptions clash",
     "refuted": "refuted, so there is no certificate",
-    "conditional": "conditional: a certificate covers at most the points where it is defined",
+    "conditional": "conditional: a certificate covers at most the points where it is defined and its premises hold",
     "undecided": "undecided, so there is no certificate",
 }
 

@@ -1,6 +1,7 @@
 """The tests of a paper: a file holds theorems, and a theorem holds steps and errata.
 
-Collecting only reads the paper. A theorem is checked when the first of its tests runs, so `-k` saves the rest.
+Collecting only reads the paper. A theorem of a proof file is checked when the first of its tests runs, so `-k` saves
+the rest. A manuscript is one argument, and is refereed once as a whole.
 """
 
 from __future__ import annotations
@@ -13,17 +14,18 @@ from typing import Any
 
 import pytest
 
-from symvet.check.document import Memory, check_document
+from symvet.argument import referee
+from symvet.check.document import Memory
 from symvet.document.errata import Erratum, errata
 from symvet.document.errors import InputError, Place
 from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Definitions, Theorem, Unread
 from symvet.read.folders import proof_files
 from symvet.read.source import read_document
-from symvet.repair import with_repairs
 from symvet.results.result import Report
 from symvet.results.verdict import Verdict
 from symvet.write.findings import Finding, erratum_failure, findings, short_name, step_finding
+from symvet.write.notes import verdict_word
 from symvet.write.terminal import Terminal, printable, short_path
 
 
@@ -50,15 +52,17 @@ class _Paper:
             displayed = errata(*(definition for block in blocks for definition in block.definitions))
             for erratum in dict.fromkeys([*(found for step in self.steps[name] for found in step.errata), *displayed]):
                 self.errata.setdefault(erratum, []).append(name)
-        if not any(self.steps.values()):
+        self.reading = self._document.reading
+        self.has_inline = bool(self.reading and any(line.step for line in self.reading.stated))
+        if not (any(self.steps.values()) or self.has_inline):
             self.fault = printable(f"{short_path(str(path))}: error: no steps were found, so nothing is proved")
 
     def report(self, *names: str) -> Report:
-        """The check of these theorems alone."""
+        """The check of these theorems alone, or of all of a manuscript."""
+        names = tuple(self.theorems) if self.reading else names
         if names not in self._reports:
             part = replace(self._document, theorems=tuple(self.theorems[name] for name in names))
-            report = check_document(part, timeout=self._timeout, jobs=self._jobs, memory=self._memory)
-            self._reports[names] = with_repairs(report, timeout=self._timeout, jobs=self._jobs, memory=self._memory)
+            self._reports[names] = referee(part, timeout=self._timeout, jobs=self._jobs, memory=self._memory)
         return self._reports[names]
 
 
@@ -85,6 +89,8 @@ class PaperFile(pytest.File):
         for name, theorem in {} if paper.fault else paper.theorems.items():
             if self._file_of(theorem, paper) == self.path:
                 yield TheoremSteps.from_parent(self, name=_node_name(name), paper=paper, theorem=name)
+        if not paper.fault and paper.has_inline:
+            yield InlineTest.from_parent(self, name="inline relations", paper=paper, place=Place(str(self.path), 1))
 
     def _file_of(self, theorem: Theorem, paper: _Paper) -> Path:
         """A theorem is listed under the file that starts it, if that is one of those that pytest collects."""
@@ -113,8 +119,8 @@ class TheoremSteps(pytest.Collector):
 
 
 class _Unproved(Exception):
-    def __init__(self, finding: Finding) -> None:
-        super().__init__("\n".join(Terminal().finding_lines([finding])).rstrip())
+    def __init__(self, *found: Finding) -> None:
+        super().__init__("\n".join(Terminal().finding_lines(found)).rstrip())
 
 
 class _Test(pytest.Item):
@@ -137,7 +143,7 @@ class _Test(pytest.Item):
 
 
 class StepTest(_Test):
-    """It passes if the step is proved, and is skipped if the author takes it on trust."""
+    """It passes if the step holds, and is skipped if it is assumed. An open step fails only if it is claimed."""
 
     def __init__(self, *, step: Step, **others: Any) -> None:
         super().__init__(place=step.place, **others)
@@ -148,9 +154,26 @@ class StepTest(_Test):
     def runtest(self) -> None:
         report = self.paper.report(self.step.theorem)
         (result,) = (result for result in report.results if result.step.id == self.step.id)
-        if result.verdict != Verdict.PROVED:
+        if result.verdict == Verdict.ASSUMED:
+            pytest.skip(printable(result.reason if result.inferred else f"assumed: {result.reason}"))
+        if result.verdict.is_open and (reading := self.paper.reading):
+            line = reading.relation_at(result.step.place)
+            if not (line and line.is_claimed):
+                pytest.xfail(printable(f"{verdict_word(result)}: {result.reason}"))
+        if result.is_fault or result.verdict.is_open:
             own = (found for found in findings(report) if any(r.step.id == self.step.id for r in found.results))
             raise _Unproved(next(own, None) or step_finding(result))
+
+
+class InlineTest(_Test):
+    """Which inline relations are steps is known only after the check, so they are one test."""
+
+    def runtest(self) -> None:
+        report = self.paper.report()
+        tested = {step.id for steps in self.paper.steps.values() for step in steps}
+        own = (found for found in findings(report) if any(r.step.id not in tested for r in found.results))
+        if faults := [found for found in own if found.is_fault]:
+            raise _Unproved(*faults)
 
 
 class ErratumTest(_Test):

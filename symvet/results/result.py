@@ -10,7 +10,7 @@ from symvet.document.errata import Erratum
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
 from symvet.document.stated import Stated
-from symvet.document.steps import Step
+from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Document, Line, Theorem
 from symvet.results.display import Displayed
 from symvet.results.evidence import Discharge, Factorisation, Point, Sides
@@ -131,6 +131,11 @@ class TheoremResult(_NoTruthValue):
     results: tuple[Result, ...]
     false_lines: tuple[FalseLine, ...] = ()
     corrected: bool = False
+
+    def as_written(self) -> list[tuple[Step, Result]]:
+        """Each step that stands in a block, with its errata and without added premises, and its result."""
+        results = {(id(result.step.block), result.step.position): result for result in self.results}
+        return [(step, results[id(step.block), step.position]) for step in theorem_steps(self.theorem)]
 
 
 @dataclass(frozen=True, repr=False)

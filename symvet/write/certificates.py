@@ -18,7 +18,7 @@ def stored_step(result: Result) -> Step:
         for d in result.discharges
     )
     claim = "" if isinstance(result.step.claim, Unread) else str(result.step.claim)
-    return Step(result.step.id, claim, result.verdict.value, parts, result.rules)
+    return Step(result.step.id, claim, "given" if result.inferred else result.verdict.value, parts, result.rules)
 
 
 def stored_paper(report: Report) -> Paper:

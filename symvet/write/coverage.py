@@ -30,7 +30,7 @@ def givens(report: Report) -> list[Stated]:
     reading = report.document.reading
     if reading is None:
         return []
-    steps = {result.step.place for result in report.results}
+    steps = {result.step.place for result in report.results if result.verdict != Verdict.ASSUMED}
     found = [reading.relation_at(result.step.place) for result in report.results if result.inferred]
     found += (line for line in reading.inferred.values() if not line.is_inline)
     found += (line for result in report.results for line in result.rests_on if line.place not in steps)

@@ -15,12 +15,13 @@ from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Relation
 from symvet.document.latex.names import natural, subscripted
 from symvet.document.network import Items, Network
-from symvet.document.steps import Step, checked_blocks, theorem_steps
-from symvet.document.structure import Chain, Claim, Context, Unread
-from symvet.document.terms import Bind, Definition, Element, Neg, Number, Use, Var, bare
+from symvet.document.steps import Step, checked_blocks
+from symvet.document.structure import Assumption, Chain, Claim, Context, Unread
+from symvet.document.terms import Bind, Definition, Element, Neg, Number, Opaque, Use, Var, bare
 from symvet.document.tree import Node, rewrite, walk
-from symvet.results.result import TheoremResult
+from symvet.results.result import Result, TheoremResult
 from symvet.results.verdict import Verdict
+from symvet.write.shortening import tidied
 
 
 def comments(lines: Iterable[str]) -> str:
@@ -191,6 +192,25 @@ def _unspelt(step: Step) -> Step:
     return replace(step, claim=claim, context=replace(step.context, network=network, assumptions=assumptions))
 
 
+def _as_checked(step: Step, result: Result) -> Step:
+    """`step` as a claim that stands alone: the lines and tacit conditions that it rested on are its assumptions.
+
+    No directive gives a gap or an opaque piece, so such a step is left unread.
+    """
+    added = result.step.context.assumptions[len(step.context.assumptions) :]
+    tacit = (
+        Assumption(f"tacit {at}", tidied(need)) for at, need in enumerate(result.tacit * (not result.is_claimed), 1)
+    )
+    context = replace(step.context, assumptions=(*step.context.assumptions, *added, *tacit))
+    is_open = result.verdict == Verdict.UNREAD or (result.verdict.is_open and not result.is_claimed)
+    formulas = [] if isinstance(step.claim, Unread) else [step.claim]
+    if any(isinstance(node, Opaque) for node in walk(*formulas, *(a.formula for a in context.assumptions))):
+        is_open, context = True, replace(context, assumptions=())
+    if is_open:
+        return replace(step, claim=Unread("", result.reason, step.place), context=context)
+    return replace(step, context=context, assumed=step.assumed or result.reason * (result.verdict == Verdict.ASSUMED))
+
+
 class Directives:
     """The directives of one theorem. With `as_printed` its errata are as printed, and otherwise corrected."""
 
@@ -199,10 +219,8 @@ class Directives:
         self.name = theorem.name
         self._steps: dict[int, list[Step]] = {}
         self._blocks = list(checked_blocks((*theorem.statement, *theorem.proof)))
-        steps = [step.resolved(step.errata if as_printed else ()) for step in theorem_steps(theorem)]
-        for step, result in zip(steps, checked.results, strict=True):
-            if result.verdict == Verdict.UNREAD:
-                step = replace(step, claim=Unread("", result.reason, step.place))
+        steps = [_as_checked(s.resolved(s.errata if as_printed else ()), result) for s, result in checked.as_written()]
+        for step in steps:
             self._steps.setdefault(id(step.block), []).append(step)
         self._labels = {id(block): str(count) for count, block in enumerate(self._blocks, 1)}
         self._resumed = {id(block.resumes) for block in self._blocks if isinstance(block, Chain) and block.links}
@@ -211,7 +229,7 @@ class Directives:
         names = _named(steps)
         self._all_named = not names.clash and len({step.context.network for step in steps}) == 1
         if self._all_named:
-            settings = [_settings(own[0].context) for own in self._steps.values()]
+            settings = [_settings(step.context) for step in steps]
             self._shared = [*names.lines, *(line for line in settings[0] if all(line in other for other in settings))]
 
     @property
@@ -230,7 +248,11 @@ class Directives:
             steps = [_unspelt(step) for step in steps]
             names = _named(steps)
         declared = [] if self._all_named else names.lines
-        declared += (line for line in _settings(steps[0].context) if line not in self._shared)
+        own = [[line for line in _settings(step.context) if line not in self._shared] for step in steps]
+        if any(lines != own[0] for lines in own):
+            apart = (("scope", *lines, _claimed(step), "end") for step, lines in zip(steps, own, strict=True))
+            return [*declared, *(line for lines in apart for line in lines)]
+        declared += own[0]
         if not exact or (resumes and id(resumes) not in self._read):
             return [*declared, *map(_claimed, steps)]
         self._read.add(id(block))

@@ -265,6 +265,10 @@ def statement_verdict(theorem: TheoremResult) -> str:
     return theorem.verdict.value if any(r.step.is_statement for r in theorem.results) else "no statement"
 
 
+def is_statement_at_fault(theorem: TheoremResult) -> bool:
+    return any(result.is_fault for result in theorem.results if result.step.is_statement)
+
+
 def proof_faults(theorem: TheoremResult) -> list[str]:
     """What is wrong or open in a proof, counting a false line once."""
     blamed = lines_to_blame(theorem)

@@ -13,6 +13,7 @@ from symvet.results.exploration import Finding, Needs, Region, Relaxation, SignL
 from symvet.results.result import ErratumResult, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.write.findings import statement_verdict, tally
+from symvet.write.inline import with_inline_steps, with_own_inline_steps
 from symvet.write.phrases import Code, Value, as_text, counted, listed
 from symvet.write.points import laid_out
 from symvet.write.terminal import printable, short_path
@@ -72,6 +73,8 @@ def bundle(shown: object) -> dict[str, str]:
     """The forms of `shown` by media type, as Jupyter asks for them."""
     from symvet.write.tex.rendering import unstamped
 
+    shown = with_inline_steps(shown) if isinstance(shown, Report) else shown
+    shown = with_own_inline_steps(shown) if isinstance(shown, TheoremResult) else shown
     names = _exploration(shown) if isinstance(shown, Finding) else {"kind": type(shown).__name__}
     page = unstamped(_engine(), "notebook.html", shown=shown, where=_where, linking=False, **names)
     return {"text/plain": brief(shown), "text/html": page.decode()}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from symvet.document.formulas import Relation
 from symvet.document.steps import Step
 from symvet.document.structure import Context, Unread
@@ -33,7 +35,11 @@ def context_sizes(context: Context, *others: Node) -> tuple[Var, ...]:
 
 
 def shown_point(result: Result, point: Point | None) -> Layout | None:
-    """`point` laid out, unless there is nothing in it."""
+    """`point` laid out, unless there is nothing in it. That of a slip leaves out the names of unrelated lines."""
+    if point is not None and result.evidence and not isinstance(result.step.claim, Unread):
+        own = set(walk(result.step.claim, *(found.formula for found in result.step.context.assumptions)))
+        idle = {unknown for unknown, name in point.terms.items() if isinstance(name, Var) and name not in own}
+        point = replace(point, values={unknown: it for unknown, it in point.values.items() if unknown not in idle})
     layout = None if point is None else laid_out(point, sizes_of(result.step))
     return layout if layout and (layout.numbers or layout.table) else None
 
@@ -122,6 +128,7 @@ def verdict_word(result: Result) -> str:
 def further(step: Step, usual: Context) -> list[Phrase]:
     """What a step assumes beyond the `usual` assumptions of its theorem."""
     names = {assumption.name for assumption in usual.assumptions}
-    own = [assumption for assumption in step.context.assumptions if assumption.name not in names]
+    count = len((step.block or step).context.assumptions)  # the earlier lines that it was proved from come after these
+    own = [assumption for assumption in step.context.assumptions[:count] if assumption.name not in names]
     shown = (a.formula if is_unnamed(a.name) else (label(a.name), " ", a.formula) for a in own)
     return [("this step also assumes ", listed(shown))] if own else []

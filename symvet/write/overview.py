@@ -42,7 +42,8 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
         )
     if taken := givens(report):
         yield f"{counted(len(taken), 'line was', 'lines were')} taken as given."
-    if marked := sum(result.verdict == Verdict.ASSUMED and not result.inferred for result in results):
+    unmarked = {line.place for line in taken}
+    if marked := sum(result.verdict == Verdict.ASSUMED and result.step.place not in unmarked for result in results):
         yield f"{counted(marked, 'line is', 'lines are')} assumed on your word."
     if gaps := [result for result in results if result.is_gap]:
         lead = counted(len(gaps), "step is a gap", "steps are gaps")

@@ -12,7 +12,7 @@ from symvet.document.independence import Independence
 from symvet.document.latex import own_latex
 from symvet.document.reading import Reading
 from symvet.document.stated import Stated
-from symvet.document.terms import Bracket
+from symvet.document.terms import Bracket, Var
 from symvet.document.tree import Node, rewrite, walk
 from symvet.results.result import Result
 from symvet.write.phrases import Code, Phrase, line_names, listed
@@ -56,8 +56,10 @@ def spelling(need: Formula, line: Stated) -> str:
     return ""
 
 
-def _plainly(formula: Formula) -> str:
-    return str(rewrite(tidied(formula), lambda node: node.children[0] if isinstance(node, Bracket) else node))
+def _plainly(formula: Formula) -> tuple[str, set[tuple[str, str]]]:
+    """What it says, whatever its brackets, and the kind of each name."""
+    bare = rewrite(tidied(formula), lambda node: node.children[0] if isinstance(node, Bracket) else node)
+    return str(bare), {(node.name, node.kind) for node in walk(bare) if isinstance(node, Var)}
 
 
 def on_lines(lines: Iterable[Stated]) -> str:

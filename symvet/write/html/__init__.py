@@ -9,6 +9,7 @@ from symvet.results.result import Report
 from symvet.write.files import stamped
 from symvet.write.html.rendering import ASSETS, embedded, engine
 from symvet.write.html.text import as_words
+from symvet.write.inline import with_inline_steps
 from symvet.write.phrases import Phrase
 from symvet.write.setting import settings
 from symvet.write.tex.rendering import unstamped
@@ -21,7 +22,7 @@ def html_file(
     checked: Report, printed: Report, figures: Mapping[str, Sequence[tuple[Phrase, bytes]]], templates: Path | None
 ) -> bytes:
     """`printed` is the same paper checked as printed. `figures` has captions and SVG files, by theorem."""
-    document = checked.document
+    checked, printed, document = with_inline_steps(checked), with_inline_steps(printed), checked.document
     full, brief = (
         settings(document, [result.theorem for result in checked.theorems], short) for short in (False, True)
     )

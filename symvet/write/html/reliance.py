@@ -38,8 +38,10 @@ def users(assumption: Assumption, theorem: TheoremResult) -> list[Result]:
 def steps_named(results: Iterable[Result]) -> Phrase:
     """`the statement and steps 1–3, 5`."""
     steps = [result.step for result in results]
-    numbers = [int(short_name(step).split()[-1]) for step in steps if not step.is_statement]
+    names = [short_name(step) for step in steps if not step.is_statement]
+    numbers = [int(name.removeprefix("step ")) for name in names if name.startswith("step ")]
     named = [f"step{'s' * (len(numbers) > 1)} {spans(numbers)}"] if numbers else []
+    named += (name for name in names if not name.startswith("step "))
     return listed(["the statement"] * any(step.is_statement for step in steps) + named)
 
 
@@ -56,7 +58,7 @@ def premises(theorems: Iterable[TheoremResult]) -> list[Premise]:
     trusted: list[Premise] = []
     for theorem in theorems:
         results = theorem.results
-        contexts = [theorem.theorem.context, *(result.step.context for result in results)]
+        contexts = [theorem.theorem.context, *(step.context for step, _ in theorem.as_written())]
         uses: dict[int, tuple[Premise, bool]] = {}
         if any(context.network for context in contexts):
             uses[id(network)] = network, True
@@ -71,6 +73,7 @@ def premises(theorems: Iterable[TheoremResult]) -> list[Premise]:
         is_proved = bool(results) and all(result.verdict == Verdict.PROVED for result in results)
         for premise, is_used in uses.values():
             (premise.users if is_used else premise.idle if is_proved else premise.unsettled).append(theorem)
-        trusted += [Premise("On trust", r.step.claim, [theorem]) for r in results if r.verdict == Verdict.ASSUMED]
+        assumed = (result for result in results if result.verdict == Verdict.ASSUMED and not result.inferred)
+        trusted += (Premise("On trust", result.step.claim, [theorem]) for result in assumed)
     found = (network, regular, *stated.values(), *trusted, solver)
     return [premise for premise in found if premise.users or premise.idle or premise.unsettled]

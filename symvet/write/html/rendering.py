@@ -13,7 +13,7 @@ from markupsafe import Markup
 from symvet.document.diagram import diagram
 from symvet.document.errata import resolve
 from symvet.write import factors, findings, notes, phrases
-from symvet.write.coverage import coverage
+from symvet.write.coverage import coverage, givens, tacit_conditions, unchecked_inline
 from symvet.write.html import formulas, reliance
 from symvet.write.html.sheet import Paragraph, Sheet
 from symvet.write.html.text import as_html
@@ -52,6 +52,9 @@ def engine(templates: Path | None = None) -> jinja2.Environment:
         anchor=anchor,
         corrected=resolve,
         coverage=coverage,
+        givens=givens,
+        tacit_conditions=tacit_conditions,
+        unchecked_inline=unchecked_inline,
         pairs=zip,
         diagram=lambda network: Markup(diagram(network)),
         sheet_of=Sheet,

@@ -11,7 +11,8 @@ from markupsafe import Markup
 from symvet.document.errata import Erratum, errata, resolve
 from symvet.document.latex import latex
 from symvet.document.latex.widths import width
-from symvet.document.steps import Step, theorem_steps
+from symvet.document.reading import Reading
+from symvet.document.steps import Step
 from symvet.document.structure import Block, Chain, Claim, Definitions, Latex, Misprint, Prose, Text, Unread
 from symvet.document.terms import Definition, Term, Use
 from symvet.document.tree import N, Node, walk
@@ -75,6 +76,7 @@ class Sheet:
 
     theorem: TheoremResult | None = None
     as_printed: bool = False
+    reading: Reading | None = None
 
     @cached_property
     def tables(self) -> Tables:
@@ -84,8 +86,7 @@ class Sheet:
     def _steps(self) -> dict[tuple[int, int], tuple[Step, Result]]:
         if self.theorem is None:
             return {}
-        pairs = zip(theorem_steps(self.theorem.theorem), self.theorem.results, strict=True)
-        return {(id(step.block), step.position): (step, result) for step, result in pairs}
+        return {(id(step.block), step.position): (step, result) for step, result in self.theorem.as_written()}
 
     @cached_property
     def statement(self) -> list[Paragraph | Row]:
@@ -97,7 +98,7 @@ class Sheet:
 
     @cached_property
     def _findings(self) -> dict[str, Finding]:
-        found = [] if self.theorem is None else theorem_findings(self.theorem)
+        found = [] if self.theorem is None else theorem_findings(self.theorem, self.reading)
         return {result.step.id: finding for finding in found for result in finding.results}
 
     def chosen(self, node: N) -> N:
@@ -171,8 +172,8 @@ class Sheet:
         if self.theorem is None or (id(block), at) not in self._steps:
             return Row(content, sign, number)
         step, result = self._steps[id(block), at]
-        finding = self._findings.get(step.id) or step_finding(result)
-        blames = None if finding.results[0].step.id == step.id else finding.results[0].step
+        finding = self._findings.get(result.step.id) or step_finding(result)
+        blames = None if finding.results[0].step.id == result.step.id else finding.results[0].step
         repairs = next((link.repairs for link in finding.results if link.repairs), ())
         own = tuple(dict.fromkeys(erratum for line in lines for erratum in _written_in(line)))
         rests_on, own = ((), ()) if self.as_printed else (step.errata, own)

@@ -30,6 +30,7 @@ numbers: the hypotheses imply the claim, and that none of its denominators is ze
 Lean does not check that these statements are the paper's. That remains symvet's work:
   * reading the paper, with its errata corrected unless the title above says "as printed". Names and
     comments are only labels;
+  * putting for a name the value that an equation gives it;
   * inference from the network or the joint distribution, which gives the formula for each
     probability, and the bounds on the probabilities;
   * sums and products of symbolic length, logs, exponentials and roots. Each enters as a variable,

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from symvet.document.errata import errata, resolve
 from symvet.document.formulas import Relation
 from symvet.document.latex.widths import TEXT, width
-from symvet.document.steps import theorem_steps
 from symvet.document.structure import Block, Chain, Claim, Context, Definitions, Latex, Misprint, Prose, Text, Unread
 from symvet.document.terms import Term
 from symvet.document.tree import N, Node
 from symvet.results.result import TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.write.directives import Directives, comments
+from symvet.write.notes import verdict_word
 from symvet.write.phrases import listed
 from symvet.write.tex.displays import (
     SIGNS,
@@ -56,10 +56,8 @@ class Passages:
 
     def __post_init__(self) -> None:
         if self.theorem is not None:
-            verdicts = {result.step.id: result.verdict for result in self.theorem.results}
-            for step in theorem_steps(self.theorem.theorem):
-                verdict = verdicts.get(step.id, Verdict.UNDECIDED)
-                self._flags[id(step.block), step.position] = "" if verdict == Verdict.PROVED else verdict.value
+            for step, result in self.theorem.as_written():
+                self._flags[id(step.block), step.position] = verdict_word(result) * (result.verdict != Verdict.PROVED)
 
     def chosen(self, node: N) -> N:
         """`node` in the form that was checked."""

@@ -15,9 +15,10 @@ from symvet.document.formulas import Formula
 from symvet.document.structure import Block, Latex, Misprint
 from symvet.results.result import Report, TheoremResult
 from symvet.write import factors, findings, notes, phrases
-from symvet.write.coverage import coverage
+from symvet.write.coverage import coverage, givens, tacit_conditions
 from symvet.write.directives import Directives, comments
 from symvet.write.factors import Tables
+from symvet.write.inline import with_inline_steps
 from symvet.write.points import Layout
 from symvet.write.setting import Setting, settings
 from symvet.write.shortening import tidied
@@ -82,7 +83,7 @@ def locator(report: Report) -> Callable[[Place], phrases.Code]:
 
 def report_files(report: Report, printed: Report, engine: jinja2.Environment) -> dict[str, bytes]:
     """`printed` is the same paper checked as printed. It is `report` itself if that has no corrections."""
-    document = report.document
+    report, printed, document = with_inline_steps(report), with_inline_steps(printed), report.document
     theorems = [result.theorem for result in report.theorems]
     full, brief = (settings(document, theorems, short) for short in (False, True))
     entries = [Entry(*parts) for parts in zip(report.theorems, printed.theorems, full, brief, strict=True)]
@@ -94,6 +95,8 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
         "entries": entries,
         "misprints": _misprints(*document.preface),
         "coverage": coverage(report),
+        "givens": givens(report),
+        "tacit": tacit_conditions(report),
         "rules": rules,
         "rule_numbers": lambda result: phrases.spans(rules.index(rule) + 1 for rule in result.rules),
         "where": locator(report),

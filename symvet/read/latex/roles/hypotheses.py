@@ -154,9 +154,15 @@ class Hypotheses:
         if FOR.sub("", text).strip():
             raise misuse(directive)
 
-    def ranges(self, text: str, names: Names, place: Place) -> dict[str, Range]:
+    def _reader(self, names: Names, at: Shown | None) -> Reader:
+        reader = Reader(names, self.paper)
+        if at and at.atoms:
+            reader.locate(at.atoms[0])
+        return reader
+
+    def ranges(self, text: str, names: Names, place: Place, at: Shown | None = None) -> dict[str, Range]:
         """The ranges in `for i = 1..n`, by the spelling of each index."""
-        found, reader = {}, Reader(names, self.paper)
+        found, reader = {}, self._reader(names, at)
         for clause in FOR.finditer(text):
             first, last = (
                 plain.read_term(end, reader.plain_names(end), place) for end in clause.group("first", "last")
@@ -173,12 +179,12 @@ class Hypotheses:
             raise misuse(directive)
         name = found["label"] or " ".join(directive.text.split()[1:]).replace("$", "")
         if found["plain"]:
-            known = Reader(names, self.paper).plain_names(found["plain"])
+            known = self._reader(names, at).plain_names(found["plain"])
             read = plain.read_formula(found["plain"], known, directive.place)
             free = _free_indices(read)
             return name, [for_all((r for r in names.ranges.values() if r.index in free), read)]
         self.check_ranges(found["ranges"], directive)
-        ranges = self.ranges(found["ranges"], names, directive.place)
+        ranges = self.ranges(found["ranges"], names, directive.place, at)
         return name, self._read(latex_in(directive, *found.span("latex")), [], ranges, names, directive.place)
 
     def _read(
@@ -227,10 +233,16 @@ class Hypotheses:
         """What `assume` and `text` would add to `shown`."""
         directive = f"assume {text}"
         with suppress(InputError):
-            return self._assumed_at(Directive(directive, Source("", directive), 0, shown.macros), shown).formula
+            return self._assumed_at(
+                Directive(directive, Source(shown.source.file, directive), 0, shown.macros), shown
+            ).formula
         return None
 
     def _assumed_at(self, directive: Directive, shown: Shown) -> Assumption:
+        regions, own = self.paper.survey.regions, replace(directive.source)  # a copy, which lies where `shown` does
+        if shown.atoms:
+            regions.enter(regions.at(shown.atoms[0]), own, 0)
+        directive = replace(directive, source=own)
         return self._checked(*self.formula_of(directive, shown), self.jobs[shown].state, directive.place)
 
     def whole(self, shown: Shown) -> list[Formula]:

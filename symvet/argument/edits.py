@@ -27,7 +27,9 @@ NUMERIC: tuple[Kind, ...] = ("sign", "coefficient", "exponent")
 """Only these may give values to opaque pieces."""
 
 _TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_LONGEST = 600  # parts of a side that is searched
+_LONGEST = 400  # parts of a side that is searched
+_MOST_EDITS = 1_000  # of one side
+_MOST_PLACES = 4  # at which one slip is made
 _NO_NAMES = Vocabulary((), (), (), (), ())
 
 
@@ -41,9 +43,14 @@ class Edit:
     mended: Formula
 
 
-def edits(claim: Formula, sides: Sequence[int], nearby: Sequence[Formula], sketch: Sketch) -> Iterator[Edit]:
-    """The likeliest first, and those to the first of `sides` before all others. `nearby` are the premises."""
-    relation, at = relation_in(claim), (3,) * _depth(claim)
+def edits(
+    claim: Formula, sides: Sequence[int], nearby: Sequence[Formula], sketch: Sketch, boundary: Sketch
+) -> Iterator[Edit]:
+    """Those that hold at a point of `sketch` where `claim` fails: side by side, and the likeliest first.
+
+    `nearby` are the premises. A wrong number is solved for at a point of `boundary`.
+    """
+    relation, at, passes = relation_in(claim), (3,) * _depth(claim), sketch.probe(claim)
     if relation is None:
         return
     if relation.operator in _TURNED:
@@ -59,20 +66,23 @@ def edits(claim: Formula, sides: Sequence[int], nearby: Sequence[Formula], sketc
         if line.extent[1] > _LONGEST or len(lonely) > 2:
             continue
         names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
-        found = *slips(line, names, bound), *_numbers(claim, side, sketch), *_exponents(line, claim, nearby)
-        for slip in sorted(found, key=lambda slip: (slip.cost, slip.paths[0][-1:] == (0,))):  # a - b before -a + b
+        found = *slips(line, names, bound), *_numbers(claim, side, boundary), *_exponents(line, claim, nearby)
+        likely = (slip for slip in found if slip.cost <= Cost.OPERATION and len(slip.changes) <= _MOST_PLACES)
+        ranked = sorted(likely, key=lambda slip: (slip.cost, slip.paths[0][-1:] == (0,)))  # a - b before -a + b
+        for slip in ranked[:_MOST_EDITS]:
+            if lonely and not any(_is_in_a_piece(line, path) or part_at(line, path) in lonely for path in slip.paths):
+                continue
+            whole = Slip(slip.cost, tuple(((*slot, *path), new) for path, new in slip.changes))
+            if not passes(replaced(claim, whole.changes)):
+                continue
             kinds = {_kind(line, path, new, slip.cost) for path, new in slip.changes}
             kind = kinds.pop() if len(kinds) == 1 else None
             if kind is None or (is_opaque and kind not in NUMERIC):
                 continue
             if slip.changes[1:] and kind not in ("bar", "sign"):
                 continue
-            if kind == "letter":
-                is_possible = _are_both_in_use(line, slip, claim, nearby)
-            else:
-                is_possible = not lonely or any(_is_in_a_piece(line, path) for path in slip.paths)
-            if is_possible:
-                yield _edit(kind, side, claim, Slip(slip.cost, tuple(((*slot, *p), new) for p, new in slip.changes)))
+            if kind != "letter" or _are_both_in_use(line, slip, claim, nearby):
+                yield _edit(kind, side, claim, whole)
 
 
 def _is_in_a_piece(line: Node, path: Path) -> bool:

@@ -5,6 +5,7 @@ It is claimed outright; or it has no unknowns, is called mere algebra or contrad
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ from symvet.results.evidence import Sides
 FEWEST_SYMBOLS = 4
 """In a line that is a near miss by its sign. Other slips need one more, and what may be a given twice as many."""
 
+_MOST_EDITS = 40  # that hold at one point
 _MOST_PROOFS = 3  # of edits that hold at the points
 _NEAR = 12  # formulas between a line and what it contradicts
 _ROUNDING = Fraction(1, 25)
@@ -80,7 +82,8 @@ class Inquest:
 
     def _may_be_absurd(self) -> bool:
         """A proof by contradiction ends in a false relation between numbers."""
-        return symbols(self.claim) <= 2 and self.stated.cue != "algebra"
+        stated = self.stated
+        return symbols(self.claim) <= 2 and (stated.is_case or stated.is_inline or stated.cue in ("hence", "giving"))
 
     def _defines(self) -> bool:
         return self.stated.link == 0 and subject(self.claim) is not None and not self.outcome.premises
@@ -125,8 +128,8 @@ class Inquest:
             return
         nearby = [premise.formula for premise in outcome.premises]
         sketch = self._boundary() or outcome.sketch
-        for edit in edits(self.claim, self.sides, nearby, sketch):
-            if not self._is_likely(edit) or not outcome.sketch.holds(edit.mended):
+        for edit in itertools.islice(edits(self.claim, self.sides, nearby, outcome.sketch, sketch), _MOST_EDITS):
+            if not (self._is_likely(edit) and outcome.sketch.holds(edit.mended)):
                 continue
             if edit.kind != "direction" and (not self._is_tight(edit.mended, sketch) or self._collapses(edit)):
                 continue

@@ -7,10 +7,10 @@ A claim that holds at these points has only earned a try at proof.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from symvet.argument.names import is_equation, occurrences
 from symvet.argument.substitution import Replacement, apart, definer, is_replaceable
@@ -35,6 +35,7 @@ _FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
 _MOST_SOLVED_FOR = 5
 _OPERATIONS = 20_000  # for one formula at one point
 _PATIENCE = 3
+_BUDGET = Budget(0)  # filled for each formula
 
 
 class _Cloud:
@@ -44,13 +45,12 @@ class _Cloud:
         mentions = (Relation(name, "=", name) for name in sorted(covered, key=str) if isinstance(name, Term))
         self.context, self._found = context, list[tuple[Sample, Interpreter]]()
         self._points = Points(context, Logic("and", tuple(mentions)), None, _PATIENCE)
-        self.budget = Budget(0)
 
     def __iter__(self) -> Iterator[tuple[Sample, Interpreter]]:
         for at, sample in enumerate(self._points.first(_MOST_DRAWN, Budget(0))):
             if at == len(self._found):
-                self._found.append((sample, self.budget.interpreter(self.context, sample.sizes, sample.values)))
-            self.budget.left = _OPERATIONS
+                self._found.append((sample, _BUDGET.interpreter(self.context, sample.sizes, sample.values)))
+            _BUDGET.left = _OPERATIONS
             yield self._found[at]
 
 
@@ -128,6 +128,21 @@ class Sketch:
             if not found:
                 break
         return found
+
+    def probe(self, claim: Formula) -> Callable[[Formula], bool]:
+        """Tries variants of `claim` at one point where it fails. Only what they change is worked out again."""
+        written = self.written(claim)
+        for _, point in self.points(written):
+            with suppress(*FAILURES):
+                if point.holds(written, point.top) is False:
+                    return partial(self._passes, point)
+        return lambda variant: False
+
+    def _passes(self, point: Interpreter, claim: Formula) -> bool:
+        with suppress(*FAILURES):
+            _BUDGET.left = _OPERATIONS
+            return point.holds(self.written(claim), point.top) is not False
+        return False
 
     def signs(self, term: Term) -> set[int]:
         """The signs that `term` is seen to take."""

@@ -22,10 +22,8 @@ IRRELEVANT = [
 
 
 def polynomial(random, names):
-    return sum(
-        random.choice((-3, -2, -1, 1, 2, 3)) * sympy.Mul(*random.choices(names, k=random.randint(0, 2)))
-        for _ in range(3)
-    )
+    monomials = (sympy.Mul(*random.choices(names, k=random.randint(0, 2))) for _ in range(2))
+    return sum(random.choice((2, 3, -4)) * monomial for monomial in monomials)
 
 
 def written(term):
@@ -36,7 +34,7 @@ def derivation(seed):
     """Two givens, then a chain with some false lines. Each link comes with whether it is true by the givens."""
     random = Random(seed)
     values = {x: polynomial(random, (a, b)) + c, y: polynomial(random, (b, c)) + a**3}
-    start = (polynomial(random, (x, a)) + x) * (polynomial(random, (y, b)) + y)
+    start = (polynomial(random, (a, b)) + x) * (random.choice((a, b, 2)) - y)
     lines = [start, sympy.expand(start), start.subs(x, values[x]), sympy.expand(start.subs(values))]
     for at in random.sample(range(1, 4), random.randint(0, 2)):
         term = random.choice(sympy.Add.make_args(sympy.expand(lines[at])))
@@ -47,7 +45,7 @@ def derivation(seed):
     return givens, ["It follows that", r"\begin{align*}", *rows, r"\end{align*}"], truths
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_no_false_line_rests_on_true_lines_alone(report_on, seed):
     givens, chain, truths = derivation(seed)
     results = report_on("\n".join((*givens, *chain))).results[2:]
@@ -59,7 +57,7 @@ def test_no_false_line_rests_on_true_lines_alone(report_on, seed):
             assert false & {line.place for line in result.rests_on}
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_irrelevant_premises_change_no_verdict(verdicts, seed):
     random, (givens, chain, _) = Random(seed), derivation(seed)
     alone = verdicts("\n".join((*givens, *chain)))

@@ -90,6 +90,12 @@ class Surroundings:
         reaching = (premise for premise in found if premise.stated.position.reaches(self.stated.position))
         return sorted(reaching, key=lambda premise: premise.order, reverse=True)
 
+    def is_sure(self, premise: Premise) -> bool:
+        """What the text supposes of a name is not beyond doubt in a theorem that speaks of all its values."""
+        other = premise.stated
+        is_set_aside = premise.names & self.stated.quantified and _lies_around(other, self.stated)
+        return premise.is_sure and (other.is_accepted or not is_set_aside)
+
     def is_first_value(self) -> bool:
         """Whether the claim gives a value to a name that no earlier relation has."""
         name = subject(self.claim)

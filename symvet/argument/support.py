@@ -46,7 +46,7 @@ def supported(
             reason = f"by line {denying.stated.place.line}, it is not defined"
             return Judged(Result(around.step, Verdict.UNDECIDED, reason=reason))
     roots = sorted({root for premise in premises for root in premise.roots}, key=lambda root: root.order)
-    lines = [root.stated for root in roots if root.standing != "follows" and not root.is_sure]
+    lines = [root.stated for root in roots if root.standing != "follows" and not around.is_sure(root)]
     definitions = (n for n in walk(around.claim, *(root.formula for root in roots)) if isinstance(n, Definition))
     lines += (line for line in map(inferred.get, definitions) if line and line.position != around.stated.position)
     lines = list({line.place: line for line in lines}.values())

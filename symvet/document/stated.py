@@ -49,6 +49,7 @@ class Stated:
     is_claimed  by `claim` or `claim all`
     is_case     it holds only in a case, an example or a proof by contradiction: "if instead x = 0"
     unread      the words of a hypothesis over it that was not read
+    quantified  the names that its theorem's statement lets take any value: "for all real x"
     cites       the places of the relations that its sentence or its sign refers to by label or number
     directive   would accept it as given. If that points at the next formula, it must stand `before` that place
     model_line  would accept it, as a line of a model file
@@ -76,6 +77,7 @@ class Stated:
     is_claimed: bool = False
     is_case: bool = False
     unread: tuple[str, ...] = ()
+    quantified: frozenset[str] = frozenset()
     cites: tuple[Place, ...] = ()
     directive: str = ""
     before: Place | None = None

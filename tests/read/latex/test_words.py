@@ -2,6 +2,7 @@
 
 import pytest
 
+from symvet.argument import referee
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
 
@@ -62,6 +63,9 @@ UNREAD = {
     r"Suppose $x \bowtie y$. Then": "bowtie",
     "If $x > 0$ or $y > 0$, then": "$x > 0$",
     "Suppose that $y > 0$ whenever $x > 0$. Then": "$y > 0$",
+    "If $x > 0$ or the market is calm, then": "$x > 0$",
+    "Suppose $x > 0$ with probability one half. Then": "$x > 0$",
+    "[The symmetric case] We have": "symmetric",
     "If $x$ and $y$ are independent, then": "perp",
 }
 
@@ -133,3 +137,20 @@ def test_the_display_of_the_main_clause_is_the_claim(read, words):
     text += "\n\n**Proof:** Count."
     (step,) = document_steps(read(text, name="page.md"))
     assert (str(step.claim), [str(found.formula) for found in step.context.assumptions]) == ("2*m = a + b", ["2*a = b"])
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"Write $g = a^2$. \begin{lemma} We have $g \ge 0$. \end{lemma}", "proved"),
+        (r"Write $g = a^2$. \begin{lemma} For every real $g$, $g \ge 0$. \end{lemma}", "undecided"),
+        (r"Suppose $g > 0$. \begin{lemma} We have $|g| = g$. \end{lemma}", "proved"),
+        (r"Suppose $g > 0$. \begin{lemma} For all $g$, $|g| = g$. \end{lemma}", "conditional"),
+        (r"\begin{lemma} For all $g$, $|g| = g$. \end{lemma} \begin{proof} Put $g := s^2$. \end{proof}", "undecided"),
+        (r"\begin{lemma} Let $k$ be an integer. Then $k^2 \ge 2k$. \end{lemma}", "refuted"),
+        (r"\begin{lemma} Let $k$ be an even integer. Then $k^2 \ge 2k$. \end{lemma}", "undecided"),
+        (r"The rate is \[ r = 0.2 \] so that \[ 1/(1 + r) = 0.83 \]", "conditional"),
+    ],
+)
+def test_verdicts_follow_the_words(read, text, verdict):
+    assert referee(read(text), jobs=1).results[-1].verdict == verdict

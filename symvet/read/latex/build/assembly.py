@@ -14,6 +14,7 @@ from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
 from symvet.document.steps import Step, block_steps
 from symvet.document.structure import Block, Chain, Claim, Context, Theorem, Unread
+from symvet.document.terms import Term
 from symvet.document.tree import Node
 from symvet.document.validate import validate
 from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
@@ -39,7 +40,7 @@ class Assembly:
         self.plan = plan
         self.relations = Relations(plan, has_model)
         self._written: dict[Place, Written] = {}
-        self._valued: set[Node] = set()
+        self._valued: dict[Node, Term] = {}
         self._order = 0
         self._paths: dict[Scope, tuple[int, ...]] = {}
         self.displays: list[Passage] = []

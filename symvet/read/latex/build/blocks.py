@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
@@ -22,8 +22,8 @@ from symvet.document.structure import (
     Unread,
 )
 from symvet.document.terms import Element, Term, Var
-from symvet.document.tree import Node, walk
-from symvet.read.latex.build.relations import Written
+from symvet.document.tree import Node, rewrite, walk
+from symvet.read.latex.build.relations import Written, names_in
 from symvet.read.latex.layout import remarks, shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import clean
@@ -57,7 +57,7 @@ class Conversion:
     """What one formula comes to. `previous` is where the display before it left off.
 
     The blocks of `aside` are no steps, nor are `givens`. `written` has each relation of the paper so far, by its place,
-    and `valued` each unknown that one of them equates with something.
+    and `valued` what the latest of them equates each unknown with.
     """
 
     shown: Shown
@@ -65,7 +65,7 @@ class Conversion:
     plan: Plan
     previous: Ending | None
     written: dict[Place, Written]
-    valued: set[Node]
+    valued: dict[Node, Term]
     blocks: list[Block] = field(default_factory=list)
     aside: Conversion | None = None
     givens: dict[Place, Step] = field(default_factory=dict)
@@ -424,7 +424,7 @@ class Conversion:
                 raise Unreadable("this joins a formula to a number", place)
             rounding: Rounding = ""
             if isinstance(ends[0], Term) and isinstance(ends[1], Term):
-                connective, rounding = rounded(ends[0], connective, ends[1])
+                connective, rounding = rounded(self._valued(ends[0]), connective, self._valued(ends[1]))
             claims = [
                 for_all(ranges.values(), cast(Formula, linked(one, connective, other, rounding)))
                 for one in (ends[0], *left.line.alternatives)
@@ -433,7 +433,7 @@ class Conversion:
             if connective == "~=":
                 _check_rounding(claims[0], context, self.valued, place)
             elif connective == "=":
-                self.valued.update(end for end in ends if isinstance(end, Var | Element))
+                self.valued |= {a: cast(Term, b) for a, b in (ends, ends[::-1]) if isinstance(a, Var | Element)}
             vet(claims[0], context, place, self.plan.paper)
         except InputError as error:
             source = (
@@ -444,6 +444,13 @@ class Conversion:
             return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
         return Link(connective, place, assumed, rounding)
 
+    def _valued(self, side: Term) -> Term:
+        """`side` with the numbers that its names were given, as it may be rounded. A lone name gets a new one."""
+        numbers = {
+            name: value for name in walk(side) if (value := self.valued.get(name)) is not None and not names_in(value)
+        }
+        return rewrite(side, lambda node: numbers.get(node, node)) if side not in numbers else side
+
 
 def _is_one_claim(whole: Atoms, sides: list[Atoms], signs: list[Atom]) -> bool:
     """Whether it is no chain of terms: `x \\in (0, 1)`, `a, b > 0` or an independence."""
@@ -451,9 +458,9 @@ def _is_one_claim(whole: Atoms, sides: list[Atoms], signs: list[Atom]) -> bool:
     return is_independence(whole) or (len(signs) == 1 and (signs[0].text == r"\in" or is_list))
 
 
-def _check_rounding(claim: Formula, context: Context, valued: set[Node], place: Place) -> None:
+def _check_rounding(claim: Formula, context: Context, valued: Iterable[Node], place: Place) -> None:
     """An approximation is checked only where the assumptions or earlier equations may fix its value."""
-    fixed = valued.union(walk(*(assumption.formula for assumption in context.assumptions)))
+    fixed = set(valued).union(walk(*(assumption.formula for assumption in context.assumptions)))
     for node in walk(claim):
         if (isinstance(node, Element) or (isinstance(node, Var) and node.kind != "index")) and node not in fixed:
             raise Unreadable(f"an approximation is checked only for a constant, and {node} is not fixed", place)

@@ -103,6 +103,7 @@ class Relations:
                 is_accepted=is_accepted,
                 is_claimed=(job.is_claimed or is_strict) and not is_assumed,
                 unread=() if is_assumed else hypotheses.unread(shown),
+                quantified=frozenset(self._names(job.quantified, job.state.names)),
                 is_case=wording.is_case and not job.role,
                 reread=partial(hypotheses.reread, shown),
                 **self._pointing(shown, written.sign),

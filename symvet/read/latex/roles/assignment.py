@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 from symvet.document.errors import InputError, Place
@@ -34,6 +35,7 @@ from symvet.read.latex.roles.directives import (
 )
 from symvet.read.latex.roles.equations import Equation, Equations
 from symvet.read.latex.roles.hypotheses import Hypotheses, mentioned
+from symvet.read.latex.roles.phrases import Text
 from symvet.read.latex.roles.wording import Narration
 from symvet.read.latex.source import symbols
 
@@ -84,6 +86,7 @@ class Job:
     definitions: dict[tuple[int, int], Defined] = field(default_factory=dict)
     link: tuple[Shown, Connective] | None = None
     equivalent: Shown | None = None
+    quantified: tuple[Atom, ...] = ()
     is_claimed: bool = False
     is_defining: bool = False
     is_strict: bool = False
@@ -269,6 +272,9 @@ class Plan:
         changes: list[Change] = []
         lasting: list[Change] = []
         first: dict[str, Defined] = {}
+        for change in self._quantifying(scope, state.names) if scope.kind == "theorem" else ():
+            changes.append(change)
+            state = change(state)
         for found in self._hoisted(scope, state.names):
             if scope.kind not in ("block", "stipulation") or found in self.declared.values():
                 first.setdefault(key(found.pattern), found)
@@ -294,6 +300,16 @@ class Plan:
         self.states[scope] = state
         return lasting if scope.kind in ("block", "stipulation") else []
 
+    def _quantifying(self, theorem: Scope, names: Names) -> Iterator[Change]:
+        """A name that a statement lets take any value is its own, whatever the text before it has defined."""
+        formulas = [item for item in theorem.walk() if isinstance(item, Shown)]
+        letters = tuple(Text(formulas, theorem.closing).quantified())
+        for shown in formulas:
+            self.jobs[shown].quantified = letters
+        for found in filter(None, (names.numbers.match((letter,), 0) for letter in letters)):
+            if isinstance(found.meaning, Defined) and found.meaning not in self.declared.values():
+                yield renaming(partial(definitions.forgetting, found=found.meaning))
+
     def _naturals(self, theorem: Scope, names: Names) -> Iterator[Change]:
         """A letter that a statement calls a natural number is a size there and in the proof, but not elsewhere."""
         statements = (found for item in theorem.walk() if isinstance(item, Shown) for found in item.statements)
@@ -305,8 +321,9 @@ class Plan:
 
     def _with_proof_names(self, theorem: Scope, state: State) -> State:
         """A statement may use notation that its proof defines. A plain name is `foreseen`, and an unknown there."""
-        own = {key(item.atoms) for item in theorem.walk() if isinstance(item, Shown)}
-        letters = {atom.head for item in theorem.walk() if isinstance(item, Shown) for atom in nested(item.atoms)}
+        formulas = [item for item in theorem.walk() if isinstance(item, Shown)]
+        own, letters = {key(s.atoms) for s in formulas}, {atom.head for s in formulas for atom in nested(s.atoms)}
+        letters -= {letter.head for shown in formulas[:1] for letter in self.jobs[shown].quantified}
         self._in_statements |= letters
         for proof in self._proofs[theorem]:
             for found in self._hoisted(proof, state.names, own=False):

@@ -157,6 +157,12 @@ def declaring(names: Names, found: Defined) -> Names:
     return names.adding(found.name, found, *patterns)
 
 
+def forgetting(names: Names, found: Defined) -> Names:
+    exact = {spelling: meaning for spelling, meaning in names.numbers.exact.items() if meaning is not found}
+    plain = {name: meaning for name, meaning in names.plain.items() if meaning is not found}
+    return replace(names, numbers=replace(names.numbers, exact=exact), plain=plain)
+
+
 def explicit(statement: Statement, is_told: bool = False) -> Iterator[tuple[int, int]]:
     """For each `:=` of `statement` that defines a name, the positions of that name and of its body among the sides.
 

@@ -63,7 +63,7 @@ class Equations:
         is_value = _is_value(found.body)
         if found.in_statement and not self._is_notation(found, names):
             return False
-        if is_value and (word in ("setting", "putting") or self.wording[found.shown].is_case):
+        if is_value and (word.startswith(("set", "put")) or self.wording[found.shown].is_case):
             return False
         if is_value and any(map(_is_value, self._restated(found))):
             return False

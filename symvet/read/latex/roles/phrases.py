@@ -82,6 +82,11 @@ _BEFORE_SUBJECT = re.compile(
 )
 _OBJECT = re.compile(r"\b(?:of|between|by|than)\b(?:(?!\b(?:is|are|be)\b)[^.,;:])* and $")
 _QUANTIFIER = re.compile(r"\b(?:for|with|given|fix|consider|take) (?:(?:all|any|every|each|an?|two|three) )*")
+_ANY = r"(?: (?:real|numbers?|reals|integers?|(?:non-?)?(?:positive|negative|zero)))*"
+_ARBITRARY = re.compile(
+    rf"\bfor (?:all|any|each|every){_ANY} {_SUBJECTS.pattern}"
+    rf"|\blet {_SUBJECTS.pattern} be(?: an?)?(?: any| arbitrary|{_ANY} (?:reals|real numbers?|integers?)\b)"
+)
 _RANGE_AFTER = re.compile(rf"{RELATION} ?,? ?\(?(?:for|with|where)(?: all| each| every| any)? {RANGE}")
 _RANGE_BEFORE = re.compile(
     rf"\bfor(?: all| each| every| any)? {RANGE}[,:]?(?: we have| let| it holds that)?:? {RELATION}"
@@ -173,6 +178,12 @@ class Text:
         if found and found[0].endswith(TERM) and self.words.startswith(f" and {TERM}", found.end()):
             return found if _VERB.match(self.words, found.end() + 6) else None
         return found if found and _END.match(self.words, found.end()) else None
+
+    def quantified(self) -> Iterator[Atom]:
+        """The letters that are said to take any value."""
+        for found in _ARBITRARY.finditer(self.words):
+            for shown in self.formulas(*found.span()):
+                yield from shapes.index_list(_own(shown)) or ()
 
     def ranges(self) -> Iterator[tuple[Shown, Shown]]:
         """Each range in the prose, with the formula whose indices it ranges."""

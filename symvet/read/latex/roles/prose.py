@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 from symvet.read.latex.layout.atoms import nested
 from symvet.read.latex.outline.scopes import Shown
-from symvet.read.latex.roles.wording import is_stopped
+from symvet.read.latex.roles.wording import WEAKENED, is_stopped
 from symvet.read.latex.source.symbols import ITEM, LIST_END
 
 _SUPPOSING = (
@@ -53,6 +53,7 @@ _SUPPOSED_LIST = re.compile(r"\b(suppose|assume|if)(( that)?\W*$|(?!.*\b(then|we
 _SUPPOSES = re.compile(r"\W*(now |also |further\W+)?(let|suppose|assume|consider|fix|define|here)\b")
 _SEQUEL = re.compile(r"\W*(then|hence|thus|therefore|consequently|in (this|that) case|in particular)\b")
 _FURTHER = re.compile(r"\b(further|furthermore|moreover|also|in addition|additionally|besides)\b")
+_OR = re.compile(r"(?<!than )\bor\b(?:\s+\w+)*\s+(?:that|if)\s*$")
 _GOES_ON = re.compile(r"\W*(where|with)\b")
 _GLOSS = re.compile(r"\W*(that is|i\.e|in (other )?words|(more )?precisely|formally|specifically|namely|in symbols)")
 _NO_CLAUSE = re.compile(r"[\s,]*(holds?|is true)?[\s,]*")
@@ -225,6 +226,7 @@ def _sentence(spoken: _Spoken) -> Sentence:
         sentence.in_words = said["claim"]
     if _SUPPOSES.match(sentence.words) and not claiming and sentence.unclear not in ("", "so that"):
         is_vague, sentence.unclear = True, ""
+    is_vague = is_vague or any(WEAKENED.match(shown.after) or _OR.search(shown.before) for shown in sentence.hypotheses)
     sentence.vague += sentence.hypotheses * is_vague
     return sentence
 

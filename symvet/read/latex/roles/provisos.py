@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.remarks import STOPS, stripped
-from symvet.read.latex.outline.scopes import Shown
+from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.roles.phrases import RANGE, RELATION, TERM, Text
 
 _HARMLESS = re.compile(
@@ -25,14 +25,19 @@ _SAYS_SOMETHING = re.compile(
     rf"{TERM} (?:is|are|be) {TERM}|\b(?:if|when|suppose|assume|assuming|provided)(?: that)? (?:{TERM} ?)?(?:$|then\b)"
     r"|\b(?:is|are) constant\b"
 )
+_RESTRICTS = re.compile(
+    r"(?i)[$=<>]|\b(case|under|with|without|when|if|for|in|symmetr\w+|identical|equal|independent)\b"
+)
 _WHOLE = re.compile(r"\b(?:integers?|whole numbers?)\b")
 _CLAUSE = re.compile(r"(?:[^.,;:•◦]|\.(?=\d)|, (?=[\ue000]))+")
 _LONGEST = 80
 
 
-def unread_words(formulas: Sequence[Shown], closing: str, is_whole: Callable[[Shown], bool]) -> Iterator[str]:
+def unread_words(formulas: Sequence[Shown], theorem: Scope, is_whole: Callable[[Shown], bool]) -> Iterator[str]:
     """Each clause that has more in it than was read. `is_whole` says whether a formula's names are integers."""
-    text = Text(formulas, closing)
+    if _RESTRICTS.search(theorem.target):
+        yield theorem.target
+    text = Text(formulas, theorem.closing)
     left = text.words
     for phrase in text.phrases():
         if all(found.is_exact for found, _ in phrase.properties) and phrase.subjects[-1].written:

@@ -58,7 +58,11 @@ _MARK = re.compile(
     rf"|[{TERM}{RELATION}](?: +(?:be|is|are) (?:[\w-]+ ){{1,4}}?(?=and|with|such))?)*"
     r"(?P<noun>the(?: [a-z-]+){1,2} ?)?$"
 )
-_HEDGED = re.compile(r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|implies|unless|for some|at|in)\b")
+WEAKENED = re.compile(
+    r"[\s,]*(holds\s+)?(or|with (\w+ )?probability|on average|approximately|roughly|sometimes"
+    r"|in (expectation|some|most)|for (some|most|many|almost|at least|one))\b"
+)
+_HEDGED = re.compile(r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|implies|unless|at|in|to)\b|" + WEAKENED.pattern)
 _UNMARKING = re.compile(r"\b(if|when|whenever|for (?:some|example|instance))\b")
 _CASE = re.compile(
     r"\b(?<!just )(?<!only )(if(?! and only)|when|whenever"

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from symvet.document.errors import Place
-from symvet.document.reading import Expression, Passage
+from symvet.document.latex.foreign import as_text
+from symvet.document.reading import Expression, Passage, Sorted
 from symvet.document.stated import Stated
 from symvet.document.steps import document_steps
 from symvet.document.structure import Document, Unread
@@ -39,6 +41,9 @@ def reading_lines(document: Document) -> list[str]:
         place = Place(short_path(passage.place.file), passage.place.line)
         lines.append(f"{place}: {status}" + f" ({passage.note})" * bool(passage.note))
         lines += (f"  {clipped(line)}" for line in _understood(passage, claims))
+    for scope, found in itertools.groupby(reading.sorts, lambda named: named.scope):
+        lines.append(f"Names in {scope}:")
+        lines += (f"  {as_text(named.name)}: {named.sort} ({_evidence(named)})" for named in found)
     return [printable(line) for line in lines]
 
 
@@ -61,6 +66,11 @@ def _fate(lines: Sequence[Stated]) -> str:
     return (
         "assumed" if all(line.is_marked for line in read) else "a step if it follows or is a slip, and else a premise"
     )
+
+
+def _evidence(named: Sorted) -> str:
+    place = Place(short_path(named.place.file), named.place.line)
+    return as_text(named.evidence) + f", {place}" * bool(named.place.file)
 
 
 def _order(place: Place, files: list[str]) -> tuple[int, int, int]:

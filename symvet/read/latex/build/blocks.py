@@ -265,6 +265,8 @@ class Conversion:
         if all(atom.kind == "text" or atom.is_sign(r"\ldots", r"\vdots") for atom in atoms):
             return None
         beside = any(other.relations for other in others)
+        if (doubt := next((atom for atom in atoms if atom.kind == "doubt"), None)) and self.shown.has_relation:
+            return Unreadable(f"the macro {doubt.text} is too intricate to expand, and may print a relation", doubt)
         if isinstance(content, Unread) and (beside or self.shown.has_relation or shapes.hides_relation(atoms)):
             return InputError(content.cause, content.place)
         if beside and statement is not others[-1]:

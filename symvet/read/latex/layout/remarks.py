@@ -86,17 +86,20 @@ def has_relation(atoms: Atoms) -> bool:
 def qualified(atoms: Atoms) -> tuple[Atoms, list[Atoms]]:
     """A formula, and the conditions and ranges that follow it or go before it."""
     if atoms and _is_condition(atoms[0]):
-        gaps = atoms[1:] if atoms[0].is_sign(r"\forall") else ()
+        gaps = atoms[2:] if atoms[0].is_sign(r"\forall") or _said(atoms[0]).startswith("for ") else ()
         ends = shapes.outer(atoms, lambda atom: atom.is_sign(":", ";") or (atom.gap == APART and atom in gaps))
         if ends and has_relation(rest := atoms[ends[0] + atoms[ends[0]].is_sign(":", ";") :]):
             body, more = qualified(rest)
             return body, _clauses(atoms[1 : ends[0]]) + more
+    related = next(iter(shapes.outer(atoms, shapes.is_relation)), len(atoms))
+    last = max((at for at, atom in enumerate(atoms) if shapes.is_relation(atom)), default=0)
     for at in shapes.outer(atoms, lambda atom: True):
         atom = atoms[at]
         if _is_condition(atom):
             opened = at > 0 and atoms[at - 1].is_sign("(")
             return stripped(atoms[: at - opened], *STOPS, "&"), _clauses(atoms[at + 1 :])
-        if at and (atom.gap == APART or atoms[at - 1].is_sign(",", "&", ";")) and has_relation(atoms[:at]):
+        may_start = shapes.is_symbol(atom) or shapes.is_opener(atom) or atom.is_sign("&", *STOPS, "and")
+        if related < at < last and may_start and (atom.gap == APART or atoms[at - 1].is_sign(",", "&", ";")):
             tail = stripped(clean(atoms[at:]), *STOPS)
             aside = shapes.is_bracketed(tail) and has_relation(tail[1:-1]) and not atoms[at - 1].is_sign(",")
             head = stripped(atoms[:at], *STOPS, "&")
@@ -255,7 +258,13 @@ def _is_about_names(atoms: Atoms) -> bool:
 
 
 def _starts_reason(atoms: Atoms, at: int) -> bool:
-    atom, rest = atoms[at], stripped(clean(atoms[at:]), *STOPS)
+    atom = atoms[at]
+    is_set_off = atom.gap == APART or (at > 0 and (atoms[at - 1].is_sign("&", *STOPS) or atoms[at - 1].kind == "text"))
+    if not (atom.kind == "text" or atom.is_sign(r"\because", r"\eqno") or is_set_off):
+        return False
+    if atom.kind == "digit" or shapes.is_relation(atom) or atom.is_sign("+", "-"):
+        return False
+    rest = stripped(clean(atoms[at:]), *STOPS)
     before = stripped(atoms[:at], "&", *STOPS)
     if before and not shapes.ends_operand(before[-1]):
         return False

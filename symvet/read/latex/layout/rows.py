@@ -6,6 +6,7 @@ Rows that could be cut two ways are faults.
 from __future__ import annotations
 
 import itertools
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
@@ -126,6 +127,8 @@ def _goes_on(
     joining = (*_OPERATORS[:1], *_OPERATORS[2:], r"\land", r"\lor")
     if shapes.is_relation(first) or shapes.is_connective(first) or first.is_sign(*joining):
         return True, None
+    if _is_ellipsis(row.atoms) or _is_ellipsis(tuple(above.atoms)):
+        return False, None
     if stopped or first.is_sign(";", "and") or any(atom.is_sign(r"\intertext") for atom in row.atoms):
         return False, None
     if one_formula or (last and not shapes.ends_operand(last[0])):
@@ -145,6 +148,11 @@ def _goes_on(
     return False, doubt if inset or not any(atom.is_sign("&") for atom in above.atoms) else None
 
 
+def _is_ellipsis(atoms: Atoms) -> bool:
+    """Whether a row only stands for rows that are left out."""
+    return len(atoms) < 6 and all(atom.is_sign(r"\ldots", r"\vdots", *LAYOUT) for atom in atoms)
+
+
 def _side_by_side(statement: Statement) -> list[Statement]:
     """Statements that share a row, parted by a comma, a gap, a column or a word."""
     atoms = tuple(statement.atoms)
@@ -156,7 +164,9 @@ def _side_by_side(statement: Statement) -> list[Statement]:
     start = 0
     for at in shapes.outer(atoms, lambda atom: True) if len(relations) > 1 else ():
         atom = atoms[at]
-        if at <= start or not any(start <= sign < at for sign in relations) or relations[-1] <= at:
+        if not (atom.is_sign(";", ".", "and", ",") or atom.gap == APART or atoms[at - 1].is_sign("&")):
+            continue
+        if at <= start or bisect_left(relations, start) == bisect_left(relations, at) or relations[-1] <= at:
             continue
         before = stripped(atoms[start:at], "&")
         if atom.is_sign(";", ".", "and", ",") and not (atom.text == "." and atoms[at + 1].kind == "digit"):

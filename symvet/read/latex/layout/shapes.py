@@ -115,6 +115,9 @@ def separators(atoms: Atoms, *signs: str) -> list[int]:
     for at in outer(atoms, lambda atom: atom.is_sign(*signs)):
         atom = atoms[at]
         follows = at > 0 and ends_operand(atoms[at - 1]) and found[-1:] != [at - 1]
+        follows = (
+            follows and atoms[at - 1].text not in symbols.FUNCTIONS and atoms[at - 1].text not in symbols.OPERATORS
+        )
         if atom.text in ("|", r"\|") and (atom.side == "left" or not (follows or atom.side or found[-1:] == [at - 1])):
             opened.append(atom.text)
         elif opened and opened[-1] == atom.text:

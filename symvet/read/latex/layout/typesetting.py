@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symvet.read.latex.layout.atoms import APART, SPACED, TOUCHING, Atom, Atoms, key
@@ -14,6 +14,7 @@ from symvet.read.latex.source.macros import Stream
 from symvet.read.latex.source.tokens import Token, spelt
 
 DEEPEST = 40
+DEEPEST_BRACKETS = 60
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni", strict=True))
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789ijkn", strict=True))
 _MARKS = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde"}
@@ -38,6 +39,10 @@ class _Row:
             if self.depth > DEEPEST:
                 return (self._atom("bad", f"this is nested more than {DEEPEST} deep", token),)
             self._token(token)
+        for atom, depth in zip(self.atoms, _depths(self.atoms), strict=True):
+            if depth > DEEPEST_BRACKETS:
+                cause = f"brackets are nested more than {DEEPEST_BRACKETS} deep: name some parts with `define`"
+                return (replace(atom, kind="bad", text=cause, start=self.atoms[0].start, end=self.atoms[-1].end),)
         for at, atom in enumerate(self.atoms):
             if atom.is_sign(r"\over", r"\choose"):
                 parts = tuple(self.atoms[:at]), tuple(self.atoms[at + 1 :])
@@ -147,6 +152,8 @@ class _Row:
         stream = self.stream
         if name in symbols.SIZES or name in symbols.SIDED_BARS:
             self._delimiter(name, token)
+        elif name in (r"\splitfrac", r"\splitdfrac"):
+            self._add(*self._argument(token)[0], *self._argument(token)[0])
         elif name in symbols.STROKES:
             self._struck(token)
         elif name in (r"\frac", r"\binom", r"\cancelto"):
@@ -238,7 +245,9 @@ class _Row:
         merged: list[Atom] = []
         for atom in inner:
             last = merged[-1] if merged else None
-            if atom.kind == "letter" and font in symbols.SYMBOL_FONTS:
+            if font == r"\mathcal" and last and last.plain and last.text.startswith(font) and atom.text.isalpha():
+                merged[-1] = replace(atom, text=f"{last.text[:-1]}{atom.text}}}", start=last.start, gap=last.gap)
+            elif atom.kind == "letter" and font in symbols.SYMBOL_FONTS:
                 merged.append(replace(atom, text=f"{font}{{{atom.text}}}"))
             elif last and last.kind == "letter" and last.plain and (last.text + atom.text).isalnum():
                 joined = atom.gap == TOUCHING
@@ -360,8 +369,12 @@ def _is_printed(command: str) -> bool:
     return command[1:].strip().isalpha() and not any(command in names for names in (*quiet, symbols.TEXTS))
 
 
+def _depths(atoms: Sequence[Atom]) -> Iterator[int]:
+    return itertools.accumulate((atom.text in symbols.BRACKETS) - (atom.text in symbols.CLOSERS) for atom in atoms)
+
+
 def _unbracketed(atoms: Atoms) -> list[Atom]:
-    depths = itertools.accumulate(atom.is_sign(*symbols.BRACKETS) - atom.is_sign(*symbols.CLOSERS) for atom in atoms)
+    depths = _depths(atoms)
     return [atom for at, (atom, depth) in enumerate(zip(atoms, depths, strict=True)) if depth == 0 or at == 0]
 
 

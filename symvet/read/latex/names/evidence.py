@@ -59,6 +59,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
     descriptions.note([(shown, region) for shown, region, _ in placed], root)
     _note_directives([i for i in root.walk() if isinstance(i, Directive) and not ON_LINES.fullmatch(i.text)], survey)
     paper = regions.paper
+    regions.operands = {name for region in regions.all for name, trait in region.found if trait == "operand"}
     if any(region.near(name, "event") for region in regions.all for name in regions.under_small_p):
         paper.note("p", "event", "it is applied to an event", pattern_of("p")[0])
     if ("p", "event") in paper.found and ("P", "measure") not in paper.found:
@@ -240,6 +241,8 @@ class _Uses:
         sides = shapes.cut(condition, shapes.outer(condition, shapes.is_relation))
         for limit in (big.sup or (), *(sides[-1:] if len(sides) > 2 else ())):
             self._sizes(limit)
+        if len(sides) == 2 and big.sup and shapes.is_lone_name(sides[1]):
+            self.region.note(key(sides[1]), "whole number", "it starts a range", sides[1][0])
 
     def _events(self, word: str, letter: Atom, inside: Atoms) -> None:
         regions = self.survey.regions

@@ -47,7 +47,7 @@ from symvet.read.latex.names.declared import (
     plain_name,
     substituted,
 )
-from symvet.read.latex.names.sorts import ARRAYS, SCOPE, Region, Shape, Trait
+from symvet.read.latex.names.sorts import ARRAYS, SCOPE, Evidence, Region, Shape, Trait
 from symvet.read.latex.names.usage import Survey, font_of, fontless, index_pieces, run_head
 
 Bound: TypeAlias = Mapping[str, Var]
@@ -161,10 +161,16 @@ class NameReader(ABC):
             assert isinstance(meaning, Element)
             return Element(meaning.family, tuple(self.term(at, bound) for at in arguments), meaning.latex)
         assert isinstance(meaning, Term)
+        is_real = isinstance(meaning, Var) and meaning.kind == "real"
+        self.region.used.setdefault((spelling, "number" if is_real else "size"), Evidence("it is declared", atoms[0]))
         return meaning
 
     def _sorted(self, term: Term, atoms: Atoms) -> Term:
         shape = self.region.shape(atoms)
+        if shape in ARRAYS:
+            self.region.settle(atoms, "matrix" if shape == "matrix" else "vector", "it is a capital beside matrices")
+        else:
+            self.region.settle(atoms, "operand")
         if atoms[-1].primes and shape != "number" and self.region.anywhere(SCOPE, "matrix"):
             shape = "matrix"  # it may be a transpose
         return self.shaped(term, shape)
@@ -234,10 +240,15 @@ class NameReader(ABC):
         name, latex = self.family((*atoms[:-1], replace(last, sub=None)), len(indices))
         return Element(name, indices, latex) if all(map(is_whole, indices)) else None
 
+    def is_bare(self, name: str) -> bool:
+        """Whether a letter is a number somewhere with no subscript."""
+        return name in self.survey.numbers or name in self.survey.sizes or name in self.survey.regions.operands
+
     def family(self, stem: Atoms, count: int) -> tuple[str, str]:
         """The name and LaTeX of a family. They are its own if the letter is also a number, or another family."""
         name, latex = self.register.spelt(stem)
-        if count != self.survey.families.get(stem[-1].stem, count) or key(stem) in self.survey.numbers:
+        is_number = self.is_bare(key(stem))
+        if is_number or count != self.survey.families.get(stem[-1].stem, count):
             return self._apart(name, key(stem), count), key(stem)
         return name, latex
 
@@ -245,9 +256,13 @@ class NameReader(ABC):
         """A definition speaks of the sizes of the place where it is used."""
         return (self._user or self.region).whole(spelling)
 
+    def _may_be_event(self, name: str) -> bool:
+        values = self.survey.values.get(name, set())
+        return any(map(str.isdecimal, values)) and (len(values) == 1 or (name, "binary") in self.region.paper.found)
+
     def _unknown(self, atoms: Atoms) -> Var:
         name, latex = self.register.spelt(atoms)
-        if key(atoms) in self.survey.regions.events:
+        if key(atoms) in self.survey.regions.events or self._may_be_event(key(atoms)):
             name, latex = self._apart(name, key(atoms), "number"), key(atoms)
         whole = self._whole(key(atoms))
         if whole == "size":

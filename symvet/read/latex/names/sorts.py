@@ -47,9 +47,21 @@ WIDE: tuple[Trait, ...] = (
 )
 SCOPE = ""
 """The name under which is kept what a scope shows of all its names: that it has matrices, say."""
-_SORTS: dict[Trait, Sort] = {"size": "whole number", "binary": "event", "scalar use": "number", "operand": "number"}
-_SORTS |= {sort: sort for sort in ("number", "whole number", "event", "function", "random variable")}
-_SORTS |= {sort: sort for sort in ("vector", "matrix", "complex")}
+_SORTS: dict[Trait, Sort] = {
+    "complex": "complex",
+    "function": "function",
+    "matrix": "matrix",
+    "vector": "vector",
+    "random variable": "random variable",
+    "event": "event",
+    "binary": "event",
+    "size": "whole number",
+    "whole number": "whole number",
+    "number": "number",
+    "scalar use": "number",
+    "operand": "number",
+}
+"""The sort that each trait gives, widest first."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,12 @@ class Region:
     def anywhere(self, name: str, *traits: Trait) -> bool:
         return self.near(name, *traits) or any(self.paper._has(name, trait) for trait in traits)
 
+    def settle(self, run: Atoms, trait: Trait, why: str = "nothing shows otherwise") -> None:
+        """Keeps, for the record, that a name was read as `trait`."""
+        name = spellings(run)[0]
+        if not self.anywhere(name, "random variable", trait, *("scalar use", "operand") * (trait == "operand")):
+            self.used.setdefault((name, trait), Evidence(why, run[0]))
+
     def whole(self, name: str) -> Trait | None:
         """Whether `name` is a size or another whole number here."""
         for region in (*self._near(), self.paper):
@@ -121,7 +139,8 @@ class Region:
         return self.anywhere(name, "number", "size", "whole number", "scalar use", "operand")
 
     def is_array(self, run: Atoms) -> bool:
-        return any(self.anywhere(name, "matrix", "vector") for name in spellings(run))
+        is_inverted = key(run[-1].sup or ()) == "-1" and self.shape(run) == "matrix"
+        return is_inverted or any(self.anywhere(name, "matrix", "vector") for name in spellings(run))
 
     def shape(self, run: Atoms) -> Shape:
         last, names = run[-1], spellings(run)
@@ -163,11 +182,15 @@ def spellings(run: Atoms, with_stem: bool = False) -> list[str]:
 
 @dataclass
 class Regions:
-    """The region of each place in a paper's files. A model file is in the whole paper."""
+    """The region of each place in a paper's files. A model file is in the whole paper.
+
+    `events` and `operands` have the names that are used so somewhere, and `under_small_p` those within p(..).
+    """
 
     paper: Region = field(default_factory=lambda: Region("the paper"))
     all: list[Region] = field(default_factory=list)
     events: set[str] = field(default_factory=set)
+    operands: set[str] = field(default_factory=set)
     under_small_p: set[str] = field(default_factory=set)
     _starts: dict[Source, tuple[list[int], list[Region]]] = field(default_factory=dict)
 
@@ -182,15 +205,21 @@ class Regions:
         at = bisect_right(starts, atom.start)
         return regions[at - 1] if at else self.paper
 
-    def relied_on(self) -> Iterator[Sorted]:
-        """The evidence that settled some reading, once for each name and sort in each region."""
+    def declare(self, name: str, trait: Trait, at: Atom) -> None:
         for region in (self.paper, *self.all):
-            told = set()
-            for (name, trait), evidence in region.used.items():
-                if trait in _SORTS and (name, _SORTS[trait]) not in told:
-                    told.add((name, _SORTS[trait]))
-                    written = name + "i" * name.endswith("_") or "capital letters"
-                    yield Sorted(written, _SORTS[trait], region.title, evidence.why, evidence.at.place)
+            region.found[name, trait] = Evidence("a directive", at)
+
+    def relied_on(self) -> Iterator[Sorted]:
+        """The sort of each name that was read, region by region, with the evidence that settled it."""
+        for region in (self.paper, *self.all):
+            best: dict[tuple[str, bool], Sorted] = {}
+            for trait, sort in _SORTS.items():
+                for (name, other), evidence in region.used.items():
+                    if other == trait:
+                        written = name + "i" * name.endswith("_") or "capital letters"
+                        found = Sorted(written, sort, region.title, evidence.why, evidence.at.place)
+                        best.setdefault((name, sort == "event"), found)
+            yield from (best[name] for name in sorted(best))
 
 
 def is_transpose(script: Atoms) -> bool:

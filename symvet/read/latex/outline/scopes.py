@@ -69,7 +69,7 @@ class Shown:
     @cached_property
     def has_relation(self) -> bool:
         marked = shapes.outer(self.atoms, lambda atom: shapes.is_relation(atom) or shapes.is_connective(atom))
-        broken = any(atom.kind == "bad" for atom in nested(self.atoms)) and re.search("[=<>]", self.text)
+        broken = any(atom.kind in ("bad", "doubt") for atom in nested(self.atoms)) and re.search("[=<>]", self.text)
         return bool(marked or broken) or any(s.is_logical and self.is_display for s in self.statements)
 
 

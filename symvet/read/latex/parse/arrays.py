@@ -37,7 +37,7 @@ class ArrayReader(PieceReader):
         first, last = self.shape(factors[0]), self.shape(factors[-1])
         shape: Shape = "column" if last == "column" else "matrix"
         if first == "row":
-            shape = "number" if last == "column" else "unknown" if last == "unknown" and not factors[2:] else "matrix"
+            shape = "number" if last == "column" else "unknown" if last == "unknown" else "matrix"
         is_chain = not is_crossed and first != "column"
         flat = [part for factor in factors for part in (self._chained(factor) if is_chain else (factor,))]
         joint = r" \times " if is_crossed else " " if is_chain else r" \, "

@@ -159,6 +159,7 @@ class EventReader:
         unmarked = key(first.parts[0]) if first.text == r"\tilde" else replace(atoms[-1], primes=0).head
         if (atoms[-1].primes or first.text == r"\tilde") and unmarked in reader.survey.events:
             raise Unreadable(f"{key(atoms)} could be a complement or another event: declare it, or alias it", first)
+        reader.region.settle(atoms, "event", "it stands in a probability")
         return Outcome(name, latex=latex)
 
     def _raised(self, event: Event, script: Atoms, at: Atom) -> Event:

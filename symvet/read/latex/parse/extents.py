@@ -99,8 +99,10 @@ class Extents:
     def integral(self, start: int, in_bars: bool) -> int:
         """The end of the last differential of the integral at `start`. With none, it reaches as far as it can."""
         atoms, wanted, end = self.atoms, 0, 0
-        *_, limit = self.term_ends(start + 1, in_bars)
+        ends = self.term_ends(start + 1, in_bars)
+        first = limit = next(ends)
         for at in self.level(start):
+            limit = next(ends, limit) if at >= limit else limit
             if at >= limit or (end and wanted <= 0 and at >= end and not self._goes_on(at)):
                 break
             wanted += symbols.INTEGRALS.get(atoms[at].text, 0)
@@ -110,7 +112,6 @@ class Extents:
                 wanted -= 1
         if end and wanted <= 0:
             return end
-        first = next(self.term_ends(start + 1, in_bars))
         above = (atom.parts[0] for atom in atoms[start:first] if atom.text == r"\frac")
         return first if any(is_differential(row, at) for row in above for at in range(len(row))) else limit
 

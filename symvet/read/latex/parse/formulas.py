@@ -50,11 +50,16 @@ class Reader(TermReader):
             bounds = Bounds(letters) if letters else shapes.listed_range(clause)
             if bounds is None:
                 conditions.append(clause)
-            elif bounds.first or any(a.head in {*self.names.ranges, *self.survey.indices} for a in bounds.indices):
+            elif bounds.first or any(self._has_range(letter, bounds) for letter in bounds.indices):
                 ranges |= {letter.head: self._range(letter, bounds, bound) for letter in bounds.indices}
             elif bounds.over not in ("", _REALS):
                 conditions.append(clause)
         return ranges, conditions
+
+    def _has_range(self, letter: Atom, bounds: Bounds) -> bool:
+        """Whether "for all" speaks of an index, and not of any member of a set or any number."""
+        is_counted = letter.text in "ijklmnt" and letter.head in self.survey.indices and not bounds.over
+        return is_counted or letter.head in self.names.ranges
 
     def _range(self, letter: Atom, bounds: Bounds, bound: Bound) -> Range:
         declared = self.names.ranges.get(letter.head)
@@ -130,6 +135,8 @@ class Reader(TermReader):
         if sign.text == r"\in" and shapes.is_bracketed(right) and all(ends := shapes.split(right[1:-1], ",")):
             values = [self.term(end, bound) if not end[-1].is_sign(r"\infty") else None for end in ends]
             return [self._member(term, right, values) for term in lefts]
+        if sign.text == "=" and len(lefts) == 1 and (listed := _values(left, right)):
+            return [Logic("or", tuple(Relation(lefts[0], "=", self.term(value, bound)) for value in listed))]
         rights = [self.term(piece, bound) for piece in _names(right)]
         connective = relation(sign)
         if connective == "has the sign of":
@@ -316,6 +323,13 @@ def _set_of(index: Var) -> str:
 def _names(side: Atoms) -> list[Atoms]:
     pieces = shapes.split(side, ",")
     return pieces if all(piece and not shapes.is_number(piece) for piece in pieces) else [side]
+
+
+def _values(left: Atoms, right: Atoms) -> list[Atoms]:
+    """The values in `k = 0, 1`."""
+    pieces = shapes.split(right, ",")
+    is_list = pieces[1:] and all(shapes.is_number(piece) and len(piece) < 3 for piece in pieces)
+    return pieces if is_list and shapes.is_lone_name(left) else []
 
 
 def _paired(left: Atoms, right: Atoms) -> list[tuple[Atoms, Atoms]]:

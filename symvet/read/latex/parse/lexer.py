@@ -16,7 +16,7 @@ from symvet.read.latex.names.declared import Defined, Match, Measure, Names, Spe
 from symvet.read.latex.names.sorts import Region, is_transpose, spellings
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
 from symvet.read.latex.parse.extents import Extents, binds, is_differential, is_vague
-from symvet.read.latex.parse.grammar import DEEPEST, Word
+from symvet.read.latex.parse.grammar import Word
 from symvet.read.latex.source import symbols
 
 OPAQUE = ("PIECE", "APPLIED", "FACTORIAL")
@@ -70,7 +70,6 @@ class TermWords:
         self.pairs = self.extents.pairs
         self.words: list[Word] = []
         self.bars = [0]
-        _check_depth(atoms)
         at = self._whole(0, len(atoms)) if self._has_operation(0) else 0
         while at < len(atoms):
             count, end = len(self.words), self._next(at)
@@ -120,6 +119,8 @@ class TermWords:
             return self._closed(at, self.pairs.get(end, end - 1) + 1)
         if shapes.is_symbol(atom) or atom.kind == "text":
             return self._letters(at, found)
+        if atom.kind == "digit" and (atom.sub or is_transpose(atom.sup or ())):
+            return self._closed(at, at + 1)  # a vector of ones or of zeros
         if atom.kind == "digit" or (atom.is_sign(".") and atoms[at + 1 : at + 2]):
             return self._number(at)
         if atom.kind == "compound":
@@ -176,6 +177,8 @@ class TermWords:
         """Whether these brackets do more than group a term: they hold a list or a condition, or have a script."""
         closer, inside = self.atoms[self.pairs[opening]], self.atoms[opening + 1 : self.pairs[opening]]
         if closer.sub is not None or closer.primes or self._has_operation(opening + 1):
+            return True
+        if any(atom.kind == "text" and len(atom.text.split()) > 1 for atom in inside[:3]) and inside[1:]:
             return True
         signs = [self.atoms[at] for at in self.extents.level(opening + 1) if self.atoms[at].kind == "sign"]
         if any(map(shapes.is_relation, signs)):
@@ -420,14 +423,6 @@ class TermWords:
         else:
             self._raised(Word("NAME", self.atoms[at:end], match=found), found.raised if found else last.sup is not None)
         return end
-
-
-def _check_depth(atoms: Atoms) -> None:
-    depth = 0
-    for atom in atoms:
-        depth += shapes.is_opener(atom) - shapes.is_closer(atom)
-        if depth > DEEPEST:
-            raise Unreadable(f"brackets are nested more than {DEEPEST} deep", atom)
 
 
 def is_label(script: Atoms) -> bool:

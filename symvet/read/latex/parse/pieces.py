@@ -24,6 +24,7 @@ from symvet.read.latex.source import symbols
 MOST_HOLES = 9
 _DENSITIES = {"p", "q", r"\pi", *symbols.PROBABILITIES}
 _NUMBERS = {*_DENSITIES, "tr", "Tr", "trace", "det", "rank", "KL", r"\Gamma", r"\Phi", r"\psi", "Pr", "dim"}
+_ARRAYS = {r"\nabla", "(", "[", "0", "1", *symbols.MATRIX_OPERATORS}
 _BY_CASES = ("abs", "min", "max", "sign", "sqrt", "root")
 _SEPARATORS = (",", ";", "|", r"\|", ":")
 
@@ -88,7 +89,7 @@ class PieceReader(NameReader):
         form.text(atoms)
         form.is_vague |= is_vague
         first = atoms[0]
-        is_array = any(self.shape(name) in ARRAYS for name in form.hidden) or first.text in (r"\nabla", "(")
+        is_array = any(self.shape(name) in ARRAYS for name in form.hidden) or first.text in _ARRAYS
         is_array |= any(atom.text == r"\matrix" or atom.is_sign(*symbols.PRODUCTS) for atom in atoms)
         if first.text in _NUMBERS or first.text in (r"\binom", r"\vmatrix", r"\|") or _is_inner_product(atoms):
             return form.piece("number" if first.text != r"\pi" else "unknown")
@@ -124,6 +125,8 @@ class PieceReader(NameReader):
         )
         is_event = atom.head in self.survey.regions.events or self.names.events.match((atom,), 0)
         is_index = atom.head in self.survey.indices and not self.region.anywhere(atom.head, "free", "size")
+        if atom.head in self.survey.families and not self.is_bare(atom.head):
+            return False
         return not (is_word or is_event or is_index or atom.text in "dP" or self.region.is_function((atom,)))
 
     def around(self, latex: str, arguments: tuple[Term, ...], shape: Shape) -> Term:
@@ -141,7 +144,11 @@ class PieceReader(NameReader):
         word = "".join(atom.text for atom in head)
         form = Form(self, bound, bound_within(atoms[: opening + 1]) - set(bound))
         form.text(head, with_names=len(head) > 1 or not self.region.is_function(head or atoms[:1]))
-        form.text(atoms[opening : opening + 1])
+        is_known = word in _DENSITIES or word in symbols.MOMENTS or word in symbols.OPERATORS
+        brackets = atoms[opening], atoms[-1]
+        if is_known:
+            brackets = replace(brackets[0], text="("), replace(brackets[1], text=")")
+        form.text(brackets[:1])
         is_named = self._depends_on_names(word, head, inside, marks) or _is_mean(atoms)
         forms: list[Shape] = []
         for count, part in enumerate(shapes.cut(inside, marks)):
@@ -152,7 +159,7 @@ class PieceReader(NameReader):
             else:
                 form.term(term, part[0])
                 forms.append(self.shape(term))
-        form.text(atoms[-1:])
+        form.text(brackets[1:])
         if is_named:
             form.hidden[Opaque(self._variables(word, inside, bound))] = None
         return form.piece(self._value_shape(word, head, atoms, forms))

@@ -50,6 +50,11 @@ class _Operand:
         return (self.power or self.base.last).atoms[-1]
 
     @property
+    def is_operated(self) -> bool:
+        """Whether it starts with a function, a big operator or an integral, at which the reach of a function ends."""
+        return bool(self.prefixes) or self.first.text in symbols.INTEGRALS
+
+    @property
     def opening(self) -> Word:
         return self.prefixes[0] if self.prefixes else self.base.first
 
@@ -300,7 +305,7 @@ class TermReader(ArrayReader):
         word, head = operands[0].prefixes[0], _unprefixed(operands[0])
         name, letters = word.text, word.atoms[-1]
         bracket = head.base if isinstance(head.base, Phrase) and head.base.kind == "bracket" else None
-        touching = len(operands) > 1 and operands[1].joint is None and not operands[1].prefixes
+        touching = len(operands) > 1 and operands[1].joint is None and not operands[1].is_operated
         count, power = 1, None
         if bracket and not head.prefixes:
             narrow = head.power is None or not self.second_reading(head.last)
@@ -313,7 +318,7 @@ class TermReader(ArrayReader):
         else:
             if head.prefixes and head.prefixes[0].kind == "BIG":
                 count = len(operands)
-            elif wide := next((at for at, other in enumerate(operands[1:]) if other.prefixes), len(operands) - 1):
+            elif wide := next((at for at, other in enumerate(operands[1:]) if other.is_operated), len(operands) - 1):
                 count += wide * (touching != self.second_reading(letters))
             arguments = (self._product([head, *operands[1:count]], bound),)
         if (name in ("min", "max")) != (len(arguments) > 1):
@@ -347,10 +352,14 @@ class TermReader(ArrayReader):
             (at for at, other in enumerate(operands) if at and any(_rebinds(w, indices) for w in other.prefixes)),
             len(operands),
         )
+        count = next((at for at in range(1, count) if _sums_again(operands[at], indices)), count)
         factors = self._factors([_unprefixed(operands[0]), *operands[1:count]], {**bound, **indices})
         used = [at for at, factor in enumerate(factors) if _mentions(factor.term, set(indices.values()))]
         end = max(used, default=0) + 1
-        if end < len(factors) and not factors[end].is_big:
+        is_fenced = (
+            sign.text == r"\prod" and end == 1 and operands[0].base.kind == "bracket" and not operands[0].prefixes[1:]
+        )
+        if end < len(factors) and not factors[end].is_big and not is_fenced:
             following = factors[end]
             if sign.text == r"\sum" or (following.sign == " ") != self.second_reading(following.first):
                 end = next((at for at in range(end, len(factors)) if factors[at].is_big), len(factors))
@@ -432,6 +441,11 @@ def _rebinds(word: Word, indices: Bound) -> bool:
     sides = shapes.cut(below, shapes.outer(below, shapes.is_relation))
     named = sides[1:-1] if len(sides) > 2 else sides[:1]
     return word.kind == "BIG" and any(a.head in indices for side in named for a in shapes.index_list(side) or ())
+
+
+def _sums_again(operand: _Operand, indices: Bound) -> bool:
+    """Whether each of `indices` in `operand` may be bound there anew, as in `\\lambda^{\\sum_i y_i}`."""
+    return any(binds(atom) & indices.keys() for atom in nested(written(operand.opening, operand.closing)))
 
 
 def _mentions(node: Node, indices: set[Var]) -> bool:

@@ -6,7 +6,7 @@ import difflib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from symvet.document.errors import InputError
 from symvet.document.events import Event, EventFamily, Outcome, Probability
@@ -22,6 +22,7 @@ from symvet.read.latex.layout.remarks import tidy
 from symvet.read.latex.layout.typesetting import atomise
 from symvet.read.latex.names.declared import Defined, Meaning, Measure, Names, Range, indexed, patterns_for, plain_name
 from symvet.read.latex.names.lookup import IDENTIFIER, Paper
+from symvet.read.latex.names.sorts import Trait
 from symvet.read.latex.outline.scopes import Directive
 from symvet.read.latex.parse.events import EventReader
 from symvet.read.latex.parse.formulas import Reader
@@ -37,6 +38,11 @@ USAGE = {
     "convention": "convention 0 log 0 = 0",
     "real": r"real x, lam $\lambda$",
     "size": "size n >= 1",
+    "integer": "integer k",
+    "function": "function f, u",
+    "matrix": "matrix A, B",
+    "vector": "vector x",
+    "random": "random X, Y",
     "index": "index i, j = 1..n",
     "family": "family x[i]",
     "event": "event a, b",
@@ -218,6 +224,21 @@ class Declaration:
     def real(self, names: Names) -> Change:
         spelt = map(self._spelt, self._each())
         return self._adding([(name, Var(name, latex=latex), patterns) for name, latex, patterns in spelt])
+
+    def integer(self, names: Names) -> Change:
+        spelt = map(self._spelt, self._each())
+        return self._adding([(name, Var(name, "integer", latex=latex), patterns) for name, latex, patterns in spelt])
+
+    def function(self, names: Names) -> Change:
+        """A wide sort holds in the whole paper."""
+        sort = "random variable" if self.directive.word == "random" else self.directive.word
+        for _, _, patterns in map(self._spelt, self._each()):
+            first = replace(patterns[0][0], source=self.directive.source, start=self.directive.start)
+            for pattern in patterns:
+                self.paper.survey.regions.declare(key(pattern), cast(Trait, sort), first)
+        return lambda state: state
+
+    matrix = vector = random = function
 
     def size(self, names: Names) -> Change:
         entries: list[tuple[str, Meaning, list[Atoms]]] = []

@@ -114,12 +114,16 @@ class Reading:
     others: tuple[Passage, ...] = ()
     unchecked: tuple[Passage, ...] = ()
     texts: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
-    has_model: bool = False
+    model: str = ""
     file: str = ""
     stated: tuple[Stated, ...] = ()
     asides: tuple[Expression, ...] = ()
     inferred: Mapping[Definition, Stated] = field(default_factory=dict, compare=False)
     sorts: tuple[Sorted, ...] = ()
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.model)
 
     @property
     def counts(self) -> dict[Status, int]:

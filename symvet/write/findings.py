@@ -51,13 +51,14 @@ def step_finding(result: Result, reading: Reading | None = None) -> Finding:
     step = result.step
     place = step.claim.place if isinstance(step.claim, Unread) else step.place
     line = reading.relation_at(step.place) if reading else None
+    point = result.counterexample if result.is_fault or result.verdict != Verdict.CONDITIONAL else None
     return Finding(
         place,
         step.id,
         result.verdict.value,
         result.is_fault,
         tuple(cause(result)),
-        shown_point(result, result.counterexample),
+        shown_point(result, point),
         (*_holding(result, reading), sides_note(result.sides, step.claim)) if result.sides else "",
         (*_remedy_notes([result], place, reading, "it follows if "), *_repair_notes(result), *caveats(result)),
         step.claim,
@@ -134,12 +135,9 @@ def lines_to_blame(theorem: TheoremResult) -> list[FalseLine]:
 def _is_lone_link(step: Step, theorem: TheoremResult) -> bool:
     chain = step.block
     resumed = (block.resumes for block in theorem.theorem.proof if isinstance(block, Chain))
-    return (
-        isinstance(chain, Chain)
-        and len(chain.links) == 1
-        and not chain.resumes
-        and all(chain is not c for c in resumed)
-    )
+    if not isinstance(chain, Chain):
+        return True
+    return len(chain.links) == 1 and not chain.resumes and all(chain is not c for c in resumed)
 
 
 def erratum_failure(found: ErratumResult) -> Finding:

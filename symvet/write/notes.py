@@ -99,10 +99,11 @@ def caveats(result: Result) -> list[Phrase]:
 
 
 def support(result: Result) -> list[Phrase]:
-    """The assumptions that a proof used."""
-    if result.verdict == Verdict.VACUOUS or not result.uses:
+    """The assumptions that a proof used, unless they are just the lines that it is said to rest on."""
+    context, lines = result.step.context, {line.place for line in result.rests_on}
+    told = {assumption.name for assumption in context.assumptions if assumption.place in lines}
+    if result.verdict == Verdict.VACUOUS or told.issuperset(result.uses):
         return []
-    context = result.step.context
     own = {assumption.name for assumption in context.assumptions}.intersection(result.uses)
     if len(own) == len(context.assumptions) > MOST_NAMED:
         others = (cited(name, context) for name in result.uses if name not in own)

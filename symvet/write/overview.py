@@ -10,10 +10,10 @@ from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Relation
 from symvet.document.reading import Reading
 from symvet.document.terms import Number
-from symvet.results.result import Report, Result
+from symvet.results.result import Report, Result, exit_status
 from symvet.results.verdict import Verdict
 from symvet.write.coverage import display_counts, givens, not_checked, tacit_conditions
-from symvet.write.findings import MOST_LINES, UNDECLARED, Finding
+from symvet.write.findings import MOST_LINES, UNDECLARED, Finding, tally
 from symvet.write.phrases import as_text, counted, line_names, listed, one_line
 from symvet.write.remedies import addition, condition, directives
 
@@ -30,8 +30,12 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
     """Its sentences. The first follows the paper's name."""
     results, home = [result for result in report.results if not is_in_source(result, reading)], Place(reading.file)
     counts = Counter(result.verdict for result in results)
-    yield _faults(found) if results else "no steps were found, so nothing is proved."
-    if steps := len(results) - counts[Verdict.ASSUMED]:
+    is_settled = exit_status(report.results) == 0
+    if is_settled:
+        yield f"{counted(len(results), 'step')}: {tally(results)}."
+    else:
+        yield _faults(found) if results else "no steps were found, so nothing is proved."
+    if not is_settled and (steps := len(results) - counts[Verdict.ASSUMED]):
         yield _verified(results, steps)
     if theorems := [t.verdict for t in report.theorems if any(result.step.is_statement for result in t.results)]:
         held = sum(verdict in (Verdict.PROVED, Verdict.CONDITIONAL) for verdict in theorems)
@@ -43,8 +47,8 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
     if taken := givens(report):
         yield f"{counted(len(taken), 'line was', 'lines were')} taken as given."
     unmarked = {line.place for line in taken}
-    if marked := sum(result.verdict == Verdict.ASSUMED and result.step.place not in unmarked for result in results):
-        yield f"{counted(marked, 'line is', 'lines are')} assumed on your word."
+    if marked := [r for r in results if r.verdict == Verdict.ASSUMED and r.step.place not in unmarked]:
+        yield f"Assumed on your word: {_lines(marked, home)}."
     if gaps := [result for result in results if result.is_gap]:
         lead = counted(len(gaps), "step is a gap", "steps are gaps")
         yield f"{lead}: {_lines(gaps, home)}."
@@ -117,7 +121,7 @@ def suggestions(report: Report, reading: Reading, found: Sequence[Finding], path
     ranked.sort(key=lambda entry: -entry[0])
     if not (givens(report) or tacit_conditions(report)):
         return [lines for _, lines in ranked[:_MOST_SUGGESTIONS]]
-    command = f"symvet init {shlex.quote(path)}" + " --model ..." * reading.has_model
+    command = f"symvet init {shlex.quote(path)}" + f" --model {shlex.quote(reading.model)}" * reading.has_model
     then = "add it to the model" if reading.has_model else "pass it as --model"
     init = [f"To accept the givens and tacit conditions, read what this prints and {then}:", f"  {command}"]
     return [*(lines for _, lines in ranked[: _MOST_SUGGESTIONS - 1]), init]

@@ -268,8 +268,12 @@ def _overview(
     report: Report, reading: Reading, found: Sequence[Finding], name: str, hints_at_lists: bool = False
 ) -> list[str]:
     has_lists = hints_at_lists and any(result.verdict.is_open or result.inferred for result in report.results)
-    sentences = [*paragraph(report, reading, found), *_unsearched(report), *["-v lists them all."] * has_lists]
-    return _wrapped(f"{name}: {' '.join(sentences)}")
+    first, *others = [*paragraph(report, reading, found), *_unsearched(report), *["-v has the details."] * has_lists]
+    lines = _wrapped(f"{name}: {first}")
+    for sentence in map(printable, others):  # one is broken only if it is longer than a line
+        fits = len(lines[-1]) + len(sentence) < WIDTH
+        lines = [*lines[:-1], f"{lines[-1]} {sentence}"] if fits else [*lines, *_wrapped(sentence)]
+    return lines
 
 
 def _unsearched(report: Report) -> list[str]:

@@ -30,16 +30,15 @@ from symvet.read.latex.roles.phrases import paraphrase
 
 def read_latex(path: Path, model: Path | None = None) -> Document:
     """The paper at `path`, under its own directives and those in the file `model`."""
-    has_model = model is not None
     try:
         outline, sources = outline_of(path, model, paraphrase)
         survey = gather(outline.root, survey_of(outline.root))
-        assembly = Assembly(Plan(outline.root, Paper(survey)), has_model, outline.faults)
+        assembly = Assembly(Plan(outline.root, Paper(survey)), model is not None, outline.faults)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
-    reading = Reading(*passages, texts, has_model, str(path), *relations)
+    reading = Reading(*passages, texts, str(model or ""), str(path), *relations)
     reading = replace(reading, sorts=tuple(survey.regions.relied_on()))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

@@ -53,8 +53,13 @@ class Entry:
 
     @property
     def implied(self) -> list[Formula]:
-        """What the assumptions assert by being defined."""
-        return list(dict.fromkeys(tidied(fact) for result in self.checked.results for fact in result.implied))
+        """What the assumptions assert by being defined. Earlier lines that a step rests on are not among them."""
+        own = (
+            r
+            for step, r in self.checked.as_written()
+            if len(r.step.context.assumptions) == len(step.context.assumptions)
+        )
+        return list(dict.fromkeys(tidied(fact) for result in own for fact in result.implied))
 
     @property
     def witness(self) -> Layout | None:

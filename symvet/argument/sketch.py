@@ -35,6 +35,7 @@ _FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
 _MOST_SOLVED_FOR = 5
 _OPERATIONS = 20_000  # for one formula at one point
 _PATIENCE = 3
+_MOST_KNOWN = 5_000  # values that a point keeps
 _BUDGET = Budget(0)  # filled for each formula
 
 
@@ -48,13 +49,13 @@ class _Cloud:
 
     def __iter__(self) -> Iterator[tuple[Sample, Interpreter]]:
         for at, sample in enumerate(self._points.first(_MOST_DRAWN, Budget(0))):
-            if at == len(self._found):
-                self._found.append((sample, _BUDGET.interpreter(self.context, sample.sizes, sample.values)))
+            if at == len(self._found) or len(self._found[at][1].top.known) > _MOST_KNOWN:
+                self._found[at : at + 1] = [(sample, _BUDGET.interpreter(self.context, sample.sizes, sample.values))]
             _BUDGET.left = _OPERATIONS
             yield self._found[at]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _cloud(context: Context, covered: frozenset[Node]) -> _Cloud:
     return _Cloud(context, covered)
 

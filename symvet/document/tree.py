@@ -119,12 +119,13 @@ class Node(sympy.Expr):  # type: ignore[misc]
         return cast(int, self._hash)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Node)
-            and self._hash == other._hash
-            and type(self) is type(other)
-            and self._fields == other._fields
-        )
+        if self is other:
+            return True
+        is_alike = isinstance(other, Node) and self._hash == other._hash and type(self) is type(other)
+        if is_alike and self._fields == cast(Node, other)._fields:
+            other.__dict__["_fields"] = self._fields  # so that shared parts are compared once, not once for each path
+            return True
+        return False
 
     def __ne__(self, other: object) -> bool:
         return not self == other

@@ -103,7 +103,7 @@ class Points:
     def _attempt(self, seed: int, budget: Budget) -> Sample | None:
         """Every third attempt in a row starts from the known point, and moves only what is free to move."""
         random, start = Random(seed), self.known if self._failures % 3 == 0 else None
-        sizes = _sizes(size_variables(self.subject, self.context), random)
+        sizes = _sizes(size_variables(self.subject, self.context), random, seed)
         sizes |= start.sizes if start else {}
         wanted = list(unknowns(self.subject, self.context, sizes))
         budget.spend(10 * len(wanted))
@@ -118,9 +118,9 @@ class Points:
         return Sample(sizes, values) if Evaluation(self.context, sizes, values).admissible() else None
 
 
-def _sizes(names: Sequence[Var], random: Random) -> dict[str, int]:
+def _sizes(names: Sequence[Var], random: Random, seed: int) -> dict[str, int]:
     """Apart from each other, and large enough that no range is empty or has one term."""
-    extras = [1 + (at + 1) % 3 for at in range(len(names))]
+    extras = [1 + (at + 1 + seed) % 3 for at in range(len(names))]
     random.shuffle(extras)
     return {name.name: max(name.least, 1) + extra for name, extra in zip(names, extras, strict=True)}
 

@@ -14,6 +14,7 @@ from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
 from symvet.argument.support import Judged
 from symvet.document.formulas import Formula, Relation, formula
+from symvet.document.measures import unread
 from symvet.document.terms import bare
 from symvet.document.tree import Node, rewrite
 from symvet.results.remedy import Remedy
@@ -74,7 +75,7 @@ class Failure:
     def gap(self) -> Result:
         """Only a near miss may give values to opaque pieces, so a gap that has one has no point."""
         outcome, result = self.outcome, Result(self.step, Verdict.UNDECIDED, is_gap=True)
-        if unknown := pieces(self.claim):
+        if unknown := list(unread(self.claim)):
             return replace(result, reason=f"it does not follow unless more is known of {unknown[0]}")
         found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(is_wanted=False)
         if found is not None:

@@ -22,7 +22,7 @@ _APART = "_0"
 @lru_cache(maxsize=16_384)
 def is_replaceable(node: Node) -> bool:
     if isinstance(node, Var):
-        return node.kind == "real"
+        return node.kind == "real" and not node.name.startswith(_APART)
     is_closed = not any(isinstance(name, Var) and name.kind == "index" for name in node.free_symbols)
     return isinstance(node, Element | Opaque) and is_closed
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from symvet.check.parts import joined, split
 from symvet.check.trial import Met, Question, Shown, Trial
+from symvet.document import measures
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.steps import Step
@@ -25,6 +26,7 @@ from symvet.results.verdict import Verdict
 from symvet.run import workers
 from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
 
+_RANGE = "range of integration"
 _RECURSION_LIMIT = 20_000
 _BOUNDED = EVERYTHING[:4]  # the stages whose work is counted, and one call of Z3
 _FOR_OTHER_PARTS = 2.0  # seconds, if the step has used up its own
@@ -58,7 +60,10 @@ def check_step(
     try:
         with workers.deaths() as deaths:
             own, others = (step.context, []) if lemmas else split(claim, step.context)
+            within = measures.ranges(claim, *(assumption.formula for assumption in own.assumptions))
+            own = replace(own, assumptions=(*own.assumptions, *(Assumption(_RANGE, bounds) for bounds in within)))
             result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, needs_witness)
+            result = _converging(result, claim)
             result = _beside(result, others, max(deadline, time.monotonic() + min(timeout, _FOR_OTHER_PARTS)))
     except InputError as error:
         raise InputError(error.message, error.place or step.place) from None
@@ -66,6 +71,24 @@ def check_step(
         result = replace(result, reason=f"{deaths[0]}: {result.reason}")
     result = replace(result, was_cut_short=bool(deaths) or time.monotonic() >= deadline)
     return replace(result, rounded=any(isinstance(node, Relation) and node.operator == "~=" for node in walk(claim)))
+
+
+def _converging(result: Result, claim: Formula) -> Result:
+    """Linearity holds of the integrals and series that exist. For one to exist, its body must be defined."""
+    if result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
+        return result
+    bearings = {need: measures.bears_on(need) for need in result.needs}
+    if "variable" in bearings.values():
+        return Result(result.step, Verdict.UNDECIDED, reason="it may be undefined at some values of its variable")
+    if measures.may_diverge_outright(claim):
+        return Result(
+            result.step, Verdict.UNDECIDED, reason="it holds if each sum and integral converges, which is not checked"
+        )
+    asserted, is_within = set(walk(*(a.formula for a in result.step.context.assumptions))), any(bearings.values())
+    needs = (*(need for need in result.needs if not bearings[need]), *measures.existence(claim, asserted, is_within))
+    if needs:
+        return replace(result, verdict=Verdict.CONDITIONAL, needs=tuple(dict.fromkeys(needs)))
+    return replace(result, verdict=Verdict.PROVED, needs=(), counterexample=None) if is_within else result
 
 
 def _compatible(step: Step, lemmas: Sequence[Assumption]) -> list[Assumption]:
@@ -119,7 +142,7 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], needs_witness: 
             return Result(step, Verdict.UNDECIDED, reason=reason, is_gap=True)
         sides = found.evaluation.sides(trial.claim)
         if trial.pieces:
-            reason = f"it does not follow unless more is known of {trial.pieces[0]}"
+            reason = f"it does not follow unless more is known of {next(measures.unread(trial.claim, *trial.pieces))}"
             return Result(step, Verdict.UNDECIDED, counterexample=found.point, sides=sides, reason=reason, is_gap=True)
         return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
     if found is None:

@@ -15,6 +15,7 @@ from symvet.check.coordinates import has_cells, promising_orders
 from symvet.check.factors import Deferred, factorisations, subjects
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
+from symvet.document.measures import POINTS
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Opaque, Term, Var
 from symvet.document.tree import walk
@@ -248,6 +249,8 @@ class Trial:
     def _small_sizes(self) -> Iterator[tuple[int, ...]]:
         for extra in range(13):
             for raised in itertools.combinations_with_replacement(range(len(self.sizes)), extra):
+                if any(self.sizes[at] == POINTS and raised.count(at) > 1 for at in raised):
+                    continue  # more than two points seldom show more
                 yield tuple(_nth(size, raised.count(at)) for at, size in enumerate(self.sizes))
 
     def _run(

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
+from symvet.document.measures import Measured, measured
 from symvet.document.terms import (
     Add,
     Apply,
@@ -24,8 +25,9 @@ from symvet.document.terms import (
     Pow,
     Use,
     Var,
+    bare,
 )
-from symvet.document.tree import Node
+from symvet.document.tree import Node, rewrite
 
 IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
 
@@ -62,6 +64,16 @@ def _opaque(piece: Opaque) -> tuple[str, int]:
     return re.sub(r"#([1-9])", fill, form), ATOM if is_closed else SUM
 
 
+def _operator(operator: Measured) -> str:
+    """Its variable is shown as the author wrote it, though a number elsewhere may have that name too."""
+    index = operator.index
+    letter = Var(_as_text(index.latex) or index.name, "index", latex=index.latex)
+    sign, body = (
+        rewrite(part, lambda node: letter if node == index else node) for part in (operator.sign, operator.body)
+    )
+    return f"{sign}({bare(body)}{f' d{letter}' * operator.is_integral})"
+
+
 def _printed(node: Node) -> tuple[str, int]:
     match node:
         case Number(name) | Var(name):
@@ -91,6 +103,8 @@ def _printed(node: Node) -> tuple[str, int]:
         case Cases(values, conditions, otherwise):
             rows = [f"{value} if {plain(condition, OR)}" for value, condition in zip(values, conditions, strict=True)]
             return f"cases({'; '.join(rows)}{'' if otherwise is None else f'; {otherwise} otherwise'})", ATOM
+        case Bind() if operator := measured(node):
+            return _operator(operator), ATOM
         case Bind(operation, indices, first, last, body, where):
             condition = "" if where is None else f" if {where}"
             return f"{operation}({body} for {_joined(', ', indices)} = {first}..{last}{condition})", ATOM
@@ -111,8 +125,8 @@ def _printed(node: Node) -> tuple[str, int]:
             return _joined(",", parts, AND), AND
         case Either(parts):
             return _joined(" or ", parts, NOT), OR
-        case Relation(left, operator, right):
-            return f"{left} {operator} {right}", RELATION
+        case Relation(left, sign, right):
+            return f"{left} {sign} {right}", RELATION
         case Logic("not", (part,)):
             return f"not {plain(part, ATOM)}", NOT
         case Logic(connective, ()):

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Probability
+from symvet.document.measures import POINTS
 from symvet.document.reading import Reading
 from symvet.document.stated import Stated
 from symvet.document.terms import Definition, Element, Var
@@ -125,5 +126,5 @@ def _symbols(nodes: list[Node], definitions: list[Definition]) -> Iterator[str]:
         "Defined": _listed(definitions),
     }
     yield from (f"\n{_comment(f'{title}: {names}.')}" for title, names in found.items() if names)
-    for size in (node for node in nodes if isinstance(node, Var) and node.kind == "size"):
+    for size in (node for node in nodes if isinstance(node, Var) and node.kind == "size" and node != POINTS):
         yield f"# size {size}{f' ${size.latex}$' * bool(size.latex)} >= {size.least}"

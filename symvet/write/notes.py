@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symvet.document.formulas import Relation
+from symvet.document.measures import POINTS
 from symvet.document.steps import Step
 from symvet.document.structure import Context, Unread
 from symvet.document.terms import Var
@@ -31,7 +32,7 @@ def context_sizes(context: Context, *others: Node) -> tuple[Var, ...]:
     if context.network:
         roots += context.network.values.values()
         roots += [end for block in context.network.items for end in (block.first, block.last)]
-    return tuple(node for node in walk(*roots) if isinstance(node, Var) and node.kind == "size")
+    return tuple(node for node in walk(*roots) if isinstance(node, Var) and node.kind == "size" and node != POINTS)
 
 
 def shown_point(result: Result, point: Point | None) -> Layout | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from symvet.document.measures import POINT
 from symvet.document.terms import Element, Opaque, Term, Var
 from symvet.document.unknowns import Cell, Entry
 from symvet.results.evidence import Point
@@ -34,6 +35,8 @@ def _recognisable(unknown: Term, point: Point) -> Term:
 
     The values of an unknown function are told apart by the arguments in which they differ, if its form hides those.
     """
+    if isinstance(unknown, Opaque) and unknown.latex == POINT:
+        return Opaque(r"\text{point } #1", unknown.arguments)
     if isinstance(unknown, Opaque):
         alike = [t for t in point.terms.values() if isinstance(t, Opaque) and t.latex == unknown.latex]
         columns = enumerate(zip(*(piece.arguments for piece in alike), strict=False), 1)

@@ -59,7 +59,23 @@ def drawn(draw, symbols, depth, leaves=(X, Y)):
 
     if not depth:
         a, b, number = draw.choice(leaves), draw.choice(leaves), term(draw.choice(POOL))
-        return draw.choice((a, a, number, a + b, a - b, a * b, a / b, number * a, a + number, 2 * a - b / 2))
+        return draw.choice(
+            (
+                a,
+                a,
+                number,
+                a + b,
+                a - b,
+                a * b,
+                a / b,
+                number * a,
+                a + number,
+                a ** (b + number),
+                a ** (b / (1 - b)),
+                a ** (N + b),
+                2 * a - b / 2,
+            )
+        )
     symbol = draw.choice(symbols)
     if symbol.name in theories.BINDERS:
         body = drawn(draw, symbols, 0, (*leaves, INDEX, Element("a", (INDEX,))))

@@ -16,6 +16,7 @@ from symvet.document.events import Both, Complement, Either, Event, Outcome, Pro
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.latex.layout import TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
 from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
+from symvet.document.measures import measured
 from symvet.document.terms import (
     Add,
     Apply,
@@ -274,6 +275,10 @@ def _range(indices: Sequence[Var]) -> str | None:
 
 
 def _big(big: Bind) -> Box:
+    if operator := measured(big):
+        parts = [(Joint(" "), typeset(operator.body, OPEN))]
+        parts += [(Joint(r" \, "), Atom(f"d{_script(operator.index)}"))] if operator.is_integral else []
+        return Series(Atom(_filled(operator.sign.latex, operator.sign.arguments)[0], TALL), tuple(parts))
     over = _range(big.indices)
     below = over or f"{','.join(map(_script, big.indices))}={_script(big.first)}"
     if big.where is not None:

@@ -15,6 +15,7 @@ from symvet.document.terms import Apply, Term
 from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from symvet.lower.algebra import Aggregate, Applied
 from symvet.lower.polynomials import Monomial, primes
+from symvet.lower.positions import Affine
 from symvet.lower.theory import Fact, Theories, Theory
 from symvet.theories.logs import propose
 from symvet.theories.roots import lemmas as roots
@@ -144,11 +145,27 @@ class Lemmas(Theory):
         return self.atom(Applied("exp", (argument,), self._exp_atom), POSITIVE, EXP_LAWS, None, *facts)
 
     def power(self, base: int, exponent: int) -> int:
-        """A power of a positive base."""
-        value = self.algebra.exact(exponent)
-        if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) <= MAX_DEGREE:
+        """A power of a positive base. The constant and the sizes in the exponent give roots and whole powers of it."""
+        algebra, value = self.algebra, self.algebra.exact(exponent)
+        if isinstance(value, int | Fraction) and _is_small(Fraction(value)):
             return self.graph.pow(self._root(base, value.denominator), value.numerator)
-        return self.exp(self.graph.mul(exponent, self.log(base)))
+        powers, rest = [], []
+        for monomial, scale in self.ranges.polynomials.terms(exponent):
+            count = algebra.exact(algebra.monomial(monomial))
+            if count == 1 and _is_small(scale):
+                powers.append((self._root(base, scale.denominator), scale.numerator))
+            elif (
+                isinstance(count, Affine) and algebra.case.holds(count) and scale.denominator == 1 and _is_small(scale)
+            ):
+                powers.append((self.ranges.power(base, count), scale.numerator))
+            else:
+                rest.append((monomial, scale))
+        log = self.log(base)
+        found = algebra.times(
+            algebra.monomial(powers), self.exp(self.graph.mul(self.ranges.polynomials.polynomial(rest), log))
+        )
+        self.logs.setdefault(found, self.graph.mul(exponent, log))
+        return found
 
     def _root(self, argument: int, degree: int) -> int:
         return self.theories.of(roots.Lemmas).of_size(argument, degree)
@@ -226,3 +243,7 @@ class Lemmas(Theory):
         algebra = self.algebra
         scale, powers = self.ranges.polynomials.factored(gap)
         return algebra.signs(algebra.times(self.graph.const(scale), algebra.monomial(powers)))
+
+
+def _is_small(exponent: Fraction) -> bool:
+    return max(abs(exponent.numerator), exponent.denominator) <= MAX_DEGREE

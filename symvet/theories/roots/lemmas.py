@@ -64,7 +64,7 @@ class Lemmas(Theory):
                 continue
             argument, degree = record.arguments[0], graph.nodes[record.arguments[1]][1]
             scale, powers = self.ranges.polynomials.factored(argument)
-            if not powers or (abs(scale), len(powers), powers[0][1]) == (1, 1, 1):
+            if not powers or abs(scale) == len(powers) == powers[0][1] == 1:
                 continue
             parts = [(self.of_size(graph.const(abs(scale)), degree), 1)]
             for factor, k in powers:

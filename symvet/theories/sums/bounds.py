@@ -69,6 +69,24 @@ class Bounds:
                 if (difference, ANY ^ signs) not in wanted:
                     yield from self._pointwise(difference, signs)
 
+        node = self.graph.nodes[self.goal]
+        if node[0] == "rel" and node[2] == ZERO and self._may_hide_laws(node[1]):
+            yield from self._pointwise(node[1], ZERO)
+
+    def _may_hide_laws(self, difference: int) -> bool:
+        """Whether sums that do not cancel as they stand have terms whose laws need a side proof, as |x| = x does."""
+        algebra = self.algebra
+        bodies = (self.sums[at].body for at in algebra.reach((difference,)) if at in self.sums)
+        for at in algebra.reach(bodies):
+            record = algebra.records.get(at)
+            if self.graph.nodes[at][0] == "abs" or (
+                isinstance(record, Applied)
+                and record.function not in ("log", "exp")
+                and isinstance(record.function, str)
+            ):
+                return bool(self.ranges.polynomials.factored(difference)[0])
+        return False
+
     def _signs(self, index: Generic, term: int) -> int:
         return self.knowledge.term_signs(index, term)
 
@@ -186,7 +204,7 @@ class Bounds:
         if len(scales) < len(parts) or not scales.keys() <= self.sums.keys():
             return
         indices = dict.fromkeys(self.sums[at].index for at in scales)
-        if any(
+        if signs != ZERO and any(
             isinstance(record := algebra.records.get(at), Applied) and isinstance(record.function, str)
             for at in algebra.reach((rest, *scales.values()))
         ):

@@ -24,6 +24,7 @@ from symvet.read.latex.parse.events import EventReader
 from symvet.read.latex.parse.extents import binds
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
 from symvet.read.latex.parse.lexer import TermWords
+from symvet.read.latex.parse.measures import integral, open_sum
 from symvet.read.latex.parse.pieces import Form
 from symvet.read.latex.source import symbols
 from symvet.theories.symbols import MAX_DEGREE
@@ -264,6 +265,8 @@ class TermReader(ArrayReader):
             term = self.name(part.atoms, part.match, bound)
         elif part.kind == "PROBABILITY":
             term = self._probability(part, bound)
+        elif part.kind == "PIECE" and first.text == r"\int":
+            term = self._integral(part.atoms, bound)
         elif part.kind == "PIECE":
             term = self.piece(part.atoms, bound, is_vague=first.is_sign(r"\infty"))
         elif part.kind == "APPLIED":
@@ -273,6 +276,11 @@ class TermReader(ArrayReader):
         else:
             term = self._compound(first, bound)
         return self.placed(term, first, part.last.atoms[-1])
+
+    def _integral(self, atoms: Atoms, bound: Bound) -> Term:
+        with suppress(Unreadable):
+            return integral(self, atoms, bound)
+        return self.piece(atoms, bound)
 
     def _probability(self, word: Word, bound: Bound) -> Term:
         """A probability of what are not events is opaque. Under a network, that is more likely a slip in the model."""
@@ -374,6 +382,13 @@ class TermReader(ArrayReader):
     def _unbounded(self, operands: list[_Operand], bound: Bound) -> tuple[list[_Factor], int]:
         """A sum or product whose range is not understood, with all the factors that it may reach."""
         sign = operands[0].prefixes[0].atoms[0]
+        letters = {letter: Var(letter) for letter in binds(sign) - set(bound)}
+        again = (at for at, other in enumerate(operands) if at and any(_rebinds(w, letters) for w in other.prefixes))
+        own = [_unprefixed(operands[0]), *operands[1 : next(again, len(operands))]]
+        with suppress(Unreadable):
+            inside = written(own[0].opening, own[-1].closing)
+            term = open_sum(self, sign, inside, bound, lambda inner: self._product(own, inner))
+            return [_Factor(" ", self.placed(term, sign, own[-1].last), sign, own[-1].last, is_big=True)], len(own)
         term = self._as_written(operands[0].opening, operands[-1].closing, bound)
         return [_Factor(" ", term, sign, operands[-1].last, is_big=True)], len(operands)
 

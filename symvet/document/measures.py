@@ -1,0 +1,134 @@
+"""Integrals, series and sums over ranges that are not understood, of which only linearity is used.
+
+On finitely many functions, a linear operator is a finite combination of their values at some points. So such a term is
+a `Bind`: the sum, over any number of unknown points, of its body times an unknown weight. What holds for all of those
+holds for the operator, provided that each term which is written exists. Printers show it as the author wrote it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from symvet.document.formulas import ForAll, Formula, Relation, conjunction
+from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Use, Var
+from symvet.document.tree import Node, walk
+
+POINTS = Var("N_points", "size", 1, r"\text{points}")
+POINT = "#1"
+WEIGHT = r"\text{weight of }"
+MOST_NAMES = 7
+"""Of the sign of one operator."""
+
+_ONE = Number("1")
+_INFINITY = Opaque(r"\infty")
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`sign` is the operator with its limits. It is known to be finite if it has a `count` of terms."""
+
+    sign: Opaque
+    index: Var
+    body: Term
+    first: Term = _ONE
+    count: Term | None = None
+
+    @property
+    def is_integral(self) -> bool:
+        return self.sign.latex.startswith(r"\int")
+
+    @property
+    def written(self) -> Bind:
+        """The variable in the body is `point(index)`, or `index` itself if it counts up from `first`."""
+        last = POINTS if self.first == _ONE else Add((self.first, POINTS))
+
+        def weight(at: Var) -> Term:
+            own = (at if name == self.index else name for name in self.sign.arguments)
+            return Opaque(WEIGHT + self.sign.latex, (*own, self.first, at))
+
+        share = weight(self.index)
+        if self.count is not None:  # the weights are made to add up to it
+            other = Var(self.index.name + "_each", "index")
+            spare = Add((self.count, Neg(Bind("sum", (other,), self.first, last, weight(other)))))
+            share = Add((share, Div(spare, POINTS if self.first == _ONE else Add((POINTS, _ONE)))))
+        return Bind("sum", (self.index,), self.first, last, Mul((self.body, share)))
+
+
+def point(index: Var, *ends: Term) -> Opaque:
+    """A real variable. `ends` are none, or a number that it is above, and perhaps then one that it is below."""
+    return Opaque(POINT, (index, *ends))
+
+
+def measured(node: Node) -> Measured | None:
+    """What `node` was written from, if it is such an operator."""
+    match node:
+        case Bind("sum", (index,), first, _, Mul((body, Opaque(latex, (*names, _, _))))):
+            count = None
+        case Bind("sum", (index,), first, _, Mul((body, Add((Opaque(latex, (*names, _, _)), Div(Add((count, _)))))))):
+            pass
+        case _:
+            return None
+    found = Measured(Opaque(latex.removeprefix(WEIGHT), tuple(names)), index, body, first, count)
+    return found if found.written == node else None
+
+
+def unread(*roots: Node) -> Iterator[Term]:
+    """The opaque pieces and operators, each operator before the pieces that it is made of."""
+    return (n for n in walk(*roots) if isinstance(n, Opaque) or (isinstance(n, Bind) and measured(n)))
+
+
+def ranges(*roots: Node) -> list[Formula]:
+    """That the points of each integral between numbers lie between them."""
+    index = Var("_point", "index")
+    found = (node.arguments[1:] for node in walk(*roots) if isinstance(node, Opaque) and node.latex == POINT)
+    bounds = []
+    for ends in dict.fromkeys(filter(None, found)):
+        at = point(index, *ends)
+        sides = (Relation(ends[0], "<", at), *(Relation(at, "<", end) for end in ends[1:]))
+        bounds.append(ForAll(index, _ONE, POINTS, conjunction(sides)))
+    return list(bounds)
+
+
+def existence(claim: Node, known: Container[Node], also_finite: bool) -> Iterator[Formula]:
+    """That the operators in `claim` converge, unless `known` to. Within a sum, that is said of the whole."""
+    if not any((own := measured(node)) and (also_finite or own.count is None) for node in walk(claim)):
+        return
+    if isinstance(claim, ForAll):
+        yield from (
+            ForAll(claim.index, claim.first, claim.last, need) for need in existence(claim.body, (), also_finite)
+        )
+    elif not isinstance(claim, Bind | Use):
+        yield from (need for child in claim.children for need in existence(child, known, also_finite))
+    elif claim not in known:
+        yield Relation(Apply("abs", (claim,)), "<", _INFINITY)
+
+
+def may_diverge_outright(claim: Node) -> bool:
+    """Whether an operator has no unknown that could make it converge, and is no polynomial between numbers."""
+    for operator in filter(None, map(measured, walk(claim))):
+        nodes = list(walk(*operator.sign.arguments, operator.body))
+        points = [node for node in nodes if isinstance(node, Opaque) and node.latex == POINT]
+        names = (n for n in nodes if isinstance(n, Opaque | Element) or (isinstance(n, Var) and n.kind != "index"))
+        is_tame = points and all(len(at.arguments) == 3 for at in points) and all(map(_is_polynomial, nodes))
+        if operator.count is None and all(name in points for name in names) and not is_tame:
+            return True
+    return False
+
+
+def _is_polynomial(node: Node) -> bool:
+    if isinstance(node, Pow | Div):
+        return isinstance(node.children[1], Number)
+    return not isinstance(node, Apply)
+
+
+def bears_on(need: Formula) -> str:
+    """What a condition at each point of an operator constrains: an unknown "function", or only the "variable"."""
+    indices = set()
+    while isinstance(need, ForAll):
+        indices |= {need.index} if POINTS in walk(need.last) else set()
+        need = need.body
+    if not indices:
+        return ""
+    unknowns = (n for n in walk(need) if isinstance(n, Element) or (isinstance(n, Opaque) and n.latex != POINT))
+    return "function" if any(indices & node.free_symbols for node in unknowns) else "variable"

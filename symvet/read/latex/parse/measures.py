@@ -1,0 +1,104 @@
+"""Reads an integral, or a sum whose range is not understood, as a linear operator. In any doubt it stays opaque."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import cast
+
+from symvet.document.events import Probability
+from symvet.document.latex.names import natural
+from symvet.document.measures import MOST_NAMES, Measured, point
+from symvet.document.spans import is_whole
+from symvet.document.terms import Add, Element, Number, Opaque, Term, Var
+from symvet.document.tree import walk
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
+from symvet.read.latex.names.lookup import Bound
+from symvet.read.latex.parse.extents import Extents, binds, is_differential
+from symvet.read.latex.parse.pieces import Form, PieceReader
+from symvet.read.latex.source import symbols
+
+_ONE = Number("1")
+
+
+def integral(reader: PieceReader, atoms: Atoms, bound: Bound) -> Term:
+    """`atoms` run from the sign to the last differential."""
+    sign, inside, letter = atoms[0], atoms[1:-2], atoms[-1]
+    differentials = sum(is_differential(atoms, at) for at in range(len(atoms)))
+    is_matched = differentials == sum(symbols.INTEGRALS.get(atom.text, 0) for atom in atoms)
+    if len(atoms) < 3 or not (is_differential(atoms, len(atoms) - 2) and is_matched) or atoms[-2].sup or letter.sup:
+        raise Unreadable("this integral has no one variable", sign)
+    if Extents(atoms).integral(0, False) != len(atoms):
+        raise Unreadable("this is more than one integral", sign)
+    index = _index(reader, letter, inside, bound)
+    low, high = (Number(key(end)) if end and key(end).isdecimal() else None for end in (sign.sub, sign.sup))
+    is_endless = key(sign.sup or ()) in (r"\infty", r"+\infty")
+    ends = (low, high) if low and high and low.value < high.value else (low,) if low and is_endless else ()
+    operator = _sign(reader, sign, bound)
+    if sign.sub is None:  # two integrals with no limits have one range only if they have one variable
+        operator = Opaque(operator.latex, (*operator.arguments, Opaque(letter.key)))
+    body = reader.term(inside, _within(bound, letter, point(index, *ends))) if inside else _ONE
+    return _checked(Measured(operator, index, body), sign)
+
+
+def open_sum(reader: PieceReader, sign: Atom, inside: Atoms, bound: Bound, read: Callable[[Bound], Term]) -> Term:
+    """`read` gives the body, which is written in `inside`, once the variable is bound."""
+    below = sign.sub or ()
+    if sign.text != r"\sum" or not below or binds(sign) - set(bound) != {below[0].head}:
+        raise Unreadable("this sum has no one variable", sign)
+    letter = below[0]
+    index = _index(reader, letter, inside, bound)
+    counts = len(below) > 2 and below[1].is_sign("=") and sign.sup is not None
+    if not counts or not is_whole(first := reader.term(below[2:], bound)):
+        operator = _sign(reader, sign, {**bound, letter.head: index} if below[1:] else bound, letter)
+        return _checked(Measured(operator, index, read(_within(bound, letter, point(index)))), sign)
+    inner, count = {**bound, letter.head: index}, None
+    if key(sign.sup or ()).lstrip("+") != r"\infty" and first in (Number("0"), _ONE):
+        last = reader.term(sign.sup or (), bound)
+        count = None if not isinstance(last, Var | Element) else last if first == _ONE else Add((last, _ONE))
+    return _checked(Measured(_sign(reader, sign, inner, letter), index, read(inner), first, count), sign)
+
+
+def _index(reader: PieceReader, letter: Atom, inside: Atoms, bound: Bound) -> Var:
+    """The variable must be a plain letter, and no function of it may stand without its argument."""
+    if not shapes.is_symbol(letter) or letter.sub or letter.head in bound or letter.head in reader.names.ranges:
+        raise Unreadable("this variable is not a plain letter of its own", letter)
+    if bare := next(
+        (atom for atom in _unapplied(inside) if atom.head != letter.head and reader.region.is_function((atom,))), None
+    ):
+        raise Unreadable("this may depend on the variable", bare)
+    name, latex = reader.register.spelt((letter,))
+    return Var(
+        reader.register.name(name.rstrip("'") + "_bound", (letter.head, "index")), "index", latex=latex or natural(name)
+    )
+
+
+def _unapplied(atoms: Atoms) -> Iterator[Atom]:
+    """The letters that no bracket follows, those in fractions and roots too."""
+    for at, atom in enumerate(atoms):
+        if not shapes.is_symbol(atom):
+            yield from (letter for part in atom.parts for letter in _unapplied(part))
+        elif atom.text not in symbols.FUNCTIONS and not any(map(shapes.is_opener, atoms[at + 1 : at + 2])):
+            yield atom
+
+
+def _within(bound: Bound, letter: Atom, variable: Term) -> Bound:
+    return {**bound, letter.head: cast(Var, variable)}
+
+
+def _sign(reader: PieceReader, sign: Atom, bound: Bound, letter: Atom | None = None) -> Opaque:
+    form = Form(reader, bound, () if letter is None or letter.head in bound else (letter.head,))
+    form.text((sign,))
+    found = form.piece()
+    if found.serial or len(found.arguments) >= MOST_NAMES:
+        raise Unreadable("this range is not clear", sign)
+    return Opaque(found.latex.replace(r"+\infty", r"\infty"), found.arguments)
+
+
+def _checked(operator: Measured, sign: Atom) -> Term:
+    """A body that does not show its variable may hide it, and an event's letter is no variable."""
+    nodes = list(walk(operator.body))
+    is_hidden = operator.count is None and operator.index not in nodes and not isinstance(operator.body, Number)
+    if is_hidden or any(isinstance(node, Probability) for node in nodes):
+        raise Unreadable("this may depend on the variable", sign)
+    return operator.written

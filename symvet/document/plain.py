@@ -42,7 +42,7 @@ def _joined(separator: str, nodes: Iterable[Node], level: int = IMPLIES) -> str:
     return separator.join(plain(node, level) for node in nodes)
 
 
-def _as_text(latex: str) -> str:
+def without_commands(latex: str) -> str:
     text = re.sub(r"\\(?:left|right|middle|[bB]igg?[lrm]?|displaystyle|(?:no)?limits)(?![A-Za-z])\s*\.?", "", latex)
     text = re.sub(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname)\s*\{([^{}]*)\}", r"\1", text)
     text = re.sub(r"\\[,;:! ]", " ", text.replace(r"\|", "||").replace(r"\mid", "|"))
@@ -52,7 +52,7 @@ def _as_text(latex: str) -> str:
 
 def _opaque(piece: Opaque) -> tuple[str, int]:
     """For people only: the plain syntax has no unknown functions."""
-    form = _as_text(piece.latex)
+    form = without_commands(piece.latex)
 
     def fill(place: re.Match[str]) -> str:
         if int(place[1]) > len(piece.arguments):
@@ -67,7 +67,7 @@ def _opaque(piece: Opaque) -> tuple[str, int]:
 def _operator(operator: Measured) -> str:
     """Its variable is shown as the author wrote it, though a number elsewhere may have that name too."""
     index = operator.index
-    letter = Var(_as_text(index.latex) or index.name, "index", latex=index.latex)
+    letter = Var(without_commands(index.latex) or index.name, "index", latex=index.latex)
     sign, body = (
         rewrite(part, lambda node: letter if node == index else node) for part in (operator.sign, operator.body)
     )

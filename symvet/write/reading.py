@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from symvet.document.errors import Place
-from symvet.document.latex.foreign import as_text
+from symvet.document.plain import without_commands
 from symvet.document.reading import Expression, Passage, Sorted
 from symvet.document.stated import Stated
 from symvet.document.steps import document_steps
@@ -43,7 +43,7 @@ def reading_lines(document: Document) -> list[str]:
         lines += (f"  {clipped(line)}" for line in _understood(passage, claims))
     for scope, found in itertools.groupby(reading.sorts, lambda named: named.scope):
         lines.append(f"Names in {scope}:")
-        lines += (f"  {as_text(named.name)}: {named.sort} ({_evidence(named)})" for named in found)
+        lines += (f"  {without_commands(named.name)}: {named.sort} ({_evidence(named)})" for named in found)
     return [printable(line) for line in lines]
 
 
@@ -70,7 +70,7 @@ def _fate(lines: Sequence[Stated]) -> str:
 
 def _evidence(named: Sorted) -> str:
     place = Place(short_path(named.place.file), named.place.line)
-    return as_text(named.evidence) + f", {place}" * bool(named.place.file)
+    return without_commands(named.evidence) + f", {place}" * bool(named.place.file)
 
 
 def _order(place: Place, files: list[str]) -> tuple[int, int, int]:

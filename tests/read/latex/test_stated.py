@@ -58,6 +58,10 @@ def test_the_last_cue_of_the_sentence_counts(stated, words, cue):
     assert [found.cue for found in stated(words + r" \[ 2a = b = 3c \]")] == [cue, cue]
 
 
+def test_expanding_a_name_rests_on_its_value(stated):
+    assert [found.cue for found in stated(r"Expanding, \[ y = (a + b)^2 = a^2 + 2ab + b^2 \]")] == ["hence", "algebra"]
+
+
 def test_a_reason_is_given_and_what_it_is_a_reason_for_is_drawn(stated):
     assert [found.cue for found in stated("Since $a > 0$ and $b > 0$, the sum obeys $a + b > 0$.")] == [
         *("giving", "giving", "hence")

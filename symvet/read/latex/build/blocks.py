@@ -135,6 +135,7 @@ class Conversion:
         sign = next((sign for sign in self.shown.signs if sign.place == place), None)
         place = self._placed(place, Written(atoms, read.expression.source, sign))
         assumed = _HYPOTHESIS * (self.job.role == "assume" or sign in self.job.supposed)
+        assumed *= self.shown not in self.plan.hypotheses.faults
         self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number, assumed))
 
     def _definitions(self) -> None:

@@ -15,7 +15,7 @@ from symvet.document.events import Outcome, Run
 from symvet.document.formulas import Formula, Relation
 from symvet.document.stated import Position, Stated
 from symvet.document.steps import Step
-from symvet.document.terms import Definition, Element, Var
+from symvet.document.terms import Definition, Element, Opaque, Var
 from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key
@@ -72,13 +72,15 @@ class Relations:
         conditions += (found.formula for given in hypotheses.own(shown) for found in given.assumptions)
         cue = cue_at(shown, written.sign, wording.cue) if written.sign else wording.cue
         is_assumed = job.role == "assume" or not job.supposed.isdisjoint((written.sign, *written.atoms))
-        if shown in hypotheses.doubtful:
+        if shown in hypotheses.doubtful or shown in hypotheses.faults:
             cue, is_assumed, is_aside = "mention", False, False
         is_said = wording.is_marked and not job.role and cue in ("", "giving")
         is_accepted = not job.given.isdisjoint((None, written.sign)) and not (is_assumed or is_said or job.is_claimed)
         is_strict = job.is_strict and is_step and not (step.assumed or is_said or is_accepted)
         if written.sign and written.sign.text == r"\equiv" and cue != "mention" and not job.role:
             cue = "giving"
+        if cue == "algebra" and not written.link and _starts_with_a_name(formula):
+            cue = "hence"  # what is expanded is the value that an earlier line gave the name
         if wording.item or shown in hypotheses.confined:
             own = position.order if shown in hypotheses.confined else wording.item
             position = replace(position, scopes=(*position.scopes, -2 * own - (shown in hypotheses.confined)))
@@ -209,6 +211,10 @@ class Relations:
         if self.has_model or self._on_line[shown.place.file, shown.place.line][0] is not shown:
             return _Pointing(directive=line, model_line=line, pointer=pointer)
         return _Pointing(directive=f"given next{which}", before=shown.place, model_line=line, pointer=pointer)
+
+
+def _starts_with_a_name(formula: Formula | None) -> bool:
+    return isinstance(formula, Relation) and isinstance(formula.left, Var | Element | Opaque)
 
 
 def names_in(*nodes: Node) -> frozenset[str]:

@@ -131,8 +131,8 @@ class Text:
 
     def phrases(self) -> Iterator[Phrase]:
         for subjects in _SUBJECTS.finditer(self.words):
-            if found := self._predicated(*subjects.span()):
-                yield found
+            if phrase := self._predicated(*subjects.span()):
+                yield phrase
         for opening in _QUANTIFIER.finditer(self.words):
             for found in (*_ADJECTIVES, _DISTINCT):
                 said = _PROPERTIES[found].match(self.words, opening.end())
@@ -160,7 +160,8 @@ class Text:
         before = words[max(start - 80, 0) : start]
         if not _BEFORE_SUBJECT.search(before) or _OBJECT.search(before):
             return None
-        subjects, properties, at, reached = self.formulas(start, end), [], verb.end(), end
+        subjects, at, reached = self.formulas(start, end), verb.end(), end
+        properties: list[tuple[Property, tuple[Shown | str, ...]]] = []
         while said := next(((p, m) for p, known in _PROPERTIES.items() if (m := self._whole(known, at))), None):
             found, match = said
             if not _suits(found, subjects) or (properties and found in (_DISTINCT, _INDEPENDENT)):

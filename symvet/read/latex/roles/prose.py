@@ -29,7 +29,7 @@ _CUE = re.compile(rf"\b(?:(?P<supposing>{_SUPPOSING})|{_CLAIMING})\b")
 _WEAK = ("for", "with", "under", "given", "assumption", "assumptions")
 _MAIN_VERB = re.compile(r"\b(is|are|has|have|can|satisf(?:y|ies)|(?:equal|become|follow|obey|give|yield|hold)s?)\b")
 _OPENS_WITH_HYPOTHESES = re.compile(
-    r"\W*(now |also |further\W+)?(let|suppose|assume|consider|if|when|whenever|given)\b"
+    r"\W*(now |also |further\W+)?(let|suppose|assume|consider|if|when|whenever|given|for some)\b"
 )
 _UNCLEAR = re.compile(
     r"\b(iff|only if|only when|just in case|(?:precisely|exactly) when|unless|exists?(?! and)|some|there (?:is|are)"
@@ -224,7 +224,11 @@ def _sentence(spoken: _Spoken) -> Sentence:
     said = (_BESIDES_AFTER if claiming else _CLAUSE if spoken.relations else _WHOLE).search(spoken.closing)
     if said and not (_SUPPOSES.match(sentence.words) and not claiming):
         sentence.in_words = said["claim"]
-    if _SUPPOSES.match(sentence.words) and not claiming and sentence.unclear not in ("", "so that"):
+    if (
+        re.match(rf"(for some [^,]*,)?{_SUPPOSES.pattern}", sentence.words.strip())
+        and not claiming
+        and sentence.unclear not in ("", "so that")
+    ):
         is_vague, sentence.unclear = True, ""
     is_vague = is_vague or any(WEAKENED.match(shown.after) or _OR.search(shown.before) for shown in sentence.hypotheses)
     sentence.vague += sentence.hypotheses * is_vague
@@ -242,17 +246,19 @@ def _after_a_hypothesis(sentence: Sentence, words: str, listing: bool) -> str:
 
 
 def _find_main_clause(sentence: Sentence, spoken: _Spoken) -> None:
-    """In "If A, B" no word marks the claim. It starts at a comma or a display, or else the sentence is unclear."""
+    """No word marks the claim in "If A, B" or "Then for A, B". It starts at a comma or a display, or is unclear."""
     opening = _CUE.search(spoken.relations[0][0])
-    if not opening or opening[0] not in _CONDITIONAL or not _NO_CLAUSE.fullmatch(spoken.closing):
+    then = next((at for at, (words, _) in enumerate(spoken.relations) if _THEN.search(words)), -1)
+    if not opening or (opening[0] not in _CONDITIONAL and then < 0) or not _NO_CLAUSE.fullmatch(spoken.closing):
         return
-    if spoken.end == ITEM or re.search(r"\b(let|define|put|set|write|suppose|assume|consider)\b", sentence.words):
+    main = sentence.words if then < 0 else _THEN.split(sentence.words, maxsplit=1)[1]
+    if spoken.end == ITEM or re.search(r"\b(let|define|put|set|write|suppose|assume|consider)\b", main):
         return
     introduced = re.compile(r"\b(and|if|that|with|where|when|satisfying)\W*$")
     starts = [
         at
         for at, (words, shown) in enumerate(spoken.relations)
-        if ("," in words or shown.is_display) and not introduced.search(words)
+        if at > then and ("," in words or shown.is_display) and not introduced.search(words)
     ]
     if starts and (len(starts) == 1 or starts[-1] == len(spoken.relations) - 1):
         later = spoken.relations[starts[-1] + 1 :]

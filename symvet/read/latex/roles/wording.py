@@ -19,6 +19,7 @@ from symvet.read.latex.source.symbols import ITEM, LIST_END
 TERM, RELATION = "ξ", "ρ"
 """These stand in a sentence for a formula with no relation, and for one that has some."""
 
+_QUANTITY = r"(?: (?:all|any|each|every|some|(?:non-?)?(?:positive|negative|zero)|real|numbers?))*"
 _CUES: dict[Cue, str] = {
     "mention": r"for (?:example|instance)|e\.g|such as|say|unless|except|either|neither|nor|rather than|instead of"
     r"|(?:versus|against|hypothesis(?: that)?|event(?: that)?|probability that)(?=\s*$)"
@@ -32,7 +33,7 @@ _CUES: dict[Cue, str] = {
     r"|inserting|(?:multiplying|dividing) (?:both|through)|collecting terms|equivalently",
     "giving": r"where|with|given|satisf\w+|solves?|requires?|since|because|if|iff|when|whenever|provided|subject to"
     r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|abbreviat\w+|set|setting|put|putting|write|writing|choos\w+|tak(?:e|ing)"
-    r"|consider|fix|recall|here|conditions?|constraints?|model|for(?=(?: all| any| each| every| some)?\W*$)",
+    rf"|consider|fix|recall|here|conditions?|constraints?|model|for(?={_QUANTITY}\W*$)",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})\b" for cue, words in _CUES.items()))
 _UNASSERTED = re.compile(
@@ -62,15 +63,18 @@ WEAKENED = re.compile(
     r"[\s,]*(holds\s+)?(or|with (\w+ )?probability|on average|approximately|roughly|sometimes"
     r"|in (expectation|some|most)|for (some|most|many|almost|at least|one))\b"
 )
-_HEDGED = re.compile(r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|implies|unless|at|in|to)\b|" + WEAKENED.pattern)
+_HEDGED = re.compile(
+    r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|impl(y|ies)|entails?|unless|at|in|to)\b|" + WEAKENED.pattern
+)
 _UNMARKING = re.compile(r"\b(if|when|whenever|for (?:some|example|instance))\b")
 _CASE = re.compile(
     r"\b(?<!just )(?<!only )(if(?! and only)|when|whenever"
     r"|(?:in|for) (?:the|this|that) (?:\w+ )?case|case|otherwise|instead|for (?:example|instance))\b"
-    rf"|\b(?:for(?: all| any| each| every)?|at)\s*{RELATION}"
+    rf"|\b(?:for{_QUANTITY}|at)\s*{RELATION}"
 )
 _NAMING = re.compile(
-    r"\b(let|where|define|defining|write|writing|put|putting|set|setting|denote|denoting|abbreviate)"
+    r"\b(?<!can )(?<!may )(?<!can also )(let|where|define"
+    r"|defining|write|writing|put|putting|set|setting|denote|denoting|abbreviate)"
     rf"(?:\s*{RELATION}[\s,]*(?:and)?)*\W*$"
 )
 _ABSURD = re.compile(r"\b(contradiction|to the contrary|absurdum|suppose not|suppose otherwise)\b")

@@ -161,7 +161,7 @@ def iff(left: Formula, right: Formula) -> Logic:
     return Logic("iff", (formula(left), formula(right)))
 
 
-def _constructor(function: Function) -> Callable[..., Apply] | Apply:
+def _constructor(function: Function) -> Callable[..., Apply]:
     def apply(*arguments: Operand) -> Apply:
         if not function.takes(len(arguments)):
             raise InputError(function.usage)
@@ -169,7 +169,7 @@ def _constructor(function: Function) -> Callable[..., Apply] | Apply:
 
     apply.__name__ = apply.__qualname__ = function.python or function.name
     apply.__doc__ = f"{function.usage}."
-    return apply() if function.arity == 0 else apply
+    return apply
 
 
 FUNCTIONS = {name: _constructor(function) for name, function in theories.IN_PYTHON.items()}

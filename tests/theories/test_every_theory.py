@@ -132,11 +132,10 @@ def test_each_function_is_known_everywhere(function):
     in_sympy = symvet.to_sympy(Apply(function.name, tuple(map(term, numbers))))
     assert float(in_sympy) == pytest.approx(float(by_value(function.name, numbers)))
     assert symvet.to_sympy(symvet.from_sympy(in_sympy)) == in_sympy
-    if arguments:
-        assert read_term(str(written)) == written
+    assert read_term(str(written)) == written
     if function in theories.IN_PYTHON.values():
         made = getattr(symvet, function.python or function.name)
-        assert (made(*arguments) if arguments else made) == written
+        assert made(*arguments) == written
 
 
 @pytest.mark.parametrize("theory", theories.NAMES)

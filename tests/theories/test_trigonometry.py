@@ -19,6 +19,8 @@ x = symbol("x")
         ("sin(-20*x) = -sin(20*x)", []),
         ("sin(0) + cos(0) = 1", []),
         ("sin(1) ~= 0.841", []),
+        ("sqrt(2*pi()) ~= 2.5066", []),
+        ("cos(x + pi()/2) = sin(x - 3*pi())", []),
         ("abs(cos(x*y)) <= 1", []),
         ("sin(x) <= x", ["x >= 0"]),
         ("sin(x) = sin(y)", ["x = y"]),
@@ -30,7 +32,9 @@ def test_proved(claim, assumed):
     assert (result.verdict, result.checked_by) == ("proved", "kernel")
 
 
-@pytest.mark.parametrize("claim", ["sin(x + y) = sin(x) + sin(y)", "cos(-x) = -cos(x)", "sin(x) <= x", "cos(x) < 1"])
+@pytest.mark.parametrize(
+    "claim", ["sin(x + y) = sin(x) + sin(y)", "cos(-x) = -cos(x)", "sin(x) <= x", "cos(x) < 1", "pi() > 22/7"]
+)
 def test_refuted(claim):
     assert prove(claim, timeout=60).verdict == "refuted"
 

@@ -53,7 +53,7 @@ class Growth:
         if node not in self.shared:
             if node.extent[0] > MAX_DEPTH:
                 raise blamed.error(f"operations are nested deeper than the limit of {MAX_DEPTH}")
-            is_constant = all(part.is_constant for part in parts) if parts else isinstance(node, Number)
+            is_constant = all(part.is_constant for part in parts) if parts else isinstance(node, Number | Apply)
             weight = _weight(node, parts, is_constant, blamed)
             value = _value(node, [part.value for part in parts]) if is_constant and weight <= LIGHT else None
             self.shared[node] = _Measure(node, weight, is_constant, value)

@@ -90,7 +90,7 @@ class Usage:
             raise word.error(f"{name} is not a real number: choose another name if it is a symbol")
         if name in ("pi", "π", "Pi") and name not in self.bounded:
             raise word.error(
-                f"the constant {name} is not available: to use {name} as a symbol, assume a bound such as {name} > 0"
+                f"write pi() for the constant: to use {name} as a symbol, assume a bound such as {name} > 0"
             )
         if name in self.events:
             raise word.error(f"{name} is both an event and a number: write P({name}), or rename one of them")

@@ -49,6 +49,7 @@ KINDS = dict.fromkeys(("!=", "<", "<=", ">", ">=", "~="), "RELATION") | {"sqrt":
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 FUNCTIONS = {word.lower(): name for name, f in theories.FUNCTIONS.items() if f.arity != 0 for word in f.words}
 BIG = {word: name for name, binder in theories.BINDERS.items() for word in (name, *binder.spellings)}
+_CONSTANTS = {name for name, function in theories.FUNCTIONS.items() if function.arity == 0}
 _LISTING = {name for name, function in theories.FUNCTIONS.items() if function.takes(2)}
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 STRAYS = {
@@ -182,6 +183,8 @@ class _Nesting:
                 word.kind = "PROBABILITY"
         elif called and lower in FUNCTIONS:
             word.kind, word.text = "FUNCTION", FUNCTIONS[lower]
+        elif called and name in _CONSTANTS and following.following and following.following.kind == ")":
+            word.kind = "FUNCTION"
         elif called and lower in BIG:
             word.kind, word.text = "BIG", BIG[lower]
         elif name in self.declared:

@@ -1,1 +1,1 @@
-"""The sine and cosine of an angle in radians."""
+"""The sine and cosine of an angle in radians, and pi."""

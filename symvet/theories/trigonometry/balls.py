@@ -1,1 +1,3 @@
-BALLS = {"sin": lambda t: t.sin(), "cos": lambda t: t.cos()}
+from flint import arb
+
+BALLS = {"sin": arb.sin, "cos": arb.cos, "pi": arb.pi}

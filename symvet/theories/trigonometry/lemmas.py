@@ -1,6 +1,7 @@
 """cos t + i sin t is a point of the unit circle, and the point for s + t is the product of those for s and t.
 
 So an angle is split into whole multiples of monomials, and each monomial has two atoms, its cosine and its sine.
+A multiple of pi/2 is so many quarter turns.
 """
 
 from __future__ import annotations
@@ -32,19 +33,28 @@ class Lemmas(Theory):
     COSTLY = (SMALL_ANGLES,)
 
     def applied(self, function: str, *arguments: int) -> int:
+        if function == "pi":
+            return self.atom(Applied("pi", (), lambda: self.applied("pi")))
         return int(getattr(self._split(*arguments), function))
 
     def _split(self, angle: int) -> Point:
         algebra, polynomials = self.algebra, self.ranges.polynomials
         algebra.use(ANGLE_SUMS)
-        turns = []
+        turns, quarters = [], 0
         for monomial, scale in polynomials.terms(angle):
+            if monomial == ((algebra.variables.get(("pi",)), 1),) and scale.denominator <= 2:
+                quarters = int(2 * scale) % 4
+                continue
             unit = Fraction(1, scale.denominator) if monomial and abs(scale.numerator) <= MOST_TURNS else abs(scale)
             turns.append((algebra.times(self.graph.const(unit), algebra.monomial(monomial)), int(scale / unit)))
         if sum(abs(count) for _, count in turns) > MOST_TURNS:
             scale, powers = polynomials.factored(angle)
-            turns = [(algebra.times(self.graph.const(abs(scale)), algebra.monomial(powers)), 1 if scale > 0 else -1)]
-        return self._turned(*turns)
+            whole = algebra.times(self.graph.const(abs(scale)), algebra.monomial(powers))
+            return self._turned((whole, 1 if scale > 0 else -1))
+        x, y = self._turned(*turns)
+        for _ in range(quarters):
+            x, y = algebra.minus(algebra.zero, y), x
+        return Point(x, y)
 
     def _turned(self, *turns: tuple[int, int]) -> Point:
         """The point for a sum of angles, each taken a whole number of times."""

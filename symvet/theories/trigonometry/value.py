@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from flint import arb
+
 from symvet.evaluate.arithmetic import ONE, ZERO, Arithmetic, Value, is_zero
 from symvet.theories.precision import precision
 
@@ -16,4 +18,9 @@ def cos(arithmetic: Arithmetic, a: Value) -> Value:
         return ONE if is_zero(a) else arithmetic.ball(a).cos()
 
 
-VALUES = {"sin": sin, "cos": cos}
+def pi(arithmetic: Arithmetic) -> Value:
+    with precision(arithmetic.bits):
+        return arithmetic.ball(arb.pi())
+
+
+VALUES = {"sin": sin, "cos": cos, "pi": pi}

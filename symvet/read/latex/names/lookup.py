@@ -215,6 +215,8 @@ class NameReader(ABC):
             return Opaque(name)
         if name == "e":
             return Opaque(name) if is_constant else None
+        if is_constant and not is_own:
+            return Apply("pi", ())
         return None if is_own and not is_constant else Opaque(name)
 
     def _is_described(self, name: str) -> bool:

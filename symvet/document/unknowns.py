@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
-from symvet.document.terms import Opaque
+from symvet.document.terms import Opaque, term
 
 Site: TypeAlias = tuple[str, int | None]
 """A node by its name, or an item by its family and index."""
@@ -46,6 +48,12 @@ class Image:
     """
 
     piece: Opaque
+
+
+@lru_cache(maxsize=65_536)
+def image_at(latex: str, serial: int, *arguments: tuple[int, int]) -> Image:
+    """Each argument is a numerator and a denominator."""
+    return Image(Opaque(latex, tuple(term(Fraction(*argument)) for argument in arguments), serial))
 
 
 Unknown: TypeAlias = Quantity | Entry | Cell | Image

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any, assert_never, cast
 
@@ -16,9 +15,8 @@ from symvet.document.events import Both, Complement, Either, Event, Outcome, Pro
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.structure import Context
 from symvet.document.terms import Add, Apply, Bind, Cases, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Var
-from symvet.document.terms import term as written
 from symvet.document.tree import walk
-from symvet.document.unknowns import Image, Quantity, Site, Unknown
+from symvet.document.unknowns import Image, Quantity, Site, Unknown, image_at
 from symvet.evaluate.arithmetic import ONE, SHOWN_BITS, ZERO, Arithmetic, Value, is_zero
 from symvet.evaluate.distributions import Graph, Joint, Tables
 from symvet.evaluate.doubt import Undefined, Unsure, in_time
@@ -154,7 +152,7 @@ class Interpreter:
         arguments = [self.value(argument, scope) for argument in piece.arguments]
         rational = [a for a in arguments if isinstance(a, fmpq) and a.height_bits() <= SHOWN_BITS]
         if len(rational) == len(arguments):
-            return Image(piece.rebuilt(*(written(Fraction(int(a.p), int(a.q))) for a in rational)))
+            return image_at(piece.latex, piece.serial, *((int(a.p), int(a.q)) for a in rational))
         entries = [known for known in self.values if isinstance(known, Image) and _is_alike(known.piece, piece)]
         for entry in sorted(entries, key=lambda entry: not all(map(_is_rational, entry.piece.arguments))):
             theirs = (self.value(argument, self.top) for argument in entry.piece.arguments)

@@ -11,8 +11,8 @@ from functools import cached_property
 from flint import fmpq
 
 from symvet.document.structure import Context
-from symvet.document.terms import Bind, Opaque, term
-from symvet.document.unknowns import Image, Unknown
+from symvet.document.terms import Bind, Opaque
+from symvet.document.unknowns import Image, Unknown, image_at
 from symvet.evaluate.arithmetic import Arithmetic, Value
 from symvet.evaluate.doubt import Unsure
 from symvet.evaluate.interpreter import Interpreter
@@ -52,7 +52,7 @@ class _Remembering(Interpreter):
         """Arguments that are not short rationals are told apart by their first digits."""
         arguments = (self.value(argument, scope) for argument in piece.arguments)
         short = (a if isinstance(a, fmpq) and a.height_bits() < _BITS else self._digits(a) for a in arguments)
-        return Image(piece.rebuilt(*(term(Fraction(int(a.p), int(a.q))) for a in short)))
+        return image_at(piece.latex, piece.serial, *((int(a.p), int(a.q)) for a in short))
 
     def _digits(self, value: Value) -> fmpq:
         ball = self.arithmetic.ball(value)

@@ -19,6 +19,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.measures import POINTS
 from symvet.document.structure import Context
 from symvet.document.terms import Definition, Var, term
 from symvet.document.unknowns import Cell, Entry, Image, Quantity, Unknown
@@ -122,7 +123,8 @@ def _sizes(names: Sequence[Var], random: Random, seed: int) -> dict[str, int]:
     """Apart from each other, and large enough that no range is empty or has one term."""
     extras = [1 + (at + 1 + seed) % 3 for at in range(len(names))]
     random.shuffle(extras)
-    return {name.name: max(name.least, 1) + extra for name, extra in zip(names, extras, strict=True)}
+    sizes = zip(names, extras, strict=True)
+    return {name.name: 2 if name == POINTS else max(name.least, 1) + extra for name, extra in sizes}
 
 
 class _Construction:

@@ -24,8 +24,8 @@ from symvet.read.latex.names.evidence import gather
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.outline.model import outline_of
 from symvet.read.latex.roles.assignment import Plan
-from symvet.read.latex.roles.hypotheses import survey_of
 from symvet.read.latex.roles.phrases import paraphrase
+from symvet.read.latex.roles.surveying import survey_of
 
 
 def read_latex(path: Path, model: Path | None = None) -> Document:

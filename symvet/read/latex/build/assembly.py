@@ -17,7 +17,9 @@ from symvet.document.structure import Block, Chain, Claim, Context, Theorem, Unr
 from symvet.document.terms import Term
 from symvet.document.tree import Node
 from symvet.document.validate import validate
-from symvet.read.latex.build.blocks import Conversion, Ending, directive_blocks
+from symvet.read.latex.build.blocks import Conversion
+from symvet.read.latex.build.chains import Ending
+from symvet.read.latex.build.directed import directive_blocks
 from symvet.read.latex.build.relations import Relations, Written
 from symvet.read.latex.outline.scopes import Directive, Fault, Scope, Shown
 from symvet.read.latex.roles.assignment import Plan

@@ -2,76 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from symvet.document.errors import InputError, Place
-from symvet.document.formulas import Formula, Logic, Relation, Rounding
+from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.reading import Expression, Passage, Status
-from symvet.document.steps import Step, linked
+from symvet.document.steps import Step
 from symvet.document.structure import (
-    Assumption,
-    Block,
     Chain,
     Claim,
-    Connective,
     Context,
     Definitions,
-    Link,
     Unread,
 )
-from symvet.document.terms import Element, Term, Var
-from symvet.document.tree import Node, rewrite, walk
-from symvet.read.latex.build.relations import Written, names_in
-from symvet.read.latex.layout import remarks, shapes
+from symvet.document.terms import Term, Var
+from symvet.read.latex.build.chains import Ending, Steps
+from symvet.read.latex.build.directed import defined_record
+from symvet.read.latex.build.relations import Written
+from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
-from symvet.read.latex.names.declared import Defined, Range, pattern_of
-from symvet.read.latex.names.lookup import parameter_spellings
-from symvet.read.latex.outline.scopes import Directive, Shown
-from symvet.read.latex.parse.expressions import Read, Setting, definition_record, read_line, recorded, unread_line, vet
-from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, relation, rounded
+from symvet.read.latex.names.declared import Defined, Range
+from symvet.read.latex.parse.expressions import Read, Setting, read_line, recorded, unread_line, vet
+from symvet.read.latex.parse.formulas import for_all, ranges_bound
 from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.parse.signs import has_two_signs
-from symvet.read.latex.roles.assignment import Job, Plan
 from symvet.read.latex.roles.hypotheses import context_of, is_declaration
-from symvet.read.latex.source import symbols
-
-_HYPOTHESIS = "a hypothesis"
-
-
-@dataclass(frozen=True)
-class Ending:
-    """Where a statement left off, for one that takes it up. `atoms` is all of it, as a formula, after `links` links."""
-
-    last: Read
-    chain: Chain | None
-    atoms: Atoms
-    links: int = 0
 
 
 @dataclass
-class Conversion:
-    """What one formula comes to. `previous` is where the display before it left off.
+class Conversion(Steps):
+    """What one formula comes to. The blocks of `aside` are no steps, nor are `givens`."""
 
-    The blocks of `aside` are no steps, nor are `givens`. `written` has each relation of the paper so far, by its place,
-    and `valued` what the latest of them equates each unknown with.
-    """
-
-    shown: Shown
-    job: Job
-    plan: Plan
-    previous: Ending | None
-    written: dict[Place, Written]
-    valued: dict[Node, Term]
-    blocks: list[Block] = field(default_factory=list)
     aside: Conversion | None = None
     givens: dict[Place, Step] = field(default_factory=dict)
-    expressions: list[Expression] = field(default_factory=list)
-    links: int = 0
-    _link_number: int = 0
 
     def run(self, linked_from: Ending | None) -> None:
         shown, job, hypotheses = self.shown, self.job, self.plan.hypotheses
@@ -108,13 +73,6 @@ class Conversion:
         if not all(is_declaration(statement) for statement in self.shown.statements):
             self.aside._statements(context, None)
 
-    def _placed(self, place: Place, written: Written) -> Place:
-        """A place of its own for a relation. Those that one macro prints are a column apart."""
-        while place in self.written:
-            place = replace(place, column=place.column + 1)
-        self.written[place] = written
-        return place
-
     @property
     def passage(self) -> Passage:
         claims = [(b.formula, b.assumed) for b in self.blocks if isinstance(b, Claim)]
@@ -128,15 +86,6 @@ class Conversion:
         elif any(not assumed for _, assumed in claims):
             status = "checked"
         return Passage(self.shown.place, self.shown.text, status, tuple(self.expressions))
-
-    def _unread(self, atoms: Atoms, error: InputError, context: Context, place: Place) -> None:
-        read = unread_line(atoms, error)
-        self.expressions.append(read.expression)
-        sign = next((sign for sign in self.shown.signs if sign.place == place), None)
-        place = self._placed(place, Written(atoms, read.expression.source, sign))
-        assumed = _HYPOTHESIS * (self.job.role == "assume" or sign in self.job.supposed)
-        assumed *= self.shown not in self.plan.hypotheses.faults
-        self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number, assumed))
 
     def _definitions(self) -> None:
         found = []
@@ -182,13 +131,6 @@ class Conversion:
         self.expressions.append(recorded(shown.atoms, found[0], alternatives=tuple(found[1:])))
         place = self._placed(self.expressions[-1].place, Written(shown.atoms, self.expressions[-1].source))
         self.blocks.append(Claim(found[0], context, place, shown.number, self._trust(), tuple(found[1:])))
-
-    def _trust(self, *atoms: Atom | Connective) -> str:
-        """Why the next step, which has these `atoms`, is taken on trust, if it is."""
-        self.links += 1
-        if self.job.role == "assume" or not self.job.supposed.isdisjoint(atoms):
-            return _HYPOTHESIS
-        return self.job.trusted.get(self.links, self.job.trusted.get(0, ""))
 
     def _statement(self, count: int, statement: Statement, context: Context, linked_from: Ending | None) -> None:
         whole, names = clean(tuple(statement.atoms)), self.job.state.names
@@ -241,10 +183,6 @@ class Conversion:
                 if logical and (is_end or self._is_derivation(statement, positions)):
                     self._rows(sides, setting, ranges, context)
 
-    def _signs_in(self, atoms: Atoms) -> list[Atom]:
-        written = {(atom.start, atom.text) for atom in atoms}
-        return [sign for sign in self.shown.signs if (sign.start, sign.text) in written]
-
     def _is_derivation(self, statement: Statement, arrows: list[int]) -> bool:
         """Whether each arrow starts or ends a row. Within a row it may say that one formula would give the other."""
         marks = [at for at, atom in enumerate(statement.atoms) if not atom.is_sign("&")]
@@ -274,238 +212,8 @@ class Conversion:
             return Unreadable("this row has no relation: if it goes on with another, begin it with a sign", atoms[0])
         return None
 
-    def _qualified(
-        self, clauses: list[Atoms], given: dict[str, Range], context: Context
-    ) -> tuple[dict[str, Range], Context]:
-        """The ranges that `clauses` give, and `context` with their conditions."""
-        reader = Reader(self.job.state.names, self.plan.paper)
-        ranges, conditions = reader.qualifiers(clauses, ranges_bound(given))
-        for clause in conditions:
-            condition = reader.formula(clause, {})
-            if reader.doubts or reader.free:
-                raise Unreadable("this condition is not clear: add brackets, or give its index a value", clause[0])
-            vet(condition, context, clause[0].place, self.plan.paper)
-            added = Assumption(f"{condition} (line {clause[0].place.line})", condition, clause[0].place, is_local=True)
-            context = replace(context, assumptions=(*context.assumptions, added))
-        return given | ranges, context
-
-    def _claim(self, atoms: Atoms, setting: Setting, ranges: Mapping[str, Range], context: Context) -> None:
-        read = read_line(atoms, setting, ranges, context)
-        self.expressions.append(read.expression)
-        first, *others = (
-            content
-            if isinstance(content, Unread)
-            else for_all({**read.free, **ranges}.values(), cast(Formula, content))
-            for content in (read.line.content, *read.line.alternatives)
-        )
-        alternatives = cast(tuple[Formula, ...], tuple(others))
-        assumed = self._trust(*atoms)
-        signs = self._signs_in(atoms)
-        place = self._placed(
-            read.line.place, Written(atoms, read.expression.source, None if signs[1:] else next(iter(signs), None))
-        )
-        self.blocks.append(Claim(first, context, place, self.shown.number, assumed, alternatives))
-        self.previous = Ending(read, None, atoms)
-
-    def _cases(
-        self, left: Atoms, sign: Atom, cases: Atom, setting: Setting, ranges: dict[str, Range], context: Context
-    ) -> None:
-        """One claim for each case, under its condition. "Otherwise" denies the conditions above it."""
-        conditions: list[Formula] = []
-        for row in (row for row in shapes.split(remarks.tidy(cases.parts[0]), "\\\\") if clean(row)):
-            value, condition = remarks.case(row)
-            try:
-                if not value or (not condition and not conditions):
-                    raise Unreadable("a case needs a value, an & and a condition", row[0])
-                _, under = self._qualified([condition] if condition else [], ranges, context)
-                if not condition:
-                    denial = Logic("not", (Logic("or", tuple(conditions)) if conditions[1:] else conditions[0],))
-                    otherwise = Assumption("otherwise", denial, is_local=True)
-                    under = replace(context, assumptions=(*context.assumptions, otherwise))
-                elif under is context:
-                    raise Unreadable("this condition is not a relation", condition[0])
-            except InputError as error:
-                self._unread(row, error, context, sign.place)
-                return
-            conditions.append(under.assumptions[-1].formula)
-            start = [(read_line(left, setting, ranges, under), None)]
-            self._link_number = 0
-            self._chain(start, [left, value], [sign], setting, ranges, under, ())
-        self.previous = None
-
-    def _start(
-        self,
-        sides: list[Atoms],
-        signs: list[Atom],
-        setting: Setting,
-        ranges: Mapping[str, Range],
-        context: Context,
-        linked_from: Ending | None,
-    ) -> list[tuple[Read, Chain | None]]:
-        """The lines up to the first side, each with the chain that it ends, if it stands in an earlier display."""
-        if sides[0]:
-            own = [(read_line(sides[0], setting, ranges, context), None)]
-            if (
-                linked_from
-                and setting.is_formula
-                and linked_from.atoms
-                and isinstance(linked_from.last.line.content, Term)
-            ):
-                return [(read_line(linked_from.atoms, setting, ranges, context), None), *own]
-            return [(linked_from.last, linked_from.chain), *own] if linked_from else [*own]
-        before = linked_from or self.previous
-        if before is None or (setting.is_formula and not before.atoms):
-            return [
-                (
-                    unread_line((signs[0],), Unreadable("no display before this one is there to go on from", signs[0])),
-                    None,
-                )
-            ]
-        if setting.is_formula and not isinstance(before.last.line.content, Formula):
-            return [(read_line(before.atoms, setting, ranges, context), None)]
-        return [(before.last, before.chain)]
-
-    def _chain(
-        self,
-        start: Sequence[tuple[Read, Chain | None]],
-        sides: list[Atoms],
-        signs: list[Atom],
-        setting: Setting,
-        ranges: Mapping[str, Range],
-        context: Context,
-        whole: Atoms,
-    ) -> None:
-        reads = [read for read, _ in start]
-        for sign, side in zip(signs, sides[1:], strict=True):
-            missing = Unreadable(f"nothing follows this {sign.text}", sign)
-            reads.append(read_line(side, setting, ranges, context) if side else unread_line((sign,), missing))
-        self.expressions += (read.expression for read in reads[len(start) - bool(sides[0]) :])
-        joints: list[Atom | Connective] = [self.job.link[1]] if len(start) > 1 and self.job.link else []
-        lines, links, resumes = [reads[0].line], cast(list[Link], []), start[0][1]
-        chain = None
-        rows = [*[()] * (len(start) - 1), *sides]
-        for at, (left, joint, right) in enumerate(zip(reads, [*joints, *signs], reads[1:], strict=False)):
-            mark = joint if isinstance(joint, Atom) else None
-            said = mark.source.text[mark.start : mark.end] or mark.text if mark else joint
-            atoms = (*rows[at], *filter(None, [mark]), *rows[at + 1])
-            source = f"{left.expression.source or key(rows[at])} {said} {right.expression.source or key(rows[at + 1])}"
-            place = self._placed(
-                mark.place if mark else right.line.place, Written(atoms, source, mark, self._link_number)
-            )
-            self._link_number += 1
-            step = self._link(left, joint, right, place, {**left.free, **right.free, **ranges}, context)
-            if isinstance(step, Link):
-                lines, links = [*lines, right.line], [*links, step]
-                continue
-            self.blocks += [Chain(tuple(lines), tuple(links), context, "", resumes)] * bool(links) + [step]
-            lines, links, resumes = [right.line], [], None
-        if links or (len(reads) == 1 and isinstance(lines[0].content, Term) and not (reads[0].free or ranges)):
-            chain = Chain(tuple(lines), tuple(links), context, self.shown.number, resumes)
-            self.blocks.append(chain)
-        last = replace(reads[-1], free={**reads[-1].free, **ranges})
-        self.previous = Ending(last, chain, whole if sides[0] else (), self._link_number)
-
-    def _link(
-        self,
-        left: Read,
-        joint: Atom | Connective,
-        right: Read,
-        place: Place,
-        ranges: dict[str, Range],
-        context: Context,
-    ) -> Link | Claim:
-        """A link of the chain, or a claim of its own if it is unread or holds for a range of indices."""
-        assumed, ends = self._trust(joint), (left.line.content, right.line.content)
-        try:
-            connective = joint if isinstance(joint, str) else symbols.CONNECTIVES.get(joint.text)
-            if isinstance(joint, Atom) and joint.text in symbols.DEFINING:
-                connective, assumed = "=", assumed or "stated as a definition"
-            connective = connective or relation(cast(Atom, joint))
-            if any(isinstance(end, Unread) for end in ends):
-                return Link(connective, place, assumed)
-            if any(isinstance(end, Formula) != (connective in ("iff", "implies")) for end in ends):
-                raise Unreadable("this joins a formula to a number", place)
-            rounding: Rounding = ""
-            if isinstance(ends[0], Term) and isinstance(ends[1], Term):
-                connective, rounding = rounded(self._valued(ends[0]), connective, self._valued(ends[1]))
-            claims = [
-                for_all(ranges.values(), cast(Formula, linked(one, connective, other, rounding)))
-                for one in (ends[0], *left.line.alternatives)
-                for other in (ends[1], *right.line.alternatives)
-            ]
-            if connective == "~=":
-                _check_rounding(claims[0], context, self.valued, place)
-            elif connective == "=":
-                self.valued |= {a: cast(Term, b) for a, b in (ends, ends[::-1]) if isinstance(a, Var | Element)}
-            vet(claims[0], context, place, self.plan.paper)
-        except InputError as error:
-            source = (
-                f"{left.expression.source} {joint.key if isinstance(joint, Atom) else joint} {right.expression.source}"
-            )
-            return Claim(Unread(source, error.message, place), context, place, "", assumed * (assumed == _HYPOTHESIS))
-        if ranges:
-            return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
-        return Link(connective, place, assumed, rounding)
-
-    def _valued(self, side: Term) -> Term:
-        """`side` with the numbers that its names were given, as it may be rounded. A lone name gets a new one."""
-        numbers = {
-            name: value for name in walk(side) if (value := self.valued.get(name)) is not None and not names_in(value)
-        }
-        return rewrite(side, lambda node: numbers.get(node, node)) if side not in numbers else side
-
 
 def _is_one_claim(whole: Atoms, sides: list[Atoms], signs: list[Atom]) -> bool:
     """Whether it is no chain of terms: `x \\in (0, 1)`, `a, b > 0` or an independence."""
     is_list = len(shapes.index_list(sides[0]) or ()) > 1
     return is_independence(whole) or (len(signs) == 1 and (signs[0].text == r"\in" or is_list))
-
-
-def _check_rounding(claim: Formula, context: Context, valued: Iterable[Node], place: Place) -> None:
-    """An approximation is checked only where the assumptions or earlier equations may fix its value."""
-    fixed = set(valued).union(walk(*(assumption.formula for assumption in context.assumptions)))
-    for node in walk(claim):
-        if (isinstance(node, Element) or (isinstance(node, Var) and node.kind != "index")) and node not in fixed:
-            raise Unreadable(f"an approximation is checked only for a constant, and {node} is not fixed", place)
-
-
-def defined_record(defined: Defined, plan: Plan, where: Shown | Directive) -> Expression:
-    """Reads a definition where it stands, so that a fault in it shows even if nothing uses it."""
-    assert defined.names is not None
-    reader, spellings = Reader(defined.names, plan.paper), parameter_spellings(defined)
-    try:
-        definition = reader.instance(defined, tuple(map(pattern_of, spellings)))
-    except RecursionError:
-        raise Unreadable("this rests on too long a chain of later definitions: put them first", defined.place) from None
-    if isinstance(defined.body, str):
-        span = where.source.span(where.start, where.start + len(where.text))
-        return Expression(defined.place, span, where.text, definition.body, definition=definition)
-    bound = spellings if definition.parameters else {}
-    return definition_record(defined.body, definition, Setting(defined.names, plan.paper, where.macros, bound))
-
-
-def directive_blocks(directive: Directive, plan: Plan) -> Iterator[tuple[Block | None, Passage]]:
-    """What a `define` or `claim` directive adds to the document."""
-    job, place, text = plan.jobs[directive], directive.place, directive.text
-    span = directive.source.span(directive.start, directive.start + len(text))
-    if directive in plan.declared:
-        try:
-            record = defined_record(plan.declared[directive], plan, directive)
-        except InputError as error:
-            raise InputError(error.message, error.place or place) from None
-        yield None, Passage(place, text, "assumed", (record,))
-    elif job.role == "claim":
-        resting = plan.hypotheses.resting.get(directive, [])
-        context = context_of(job.state, *(plan.hypotheses.stated[given] for given in resting))
-        try:
-            name, (first, *others) = plan.hypotheses.formula_of(directive)
-            vet(first, context, place, plan.paper)
-        except InputError as error:
-            unread = Unread(text, error.message, error.place or place)
-            record = Expression(place, span, text, None, error.message)
-            yield Claim(unread, context, place), Passage(place, text, "unread", (record,))
-            return
-        record = Expression(place, span, text, first, alternatives=tuple(others))
-        reason = name if directive.word == "trust" else ""
-        passage = Passage(place, text, "assumed" if reason else "checked", (record,))
-        yield Claim(first, context, place, "", reason, tuple(others)), passage

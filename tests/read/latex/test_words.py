@@ -56,6 +56,9 @@ UNREAD = {
     "If $x$ or $y$ is positive, then": "or",
     "If $x$ is positive definite, then": "definite",
     "If $x$ is greater than one third, then": "third",
+    "If $x$ is less than one and a half, then": "half",
+    "If $x$ is positive with high probability, then": "high",
+    "Let $x$ be the probability of rain divided by that of sun. Then": "divided",
     "If $x$ is not positive, then": "not",
     "If $x$ is positive, or zero, then": "zero",
     "If $x$ is $y$, then": "$x$ is $y$",
@@ -98,6 +101,20 @@ def test_a_name_that_only_stands_before_the_subject_is_not_part_of_it(statement)
 )
 def test_independence_of_events(statement, words, equations):
     assert statement(words, "$P(a, b, h) > 0$") == (" and ".join(equations), ())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "If $a$ and $b$ are conditionally independent, then",
+        "Given $h$, if $a$ and $b$ are independent, then",
+        "If $a$ and $b$ are independent of $h$, then",
+        r"If $a \perp b$ given $h$, then",
+    ],
+)
+def test_an_independence_that_may_be_conditional_is_not_assumed(statement, words):
+    given, unread = statement(words, "$P(a, b, h) > 0$")
+    assert not given and unread
 
 
 def test_words_in_running_text_are_relations(read):

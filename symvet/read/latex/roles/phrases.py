@@ -14,8 +14,9 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.outline.scopes import Scope, Shown
+from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.roles.definitions import printed
-from symvet.read.latex.roles.wording import is_stopped
+from symvet.read.latex.roles.wording import WEAKENED, is_stopped
 from symvet.read.latex.source import symbols
 
 TERM, RELATION, RANGE = "\ue000", "\ue001", "\ue002"
@@ -60,7 +61,8 @@ _COMPARISONS = (
 )
 _DISTINCT = Property(rf"(?:pairwise )?distinct{_NOUN}", r"\ne")
 _INDEPENDENT = Property(
-    rf"(?:mutually |conditionally )?independent(?: events)?(?:,? (?:given|conditional on) {_N})?", r"\perp"
+    rf"(?:mutually |conditionally (?=.{{11,20}}(?:given|conditional on) ))?independent(?: events)?(?:,? (?:given|conditional on) {_N})?",
+    r"\perp",
 )
 _PROPERTIES = {found: re.compile(found.words) for found in (*_ADJECTIVES, *_COMPARISONS, _DISTINCT, _INDEPENDENT)}
 
@@ -71,8 +73,9 @@ _VERB = re.compile(
 )
 _FURTHER = re.compile(r"(?:,? (?:and|but) |, )")
 _END = re.compile(
-    r"(?! ?,? or\b)(?= ?[.,;:•◦]| ?$| (?:and|with|such|then|so|but|while|because|since|we|integers?|whole)\b)"
-    r"|(?<=the probability)(?= (?:of|that) )"
+    rf"(?!{WEAKENED.pattern}| and an? (?:half|third|quarter)|,? respectively)"
+    r"(?= ?[.,;:•◦]| ?$| (?:and|with|such|then|so|but|while|because|since|we|integers?|whole)\b)"
+    r"|(?<=the probability)(?= (?:of|that) )(?![^.;]*\b(?:divided|multiplied|minus|plus|times|over|relative|per)\b)"
 )
 _OPENER = r"(?:^|[.,;:•◦]|\(\w{1,4}\)|\b(?:let|if|that|suppose|assume|where|then|when|whenever|since|because|so|here))"
 _PREPOSITION = r"(?:of|in|on|to|at|by|for|from|with|than|between|and|or|not?|matri\w+|vectors?|functions?|tests?)\b"
@@ -81,6 +84,7 @@ _BEFORE_SUBJECT = re.compile(
     r"|\b(?:and|but|while|hence|thus|therefore|provided|assuming) (?:both )?)$"
 )
 _OBJECT = re.compile(r"\b(?:of|between|by|than)\b(?:(?!\b(?:is|are|be)\b)[^.,;:])* and $")
+_CONDITIONED = re.compile(r"\b(?:given|condition\w*)\b")
 _QUANTIFIER = re.compile(r"\b(?:for|with|given|fix|consider|take) (?:(?:all|any|every|each|an?|two|three) )*")
 _ANY = r"(?: (?:real|numbers?|reals|integers?|(?:non-?)?(?:positive|negative|zero)))*"
 _ARBITRARY = re.compile(
@@ -180,6 +184,13 @@ class Text:
             return found if _VERB.match(self.words, found.end() + 6) else None
         return found if found and _END.match(self.words, found.end()) else None
 
+    def conditioned(self, phrases: Sequence[Phrase]) -> Iterator[Shown]:
+        """The formulas in whose sentence something is "given", other than by one of `phrases`."""
+        for sentence in re.finditer(r"[^.;•]+", self.words):
+            said = (word.start() for word in _CONDITIONED.finditer(self.words, *sentence.span()))
+            if any(all(not phrase.start <= at < phrase.end for phrase in phrases) for at in said):
+                yield from self.formulas(*sentence.span())
+
     def quantified(self) -> Iterator[Atom]:
         """The letters that are said to take any value."""
         for found in _ARBITRARY.finditer(self.words):
@@ -235,8 +246,13 @@ def paraphrase(scope: Scope) -> None:
             runs[-1].append(item)
     for run in filter(None, runs):
         text = Text(run, run[-1].after + ".")
-        for phrase in list(text.phrases()):
+        phrases = list(text.phrases())
+        for phrase in phrases:
             _put(phrase)
+        for shown in text.conditioned(phrases):
+            if is_independence(shown.atoms) and not any(atom.text in ("|", "given") for atom in shown.atoms):
+                atoms = stripped(shown.atoms, *STOPS)  # it may hold only given something, and so is left unread
+                _replace(shown, (*atoms, *printed(r"\text{given}", atoms[-1]), *shown.atoms[len(atoms) :]))
         for listed, formula in list(text.ranges()):
             for statement in formula.statements:
                 if _indices(listed) & {atom.head for atom in nested(statement.atoms)}:
@@ -273,6 +289,11 @@ def _filled(latex: str, numbers: Sequence[Shown | str], end: Atom) -> Atoms:
 
 def _rewrite(shown: Shown, atoms: Atoms) -> None:
     if not shown.written:
-        shown.written, shown.atoms = shown.atoms, (*atoms, *shown.atoms[len(_own(shown)) :])
-        for known in ("statements", "signs", "has_relation"):
-            vars(shown).pop(known, None)
+        shown.written = shown.atoms
+        _replace(shown, (*atoms, *shown.atoms[len(_own(shown)) :]))
+
+
+def _replace(shown: Shown, atoms: Atoms) -> None:
+    shown.atoms = atoms
+    for known in ("statements", "signs", "has_relation"):
+        vars(shown).pop(known, None)

@@ -2,7 +2,7 @@
 
     names, substitution   what a formula speaks of, and putting a name's value for it
     context, premises     the lines in a step's context, nearest first, without those that are shadowed
-    sketch                points at which some premises hold, to choose among them without proving
+    sketch, solving       points at which some premises hold, to choose among them without proving
     inference             the proof of a step from the premises that it needs
     support               what a verdict that holds is conditional on
     edits, evidence       near misses, and the other grounds for an accusation

@@ -103,6 +103,12 @@ class Surroundings:
             return False
         return all(other.position.order >= self.stated.position.order for other in self.record.naming[word])
 
+    def between(self, other: Stated) -> int:
+        """How many formulas with a name of the claim stand between it and `other`."""
+        low, high = sorted((other.position.order, self.stated.position.order))
+        found = (s.position.order for name in names_in(self.claim) for s in self.record.naming[name])
+        return len({order for order in found if low < order < high})
+
     def _reaches(self, premise: Premise) -> bool:
         other = premise.stated
         if not self._is_usable(premise):

@@ -30,7 +30,7 @@ FEWEST_SYMBOLS = 4
 
 _MOST_EDITS = 40  # that hold at one point
 _MOST_PROOFS = 3  # of edits that hold at the points
-_NEAR = 12  # formulas between a line and what it contradicts
+_NEAR = 6  # formulas with its names between a line and what it contradicts
 _ROUNDING = Fraction(1, 25)
 
 
@@ -110,7 +110,7 @@ class Inquest:
         stated, other = self.stated, premise.stated
         if other.sentence == stated.sentence or other.place in stated.cites:
             return True
-        is_near = reach is None or abs(stated.position.order - other.position.order) <= reach
+        is_near = reach is None or self.around.between(other) <= reach
         return is_near and not other.is_case and (other.section == stated.section or self.step.is_statement)
 
     def _gives_again(self, used: Sequence[Premise]) -> bool:

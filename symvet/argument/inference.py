@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from symvet.argument.names import has_unknowns, is_name, is_rational
+from symvet.argument.names import has_unknowns, is_name, is_rational, pieces
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.argument.substitution import definer, substituted
@@ -21,7 +21,7 @@ from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
-from symvet.document.terms import Var
+from symvet.document.terms import Use, Var
 from symvet.document.tree import walk
 from symvet.document.validate import validate
 from symvet.results.result import Result
@@ -101,7 +101,7 @@ class Prover:
             return self._checked(step, stages)
         chosen = [name for name in definers if name in first]
         result = self._substituting(step, assumptions, chosen, stages) if chosen else self._checked(step, stages)
-        if result.verdict == Verdict.UNDECIDED and not result.is_gap and chosen != definers:
+        if result.verdict == Verdict.UNDECIDED and not (result.is_gap or result.was_cut_short) and chosen != definers:
             again = self._substituting(step, assumptions, definers, BOUNDED)
             return result if again.verdict.is_open else again
         return result
@@ -163,9 +163,8 @@ class Prover:
         for premise in candidates:
             wider = found.sketch.adding(premise.formula, claim)
             if wider is None:
-                is_clash = not has_unknowns(found.sketch.written(premise.formula))
-                found.unsketched += [premise] * (not is_clash)
-                found.contested |= start.holds(premise.formula) is False and not start.adding(premise.formula, claim)
+                found.unsketched += [premise] * has_unknowns(found.sketch.written(premise.formula))
+                found.contested |= is_rational(premise.formula) and _is_denied(premise.formula, start, claim)
             elif wider is not found.sketch:
                 found.sketch = wider
                 found.premises.append(premise)
@@ -175,7 +174,9 @@ class Prover:
                     if holds(result):
                         return Outcome(result, used, wider)
                     found.result, tried = result, len(needed)
-        if (seen is not False and len(found.premises) > tried) or found.unsketched:
+        found.unsketched = [premise for premise in found.unsketched if not found.sketch.holds(premise.formula)]
+        is_worth_trying = bool(found.unsketched) and not pieces(claim, *(p.formula for p in found.unsketched))
+        if (seen is not False and len(found.premises) > tried) or is_worth_trying:
             result, used = self.under(step, [p for p in candidates if p in found.premises or p in found.unsketched])
             if holds(result := self._defined(result, seen if not found.unsketched else None)):
                 return Outcome(result, used, found.sketch)
@@ -206,6 +207,12 @@ class Prover:
 
 def _has_reals(need: ForAll) -> bool:
     return any(is_name(node) and not (isinstance(node, Var) and node.kind != "real") for node in walk(need))
+
+
+def _is_denied(premise: Formula, start: Sketch, claim: Formula) -> bool:
+    """Whether the author's own assumptions and definitions seem to leave no room for `premise`."""
+    is_bound = bool(start.context.assumptions or start.solved) or any(isinstance(n, Use) for n in walk(premise))
+    return is_bound and start.adding(premise, claim) is None
 
 
 def _fits(step: Step, premise: Premise) -> bool:

@@ -1,7 +1,7 @@
 """Points in general position at which some premises hold. They show cheaply which premises a claim needs.
 
 An equation is met by solving it for one unknown, and putting the solution for that unknown in all that comes later.
-If F is linear in u, its root is 1 + F(1)/(F(1) - F(2)). What cannot be solved so is left to `repair.points`.
+What cannot be solved so is left to `repair.points`.
 A claim that holds at these points has only earned a try at proof.
 """
 
@@ -12,13 +12,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from symvet.argument.names import is_equation, occurrences
+from symvet.argument.names import is_equation, occurrences, pieces
+from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_replaceable
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Relation, conjuncts
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Add, Div, Element, Neg, Number, Opaque, Term, Var
+from symvet.document.terms import Apply, Definition, Element, Opaque, Pow, Term, Use, Var
 from symvet.document.tree import N, Node, walk
 from symvet.document.unknowns import Image
 from symvet.evaluate import Evaluation, Truth, unknowns
@@ -30,10 +31,10 @@ from symvet.repair.screen import fits_a_point, is_identity
 from symvet.results.evidence import Point, Sides
 
 FAILURES = (Undefined, Unsure, InputError, Spent, RecursionError)
-_ONE, _TWO = Number("1"), Number("2")
 _FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
 _MOST_SOLVED_FOR = 5
 _OPERATIONS = 20_000  # for one formula at one point
+_FOR_VARIANTS = 15_000
 _PATIENCE = 3
 _MOST_KNOWN = 5_000  # values that a point keeps
 _BUDGET = Budget(0)  # filled for each formula
@@ -101,7 +102,8 @@ class Sketch:
         return replace(self, context=replace(self.context, assumptions=kept))
 
     def _solving(self, written: Formula, solution: Replacement) -> Sketch:
-        solution = Replacement(apart(solution.name), apart(solution.value))
+        value = apart(solution.value)  # it is named, so that what goes through a tree path by path stops there
+        solution = Replacement(apart(solution.name), Use(Definition("", (), value)) if value.children else value)
         kept = tuple(Assumption("", solution(apart(found.formula))) for found in self.context.assumptions)
         solved, equations = (*self.solved, solution), (*self.equations, written)
         return Sketch(replace(self.context, assumptions=kept), solved, equations)
@@ -131,19 +133,19 @@ class Sketch:
         return found
 
     def probe(self, claim: Formula) -> Callable[[Formula], bool]:
-        """Tries variants of `claim` at one point where it fails. Only what they change is worked out again."""
-        written = self.written(claim)
-        for _, point in self.points(written):
+        """Tries variants of `claim` at one point where it fails, on one budget. What they leave alone is known."""
+        written, budget = self.written(claim), Budget(_FOR_VARIANTS)
+
+        def passes(point: Interpreter, variant: Formula) -> bool:
+            with suppress(*FAILURES):
+                return budget.left > 0 and point.holds(self.written(variant), point.top) is not False
+            return False
+
+        for sample, point in self.points(written):
             with suppress(*FAILURES):
                 if point.holds(written, point.top) is False:
-                    return partial(self._passes, point)
+                    return partial(passes, budget.interpreter(self.context, sample.sizes, sample.values))
         return lambda variant: False
-
-    def _passes(self, point: Interpreter, claim: Formula) -> bool:
-        with suppress(*FAILURES):
-            _BUDGET.left = _OPERATIONS
-            return point.holds(self.written(claim), point.top) is not False
-        return False
 
     def signs(self, term: Term) -> set[int]:
         """The signs that `term` is seen to take."""
@@ -192,11 +194,11 @@ class Sketch:
         if lone and getattr(lone.name, "family", None) not in summed:
             yield lone
         members = [n for n in walk(written) if isinstance(n, Element) and n.family not in summed]
-        counts, difference = occurrences(written), apart(Add((written.left, Neg(written.right))))
-        names = [name for name in (*counts, *members) if isinstance(name, Term) and is_replaceable(name)]
-        for name in sorted(names, key=lambda n: (not isinstance(n, Opaque), counts[n]))[:_MOST_SOLVED_FOR]:
-            one, two = (Replacement(apart(name), value)(difference) for value in (_ONE, _TWO))
-            yield Replacement(name, Add((_ONE, Div(one, Add((one, Neg(two)))))))
+        counts, inside = occurrences(written), set(walk(*(a for piece in pieces(written) for a in piece.arguments)))
+        names = [n for n in (*counts, *members) if isinstance(n, Term) and is_replaceable(n) and n not in inside]
+        curved = set(walk(*(n for n in walk(written) if isinstance(n, Apply | Pow))))
+        ranked = sorted(names, key=lambda name: (name in curved, not isinstance(name, Opaque), counts[name]))
+        yield from (Replacement(name, solved_for(name, written)) for name in ranked[:_MOST_SOLVED_FOR])
 
     def counterexample(self, claim: Formula) -> tuple[Point, Sides | None] | None:
         """A point, in the unknowns that are left, at which the evaluator finds the premises true and `claim` false."""

@@ -219,7 +219,7 @@ class Draw:
 
 
 def covers(case, sizes):
-    names = {size.name: size for size in (N, M, K)}
+    names = {size.name: size for size in (N, M, K, Var("z", "integer"))}
     return not case or Evaluation(Context(), sizes, {}).truth(read_formula(case, names)) is Truth.TRUE
 
 

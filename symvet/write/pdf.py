@@ -79,6 +79,7 @@ def _run(command: list[str], folder: str, environment: Mapping[str, str], limit:
                     process.kill()
                 else:
                     os.killpg(process.pid, signal.SIGKILL)
+            process.wait()  # after an interrupt, Popen would not
             raise
     return process.returncode, output
 

@@ -8,6 +8,8 @@ import sympy
 
 from symvet import prove
 
+pytestmark = pytest.mark.slow
+
 a, b, c, x, y = sympy.symbols("a b c x y")
 IRRELEVANT = [
     r"w e^w = 1",

@@ -61,7 +61,8 @@ _COMPARISONS = (
 )
 _DISTINCT = Property(rf"(?:pairwise )?distinct{_NOUN}", r"\ne")
 _INDEPENDENT = Property(
-    rf"(?:mutually |conditionally (?=.{{11,20}}(?:given|conditional on) ))?independent(?: events)?(?:,? (?:given|conditional on) {_N})?",
+    rf"(?:mutually |conditionally (?=.{{11,20}}(?:given|conditional on) ))?independent"
+    rf"(?: events)?(?:,? (?:given|conditional on) {_N})?",
     r"\perp",
 )
 _PROPERTIES = {found: re.compile(found.words) for found in (*_ADJECTIVES, *_COMPARISONS, _DISTINCT, _INDEPENDENT)}

@@ -37,6 +37,7 @@ READ = {
     "Let $x$, $y$ and $z$ be distinct. Then": "x != y and x != z and y != z",
     "For every real $y$, if $x$ is nonzero, then": "x != 0",
     "For all real $x$ and $y$,": "",
+    "For any $x$, i.e. for every real $x$,": "",
 }
 
 

@@ -11,7 +11,8 @@ from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.roles.phrases import RANGE, RELATION, TERM, Text
 
 _HARMLESS = re.compile(
-    r"\(?\b(?:[ivx]+|[a-h])\)|^ ?\(?\d\)|\b(?:if,? and only if|just in case|as long as|such that|one has|it is the case"
+    r"\bi\.e\."
+    r"|\(?\b(?:[ivx]+|[a-h])\)|^ ?\(?\d\)|\b(?:if,? and only if|just in case|as long as|such that|one has|it is the case"
     r"|in (?:particular|general|addition)|it (?:\w+ )?(?:holds|follows|must be|is true)|(?:precisely|exactly) when"
     r"|the following(?: (?:in)?equalit(?:y|ies)| identit(?:y|ies)| equations?| relations?)?(?: holds?| is true)?"
     r"|probability (?:function|distribution|measure)s?(?= [\ue000]|\W*$)"
@@ -29,7 +30,7 @@ _RESTRICTS = re.compile(
     r"(?i)[$=<>]|\b(case|under|with|without|when|if|for|in|symmetr\w+|identical|equal|independent)\b"
 )
 _WHOLE = re.compile(r"\b(?:integers?|whole numbers?)\b")
-_CLAUSE = re.compile(r"(?:[^.,;:•◦]|\.(?=\d)|, (?=[\ue000]))+")
+_CLAUSE = re.compile(r"(?:\bi\.e\.|[^.,;:•◦]|\.(?=\d)|, (?=[\ue000]))+")
 _LONGEST = 80
 
 

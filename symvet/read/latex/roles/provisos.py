@@ -12,7 +12,8 @@ from symvet.read.latex.roles.phrases import RANGE, RELATION, TERM, Text
 
 _HARMLESS = re.compile(
     r"\bi\.e\."
-    r"|\(?\b(?:[ivx]+|[a-h])\)|^ ?\(?\d\)|\b(?:if,? and only if|just in case|as long as|such that|one has|it is the case"
+    r"|\(?\b(?:[ivx]+|[a-h])\)|^ ?\(?\d\)|\b(?:if,? and only if|just in case|as long as|such that|one has"
+    r"|it is the case"
     r"|in (?:particular|general|addition)|it (?:\w+ )?(?:holds|follows|must be|is true)|(?:precisely|exactly) when"
     r"|the following(?: (?:in)?equalit(?:y|ies)| identit(?:y|ies)| equations?| relations?)?(?: holds?| is true)?"
     r"|probability (?:function|distribution|measure)s?(?= [\ue000]|\W*$)"

@@ -22,6 +22,7 @@ from symvet.document.paths import part_at
 from symvet.document.terms import Add, Neg, Number, Term, Use, bare
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
+from symvet.repair.effort import Spent
 from symvet.repair.trivial import is_restated, repeats_an_event
 from symvet.results.evidence import Sides
 
@@ -69,9 +70,10 @@ class Inquest:
             return Evidence("it is claimed outright", self.outcome.premises)
         if not has_unknowns(self.claim):
             return None if self._may_be_absurd() else Evidence("it has no unknowns")
-        for miss in self._near_misses():
-            if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
-                return miss
+        with suppress(Spent):
+            for miss in self._near_misses():
+                if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
+                    return miss
         if self.is_opaque or self.outcome.contested or self.outcome.unsketched:
             return None
         if self.step.is_statement and not stated.unread and self.around.is_self_contained():

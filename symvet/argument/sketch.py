@@ -34,7 +34,7 @@ FAILURES = (Undefined, Unsure, InputError, Spent, RecursionError)
 _FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
 _MOST_SOLVED_FOR = 5
 _OPERATIONS = 20_000  # for one formula at one point
-_FOR_VARIANTS = 15_000
+_FOR_VARIANTS, _FOR_A_VARIANT = 12_000, 4
 _PATIENCE = 3
 _MOST_KNOWN = 5_000  # values that a point keeps
 _BUDGET = Budget(0)  # filled for each formula
@@ -133,12 +133,13 @@ class Sketch:
         return found
 
     def probe(self, claim: Formula) -> Callable[[Formula], bool]:
-        """Tries variants of `claim` at one point where it fails, on one budget. What they leave alone is known."""
+        """Tries variants of `claim` at one point where it fails, until it raises `Spent`."""
         written, budget = self.written(claim), Budget(_FOR_VARIANTS)
 
         def passes(point: Interpreter, variant: Formula) -> bool:
-            with suppress(*FAILURES):
-                return budget.left > 0 and point.holds(self.written(variant), point.top) is not False
+            with suppress(Undefined, Unsure, InputError, RecursionError):
+                budget.spend(_FOR_A_VARIANT * (1 + len(self.solved)))
+                return point.holds(self.written(variant), point.top) is not False
             return False
 
         for sample, point in self.points(written):

@@ -77,14 +77,14 @@ class Failure:
         outcome, result = self.outcome, Result(self.step, Verdict.UNDECIDED, is_gap=True)
         if unknown := list(unread(self.claim)):
             return replace(result, reason=f"it does not follow unless more is known of {unknown[0]}")
-        found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(is_wanted=False)
+        found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(None)
         if found is not None:
             result = replace(result, counterexample=found.counterexample, sides=found.sides)
         return replace(result, reason="it does not follow from the lines before it", remedy=self._remedy)
 
     def _refuted(self, evidence: Evidence) -> Judged | None:
         """None unless there is a point where the step is false and all of its context holds."""
-        if (found := self._point(is_wanted=True)) is None:
+        if (found := self._point(evidence)) is None:
             return None
         formulas = self.claim, *(premise.formula for premise in evidence.premises)
         is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
@@ -94,17 +94,22 @@ class Failure:
         result = Result(step, Verdict.REFUTED, "kernel", found.counterexample, found.sides, evidence=evidence.why)
         return Judged(replace(result, remedy=remedy, rounded=found.rounded), evidence.premises, evidence)
 
-    def _point(self, is_wanted: bool) -> Result | None:
-        """The prover's point is the plainer, but may be slow to come. An accusation `is_wanted` enough for that."""
+    def _point(self, evidence: Evidence | None) -> Result | None:
+        """The prover's point is the plainer, but may be slow to come. Only an accusation waits for it.
+
+        A line that only speaks of opaque pieces is left to the sketch, which has given them values that meet it.
+        """
         outcome, found = self.outcome, self.outcome.result
-        premises = [*outcome.premises, *outcome.unsketched]
+        needed = evidence.premises if evidence else ()
+        premises = [p for p in (*outcome.premises, *outcome.unsketched) if p in needed or not pieces(p.formula)]
         if premises or not fails(found):
             is_quick = is_rational(self.claim, *(premise.formula for premise in premises))
-            stages = BOUNDED if is_wanted else CHEAP
-            found = self.prover.under(self.step, premises, stages)[0] if is_wanted or is_quick else None
+            stages = BOUNDED if evidence else CHEAP
+            found = self.prover.under(self.step, premises, stages)[0] if evidence or is_quick else None
         if found is not None and fails(found) and found.counterexample is not None:
             return found
-        point = None if holds(found) or outcome.unsketched else outcome.sketch.counterexample(self.claim)
+        is_whole = not holds(found) and all(pieces(premise.formula) for premise in outcome.unsketched)
+        point = outcome.sketch.counterexample(self.claim) if is_whole else None
         return point and Result(self.step, Verdict.REFUTED, counterexample=point[0], sides=point[1])
 
     @cached_property

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from symvet.argument.names import has_unknowns, is_name, is_rational, pieces
+from symvet.argument.names import has_unknowns, is_equation, is_name, is_rational, pieces
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.argument.substitution import definer, substituted
@@ -24,6 +24,7 @@ from symvet.document.structure import Assumption
 from symvet.document.terms import Use, Var
 from symvet.document.tree import walk
 from symvet.document.validate import validate
+from symvet.repair.screen import is_identity
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run.jobs import EVERYTHING, Stage
@@ -159,7 +160,7 @@ class Prover:
         own = tuple(found for found in step.context.assumptions if found in connected)
         start = Sketch.of(replace(step.context, assumptions=own))
         found = Outcome(bare.result, [], start, bare.fails)
-        seen, tried = start.holds(claim), 0
+        seen, needed = start.holds(claim), list[Premise]()
         for premise in candidates:
             wider = found.sketch.adding(premise.formula, claim)
             if wider is None:
@@ -170,14 +171,17 @@ class Prover:
                 found.premises.append(premise)
                 if seen is False and (seen := wider.holds(claim)):
                     needed = _trimmed(start, claim, found.premises)
-                    result, used = self.under(step, needed)
-                    if holds(result):
-                        return Outcome(result, used, wider)
-                    found.result, tried = result, len(needed)
+                    found.result, used = self.under(step, needed)
+                    if holds(found.result):
+                        return Outcome(found.result, used, wider)
         found.unsketched = [premise for premise in found.unsketched if not found.sketch.holds(premise.formula)]
-        is_worth_trying = bool(found.unsketched) and not pieces(claim, *(p.formula for p in found.unsketched))
-        if (seen is not False and len(found.premises) > tried) or is_worth_trying:
-            result, used = self.under(step, [p for p in candidates if p in found.premises or p in found.unsketched])
+        more = [] if pieces(claim) else [premise for premise in found.unsketched if not pieces(premise.formula)]
+        if more or (seen is not False and not (seen and is_identity(claim) and not fails(found.result))):
+            more += found.premises
+        elif seen:  # the points have settled which equations it needs, but not which signs
+            more += (premise for premise in found.premises if not is_equation(premise.formula))
+        if set(more) - set(needed) and not (found.result is not None and found.result.was_cut_short and needed):
+            result, used = self.under(step, [premise for premise in candidates if premise in (*needed, *more)])
             if holds(result := self._defined(result, seen if not found.unsketched else None)):
                 return Outcome(result, used, found.sketch)
             found.result = result

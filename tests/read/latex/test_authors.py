@@ -54,7 +54,7 @@ def test_what_would_be_a_guess_is_unread(claims, text, cause):
         ("If $x$ and $y$ are non-negative reals, then $x^3 > 0$.", ["x >= 0", "y >= 0"]),
         ("$x > 0$ implies $x^3 > 0$.", ["x > 0"]),
         ("$x > y$ and $y > 0$ imply that $x^3 > 0$.", ["x > y", "y > 0"]),
-        ("Let $x$ be positive definite. Then $x^3 > 0$.", []),
+        ("Let $x$ be positive or small. Then $x^3 > 0$.", []),
     ],
 )
 def test_hypotheses_in_words(read, statement, assumed):

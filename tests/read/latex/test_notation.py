@@ -87,10 +87,10 @@ def test_both_readings_are_kept(read, written, readings):
 
 def test_an_unread_expression_has_its_place_and_spares_the_other_links(read):
     first, second, third = document_steps(
-        read("\\begin{align}\n2a &= a + a \\\\\n &= a + \\foo \\\\ &= 2a\n\\end{align}")
+        read("\\begin{align}\n2a &= a + a \\\\\n &= a + \\foo \\\\\n &= 2a\n\\end{align}")
     )
     assert str(first.claim) == "2*a = a + a"
-    assert second.claim == third.claim
+    assert third.claim.cause == f"the line before it, line 3, is unread: {second.claim.cause}"
     assert (second.claim.place.line, second.claim.place.column) == (3, 9)
 
 

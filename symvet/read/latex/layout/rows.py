@@ -36,8 +36,10 @@ class Statement:
     def is_logical(self) -> bool:
         """Whether it is made of formulas, not of terms."""
         atoms = clean(tuple(self.atoms))
-        joined = shapes.outer(atoms, lambda a: shapes.is_connective(a) or a.is_sign(r"\land", r"\lor", r"\neg", "and"))
-        return bool(joined)
+        if shapes.outer(atoms, lambda atom: shapes.is_connective(atom) or atom.is_sign(r"\neg", "and")):
+            return True
+        parts = shapes.split(atoms, r"\land", r"\lor")  # these also join sets and events
+        return sum(map(shapes.hides_relation, parts)) > 1
 
 
 def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:

@@ -19,6 +19,8 @@ _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni", 
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789ijkn", strict=True))
 _MARKS = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", (r"\not", "="): r"\ne"}
+_PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", (r"\not", r"\in"): r"\notin"}
+_PAIRS |= {(r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq", (r"\not", r"\equiv"): "?="}
 
 
 def atomise(tokens: Sequence[Token], depth: int = 0) -> Atoms:
@@ -290,6 +292,9 @@ class _Row:
             elif words:
                 padded = any(inner.spaced for inner in piece[1:]) or len(pieces) > 1
                 kind = "letter" if words.isalnum() and not padded else "text"
+                words = (
+                    rf"\mathbf{{{words}}}" if token.text == r"\textbf" and kind == "letter" and not words[1:] else words
+                )
                 self._add(replace(self._atom(kind, words, token, written[-1].end), upright=True))
             elif any(inner.spaced for inner in piece[1:]):
                 self.gap = max(self.gap, SPACED)

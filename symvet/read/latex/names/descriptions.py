@@ -6,18 +6,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atoms
+from symvet.read.latex.layout.atoms import Atoms, key
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, spellings
 from symvet.read.latex.outline.scopes import Scope, Shown
 
 _WIDE: tuple[tuple[Trait, str], ...] = (
     ("complex", r"complex(?![- ]\w*(model|system|hypothes))|imaginary|quaternions?|roots? of unity"),
-    ("matrix", r"matri(x|ces)|operators?|tensors?|jacobians?|hessians?|project(ion|or)s?|permutations?|endomorphisms?"),
+    (
+        "matrix",
+        r"matri(x|ces)|operators?|tensors?|jacobians?|hessians?|project(ion|or)s?|permutations?|endomorphisms?"
+        r"|invertible|non-?singular|orthogonal|unitary|hermitian|idempotent|(semi-?)?definite",
+    ),
     ("vector", r"(eigen|co)?vectors?|gradients?"),
     (
         "function",
         r"functions?|functionals?|densit(y|ies)|polynomials?|maps?|mappings?|[cp]df|pmf|distributions?|curves?",
     ),
+    ("set", r"(sub)?sets?"),
     ("binary", r"binary|dichotomous|indicators?|dumm(y|ies)|bernoulli|boolean"),
     ("random variable", r"random (variables?|quantit(y|ies))|estimators?"),
 )
@@ -75,11 +80,20 @@ def note(placed: Sequence[tuple[Shown, Region]], root: Scope) -> None:
         ):
             region.note("i", "constant", "the words speak of complex numbers", shown.atoms[0])
         if not (at + 1 < len(placed) and _JOINED.fullmatch(after[at]) and not placed[at + 1][0].is_display):
+            if _VERB.fullmatch(after[at].rstrip().removesuffix(" an").removesuffix(" a")) and _is_dimensions(
+                placed[at + 1 : at + 2]
+            ):
+                after[at] += " matrix "
             following = _FORMULA.join(after[at : at + 3])
             _describe([shown for shown, _ in placed[start : at + 1]], before[start], following, region)
             if at > start:  # in "a matrix $X$ and $y$ a vector", and "if $x > 0$, $A$ is a matrix"
                 _describe([placed[start][0]], before[start], "", region)
             start = at + 1
+
+
+def _is_dimensions(following: Sequence[tuple[Shown, Region]]) -> bool:
+    """Whether the next formula is like `n \\times n`."""
+    return any(re.fullmatch(r"\(?[a-zA-Z]\\times [a-zA-Z]\)?", key(shown.atoms)) for shown, _ in following)
 
 
 def _plain(words: str) -> str:
@@ -92,6 +106,8 @@ def _said(before: str, after: str, is_alone: bool) -> list[tuple[Trait, str]]:
     rest = after[verb.end() if verb else 0 :]
     phrase = _PHRASE_END.split(rest, maxsplit=1)[0].strip()
     leading = "" if before.rstrip().endswith(",") else _PHRASE_END.split(before.rstrip())[-1].strip()
+    if verb and re.match(r" (\w+ )?elements? of (an?|the) (\w+ )?(group|ring|algebra)", rest):
+        return [("matrix", "elements")]
     said = []
     for trait, nouns in _WIDE:
         found = re.search(rf"\b({nouns})\b", phrase) if verb else re.fullmatch(nouns, phrase)
@@ -121,5 +137,7 @@ def _describe(group: list[Shown], before: str, after: str, region: Region) -> No
                 if not is_applied or trait in ("function", "matrix", "vector", "complex"):
                     for name in names:
                         region.note(name, trait, f'the words "{words}"', run[0])
+                    if trait == "matrix":
+                        region.note(SCOPE, trait, f'the words "{words}"', run[0])
             if not shown.is_display and run[-1].sup is None:
                 region.note(names[0], "constant" if is_constant else "own", "the words bring it in", run[0])

@@ -18,6 +18,7 @@ from symvet.read.latex.source import symbols
 _ARITHMETIC = ("+", "-", r"\pm", r"\mp", *symbols.JOINTS)
 _SETS: tuple[tuple[str, Trait], ...] = (
     (r"\\math(bb|bf|cal)\{[RCF]\}\^\{.*\\times.*\}|\\mathbb\{S\}.*\^.*", "matrix"),
+    (r"(\\math[a-z]+\{)?(M|Mat|GL|SL|S?O|S?U|Sym|End)\}?(_.*|\(.*)", "matrix"),
     (r"\\math(bb|bf)\{C\}.*", "complex"),
     (r"(\\math(bb|bf|cal)\{[RZN]\}|\\Re)(_\{[^{}]*\})?\^\{(?![+*-]+\}|1\}).*|[\[(\\].*[\])}]\^\{[a-zA-Z]\}", "vector"),
     (r"\\\{0,1\\\}|\\\{1,0\\\}", "binary"),

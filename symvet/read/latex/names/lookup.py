@@ -171,7 +171,8 @@ class NameReader(ABC):
             self.region.settle(atoms, "matrix" if shape == "matrix" else "vector", "it is a capital beside matrices")
         else:
             self.region.settle(atoms, "operand")
-        if atoms[-1].primes and shape != "number" and self.region.anywhere(SCOPE, "matrix"):
+        is_turned = self.region.anywhere(SCOPE, "matrix") or not self.region.anywhere(run_head(atoms), "last factor")
+        if atoms[-1].primes == 1 and shape != "number" and is_turned:
             shape = "matrix"  # it may be a transpose
         return self.shaped(term, shape)
 
@@ -187,7 +188,7 @@ class NameReader(ABC):
             if (member := self._element(atoms, bound, varies)) is not None:
                 return self._sorted(member, atoms)
             varies = varies or any(atom.head in self.survey.indices for atom in last.sub)
-        if varies or (last.parts and self._is_bound(last.parts[0][0], bound)):
+        if varies or any(self._is_bound(atom, bound) for part in last.parts for atom in nested(part)):
             return self._sorted(self._written(atoms, bound), atoms)
         fonts = self.survey.fonts.get(fontless(run_head(atoms)), ())
         is_set = last.text.startswith((r"\mathcal", r"\mathbb", r"\mathscr")) or len(last.text.split()) > 3

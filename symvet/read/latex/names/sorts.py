@@ -23,7 +23,7 @@ ARRAYS = ("column", "row", "matrix")
 
 Trait: TypeAlias = Literal[
     "number", "size", "whole number", "binary", "event", "function", "random variable", "vector", "matrix", "complex",
-    "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure",
+    "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure", "set",
 ]  # fmt: skip
 """A sort, or something that a use shows.
 
@@ -32,6 +32,7 @@ operand       it is added or multiplied, and is a `last factor` if nothing follo
 label         its superscripts are labels
 own           it is a name of the paper's own, though it is e, pi or i; otherwise it may be the `constant`
 free          no sum binds it somewhere
+set           it is no number, and its bars count its members
 measure       P stands for probability somewhere
 """
 WIDE: tuple[Trait, ...] = (
@@ -44,6 +45,7 @@ WIDE: tuple[Trait, ...] = (
     "own",
     "free",
     "binary",
+    "set",
 )
 SCOPE = ""
 """The name under which is kept what a scope shows of all its names: that it has matrices, say."""
@@ -166,7 +168,7 @@ class Region:
 
     def _array(self, names: list[str]) -> Shape | None:
         for name in names:
-            if self._has(name, "matrix"):
+            if self._has(name, "matrix") or self._has(name, "set"):
                 return "matrix"
             if self._has(name, "vector"):
                 return "column"

@@ -14,7 +14,8 @@ from symvet.read.latex.names.declared import unraised
 from symvet.read.latex.names.sorts import spellings
 from symvet.read.latex.names.usage import run_head
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse
-from symvet.read.latex.parse.lexer import name_end, refuse
+from symvet.read.latex.parse.letters import name_end
+from symvet.read.latex.parse.lexer import refuse
 from symvet.read.latex.source import symbols
 
 if TYPE_CHECKING:

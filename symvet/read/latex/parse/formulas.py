@@ -125,9 +125,13 @@ class Reader(TermReader):
     def _relations(self, left: Atoms, sign: Atom, right: Atoms, bound: Bound) -> list[Formula]:
         if not left or not right:
             raise Unreadable(f"something is missing beside {sign.text}", sign)
+        if sign.text != r"\in":
+            relation(sign)  # an unknown relation is the cause, whatever its sides are
         if has_two_signs((*left, *right)):
             ways = (self._relations(with_sign(left, at), sign, with_sign(right, at), bound) for at in (0, 1))
-            return [Logic(joined_by(left, sign, right), tuple(map(conjunction, ways)))]
+            joint = joined_by(left, sign, right)
+            is_both = self.second_reading(sign) if joint == "either" else joint == "and"
+            return [Logic("and" if is_both else "or", tuple(map(conjunction, ways)))]
         if sign.text in ("=", r"\ne") and (pairs := _paired(left, right)):
             parts = tuple(part for one, other in pairs for part in self._relations(one, sign, other, bound))
             return [Logic("and" if sign.text == "=" else "or", parts)]
@@ -264,7 +268,7 @@ def relation(sign: Atom) -> Connective:
     is_noted = all(not note or _NOTE.fullmatch(key(note)) for note in (sign.sub, sign.sup))
     if sign.text not in symbols.RELATIONS or sign.primes or not is_noted:
         said = "with this note on it" if sign.text == "?=" else sign.key
-        raise Unreadable(f"the relation {said} is not one that symvet checks", sign)
+        raise Unreadable(f"the relation {said} is not one that symvet checks: leave it out with `skip`", sign)
     return symbols.RELATIONS[sign.text]
 
 

@@ -29,12 +29,18 @@ def with_sign(atoms: Atoms, which: int) -> Atoms:
     )
 
 
-def joined_by(left: Atoms, sign: Atom, right: Atoms) -> Literal["and", "or"]:
-    """`x = a \\pm b` says that one of two holds. An identity or a bound holds with both signs."""
+def joined_by(left: Atoms, sign: Atom, right: Atoms) -> Literal["and", "or", "either"]:
+    """`x = a \\pm b` says that one of two holds. An identity or a bound holds with both signs.
+
+    With no new name on its other side, as in `|x| = \\pm x`, it may be meant either way.
+    """
     for side in (left, right):
         marks = shapes.outer(side, lambda atom: atom.is_sign(*_SIGNS))
         if marks and marks[0] and shapes.is_number(side[marks[0] + 1 :]) and any(a.is_sign(".") for a in side):
             raise Unreadable("this may be a margin of error: write it as an interval", side[marks[0]])
     if sign.text not in ("=", r"\approx", r"\equiv") or (has_two_signs(left) and has_two_signs(right)):
         return "and"
-    return "or" if has_two_signs(right) or shapes.is_lone_name(right) else "and"
+    plain, signed = (
+        {a.head for a in nested(side) if shapes.is_symbol(a)} for side in sorted((left, right), key=has_two_signs)
+    )
+    return "either" if plain and plain <= signed else "or"

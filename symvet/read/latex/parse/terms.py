@@ -15,7 +15,7 @@ from symvet.document.spans import is_whole
 from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Neg, Number, Term, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.names.lookup import EULER, Bound
 from symvet.read.latex.names.sorts import ARRAYS, SCOPE, is_transpose
 from symvet.read.latex.parse.arrays import ArrayReader
@@ -25,48 +25,20 @@ from symvet.read.latex.parse.extents import binds
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
 from symvet.read.latex.parse.lexer import TermWords
 from symvet.read.latex.parse.measures import integral, open_sum
+from symvet.read.latex.parse.operands import (
+    Operand,
+    check_neighbours,
+    last_with_index,
+    operands_of,
+    rebinds,
+    sums_again,
+    unprefixed,
+)
 from symvet.read.latex.parse.pieces import Form
 from symvet.read.latex.source import symbols
 from symvet.theories.symbols import MAX_DEGREE
 
 _MARKS = ("*", r"\ast", r"\star", r"\dagger", "+", "-", r"\circ", r"\perp", "c")
-
-
-@dataclass(frozen=True)
-class _Operand:
-    """A factor as written: the `joint` before it, its functions and big operators, and then a base and a power."""
-
-    joint: Word | None
-    minus: Word | None
-    prefixes: tuple[Word, ...]
-    base: Part
-    power: Word | None
-
-    @property
-    def first(self) -> Atom:
-        return (self.minus or (self.prefixes[0] if self.prefixes else self.base.first)).atoms[0]
-
-    @property
-    def last(self) -> Atom:
-        return (self.power or self.base.last).atoms[-1]
-
-    @property
-    def is_operated(self) -> bool:
-        """Whether it starts with a function, a big operator or an integral, at which the reach of a function ends."""
-        return bool(self.prefixes) or self.first.text in symbols.INTEGRALS
-
-    @property
-    def opening(self) -> Word:
-        return self.prefixes[0] if self.prefixes else self.base.first
-
-    @property
-    def closing(self) -> Word:
-        return self.power or self.base.last
-
-    @property
-    def sign(self) -> str:
-        """A dot, cross or solidus as "." "x" or "/", dots as "…", and " " for side by side."""
-        return " " if self.joint is None else symbols.JOINTS.get(self.joint.text, "…")
 
 
 @dataclass(frozen=True)
@@ -109,11 +81,11 @@ class TermReader(ArrayReader):
             if part.first.kind == "DOTS" and not any(sign.text == "-" for sign in signs):
                 terms.append(part.first.atoms[0])
             else:
-                reached = _last_with_index(parts, at, bound)
+                reached = last_with_index(parts, at, bound)
                 if reached > at or part.first.kind == "DOTS":
                     term = self._as_written(part.first, parts[reached].last, bound, part.first.kind == "DOTS")
                 else:
-                    term = self._product(_operands(part), bound)
+                    term = self._product(operands_of(part), bound)
                 for sign in reversed(signs):
                     if sign.text == "-":
                         term = self.placed(Neg(term), sign.atoms[0], parts[reached].last.atoms[-1])
@@ -131,7 +103,7 @@ class TermReader(ArrayReader):
         atoms = written(first, last)
         return self.placed(self.piece(atoms, bound, is_vague), atoms[0], atoms[-1])
 
-    def _product(self, operands: list[_Operand], bound: Bound) -> Term:
+    def _product(self, operands: list[Operand], bound: Bound) -> Term:
         ends = operands[0].opening, operands[-1].closing
         if any(
             operand.first.kind == "doubt" or (operand.joint and operand.joint.text in symbols.PRODUCTS)
@@ -144,13 +116,13 @@ class TermReader(ArrayReader):
         except Unreadable:  # its dots stand for no clear terms
             return self._as_written(*ends, bound, is_vague=True)
 
-    def _factors(self, operands: list[_Operand], bound: Bound) -> list[_Factor]:
+    def _factors(self, operands: list[Operand], bound: Bound) -> list[_Factor]:
         factors: list[_Factor] = []
         at = 0
         while at < len(operands):
             operand = operands[at]
             if at and operand.joint is None:
-                _check_neighbours(operands[at - 1], operand)
+                check_neighbours(operands[at - 1], operand)
             count = 1
             after: list[_Factor] = []
             if not operand.prefixes:
@@ -199,7 +171,7 @@ class TermReader(ArrayReader):
             terms, joints = [f.term for f in factors], "".join(factor.sign for factor in factors[1:])
         return self.placed(self.times(terms, joints), factors[0].first, factors[-1].last) if terms[1:] else terms[0]
 
-    def _power(self, operand: _Operand, bound: Bound) -> Term:
+    def _power(self, operand: Operand, bound: Bound) -> Term:
         base = self._primary(operand.base, bound)
         if operand.power is None:
             return base
@@ -308,9 +280,9 @@ class TermReader(ArrayReader):
             return self.called("root" if second else "sqrt", (first, *second))
         return self.raised(first, Div(Number("1"), second[0]))
 
-    def _call(self, operands: list[_Operand], bound: Bound) -> tuple[_Factor, int]:
+    def _call(self, operands: list[Operand], bound: Bound) -> tuple[_Factor, int]:
         """The function that `operands` start with, and how many of them it takes."""
-        word, head = operands[0].prefixes[0], _unprefixed(operands[0])
+        word, head = operands[0].prefixes[0], unprefixed(operands[0])
         name, letters = word.text, word.atoms[-1]
         bracket = head.base if isinstance(head.base, Phrase) and head.base.kind == "bracket" else None
         touching = len(operands) > 1 and operands[1].joint is None and not operands[1].is_operated
@@ -342,7 +314,7 @@ class TermReader(ArrayReader):
                 term = self.raised(self.placed(term, word.atoms[0], last), self.term(exponent, bound))
         return _Factor(" ", self.placed(term, word.atoms[0], last), word.atoms[0], last), count
 
-    def _big(self, operands: list[_Operand], bound: Bound) -> tuple[list[_Factor], int]:
+    def _big(self, operands: list[Operand], bound: Bound) -> tuple[list[_Factor], int]:
         """The sum or product that `operands` start with, then the factors that lie beyond its reach."""
         sign = operands[0].prefixes[0].atoms[0]
         try:
@@ -357,11 +329,11 @@ class TermReader(ArrayReader):
         if not all(map(is_whole, (first, last, *sides))) or not set(indices).isdisjoint(bound):
             return self._unbounded(operands, bound)
         count = next(
-            (at for at, other in enumerate(operands) if at and any(_rebinds(w, indices) for w in other.prefixes)),
+            (at for at, other in enumerate(operands) if at and any(rebinds(w, indices) for w in other.prefixes)),
             len(operands),
         )
-        count = next((at for at in range(1, count) if _sums_again(operands[at], indices)), count)
-        factors = self._factors([_unprefixed(operands[0]), *operands[1:count]], {**bound, **indices})
+        count = next((at for at in range(1, count) if sums_again(operands[at], indices)), count)
+        factors = self._factors([unprefixed(operands[0]), *operands[1:count]], {**bound, **indices})
         used = [at for at, factor in enumerate(factors) if _mentions(factor.term, set(indices.values()))]
         end = max(used, default=0) + 1
         is_fenced = (
@@ -379,12 +351,12 @@ class TermReader(ArrayReader):
         reached = factors[end - 1].last
         return [_Factor(" ", self.placed(big, sign, reached), sign, reached, is_big=True), *factors[end:]], count
 
-    def _unbounded(self, operands: list[_Operand], bound: Bound) -> tuple[list[_Factor], int]:
+    def _unbounded(self, operands: list[Operand], bound: Bound) -> tuple[list[_Factor], int]:
         """A sum or product whose range is not understood, with all the factors that it may reach."""
         sign = operands[0].prefixes[0].atoms[0]
         letters = {letter: Var(letter) for letter in binds(sign) - set(bound)}
-        again = (at for at, other in enumerate(operands) if at and any(_rebinds(w, letters) for w in other.prefixes))
-        own = [_unprefixed(operands[0]), *operands[1 : next(again, len(operands))]]
+        again = (at for at, other in enumerate(operands) if at and any(rebinds(w, letters) for w in other.prefixes))
+        own = [unprefixed(operands[0]), *operands[1 : next(again, len(operands))]]
         with suppress(Unreadable):
             inside = written(own[0].opening, own[-1].closing)
             term = open_sum(self, sign, inside, bound, lambda inner: self._product(own, inner))
@@ -397,70 +369,6 @@ def _hundredths(digits: str) -> str:
     """A percentage as a decimal with as many digits."""
     whole, _, decimals = digits.partition(".")
     return f"{whole[:-2] or '0'}.{whole[-2:]:0>2}{decimals}"
-
-
-def _last_with_index(parts: tuple[Part, ...], at: int, bound: Bound) -> int:
-    """The last term of a sum that has an index of a big operator in the term at `at`, and may be within its reach."""
-    product, reached = parts[at], at
-    assert isinstance(product, Phrase)
-    bigs = [word.atoms[0] for operand in _operands(product) for word in operand.prefixes if word.kind == "BIG"]
-    letters = {letter for big in bigs for letter in binds(big) & {a.head for a in (big.sub or ())[:1]}} - set(bound)
-    for later in range(at + 1, len(parts)) if letters else ():
-        atoms = written(parts[later].first, parts[later].last)
-        rebinding = next((p for p, atom in enumerate(atoms) if any(binds(a) & letters for a in nested((atom,)))), None)
-        if any(atom.head in letters for atom in nested(atoms[:rebinding])):
-            reached = later
-        elif rebinding is not None:
-            break
-    return reached
-
-
-def _check_neighbours(left: _Operand, right: _Operand) -> None:
-    """Refuses neighbours that are likely not a product: `x 2`, `2\\frac12`, `5 \\text{ years}`."""
-    if right.prefixes:
-        return
-    if right.base.kind == "NUMBER" and right.power is None and (left.base.kind == "NUMBER" or left.last.plain):
-        raise Unreadable(f"a sign is missing before the number {right.base.first.text}", right.first)
-    words = right.first.text
-    if right.base.kind == "NAME" and right.base.first.match is None:
-        is_unit = left.base.kind == "NUMBER" and right.first.gap and words[1:] and words.isalpha() and words.islower()
-        if right.first.kind == "text" or (is_unit and right.first.plain):
-            raise Unreadable(f'"{words}" may be a unit or a remark: put \\quad before it, or a dot', right.first)
-    is_fraction = words == r"\frac" and all(key(part).isdecimal() for part in right.first.parts)
-    if left.base.kind == "NUMBER" and left.power is None and is_fraction:
-        raise Unreadable("this could be a mixed number or a product: write + or a dot", left.first)
-
-
-def _operands(product: Phrase) -> list[_Operand]:
-    operands, joint, minus = [], None, None
-    for part in product.parts:
-        if isinstance(part, Phrase):
-            power = part.last if part.parts[-1].kind == "POWER" else None
-            *prefixes, base = part.parts[:-1] if power else part.parts
-            operands.append(_Operand(joint, minus, tuple(word.first for word in prefixes), base, power))
-            joint = minus = None
-        elif part.kind != "SIGN":
-            joint = part
-        elif part.text == "-":
-            minus = part
-    return operands
-
-
-def _unprefixed(operand: _Operand) -> _Operand:
-    return _Operand(None, None, operand.prefixes[1:], operand.base, operand.power)
-
-
-def _rebinds(word: Word, indices: Bound) -> bool:
-    """Whether `word` is a big operator over one of `indices`."""
-    below = word.atoms[0].sub or ()
-    sides = shapes.cut(below, shapes.outer(below, shapes.is_relation))
-    named = sides[1:-1] if len(sides) > 2 else sides[:1]
-    return word.kind == "BIG" and any(a.head in indices for side in named for a in shapes.index_list(side) or ())
-
-
-def _sums_again(operand: _Operand, indices: Bound) -> bool:
-    """Whether each of `indices` in `operand` may be bound there anew, as in `\\lambda^{\\sum_i y_i}`."""
-    return any(binds(atom) & indices.keys() for atom in nested(written(operand.opening, operand.closing)))
 
 
 def _mentions(node: Node, indices: set[Var]) -> bool:

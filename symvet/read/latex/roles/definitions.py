@@ -18,7 +18,8 @@ from symvet.read.latex.names.declared import Defined, Names, pattern_of, plain_n
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.names.usage import is_probability, run_head
 from symvet.read.latex.outline.scopes import Shown
-from symvet.read.latex.parse.lexer import OPAQUE, TermWords, is_label
+from symvet.read.latex.parse.letters import is_label
+from symvet.read.latex.parse.lexer import OPAQUE, TermWords
 from symvet.read.latex.source import symbols
 
 _INDEX_LETTERS = set("ijklmnrst")

@@ -104,13 +104,14 @@ def line_finding(line: FalseLine, theorem: TheoremResult, reading: Reading | Non
     names = ("this line", "the line after" if is_next else "the next true line") if line.leads else names
     written = reading.at(line.line.place) if reading else None
     stated = reading.relation_at(links[0].step.place) if reading and links else None
-    why = f": {links[0].evidence}" if links and links[0].evidence and not links[0].is_claimed else ""
+    told = "this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1)
+    why = [link.evidence for link in links[:1] if link.evidence and not link.is_claimed]
     return Finding(
         line.line.place,
         named(links) or line.theorem,
         Verdict.REFUTED.value,
         True,
-        ("this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1) + why,),
+        (told, *why) if links[1:] else (": ".join((told, *why)),),
         shown_point(comparison, comparison.counterexample),
         (*_holding(comparison, reading), sides_note(sides, comparison.step.claim, names)) if sides else "",
         tuple(repair_notes(links[0]) if links else ()),

@@ -87,6 +87,10 @@ def test_a_manuscript_is_followed_through_its_inputs_and_its_faults(watch, tmp_p
 
     save(cubes, r"\[ x^3 > ")
     told = watching.next_pass()
+    assert re.search(r"cubes.tex:1: .*never", told) and "Rechecked 0 steps" in told
+
+    save(cubes, "% symvet: asume x > 0")
+    told = watching.next_pass()
     assert "cubes.tex:1: error:" in told and "did not finish" in told
 
     cubes.unlink()
@@ -107,10 +111,10 @@ def test_the_model_file_is_followed_in_another_folder(watch, tmp_path):
     for folder in ("models", "paper"):
         (tmp_path / folder).mkdir()
     (tmp_path / "paper" / "paper.tex").write_text(TRUE)
-    model.write_text("assume x > 0\n")
+    model.write_text("claim all\nassume x > 0\n")
     watching = watch("paper/paper.tex", "--model", "models/paper.symvet")
-    assert "1 refuted" in watching.next_pass()
-    save(model, "assume x > 1\n")
+    assert "1 slip" in watching.next_pass()
+    save(model, "claim all\nassume x > 1\n")
     told = watching.next_pass()
     assert "1 proved" in told and "Rechecked 1 step " in told
     assert watching.interrupt(whole_group=False) == ""

@@ -87,12 +87,12 @@ def test_a_folder_is_one_paper_whose_files_can_be_named(project):
     assert project({}, "proofs/one/lemma.py")[:2] == (1, expected)
 
 
-def test_manuscripts_with_directives_are_collected_and_what_is_unknown_fails(project):
+def test_manuscripts_with_directives_are_collected_and_an_open_claim_fails(project):
     files = {
         "paper/main.tex": "\\documentclass{article}\\begin{document}\n\\input{parts/a}\n\\end{document}",
-        "paper/parts/a.tex": "% symvet: assume x > 1\n\\[ x^2 > x \\]\n\\[ \\int_0^x t\\,dt = x^2/2 \\]\n",
+        "paper/parts/a.tex": "% symvet: assume x > 1\n\\[ x^2 > x \\]\n\\[ (x = x^2/2 \\] % symvet: claim all\n",
         "paper/letter.tex": "\\documentclass{letter}\\begin{document}\\[ 1 = 2 \\]\\end{document}",
-        "notes.md": "<!-- symvet: assume x > 0 -->\n\n$$ \\exp(\\exp(x)) > x^{x} + \\log(x) $$\n",
+        "notes.md": "<!-- symvet: assume x > 0 -->\n\n$$ \\exp(\\exp(x)) > x^{x} + \\log(x) $$\n\n<!-- symvet: claim all -->\n",
         "README.md": "Write `<!-- symvet: regular -->`:\n```\n<!-- symvet: regular -->\n```\n$$ 1 = 2 $$\n",
     }
     status, tests, output = project(files, "--symvet-timeout", "2")
@@ -103,6 +103,18 @@ def test_manuscripts_with_directives_are_collected_and_what_is_unknown_fails(pro
         "paper/main.tex::Text::step 2": "FAILED",
     }
     assert "paper/parts/a.tex:3: Text, step 2  unread" in output and "notes.md:3: Text, step 1  undecided" in output
+
+
+def test_a_manuscript_is_one_argument_and_only_an_accusation_fails(project):
+    paper = r"""% symvet: real k
+    The two costs obey \[ 2k + m = 7w \]
+    so that \[ m = 7w - 2k = k^2 w \]
+    Also \[ (k = 1 \]
+    Expanding, \[ (k + 1)^2 = k^2 + 1 \]
+    Note that $(k + m)(k - m) = k^2 + m^2$."""
+    status, tests, output = project({"paper.tex": paper})
+    assert (status, list(tests.values())) == (1, ["SKIPPED", "PASSED", "XFAIL", "XFAIL", "FAILED", "FAILED"])
+    assert "paper.tex:6: Text, line 6  refuted" in output
 
 
 def test_a_broken_paper_is_one_collection_error_with_its_place(project):

@@ -22,7 +22,7 @@ MANUSCRIPT = r"""\documentclass{article}
          &= \frac{P(e|h)P(h)}{P(e|h)P(h) + P(e|\bar h)P(h)} \\
          &= \frac{1}{1 + \frac{P(e|\bar h)}{P(e|h)} \cdot \frac{P(\bar h)}{P(h)}}
 \end{align*}
-\[ \int_0^1 \frac{\text{<script>x</script>}}{2} = 1 \]
+\[ (1 + \frac{\text{<script>x</script>}}{2} = 1 \]
 % symvet: skip a <i>picture</i>
 \[ A \to B \]
 \end{document}

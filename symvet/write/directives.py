@@ -21,6 +21,7 @@ from symvet.document.terms import Bind, Definition, Element, Neg, Number, Opaque
 from symvet.document.tree import Node, rewrite, walk
 from symvet.results.result import Result, TheoremResult
 from symvet.results.verdict import Verdict
+from symvet.write.notes import added_premises
 from symvet.write.shortening import tidied
 
 
@@ -197,11 +198,10 @@ def _as_checked(step: Step, result: Result) -> Step:
 
     No directive gives a gap or an opaque piece, so such a step is left unread.
     """
-    added = result.step.context.assumptions[len(step.context.assumptions) :]
     tacit = (
         Assumption(f"tacit {at}", tidied(need)) for at, need in enumerate(result.tacit * (not result.is_claimed), 1)
     )
-    context = replace(step.context, assumptions=(*step.context.assumptions, *added, *tacit))
+    context = replace(step.context, assumptions=(*step.context.assumptions, *added_premises(result.step), *tacit))
     is_open = result.verdict == Verdict.UNREAD or (result.verdict.is_open and not result.is_claimed)
     formulas = [] if isinstance(step.claim, Unread) else [step.claim]
     if any(isinstance(node, Opaque) for node in walk(*formulas, *(a.formula for a in context.assumptions))):

@@ -15,7 +15,7 @@ from symvet.document.tree import Node
 from symvet.results.repair import Repair
 from symvet.results.result import FROM_A_FALSE_LINE, ErratumResult, FalseLine, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
-from symvet.write.notes import cause, caveats, shown_point, sides_note, verdict_word
+from symvet.write.notes import added_premises, cause, caveats, shown_point, sides_note, verdict_word
 from symvet.write.phrases import Phrase, as_text, counted, line_names, listed
 from symvet.write.points import Layout
 from symvet.write.remedies import accepting, advice, condition, directives
@@ -59,7 +59,7 @@ def step_finding(result: Result, reading: Reading | None = None) -> Finding:
         result.is_fault,
         tuple(cause(result)),
         shown_point(result, point),
-        (*_holding(result, reading), sides_note(result.sides, step.claim)) if result.sides else "",
+        (*_holding(result), sides_note(result.sides, step.claim)) if result.sides else "",
         (*_remedy_notes([result], place, reading, "it follows if "), *_repair_notes(result), *caveats(result)),
         step.claim,
         (result,),
@@ -68,10 +68,12 @@ def step_finding(result: Result, reading: Reading | None = None) -> Finding:
     )
 
 
-def _holding(result: Result, reading: Reading | None) -> tuple[Phrase, ...]:
+def _holding(result: Result) -> tuple[Phrase, ...]:
     """The lines of a manuscript that a slip should have followed from."""
-    places = (found.place for found in result.step.context.assumptions if reading and reading.relation_at(found.place))
-    lines = sorted({replace(place, column=0) for place in places}, key=lambda place: (place.file, place.line))
+    lines = sorted(
+        {replace(found.place, column=0) for found in added_premises(result.step)},
+        key=lambda place: (place.file, place.line),
+    )
     if result.verdict != Verdict.REFUTED or not lines:
         return ()
     return line_names(lines, result.step.place, MOST_LINES), " hold, but " if lines[1:] else " holds, but "
@@ -113,7 +115,7 @@ def line_finding(line: FalseLine, theorem: TheoremResult, reading: Reading | Non
         True,
         (told, *why) if links[1:] else (": ".join((told, *why)),),
         shown_point(comparison, comparison.counterexample),
-        (*_holding(comparison, reading), sides_note(sides, comparison.step.claim, names)) if sides else "",
+        (*_holding(comparison), sides_note(sides, comparison.step.claim, names)) if sides else "",
         tuple(repair_notes(links[0]) if links else ()),
         line.line.content,
         tuple(links),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from symvet.document.formulas import Relation
 from symvet.document.measures import POINTS
 from symvet.document.steps import Step
-from symvet.document.structure import Context, Unread
+from symvet.document.structure import Assumption, Context, Unread
 from symvet.document.terms import Var
 from symvet.document.tree import Node, walk
 from symvet.kernel.numbers import Real
@@ -127,10 +127,15 @@ def verdict_word(result: Result) -> str:
     return "given" if result.inferred else "gap" if result.is_gap else result.verdict.value
 
 
+def added_premises(step: Step) -> tuple[Assumption, ...]:
+    """The earlier lines of a manuscript that were put after a step's own assumptions to check it."""
+    return step.context.assumptions[len((step.block or step).context.assumptions) :]
+
+
 def further(step: Step, usual: Context) -> list[Phrase]:
     """What a step assumes beyond the `usual` assumptions of its theorem."""
     names = {assumption.name for assumption in usual.assumptions}
-    count = len((step.block or step).context.assumptions)  # the earlier lines that it was proved from come after these
-    own = [assumption for assumption in step.context.assumptions[:count] if assumption.name not in names]
+    names |= {assumption.name for assumption in added_premises(step)}
+    own = [assumption for assumption in step.context.assumptions if assumption.name not in names]
     shown = (a.formula if is_unnamed(a.name) else (label(a.name), " ", a.formula) for a in own)
     return [("this step also assumes ", listed(shown))] if own else []

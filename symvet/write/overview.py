@@ -55,6 +55,8 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
     for verdict in (Verdict.UNDECIDED, Verdict.UNREAD):
         if own := [result for result in results if result.verdict == verdict and not result.is_gap]:
             yield f"{counted(len(own), 'step is', 'steps are')} {verdict}: {_lines(own, home)}."
+    if broken := len(report.results) - len(results):
+        yield f"The text could not be followed at {counted(broken, 'place')}."
     if tacit := tacit_conditions(report):
         told = [f"{in_words(need)}: {counted(len(own), 'step')}" for need, own in tacit[:_MOST_CONDITIONS]]
         told += [f"and {len(tacit) - len(told)} more"] * (len(tacit) > len(told))

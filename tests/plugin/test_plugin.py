@@ -38,7 +38,7 @@ def project(tmp_path):
         output = done.stdout + done.stderr
         assert "Traceback" not in output and "INTERNALERROR" not in output
         assert not (tmp_path / "ran").exists()
-        return done.returncode, dict(re.findall(r"^(\S+::.*?) (PASSED|FAILED|SKIPPED)", output, re.M)), output
+        return done.returncode, dict(re.findall(r"^(\S+::.*?) (PASSED|FAILED|SKIPPED|XFAIL)", output, re.M)), output
 
     return run
 

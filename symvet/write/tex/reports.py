@@ -54,11 +54,7 @@ class Entry:
     @property
     def implied(self) -> list[Formula]:
         """What the assumptions assert by being defined. Earlier lines that a step rests on are not among them."""
-        own = (
-            r
-            for step, r in self.checked.as_written()
-            if len(r.step.context.assumptions) == len(step.context.assumptions)
-        )
+        own = (result for result in self.checked.results if not notes.added_premises(result.step))
         return list(dict.fromkeys(tidied(fact) for result in own for fact in result.implied))
 
     @property

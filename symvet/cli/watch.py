@@ -46,24 +46,24 @@ def watch(targets: Sequence[str | Path], model: Path | None, run: Callable[[Memo
         while True:
             start = time.monotonic()
             files.begin()
-            finished = _attempted(run, memory)
+            status = _attempted(run, memory)
             files.is_reading = False
-            if finished:
+            if status is not None:
                 steps = counted(memory.finish(), "step")
                 state = f"{'Checked' if is_first else f'Rechecked {steps}'} in {time.monotonic() - start:.1f} s."
                 is_first = False
             else:
                 state = "The check did not finish."
             say(["", f"{state} Waiting for a change; Ctrl-C ends."])
-            changed = files.wait(for_any=not finished)
+            changed = files.wait(for_any=status != 0)
             say(["", _banner(changed), ""])
     finally:
         files.is_reading = False
         processes.stop()
 
 
-def _attempted(run: Callable[[Memory], int], memory: Memory) -> bool:
-    """Whether a pass ran to its end. If not, its fault has been reported as by any command."""
+def _attempted(run: Callable[[Memory], int], memory: Memory) -> int | None:
+    """The status of a pass that ran to its end. Otherwise its fault has been reported as by any command."""
     statuses: list[int] = []
 
     def once() -> int:
@@ -75,7 +75,7 @@ def _attempted(run: Callable[[Memory], int], memory: Memory) -> bool:
     except typer.Exit as ending:
         if ending.exit_code == INTERRUPTED:
             raise KeyboardInterrupt from None
-    return bool(statuses)
+    return statuses[0] if statuses else None
 
 
 def _banner(changed: Iterable[Path]) -> str:

@@ -79,7 +79,7 @@ class PaperFile(pytest.File):
         super().__init__(**others)
         self.source = paper
 
-    def collect(self) -> Iterator[pytest.Collector]:
+    def collect(self) -> Iterator[pytest.Collector | pytest.Item]:
         papers = self.config.stash.setdefault(_PAPERS, {})
         if self.source not in papers:
             papers[self.source] = _Paper(self.source, self.path, self.config)

@@ -79,7 +79,7 @@ def _tacit(report: Report, reading: Reading) -> Iterator[str]:
 def _gaps(report: Report, reading: Reading) -> Iterator[str]:
     for result in report.results:
         if result.verdict == Verdict.UNDECIDED and (line := reading.relation_at(result.step.place)):
-            closing = [f"# {independent(found).text}  # {_quoted(line)}" for found in independences([result])]
+            closing = [f"# {independent(found)}  # {_quoted(line)}" for found in independences([result])]
             yield from closing or [f"# {_given(line)}"] * bool(line.model_line)
 
 

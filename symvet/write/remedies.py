@@ -20,7 +20,7 @@ from symvet.write.shortening import tidied
 
 
 class Directive(NamedTuple):
-    """One that points at the next formula must stand `before` that place."""
+    """As a comment in the paper, it may have to stand `before` some place."""
 
     text: str
     before: Place | None = None
@@ -30,9 +30,9 @@ def independences(results: Iterable[Result]) -> list[Independence]:
     return list(dict.fromkeys(found for result in results if result.remedy for found in result.remedy.independences))
 
 
-def independent(found: Independence) -> Directive:
+def independent(found: Independence) -> str:
     sides = (", ".join(map(_event, side)) for side in (found.events, found.given) if side)
-    return Directive(f"independent {' | '.join(sides)}")
+    return f"independent {' | '.join(sides)}"
 
 
 def _event(node: Node) -> str:
@@ -69,7 +69,8 @@ def on_lines(lines: Iterable[Stated]) -> str:
 
 def directives(results: Sequence[Result], reading: Reading | None) -> list[Directive]:
     """Those that would close these gaps, or accept all that these steps are conditional on."""
-    found = [independent(independence) for independence in independences(results)]
+    first = reading.relation_at(results[0].step.place) if reading and results else None
+    found = [Directive(independent(found), first.before if first else None) for found in independences(results)]
     for result in results if reading else ():
         found += (directive for line in result.rests_on for directive in accepting(line))
         found += _assuming(result, reading.relation_at(result.step.place) if reading else None)
@@ -81,7 +82,8 @@ def _assuming(result: Result, line: Stated | None) -> Iterator[Directive]:
         if line is None or not line.pointer:
             yield Directive(f"assume {need}")
         elif text := spelling(need, line):
-            yield Directive(f"assume {text} {'on next' if line.before else on_lines([line])}", line.before)
+            formula = line.directive.removeprefix("given ").partition(" relation")[0]
+            yield Directive(f"assume {text} on {formula}", line.before)
 
 
 def condition(results: Sequence[Result], home: Place) -> Phrase:

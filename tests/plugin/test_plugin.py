@@ -92,7 +92,8 @@ def test_manuscripts_with_directives_are_collected_and_an_open_claim_fails(proje
         "paper/main.tex": "\\documentclass{article}\\begin{document}\n\\input{parts/a}\n\\end{document}",
         "paper/parts/a.tex": "% symvet: assume x > 1\n\\[ x^2 > x \\]\n\\[ (x = x^2/2 \\] % symvet: claim all\n",
         "paper/letter.tex": "\\documentclass{letter}\\begin{document}\\[ 1 = 2 \\]\\end{document}",
-        "notes.md": "<!-- symvet: assume x > 0 -->\n\n$$ \\exp(\\exp(x)) > x^{x} + \\log(x) $$\n\n<!-- symvet: claim all -->\n",
+        "notes.md": "<!-- symvet: assume x > 0 -->\n\n"
+        "$$ \\exp(\\exp(x)) > x^{x} + \\log(x) $$\n\n<!-- symvet: claim all -->\n",
         "README.md": "Write `<!-- symvet: regular -->`:\n```\n<!-- symvet: regular -->\n```\n$$ 1 = 2 $$\n",
     }
     status, tests, output = project(files, "--symvet-timeout", "2")

@@ -150,6 +150,7 @@ def test_a_given_line_is_marked_and_is_no_hypothesis(read):
     [
         ("given $x > 0$", "write it like `given line"),
         ("given line 1 because", "write it like `given line"),
+        ("given next formula 2", "no formula 2 follows"),
         ("given line 9", "no display or relation on line 9"),
         ("assume x > 0 on lines 1 and 2", "name the lines as in"),
         ("assume x > 0 on lines 1, 9", "no display or relation on line 9"),

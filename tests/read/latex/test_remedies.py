@@ -123,7 +123,7 @@ def test_claims_that_lack_one_condition_are_one_finding_everywhere(checked):
         r"\[ (x + 1)^2 = x^2 + x + 1 = x^2 + 2x + 1 \]",
         "\\[ x^2 < 0 \\]\n\\[ x + 1 = x \\]",
         "\\begin{example}\n$x > 1$\n\\end{example}\n\\[ x^2 > x \\]",
-        "\\[ x^2 > x \\]\nfor $x > 1$",
+        "\\[ x^2 > x \\]\n\nLater on, $x > 1$.",
         "% symvet: assume P(h) = 1/2\n\\[ P(\\bar h) = 0.6 \\]",
         "% symvet: network h -> a -> b\n\\[ P(a, b) = P(a) P(b) \\]",
     ],
@@ -149,7 +149,7 @@ def test_one_unread_expression_or_name_is_one_finding(checked):
 def test_the_summary_and_the_reading_account_for_every_formula(checked):
     report = checked(
         "So $w > 1$.\n\\[ y := 2x \\]\n\\[ y = x + x \\quad (x > 0) \\]\n\\[ x + y \\]\n"
-        "% symvet: skip too hard\n\\[ x = 1 \\]\n\\[ \\foo x = 1 \\]"
+        "% symvet: skip too hard\n\\[ x = 1 \\]\n\\[ (x = 1 \\]"
     )
     assert coverage(report) == [
         "5 displays: 1 checked, 1 assumed, 1 skipped, 1 unread, 1 with no relation.",
@@ -159,7 +159,7 @@ def test_the_summary_and_the_reading_account_for_every_formula(checked):
     (record,) = reports_record([report])["manuscripts"]
     assert record["displays"] == dict.fromkeys(["checked", "assumed", "skipped", "unread", "no_relation"], 1)
     assert [inline["source"] for inline in record["unchecked_inline"]] == ["$w > 1$"]
-    assert [line.rpartition("paper.tex:")[2] for line in reading_lines(report.document)][:-1] == [
+    assert [line.rpartition("paper.tex:")[2] for line in reading_lines(report.document)][:12] == [
         *("1: inline, a step if it follows or is a slip, and else a premise", "  w > 1"),
         *("2: display, assumed", "  y := 2*x"),
         *("3: display, checked", "  Text, step 1: y = x + x", "    if: x > 0"),

@@ -195,7 +195,7 @@ class Relations:
                 yield from self._names(row, names, within)
 
     def _pointing(self, shown: Shown, sign: Atom | None) -> _Pointing:
-        """How directives name a relation. A comment on the line above can point only at the first formula of a line."""
+        """How directives name a relation. A comment cannot stand above a line that begins within a formula."""
         sign = sign if sign in shown.signs else None
         place = sign.place if sign and sign.source is shown.source else shown.place
         beside, paper = self._on_line[place.file, place.line], self.plan.root.place.file
@@ -208,9 +208,11 @@ class Relations:
         which = f" relation {shown.signs.index(sign) + 1}" if sign and len(shown.signs) > 1 else ""
         pointer = f"{file}{place.line}{formula}"
         line = f"given line {pointer}{'' if is_alone and not formula else which}"
-        if self.has_model or self._on_line[shown.place.file, shown.place.line][0] is not shown:
+        own = self._on_line[shown.place.file, shown.place.line]
+        if self.has_model or own[0].place.line != shown.place.line:
             return _Pointing(directive=line, model_line=line, pointer=pointer)
-        return _Pointing(directive=f"given next{which}", before=shown.place, model_line=line, pointer=pointer)
+        later = f" formula {own.index(shown) + 1}" * (own[0] is not shown)
+        return _Pointing(directive=f"given next{later}{which}", before=shown.place, model_line=line, pointer=pointer)
 
 
 def _starts_with_a_name(formula: Formula | None) -> bool:

@@ -18,7 +18,8 @@ from symvet.read.latex.source.tokens import DIRECTIVE, Source, load
 LINE = (
     r"lines?\s+(?:(?P<file>[^\s:]+):)?(?P<line>\d+)(?:\s*[-–]\s*(?P<last>\d+))?(?:\s+formula\s+(?P<formula>\d{1,6}))?"
 )
-ON_LINES = re.compile(r"(?P<assumed>assume\s.*\S)\s+on\s+(?:next|lines?\s+(?P<lines>[^$]+))")
+NEXT = r"next(?:\s+formula\s+(?P<count>[1-9]\d{0,2}))?"
+ON_LINES = re.compile(rf"(?P<assumed>assume\s.*\S)\s+on\s+(?:{NEXT}|lines?\s+(?P<lines>[^$]+))")
 _SCOPE = re.compile(rf'scope(?:\s+["“](?P<name>.*)["”])?(?:\s+{LINE}(?:\s*,?\s+proof\s+(?P<proof>\d+))?)?')
 _PARTS = r"(part|item|case) \w+|[a-h]|[ivx]+|sufficiency|necessity|existence|uniqueness"
 _PLACED = re.compile(rf'(?:(?:assume|claim|define|skip|trust)(?:\s+".*?"\s*:?)?|link)\s+{LINE}')

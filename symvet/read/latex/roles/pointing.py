@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal
 
 from symvet.document.errors import InputError, Place
@@ -12,7 +13,7 @@ from symvet.document.structure import Connective
 from symvet.read.latex.layout.atoms import Atom
 from symvet.read.latex.names.declared import Defined
 from symvet.read.latex.names.lookup import Paper
-from symvet.read.latex.outline.model import LINE, ON_LINES, lines_named, shown_in
+from symvet.read.latex.outline.model import LINE, NEXT, ON_LINES, lines_named, shown_in
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.roles.directives import (
     CLAIM_ALL,
@@ -26,9 +27,7 @@ from symvet.read.latex.source import symbols
 
 _UNCLAIMED = "skip unclaimed"
 _LABEL = r'(?:\s+"(?P<label>.*?)"\s*:?)?'
-_POINTING = re.compile(
-    rf"(?P<verb>assume|claim|define|given|skip|trust){_LABEL}\s+(?:{LINE}|(?P<next>next))\b\s*(?P<rest>.*)"
-)
+_POINTING = re.compile(rf"(?P<verb>assume|claim|define|given|skip|trust){_LABEL}\s+(?:{LINE}|{NEXT})\b\s*(?P<rest>.*)")
 _RELATION = re.compile(r"^relation\s+(\d{1,6})\b")
 _SIGN = r"(?P<sign>sign|iff|implies|[<>!~]=|[=<>])"
 _LINK = re.compile(rf"link\s+(?:{LINE}\s*|\"(?P<label>.*?)\"\s*)?{_SIGN}(?:\s*{LINE.replace('>', '2>')})?")
@@ -99,14 +98,20 @@ class Pointing:
             for job in (self.jobs[item] for item in part.walk() if isinstance(item, Shown)):
                 job.is_strict = True
 
-    def _beside(self, at: int, step: int, displays: bool) -> Shown:
+    def _beside(self, at: int, step: int) -> Shown:
         for position in range(at + step, len(self._items) if step > 0 else -1, step):
             item = self._items[position]
-            if isinstance(item, Shown) and (
-                item.is_display or (not displays and (item.has_relation or item.has_directives))
-            ):
+            if isinstance(item, Shown) and item.is_display:
                 return item
         raise InputError(f"no display {'follows' if step > 0 else 'precedes'} this directive", self._items[at].place)
+
+    def _next(self, at: int, found: re.Match[str]) -> Shown:
+        later = (item for item in islice(self._items, at, None) if isinstance(item, Shown))
+        formulas = (item for item in later if item.is_display or item.has_relation or item.has_directives)
+        if shown := next(islice(formulas, int(found["count"] or 1) - 1, None), None):
+            return shown
+        missing = f"formula {found['count']}" if found["count"] else "display"
+        raise InputError(f"no {missing} follows this directive", self._items[at].place)
 
     def _labelled(self, label: str, place: Place) -> Shown:
         if label not in self._labels:
@@ -124,7 +129,7 @@ class Pointing:
                 if found["label"] and not group
                 else shown_in(self.root, lines_named(found, directive, paper, group), place)[0]
                 if found[f"line{group}"]
-                else self._beside(at, step, displays=True)
+                else self._beside(at, step)
                 for group, step in (("", -1), ("2", 1))
             )
             if self._items.index(before) >= self._items.index(after):
@@ -140,8 +145,10 @@ class Pointing:
             targets = shown_in(self.root, lines_named(found, directive, paper), place)
         elif directive.text in (_UNCLAIMED, CLAIM_ALL):
             targets = []
-        elif found or (directive.word in ("skip", "trust") and not directive.text.startswith('trust "')):
-            targets = [self._beside(at, 1, displays=not found)]
+        elif found:
+            targets = [self._next(at, found)]
+        elif directive.word in ("skip", "trust") and not directive.text.startswith('trust "'):
+            targets = [self._beside(at, 1)]
         else:
             return
         self._targets[directive] = targets
@@ -179,7 +186,7 @@ class Pointing:
     def _limit(self, directive: Directive, limited: re.Match[str], at: int) -> None:
         """Adds an assumption to the formulas that it names, and to no others."""
         self._targets[directive] = []
-        targets = [] if limited["lines"] else [self._beside(at, 1, displays=False)]
+        targets = [] if limited["lines"] else [self._next(at, limited)]
         for named in limited["lines"].split(",") if limited["lines"] else ():
             if not (found := re.fullmatch(LINE, f"line {named.strip()}")):
                 raise InputError("name the lines as in `on lines 7, 9-12, proofs.tex:3`", directive.place)

@@ -18,6 +18,7 @@ def verdict(read):
 HOLDS = [
     r"\[ h(3s - 3t) + h(0) = h(0) + h(3(s - t)) \]",
     r"\[ c(a + b) - ca = cb \]",
+    r"\[ P (1 - t) + t \cdot P = P \]",
     r"\[ 2(\mathrm{KL}[r \| s] + H(Z)) - H(Z) = H(Z) + 2\,\mathrm{KL}\left[ r \| s \right] \]",
     r"\[ \mathrm{E}[(U + V)^2] = \mathrm{E}(U^2 + 2UV + V^2) \]",
     r"\[ \frac{\partial z}{\partial t} + \frac{\partial z}{\partial t} = 2 \frac{\partial z}{\partial t} \]",
@@ -159,3 +160,8 @@ def test_roots_with_two_signs_are_one_formula(claims):
 
 def test_a_congruence_is_no_equation(claims):
     assert all("congruences" in claims(rf"\[ 9 \equiv 1 {mod} \]")[0] for mod in (r"\pmod 4", r"\quad (\text{mod } 4)"))
+
+
+def test_positive_definite_makes_a_matrix_and_gives_no_sign(read):
+    (step,) = document_steps(read(r"\begin{lemma} Let $x$ be positive definite. Then $x^3 > 0$. \end{lemma}"))
+    assert isinstance(step.claim.left, Opaque) and not step.context.assumptions

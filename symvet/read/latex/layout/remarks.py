@@ -20,7 +20,9 @@ _CONDITION = re.compile(
 )
 _HEDGE = re.compile(r"^\W*(for|where|with)\b|\b(if|when|whenever|unless|provided|assuming|otherwise|except)\b")
 _REASON = re.compile(r"[(\[]|(by|since|because|as|from|using|see|cf|due|via|according)\b")
-_SEQUEL = re.compile(r"(and )?(so|so that|hence|thus|therefore|then|whence|i\.e|that is|but|while|whereas|similarly)")
+_SEQUEL = re.compile(
+    r"(and )?(so|so that|hence|thus|therefore|then|whence|i\.e|that is|but|while|whereas|similarly|or equivalently)( also)?"
+)
 _KEYWORDS = {"if", "only", "iff", "and", "or", "not", "implies", "for", "all", "when", "where", "with", "so", "by"}
 _KEYWORDS |= {"hence", "thus", "since", "because", "then", "therefore", "otherwise", "whenever", "provided", "else"}
 _OPEN_ENDED = re.compile(r"\b(by|since|because|as|from|using|that|and|of|to|with|is|are|fact|rule|identity|law):?$")

@@ -35,7 +35,7 @@ _NARROW: tuple[tuple[Trait, str], ...] = (
 _FORMULA = "⟦"
 _LINKED = re.compile(r"\]\([^()\s]*\)|[\[\]*_]")
 _JOINED = re.compile(r"\s*,?\s*(and|or)?\s*")
-_VERB = re.compile(r"\s*(,? (which|that) )?(be|is|are|denotes?|represents?|stands? for|as|for(?= the)|(?=,? an? ))\b,?")
+_VERB = re.compile(r"\s*(,? (which|that) )?(be|is|are|denotes?|represents?|stands? for|as|for(?= the))\b,?|,?(?= an? )")
 _PHRASE_END = re.compile(
     r"[.;:()]|,(?! (\w+[ ,-]+){1,3}matri)|\b(of|with|that|which|and|or|in|for|whose|such|where|from|on|if|then|by|to|"
     r"at|when|so|we|as|than|satisfying|having|between|over|under|is|are|be|not|no)\b"

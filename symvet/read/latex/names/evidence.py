@@ -181,8 +181,8 @@ class _Uses:
             part and part[0].text in ("d", r"\partial") for part in atom.parts
         )
         for count, part in enumerate(atom.parts):
-            below = atom.text == r"\frac" and count and not is_derivative
-            self._row(part, "scalar" if below else "arithmetic" if atom.text in (r"\frac", r"\sqrt") else "")
+            below = atom.text == r"\sqrt" or (atom.text == r"\frac" and count and not is_derivative)
+            self._row(part, "scalar" if below else "arithmetic" if atom.text == r"\frac" else "")
 
     def _exponent(self, base: Atom, run: Atoms) -> None:
         script = base.sup or ()

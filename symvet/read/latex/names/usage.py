@@ -173,6 +173,8 @@ def fontless(spelling: str) -> str:
 
 def is_probability(word: str, inside: Atoms) -> bool:
     """A small p is a probability only before what could be events, since p(1 - q) is a product."""
+    if word == "P" and inside[1:] and inside[0].kind == "digit" and not any(map(shapes.is_relation, inside)):
+        return False  # a price, in P(1 + r)
     if word != "p":
         return word in symbols.PROBABILITIES
     return not any(atom.is_sign("+", "-", "/") or atom.text == r"\frac" for atom in inside) and any(

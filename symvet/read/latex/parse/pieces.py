@@ -143,6 +143,8 @@ class PieceReader(NameReader):
             return self.piece(atoms, bound)
         word = "".join(atom.text for atom in head)
         form = Form(self, bound, bound_within(atoms[: opening + 1]) - set(bound))
+        if head and word not in symbols.OPERATORS and word not in symbols.PROBABILITIES:
+            self.region.settle(head, "function", "a bracket follows it, and it is not known to be a number")
         form.text(head, with_names=len(head) > 1 or not self.region.is_function(head or atoms[:1]))
         is_known = word in _DENSITIES or word in symbols.MOMENTS or word in symbols.OPERATORS
         brackets = atoms[opening], atoms[-1]

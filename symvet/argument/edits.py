@@ -18,6 +18,7 @@ from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.paths import Path, part_at, parts, replaced
 from symvet.document.terms import Add, Bind, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
+from symvet.repair.effort import Spent
 from symvet.repair.names import Vocabulary, vocabulary
 from symvet.repair.needs import needs, solved
 from symvet.repair.slips import Cost, Slip, negated, slips
@@ -131,7 +132,7 @@ def _numbers(claim: Formula, side: int, sketch: Sketch) -> Iterator[Slip]:
         return
     line, paths = claim.children[side], dict(parts(claim.children[side]))
     for _, point in sketch.points(written):
-        with suppress(*FAILURES):
+        with suppress(*FAILURES, Spent):
             found = needs(Relation(written.left, "=", written.right), (side,), point)
             wanted = {path: value for path, value in found.wanted.items() if path in paths}
             for slip in solved(type(found)(found.line, point, wanted), _NO_NAMES):

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import islice
+from typing import TypeVar
 
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
@@ -30,10 +32,11 @@ from symvet.repair.points import Points, Sample, Values
 from symvet.repair.screen import fits_a_point, is_identity
 from symvet.results.evidence import Point, Sides
 
-FAILURES = (Undefined, Unsure, InputError, Spent, RecursionError)
+FAILURES = (Undefined, Unsure, InputError, RecursionError)
+T = TypeVar("T")
 _FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
 _MOST_SOLVED_FOR = 5
-_OPERATIONS = 20_000  # for one formula at one point
+_OPERATIONS = 8_000  # for one formula at one point
 _FOR_VARIANTS, _FOR_A_VARIANT = 12_000, 4
 _PATIENCE = 3
 _MOST_KNOWN = 5_000  # values that a point keeps
@@ -118,11 +121,15 @@ class Sketch:
         """At each point where it is defined. Sides that are too close to call count as equal."""
         written = self.written(claim)
         wanted = _FOR_AN_IDENTITY if is_identity(claim) else _FOR_AN_INEQUALITY
-        for _, point in self.points(written):
-            with suppress(*FAILURES):
-                yield point.holds(written, point.top) is not False
-                if not (wanted := wanted - 1):
-                    return
+        found = self._each(written, lambda point: point.holds(written, point.top) is not False)
+        return islice(found, wanted)
+
+    def _each(self, written: Node, work: Callable[[Interpreter], T]) -> Iterator[T]:
+        """At each point where it can be done. What is too much work at one point is so at all."""
+        with suppress(Spent):
+            for _, point in self.points(written):
+                with suppress(*FAILURES):
+                    yield work(point)
 
     def holds(self, claim: Formula) -> bool | None:
         """None if there is no point to try it at."""
@@ -137,13 +144,13 @@ class Sketch:
         written, budget = self.written(claim), Budget(_FOR_VARIANTS)
 
         def passes(point: Interpreter, variant: Formula) -> bool:
-            with suppress(Undefined, Unsure, InputError, RecursionError):
+            with suppress(*FAILURES):
                 budget.spend(_FOR_A_VARIANT * (1 + len(self.solved)))
                 return point.holds(self.written(variant), point.top) is not False
             return False
 
         for sample, point in self.points(written):
-            with suppress(*FAILURES):
+            with suppress(*FAILURES, Spent):
                 if point.holds(written, point.top) is False:
                     return partial(passes, budget.interpreter(self.context, sample.sizes, sample.values))
         return lambda variant: False
@@ -151,22 +158,17 @@ class Sketch:
     def signs(self, term: Term) -> set[int]:
         """The signs that `term` is seen to take."""
         written, found = self.written(term), set()
-        for _, (_, point) in zip(range(_FOR_AN_INEQUALITY), self.points(written), strict=False):
-            with suppress(*FAILURES):
-                found.add(point.arithmetic.sign(point.value(written, point.top)))
+        signs = self._each(written, lambda point: point.arithmetic.sign(point.value(written, point.top)))
+        for sign in islice(signs, _FOR_AN_INEQUALITY):
+            found.add(sign)
             if len(found) > 1:
                 break
         return found
 
     def varies(self, term: Term) -> bool:
         written = self.written(term)
-        values = []
-        for _, (_, point) in zip(range(_FOR_AN_INEQUALITY), self.points(written), strict=False):
-            with suppress(*FAILURES):
-                values.append(point.value(written, point.top))
-                if point.arithmetic.compare(values[0], values[-1]):
-                    return True
-        return False
+        digits = self._each(written, lambda point: float(point.arithmetic.ball(point.value(written, point.top)).mid()))
+        return len({f"{value:.10g}" for value in islice(digits, _FOR_AN_IDENTITY)}) > 1
 
     def adding(self, premise: Formula, beside: Formula) -> Sketch | None:
         """None if no point was found with it. Members of a family that `beside` sums over are not solved for."""
@@ -177,8 +179,9 @@ class Sketch:
 
     def _adding(self, part: Formula, beside: Formula) -> Sketch | None:
         written = self.written(part)
-        if is_equation(part) and self.holds(part):
-            return self
+        seen = self.holds(part) if is_equation(part) else False
+        if seen or (seen is None and not definer(written)):
+            return self if seen else None
         for solution in self._solutions(written, self.written(beside)):
             solved = self._solving(written, solution)
             if solved.holds(part) and (definer(written) or solved.signs(solution.value) != {0}):

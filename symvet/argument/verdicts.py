@@ -11,6 +11,7 @@ from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, re
 from symvet.argument.premises import Premise
 from symvet.argument.support import Judged, supported
 from symvet.check.readings import agreed
+from symvet.check.step import check_step
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Relation, formula
 from symvet.document.reading import Reading
@@ -49,9 +50,7 @@ class Referee:
             return None
         if isinstance(step.claim, Unread) or step.assumed:
             self._keep(stated, None)
-            verdict = Verdict.UNREAD if isinstance(step.claim, Unread) else Verdict.ASSUMED
-            reason = step.claim.cause if isinstance(step.claim, Unread) else step.assumed
-            return None if is_aside else Result(step, verdict, reason=reason)
+            return None if is_aside else check_step(step)
         stated = replace(stated, link=0) if stated.link and _is_one_more_bound(step.claim, stated, before) else stated
         readings = (replace(step, claim=claim, alternatives=()) for claim in (step.claim, *step.alternatives))
         usual, *others = (self._judged(Surroundings(self.record, own, stated), before) for own in readings)

@@ -121,7 +121,7 @@ class Points:
 
 def _sizes(names: Sequence[Var], random: Random, seed: int) -> dict[str, int]:
     """Apart from each other, and large enough that no range is empty or has one term."""
-    extras = [1 + (at + 1 + seed) % (3 if len(names) < 4 else 2) for at in range(len(names))]
+    extras = [1 + (at + 1 + seed) % (3 if len(names) < 3 else 2) for at in range(len(names))]
     random.shuffle(extras)
     sizes = zip(names, extras, strict=True)
     return {name.name: 2 if name == POINTS else max(name.least, 1) + extra for name, extra in sizes}

@@ -49,13 +49,9 @@ def reading_lines(document: Document) -> list[str]:
 
 def _inline(line: Stated) -> str:
     claim = line.step.claim if line.step else line.formula
-    return (
-        f"unread: {claim.cause}"
-        if isinstance(claim, Unread)
-        else one_line(line.source)
-        if claim is None
-        else str(claim)
-    )
+    if isinstance(claim, Unread):
+        return f"unread: {claim.cause}"
+    return one_line(line.source) if claim is None else str(claim)
 
 
 def _fate(lines: Sequence[Stated]) -> str:

@@ -165,3 +165,12 @@ def test_a_congruence_is_no_equation(claims):
 def test_positive_definite_makes_a_matrix_and_gives_no_sign(read):
     (step,) = document_steps(read(r"\begin{lemma} Let $x$ be positive definite. Then $x^3 > 0$. \end{lemma}"))
     assert isinstance(step.claim.left, Opaque) and not step.context.assumptions
+
+
+def test_an_assumption_takes_the_sorts_of_the_place_where_it_is_used(verdict):
+    counting = r"\section{Counting} \[ \sum_{j=1}^r 1 = r \]"
+    assert verdict("\\section{A}\n% symvet: assume next\n\\[ 3b = r \\]" + counting) == "proved"
+    assert verdict(counting + r"\section{Rates} \[ r^2 = r \]", "assume $0 \\le r \\le 1$") != "proved"
+    summed = "\\section{A}\n% symvet: assume next\n\\[ \\sum_{j=1}^r t_j = 1 \\] \\section{B} "
+    assert verdict(summed + r"\[ r + r = 2r \]") == "proved"
+    assert verdict(summed + r"\[ r^2 \ge r \]") != "proved"

@@ -24,7 +24,7 @@ from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
 from symvet.read.latex.names.declared import Defined, Range
-from symvet.read.latex.parse.expressions import Read, Setting, read_line, recorded, unread_line, vet
+from symvet.read.latex.parse.expressions import Read, Setting, carried_to, read_line, recorded, unread_line, vet
 from symvet.read.latex.parse.formulas import for_all, ranges_bound
 from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.parse.signs import has_two_signs
@@ -43,6 +43,7 @@ class Conversion(Steps):
         self._definitions()
         resting = hypotheses.resting.get(shown, [])
         context = context_of(job.state, *(hypotheses.stated[given] for given in resting), *job.provisos)
+        context = carried_to(next(iter(shown.atoms), None), context, job.state.names, self.plan.paper)
         if shown in hypotheses.stated:
             self.expressions += (recorded(shown.atoms, found.formula) for found in hypotheses.stated[shown].assumptions)
         if fault := hypotheses.faults.get(shown):

@@ -15,7 +15,7 @@ from symvet.read.latex.layout.atoms import Unreadable
 from symvet.read.latex.names.declared import Defined, pattern_of
 from symvet.read.latex.names.lookup import parameter_spellings
 from symvet.read.latex.outline.scopes import Directive, Shown
-from symvet.read.latex.parse.expressions import Setting, definition_record, vet
+from symvet.read.latex.parse.expressions import Setting, carried_to, definition_record, vet
 from symvet.read.latex.parse.formulas import Reader
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.hypotheses import context_of
@@ -49,6 +49,7 @@ def directive_blocks(directive: Directive, plan: Plan) -> Iterator[tuple[Block |
     elif job.role == "claim":
         resting = plan.hypotheses.resting.get(directive, [])
         context = context_of(job.state, *(plan.hypotheses.stated[given] for given in resting))
+        context = carried_to(None, context, job.state.names, plan.paper)
         try:
             name, (first, *others) = plan.hypotheses.formula_of(directive)
             vet(first, context, place, plan.paper)

@@ -21,7 +21,8 @@ _CONDITION = re.compile(
 _HEDGE = re.compile(r"^\W*(for|where|with)\b|\b(if|when|whenever|unless|provided|assuming|otherwise|except)\b")
 _REASON = re.compile(r"[(\[]|(by|since|because|as|from|using|see|cf|due|via|according)\b")
 _SEQUEL = re.compile(
-    r"(and )?(so|so that|hence|thus|therefore|then|whence|i\.e|that is|but|while|whereas|similarly|or equivalently)( also)?"
+    r"(and )?(so|so that|hence|thus|therefore|then|whence|i\.e|that is|but|while|whereas|similarly"
+    r"|or equivalently)( also)?"
 )
 _KEYWORDS = {"if", "only", "iff", "and", "or", "not", "implies", "for", "all", "when", "where", "with", "so", "by"}
 _KEYWORDS |= {"hence", "thus", "since", "because", "then", "therefore", "otherwise", "whenever", "provided", "else"}
@@ -172,7 +173,7 @@ def read_row(written: Atoms) -> Row:
     cues = [atom for atom in atoms if atom.kind == "text" and _said(atom) in ("if", "when")]
     equations = [c for c in qualifiers[1:] if c[0].gap == APART and not shapes.listed_range(c) and "=" in key(c)]
     if len(cues) > 1 or equations:
-        fault = Unreadable("it is not clear where this condition ends: give each claim a row", qualifiers[0][0])
+        fault = Unreadable("it is not clear where this condition ends: give each claim a row", (*cues, *atoms)[0])
     after = itertools.takewhile(lambda atom: atom.is_sign("&", *STOPS), atoms[len(body) :])
     return Row(body, qualifiers, fault, bool(bare) and bare[-1].is_sign(*STOPS), any(a.is_sign("&") for a in after))
 

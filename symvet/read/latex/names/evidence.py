@@ -16,6 +16,7 @@ from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.source import symbols
 
 _ARITHMETIC = ("+", "-", r"\pm", r"\mp", *symbols.JOINTS)
+_RANGE_END = re.compile(r"\.\.[^,]*|\\(?:sum|prod)[^^]*\^\S*|dots[^$]*|\[[^\]]*\]")
 _SETS: tuple[tuple[str, Trait], ...] = (
     (r"\\math(bb|bf|cal)\{[RCF]\}\^\{.*\\times.*\}|\\mathbb\{S\}.*\^.*", "matrix"),
     (r"(\\math[a-z]+\{)?(M|Mat|GL|SL|S?O|S?U|Sym|End)\}?(_.*|\(.*)", "matrix"),
@@ -69,14 +70,15 @@ def gather(root: Scope, survey: Survey) -> Survey:
 
 
 def _note_directives(directives: list[Directive], survey: Survey) -> None:
-    """What a directive says is in no one section, so its names are the same in all."""
+    """What a directive claims, and the ends of its ranges, are in no one section. So those names are alike in all."""
     paper = survey.regions.paper
-    words = {word for item in directives for word in re.findall(r"[^\W\d_]+", item.text) if item.word != "skip"}
+    texts = [item.text if item.word == "claim" else " ".join(_RANGE_END.findall(item.text)) for item in directives]
+    words = {word for text in texts for word in re.findall(r"[^\W\d_]+", text)}
     for name in survey.bounded:
         for trait in ("operand", "last factor", "own"):
             paper.note(name, trait, "its use in a directive", pattern_of(name)[0])
     for name in survey.sizes:
-        if name in survey.bounded or name.lstrip("\\") in words:
+        if re.sub(r"^\\|[_'].*", "", name) in words:
             paper.note(name, "size", "it ends a range", pattern_of(name)[0])
             for region in survey.regions.all:
                 region.fresh.discard(name)

@@ -64,6 +64,7 @@ class Paper:
     """What all the formulas of a paper share.
 
     `spans` has the parts of each definition, and `loose` the x and i of each name like x_i whose i nothing binds.
+    `unknowns` has the spelling of each undeclared number.
     """
 
     survey: Survey
@@ -71,6 +72,7 @@ class Paper:
     spans: dict[Definition, tuple[tuple[Node, Span], ...]] = field(default_factory=dict)
     shapes: dict[Definition, Shape] = field(default_factory=dict)
     loose: dict[Term, set[str]] = field(default_factory=dict)
+    unknowns: dict[str, str] = field(default_factory=dict)
     serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
 
 
@@ -267,10 +269,20 @@ class NameReader(ABC):
         name, latex = self.register.spelt(atoms)
         if key(atoms) in self.survey.regions.events or self._may_be_event(key(atoms)):
             name, latex = self._apart(name, key(atoms), "number"), key(atoms)
-        whole = self._whole(key(atoms))
+        self.paper.unknowns[name] = key(atoms)
+        return self.as_here(Var(name, latex=latex))
+
+    def apart(self, size: Var) -> Var:
+        spelling = self.paper.unknowns[size.name]
+        return Var(self._apart(size.name, spelling, "size"), size.kind, size.least, spelling)
+
+    def as_here(self, unknown: Var) -> Var:
+        """An undeclared number, with the sort that it has in this region."""
+        spelling = self.paper.unknowns[unknown.name]
+        whole = self._whole(spelling)
         if whole == "size":
-            return Var(name, "size", int(key(atoms) not in self.survey.indices), latex)
-        return Var(name, "integer" if whole else "real", latex=latex)
+            return Var(unknown.name, "size", int(spelling not in self.survey.indices), unknown.latex)
+        return Var(unknown.name, "integer" if whole else "real", latex=unknown.latex)
 
     def _use(self, defined: Defined, arguments: Sequence[Atoms], atoms: Atoms, bound: Bound) -> Term:
         varying = any(self._is_bound(atom, bound) for row in arguments for atom in nested(row))

@@ -9,9 +9,9 @@ from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula, Relation
 from symvet.document.reading import Expression
 from symvet.document.steps import Step
-from symvet.document.structure import Context, Line, Unread
+from symvet.document.structure import Assumption, Context, Line, Unread
 from symvet.document.terms import Definition, Term, Var
-from symvet.document.tree import Node
+from symvet.document.tree import Node, rewrite, walk
 from symvet.document.validate import validate
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable
 from symvet.read.latex.layout.remarks import clean, tidy, without_notes
@@ -89,6 +89,32 @@ def unread_line(atoms: Atoms, error: InputError) -> Read:
 def definition_record(atoms: Atoms, definition: Definition, setting: Setting) -> Expression:
     parts = setting.paper.spans.get(definition, ())
     return recorded(atoms, definition.body, definition=definition, parts=parts, reread=replace(setting, near=atoms[0]))
+
+
+def carried_to(atom: Atom | None, context: Context, names: Names, paper: Paper) -> Context:
+    """`context`, with its numbers in the sorts that they have where `atom` stands.
+
+    A size that ends a range in an assumption is another unknown than the real number that its letter is here.
+    """
+    reader = Reader(names, paper)
+    if atom:
+        reader.locate(atom)
+
+    def carried(assumption: Assumption) -> Assumption:
+        nodes = [node for node in walk(assumption.formula) if isinstance(node, Var) and node.kind != "index"]
+        own = {old: reader.as_here(old) for old in nodes if old.name in paper.unknowns and old.name not in names.plain}
+        changed: dict[Node, Node] = {old: new for old, new in own.items() if old != new}
+        if not changed:
+            return assumption
+        formula = rewrite(assumption.formula, lambda node: changed.get(node, node))
+        try:
+            vet(formula, Context(context.network), assumption.place, paper)
+        except InputError:
+            changed |= {old: reader.apart(old) for old, new in own.items() if old != new and new.kind == "real"}
+            formula = rewrite(assumption.formula, lambda node: changed.get(node, node))
+        return replace(assumption, formula=formula)
+
+    return replace(context, assumptions=tuple(map(carried, context.assumptions)))
 
 
 def vet(claim: Formula, context: Context, place: Place, paper: Paper) -> None:

@@ -6,12 +6,21 @@ names that it quantifies, and on no condition that is only mentioned in passing 
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from symvet.argument.names import free_summands, is_equation, pieces, subject, word_for
+from symvet.argument.names import (
+    differ_by_a_sign,
+    free_summands,
+    is_equation,
+    occurrences,
+    pieces,
+    shown_names,
+    subject,
+    word_for,
+)
 from symvet.argument.premises import Premise, Premises
 from symvet.check.parts import names_in, split
 from symvet.document.errors import Place
@@ -21,6 +30,8 @@ from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.terms import Use
 from symvet.document.tree import walk
+
+_LONGEST_CASE = 8  # formulas with a claim's names that may stand between it and the case that it belongs to
 
 
 class Record:
@@ -72,13 +83,18 @@ class Surroundings:
 
     def lines(self) -> list[Premise]:
         """Those that bear on the claim, nearest first. None if it has a term that nothing here speaks of."""
-        first, premises = [*self._cited(), *self._following()], self.record.premises
+        first, premises, claim = [*self._cited(), *self._following()], self.record.premises, self.claim
         spoken = self._assumed_names.union(*(premise.names for premise in first))
-        for word in map(word_for, free_summands(self.claim)):
+        functions, counts = Counter(piece.latex for piece in pieces(claim)), occurrences(claim)
+        alone = [p for p in pieces(claim) if counts[p] == 1 == functions[p.latex] and is_equation(claim)]
+        for word in map(word_for, (*free_summands(claim), *alone)):
             if word not in spoken and not any(map(self._reaches, premises.naming(word))):
-                return []
-        connected = split(self.claim, self.step.context)[0].assumptions
-        names = names_in(self.claim).union(*(names_in(found.formula) for found in connected))
+                twins = [premise for premise in premises.naming_a_twin(word) if self._reaches(premise)]
+                if not twins and not any(differ_by_a_sign(word, other) for other in (*functions, *spoken)):
+                    return []
+                first += twins[:1]
+        connected = split(claim, self.step.context)[0].assumptions
+        names = shown_names(claim).union(*(shown_names(found.formula) for found in connected))
         return premises.bearing(names, self._reaches, list(dict.fromkeys(first)))
 
     def lines_about(self, names: Iterable[str]) -> list[Premise]:
@@ -117,6 +133,9 @@ class Surroundings:
             return all(self._may_serve(root) for root in premise.roots if root.standing != "follows")
         if _environments(other) in self.record.statements:  # its hypotheses are the step's own, where they apply
             return other.sentence == self.stated.sentence and not other.is_supposed
+        is_case = other.is_case and not other.is_marked and other.sentence != self.stated.sentence
+        if is_case and (other.section != self.stated.section or self.between(other) > _LONGEST_CASE):
+            return False
         is_in_passing = other.is_inline and not other.is_marked and premise.subject is None
         return other.position.reaches(self.stated.position) and not (self.step.is_statement and is_in_passing)
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from symvet.argument.names import occurrences, pieces, relation_in
+from symvet.argument.names import differ_by_a_sign, occurrences, pieces, relation_in
 from symvet.argument.sketch import FAILURES, Sketch
 from symvet.document.events import Complement, Event, Outcome, Probability
 from symvet.document.formulas import ForAll, Formula, Relation
@@ -116,13 +116,7 @@ def _twins(line: Node, known: Sequence[Opaque]) -> Iterator[tuple[Path, Opaque]]
     for path, piece in parts(line):
         if isinstance(piece, Opaque):
             alike = (other for other in known if other.arguments == piece.arguments and not other.serial)
-            yield from ((path, other) for other in alike if _differ_by_a_sign(piece.latex, other.latex))
-
-
-def _differ_by_a_sign(one: str, other: str) -> bool:
-    start = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
-    rests = sorted((one[start:], other[start:]), key=lambda rest: not rest.startswith("-"))
-    return rests[0].startswith("-") and rests[0][1:] == rests[1].removeprefix("+")
+            yield from ((path, other) for other in alike if differ_by_a_sign(piece.latex, other.latex))
 
 
 def _numbers(claim: Formula, side: int, sketch: Sketch) -> Iterator[Slip]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from symvet.argument.names import has_unknowns, is_equation, is_name, is_rational, pieces
 from symvet.argument.premises import Premise
@@ -27,12 +28,14 @@ from symvet.document.validate import validate
 from symvet.repair.screen import is_identity
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.run.jobs import EVERYTHING, Stage
+from symvet.run.jobs import CHEAP, EVERYTHING, Stage
 
 BOUNDED = EVERYTHING[:4]
 """The stages whose work is counted, so that a verdict does not depend on the clock."""
 
 _MOST_CLASHES = 3
+_FEW = 4  # premises, with which it is worth a long search
+_MOST_UNSKETCHED = 4  # after these, the points are too hard to come by
 
 
 def holds(result: Result | None) -> bool:
@@ -56,6 +59,11 @@ def with_premises(step: Step, premises: Sequence[Premise]) -> tuple[Step, dict[s
     return replace(step, context=replace(step.context, assumptions=(*step.context.assumptions, *added))), named
 
 
+class Effort(NamedTuple):
+    stages: tuple[Stage, ...]
+    has_point: bool
+
+
 @dataclass
 class Outcome:
     """`result` is the prover's last word, if it was asked. If that holds, it needs `premises`.
@@ -77,42 +85,49 @@ class Prover:
         self.timeout, self.memory = timeout, memory
         self._open: dict[object, Result] = {}
 
-    def _checked(self, step: Step, stages: tuple[Stage, ...]) -> Result:
+    def _checked(self, step: Step, effort: Effort) -> Result:
         """A result is remembered under the premises that were used, and under no others."""
         key = step.claim, step.context, ""
         found = self.memory.get(key)
-        found = self._open.get((key, stages)) if found is None else found
+        found = self._open.get((key, effort)) if found is None else found
         if found is None:
             try:
-                found = check_step(step, self.timeout, stages=stages, needs_witness=False)
+                is_known = effort.has_point and not is_rational(*(a.formula for a in step.context.assumptions))
+                found = check_step(step, self.timeout, stages=effort.stages, for_witness=() if is_known else BOUNDED)
             except InputError as error:
                 found = Result(step, Verdict.UNREAD, reason=error.message)
-            if found.was_cut_short or (found.verdict.is_open and not found.is_gap and stages != EVERYTHING):
-                self._open[key, stages] = found
+            if found.was_cut_short or (found.verdict.is_open and not found.is_gap and effort.stages != EVERYTHING):
+                self._open[key, effort] = found
             else:
                 self.memory[key] = found
         return replace(found, step=step)
 
-    def check(self, step: Step, stages: tuple[Stage, ...] = BOUNDED, first: Sequence[str] = ()) -> Result:
-        """Where names stand under functions, the assumptions named `first` are substituted, and if need be all."""
+    def check(
+        self, step: Step, stages: tuple[Stage, ...] = BOUNDED, first: Sequence[str] = (), has_point: bool = False
+    ) -> Result:
+        """Where names stand under functions, the assumptions named `first` are substituted, and if need be all.
+
+        If the sketch `has_point` for the assumptions, no exact one is sought where that is hard.
+        """
+        effort = Effort(stages, has_point)
         claim, assumptions = formula(step.claim), step.context.assumptions
         relevant = split(claim, step.context)[0].assumptions
         definers = [found.name for found in relevant if definer(found.formula)]
         if not definers or is_rational(claim, *(found.formula for found in relevant)):
-            return self._checked(step, stages)
+            return self._checked(step, effort)
         chosen = [name for name in definers if name in first]
-        result = self._substituting(step, assumptions, chosen, stages) if chosen else self._checked(step, stages)
+        result = self._substituting(step, assumptions, chosen, effort) if chosen else self._checked(step, effort)
         if result.verdict == Verdict.UNDECIDED and not (result.is_gap or result.was_cut_short) and chosen != definers:
-            again = self._substituting(step, assumptions, definers, BOUNDED)
+            again = self._substituting(step, assumptions, definers, Effort(BOUNDED, has_point))
             return result if again.verdict.is_open else again
         return result
 
     def _substituting(
-        self, step: Step, assumptions: Sequence[Assumption], chosen: Sequence[str], stages: tuple[Stage, ...]
+        self, step: Step, assumptions: Sequence[Assumption], chosen: Sequence[str], effort: Effort
     ) -> Result:
         found = substituted(formula(step.claim), assumptions, chosen)
         context = replace(step.context, assumptions=found.assumptions)
-        result = self._checked(replace(step, claim=found.claim, context=context), stages)
+        result = self._checked(replace(step, claim=found.claim, context=context), effort)
         used = [a.formula for a in found.assumptions if a.name in result.uses]
         names = {*result.uses, *found.used(found.claim, *used)}
         uses = tuple(name for name in (*(a.name for a in assumptions), "regular") if name in names)
@@ -122,13 +137,13 @@ class Prover:
         return replace(result, step=step, uses=uses * is_shown, sides=sides, needs=needs, implied=implied)
 
     def under(
-        self, step: Step, premises: Sequence[Premise], stages: tuple[Stage, ...] = BOUNDED
+        self, step: Step, premises: Sequence[Premise], stages: tuple[Stage, ...] = BOUNDED, has_point: bool = False
     ) -> tuple[Result, list[Premise]]:
         """The result with `premises`, and those that it needs or, if it does not hold, that were tried."""
         premises = list(premises)
         for _ in range(_MOST_CLASHES + 1):
             fuller, named = with_premises(step, premises)
-            result = self.check(fuller, stages, list(named))
+            result = self.check(fuller, stages, list(named), has_point)
             used = [premise for name, premise in named.items() if name in result.uses]
             if result.verdict != Verdict.VACUOUS or not used:
                 break
@@ -143,11 +158,11 @@ class Prover:
     def bare(self, step: Step, stages: tuple[Stage, ...] = BOUNDED) -> Outcome:
         """With only what the author has marked. The prover is not asked about what fails at a point."""
         claim = formula(step.claim)
-        sketch = Sketch.of(split(claim, step.context)[0])
+        sketch = Sketch.of(split(claim, step.context)[0]).defining(claim)
         seen = None if stages == EVERYTHING else sketch.holds(claim)
         if seen is False:
             return Outcome(None, [], sketch, fails=True)
-        result = self._defined(self.check(step, stages), seen)
+        result = self._defined(self.check(step, stages, has_point=bool(seen)), seen)
         return Outcome(result, [], sketch, fails(result))
 
     def derive(self, step: Step, candidates: Sequence[Premise], bare: Outcome) -> Outcome:
@@ -158,10 +173,12 @@ class Prover:
         claim = formula(step.claim)
         connected = split(claim, with_premises(step, candidates)[0].context)[0].assumptions
         own = tuple(found for found in step.context.assumptions if found in connected)
-        start = Sketch.of(replace(step.context, assumptions=own))
+        start = Sketch.of(replace(step.context, assumptions=own)).defining(claim)
         found = Outcome(bare.result, [], start, bare.fails)
         seen, needed = start.holds(claim), list[Premise]()
         for premise in candidates:
+            if len(found.unsketched) >= _MOST_UNSKETCHED:
+                break
             wider = found.sketch.adding(premise.formula, claim)
             if wider is None:
                 found.unsketched += [premise] * has_unknowns(found.sketch.written(premise.formula))
@@ -171,17 +188,24 @@ class Prover:
                 found.premises.append(premise)
                 if seen is False and (seen := wider.holds(claim)):
                     needed = _trimmed(start, claim, found.premises)
-                    found.result, used = self.under(step, needed)
+                    found.result, used = self.under(step, needed, has_point=True)
                     if holds(found.result):
                         return Outcome(found.result, used, wider)
         found.unsketched = [premise for premise in found.unsketched if not found.sketch.holds(premise.formula)]
-        more = [] if pieces(claim) else [premise for premise in found.unsketched if not pieces(premise.formula)]
-        if more or (seen is not False and not (seen and is_identity(claim) and not fails(found.result))):
-            more += found.premises
-        elif seen:  # the points have settled which equations it needs, but not which signs
-            more += (premise for premise in found.premises if not is_equation(premise.formula))
+        if seen and is_identity(claim):  # the points have settled which equations it needs, but not which signs
+            more = [premise for premise in found.premises if fails(found.result) or not is_equation(premise.formula)]
+        else:
+            more = found.premises * (seen is not False)
+        readable = [premise for premise in found.unsketched if not pieces(premise.formula)] * (not pieces(claim))
+        more += (*readable, *(premise for premise in found.premises if readable and not pieces(premise.formula)))
         if set(more) - set(needed) and not (found.result is not None and found.result.was_cut_short and needed):
-            result, used = self.under(step, [premise for premise in candidates if premise in (*needed, *more)])
+            chosen = [premise for premise in candidates if premise in (*needed, *more)]
+            is_rash = not (seen and is_identity(claim)) and not is_rational(
+                claim, *(premise.formula for premise in chosen)
+            )
+            result, used = self.under(
+                step, chosen, CHEAP if is_rash and len(chosen) > _FEW else BOUNDED, bool(seen) and not readable
+            )
             if holds(result := self._defined(result, seen if not found.unsketched else None)):
                 return Outcome(result, used, found.sketch)
             found.result = result
@@ -204,7 +228,7 @@ class Prover:
         if not seen:
             added = (Assumption(f"defined {at}", need) for at, need in enumerate(result.needs))
             context = replace(step.context, assumptions=(*step.context.assumptions, *added))
-            if self.check(replace(step, context=context)).witness is None:
+            if self.check(replace(step, context=context)).verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
                 return Result(step, Verdict.UNDECIDED, reason=reason)
         return result
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symvet.document.events import Probability
+from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.terms import (
     Add,
@@ -58,6 +58,24 @@ def word_for(name: Node) -> str:
         case Var(word) | Element(word) | Opaque(word) | Use(Definition(word)):
             return word
     return ""
+
+
+@lru_cache(maxsize=65_536)
+def shown_names(root: Node) -> frozenset[str]:
+    """Those of `names_in` that algebra can get at: not the ones that an opaque piece merely depends on."""
+    children = root.children
+    if isinstance(root, Opaque):
+        children = tuple(child for at, child in enumerate(children, 1) if f"#{at}" in root.latex)
+    own = root.name if isinstance(root, Outcome | Run) else word_for(root)
+    is_bound = isinstance(root, Var) and root.kind == "index"
+    return frozenset([own] if own and not is_bound else ()).union(*map(shown_names, children))
+
+
+def differ_by_a_sign(one: str, other: str) -> bool:
+    """Whether two opaque pieces are written the same, but for one minus sign."""
+    start = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
+    rests = sorted((one[start:], other[start:]), key=lambda rest: not rest.startswith("-"))
+    return rests[0].startswith("-") and rests[0][1:] == rests[1].removeprefix("+")
 
 
 def pieces(*roots: Node) -> list[Opaque]:

@@ -86,9 +86,14 @@ def _prove_ahead(
         if step is None or not isinstance(step.claim, Formula) or step.assumed or stated.step:
             continue
         if stated.is_claimed or Sketch.of(split(step.claim, step.context)[0]).holds(step.claim):
-            tasks.append((replace(step, alternatives=()), stages_for(stated)))
+            tasks.append((replace(step, alternatives=()), stages_for(stated), not stated.is_claimed))
     threads = threads_for(len(tasks), jobs)
-    pool.map(lambda task: referee.prover.check(*task), tasks, threads, lambda done: told(done, len(tasks)))
+    pool.map(
+        lambda task: referee.prover.check(task[0], task[1], (), task[2]),
+        tasks,
+        threads,
+        lambda done: told(done, len(tasks)),
+    )
     return len(tasks)
 
 

@@ -13,8 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from symvet.argument.names import free_summands, subject, word_for
-from symvet.check.parts import names_in
+from symvet.argument.names import differ_by_a_sign, free_summands, shown_names, subject, word_for
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
 from symvet.document.stated import Stated
@@ -43,7 +42,7 @@ class Premise:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return names_in(self.formula)
+        return shown_names(self.formula)
 
     @cached_property
     def subject(self) -> Term | None:
@@ -79,6 +78,11 @@ class Premises:
     def naming(self, name: str) -> Sequence[Premise]:
         return self._naming.get(name, ())
 
+    def naming_a_twin(self, piece: str) -> list[Premise]:
+        """The lines with an opaque piece that is one sign away."""
+        twins = (name for name in self._naming if abs(len(name) - len(piece)) < 2 and differ_by_a_sign(name, piece))
+        return [premise for name in twins for premise in self._naming[name][::-1]]
+
     def is_shadowed(self, premise: Premise, reaches: Callable[[Premise], bool]) -> bool:
         for root in premise.roots:
             for later in reversed(self._giving.get(root.subject, ()) if root.subject is not None else ()):
@@ -111,7 +115,7 @@ class Premises:
             connect(premise.names)
         while queue and len(found) < MOST_WITH_VALUES:
             _, premise = heapq.heappop(queue)
-            is_value = premise.subject is not None and names_in(premise.subject) <= known
+            is_value = premise.subject is not None and shown_names(premise.subject) <= known
             is_wanted = (len(found) < MOST_PREMISES or is_value) and reaches(premise)
             if is_wanted and not (self.is_shadowed(premise, reaches) or any(self._loose_ends(premise, known, reaches))):
                 found.append(premise)

@@ -16,12 +16,13 @@ from typing import TypeVar
 
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
-from symvet.argument.substitution import Replacement, apart, definer, is_replaceable
+from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Relation, conjuncts
+from symvet.document.spans import is_whole
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Apply, Definition, Element, Opaque, Pow, Term, Use, Var
+from symvet.document.terms import Apply, Definition, Element, Opaque, Pow, Term, Use, Var, bare, term, unsigned
 from symvet.document.tree import N, Node, walk
 from symvet.document.unknowns import Image
 from symvet.evaluate import Evaluation, Truth, unknowns
@@ -92,6 +93,19 @@ class Sketch:
             is_plain = solution is not None and isinstance(solution.name, Var | Opaque)
             sketch = sketch._solving(written, solution) if solution and is_plain else sketch._keeping(written)
         return sketch
+
+    def defining(self, claim: Formula) -> Sketch:
+        """With the conditions that its logs, roots and powers need, if `claim` is defined at none of the points."""
+        if self.holds(claim) is not None:
+            return self
+        sketch = self
+        for node in walk(self.written(claim)):
+            is_curved = isinstance(node, Apply) and node.function in ("log", "sqrt")
+            if (is_curved or (isinstance(node, Pow) and not is_whole(unsigned(bare(node.exponent))))) and is_closed(
+                node
+            ):
+                sketch = sketch._keeping(Relation(term(node.children[0]), ">", term(0)))
+        return sketch if sketch.holds(claim) is not None else self
 
     def written(self, root: N) -> N:
         """`root` in the unknowns that are left."""

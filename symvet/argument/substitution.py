@@ -23,8 +23,11 @@ _APART = "_0"
 def is_replaceable(node: Node) -> bool:
     if isinstance(node, Var):
         return node.kind == "real" and not node.name.startswith(_APART)
-    is_closed = not any(isinstance(name, Var) and name.kind == "index" for name in node.free_symbols)
-    return isinstance(node, Element | Opaque) and is_closed
+    return isinstance(node, Element | Opaque) and is_closed(node)
+
+
+def is_closed(node: Node) -> bool:
+    return not any(isinstance(name, Var) and name.kind == "index" for name in node.free_symbols)
 
 
 def apart(root: N) -> N:

@@ -39,11 +39,11 @@ def check_step(
     *,
     lemmas: Sequence[Assumption] = (),
     stages: tuple[Stage, ...] = EVERYTHING,
-    needs_witness: bool = True,
+    for_witness: tuple[Stage, ...] = EVERYTHING,
 ) -> Result:
     """`lemmas` must follow from the step's assumptions. Fewer `stages` give up sooner.
 
-    Unless it `needs_witness`, a proof stands when no point is found for the assumptions, and no clash among them.
+    With fewer stages `for_witness`, a proof stands if they find neither a point for the assumptions nor a clash.
     """
     if not timeout > 0:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
@@ -62,7 +62,7 @@ def check_step(
             own, others = (step.context, []) if lemmas else split(claim, step.context)
             within = measures.ranges(claim, *(assumption.formula for assumption in own.assumptions))
             own = replace(own, assumptions=(*own.assumptions, *(Assumption(_RANGE, bounds) for bounds in within)))
-            result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, needs_witness)
+            result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, for_witness)
             result = _converging(result, claim)
             result = _beside(result, others, max(deadline, time.monotonic() + min(timeout, _FOR_OTHER_PARTS)))
     except InputError as error:
@@ -124,7 +124,7 @@ def _beside(result: Result, parts: Sequence[Context], deadline: float) -> Result
     return replace(result, counterexample=counterexample, witness=witness)
 
 
-def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], needs_witness: bool) -> Result:
+def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tuple[Stage, ...]) -> Result:
     trial.wants_witness = step.context.network is None or not step.theorem  # else the theorem's steps share one
     trial.defers_tables = not step.theorem  # a paper's are worked out now, on all cores
     found = trial.answer(Question.WHOLE, stages)
@@ -147,14 +147,15 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], needs_witness: 
         return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
     if found is None:
         return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
-    witness = trial.witness or _witness(trial, EVERYTHING if needs_witness else _BOUNDED)
+    witness = trial.witness or (_witness(trial, for_witness) if for_witness else None)
     if isinstance(witness, Point):
         if trial.sizes and trial.fails_at(witness):
             return _undecided(step, trial, "a proof was found, and yet it fails at a point: this is a fault in symvet")
         return replace(_shown(step, Verdict.PROVED, found), witness=witness)
     if isinstance(witness, Shown):
         return replace(_shown(step, Verdict.VACUOUS, witness), uses=_clashing(trial, witness))
-    if not (needs_witness and _authors(step.context, found.uses)):
+    is_searched = for_witness != EVERYTHING and time.monotonic() < trial.deadline
+    if is_searched or not for_witness or not _authors(step.context, found.uses):
         return _shown(step, Verdict.PROVED, found)
     return _undecided(step, trial, "the claim follows, but no point was found at which the assumptions hold")
 

@@ -39,11 +39,8 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
         yield _verified(results, steps)
     if theorems := [t.verdict for t in report.theorems if any(result.step.is_statement for result in t.results)]:
         held = sum(verdict in (Verdict.PROVED, Verdict.CONDITIONAL) for verdict in theorems)
-        yield (
-            f"The statements of {held} of {counted(len(theorems), 'theorem')} are verified."
-            if theorems[1:]
-            else (f"The theorem's statement is {theorems[0]}.")
-        )
+        several = f"Of {len(theorems)} theorems' statements, {held or 'none'} {'are' if held > 1 else 'is'} verified."
+        yield several if theorems[1:] else f"The theorem's statement is {theorems[0]}."
     if taken := givens(report):
         yield f"{counted(len(taken), 'line was', 'lines were')} taken as given."
     unmarked = {line.place for line in taken}

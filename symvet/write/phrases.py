@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import groupby
+from pathlib import PurePath
 from typing import TypeAlias
 
 from symvet.document.errors import Place
@@ -58,15 +59,17 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def line_names(places: Iterable[Place], home: Place, most: int | None = None) -> Phrase:
-    """`lines 3 and 7`. A line in another file than `home` has that file's name."""
-    names = list(
-        dict.fromkeys(
-            str(place.line) if place.file == home.file else f"{place.line} of {place.file.rpartition('/')[2]}"
-            for place in places
-        )
-    )
-    shown = names if most is None or len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"]
-    return "line " if len(names) == 1 else "lines ", listed(shown)
+    """`lines 3 and 7; 12 of proofs.tex`. Those in another file than `home` have that file's name."""
+    lines = list(dict.fromkeys((place.file, place.line) for place in places))
+    shown = lines if most is None or len(lines) <= most + 1 else lines[:most]
+    files: dict[str, list[str]] = {}
+    for file, line in sorted(shown, key=lambda entry: entry[0] != home.file):
+        files.setdefault(file, []).append(str(line))
+    more = [f"{len(lines) - len(shown)} more"] * (shown is not lines)
+    if list(files) == [home.file]:
+        return "line " if len(lines) == 1 else "lines ", listed([*files[home.file], *more])
+    groups = [as_text(listed(own)) + f" of {PurePath(file).name}" * (file != home.file) for file, own in files.items()]
+    return "line " if len(lines) == 1 else "lines ", "; ".join(groups), *(f"; and {rest}" for rest in more)
 
 
 def one_line(source: str, most: int | None = None) -> str:

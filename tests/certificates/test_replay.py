@@ -45,7 +45,8 @@ def test_the_sample_of_version_1_replays():
         "Paper: A sample of format version 1",
         "  by Z3: proved by Z3, which gives no certificate",
         "  false: refuted, so there is no certificate",
-        "  sometimes undefined: conditional: a certificate covers at most the points where it is defined",
+        "  sometimes undefined: conditional: a certificate covers at most the points where it is defined "
+        "and its premises hold",
         "  clashing: vacuous: a certificate shows at most that the assumptions clash",
         "  cited: assumed, so there is no certificate",
         "  open: undecided, so there is no certificate",

@@ -7,12 +7,14 @@ import pytest
 
 from symvet.argument import referee
 from symvet.cli import console
+from symvet.document.errors import Place
 from symvet.read.latex import read_latex
 from symvet.results.result import exit_status
 from symvet.write.certificates import stored_paper
 from symvet.write.html import html_file
 from symvet.write.model import starting_model
 from symvet.write.notebook import bundle
+from symvet.write.phrases import as_text, line_names
 from symvet.write.record import dumps, reports_record
 from symvet.write.terminal import Terminal
 from symvet.write.tex.rendering import environment
@@ -88,6 +90,13 @@ def test_the_first_screen_has_the_slip_once_then_a_paragraph_then_advice(checked
     ):
         assert told in paragraph
     assert advice.endswith("symvet init paper.tex")
+
+
+def test_lines_are_named_file_by_file_and_only_the_first_few():
+    places = [Place("parts/b.tex", 9), Place("a.tex", 3), Place("parts/b.tex", 12), Place("a.tex", 3, 8)]
+    assert as_text(line_names(places, Place("a.tex"))) == "lines 3; 9 and 12 of b.tex"
+    assert as_text(line_names(places, Place("a.tex"), 1)) == "lines 9 of b.tex; and 2 more"
+    assert as_text(line_names((Place("a.tex", at) for at in range(1, 6)), Place("a.tex"), 2)) == "lines 1, 2 and 3 more"
 
 
 def test_the_lists_are_behind_verbose(checked):

@@ -209,8 +209,9 @@ class Trial:
         if not discharges:
             return None
         uses |= self._side_uses
-        names = dict.fromkeys(h.name for d in (*discharges, *self._side) for h in d.obligation.hypotheses)
-        return Shown(self.cases, (*discharges, *self._side), tuple(name for name in names if name in uses), tables)
+        cited = (h.name for d in (*discharges, *self._side) for h in d.obligation.hypotheses if h.name in uses)
+        built_in = (name for case in self.cases for name in case.relies_on)
+        return Shown(self.cases, (*discharges, *self._side), tuple(dict.fromkeys((*cited, *built_in))), tables)
 
     def find(self, question: Question, stages: tuple[Stage, ...]) -> Met | None:
         """A point at small sizes."""

@@ -159,3 +159,12 @@ and so
 \[ 2 q y = 2 m + 2 p x \] %: conditional
 """)
     assert [line.place.line for line in report.results[-1].rests_on] == [4]
+
+
+def test_a_given_that_is_put_under_a_sum_is_rested_on(as_marked):
+    report = as_marked(r"""The model is
+\[ y_i = a \quad \text{for } i = 1, \ldots, n \] %: given
+Hence
+\[ \sum_{i=1}^n y_i = n a \] %: conditional
+""")
+    assert [line.place.line for line in report.results[-1].rests_on] == [2]

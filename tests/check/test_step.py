@@ -18,6 +18,19 @@ def values(point):
     return {str(point.terms[unknown]): value for unknown, value in point.values.items()}
 
 
+@pytest.mark.parametrize(
+    ("claim", "needed"),
+    [
+        ("sum(y[i] for i = 1..n) = n*a", ["y[i] = a for i = 1..n"]),
+        ("sum(x[i] + y[i] for i = 1..n) > n*a", ["n >= 1", "x[i] > 0 for i = 1..n", "y[i] = a for i = 1..n"]),
+        ("P(c) <= P(d)", ["P(d|c) = 1"]),
+    ],
+)
+def test_an_assumption_that_a_rule_builds_in_is_used(claim, needed):
+    result = prove(claim, [*needed, "z > 0"])
+    assert (result.verdict, result.uses) == ("proved", tuple(needed))
+
+
 def test_a_proof_has_a_certificate_a_witness_and_the_assumptions_that_it_used():
     result = prove("x*y > 0", ["x > 2", "z < 0", "y > x"])
     assert result.uses == ("x > 2", "y > x")

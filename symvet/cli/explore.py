@@ -256,5 +256,6 @@ def region(
     return _Outputs(as_json, latex, output or (), force, templates).run(question)
 
 
-for _command in (sign, assumptions, relax, region):
+_COMMANDS: tuple[Callable[..., int], ...] = (sign, assumptions, relax, region)
+for _command in _COMMANDS:
     app.command(cls=ClaimCommand)(guarded(_command))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import assert_never, cast
 
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
+from symvet.document.kinds import Written
 from symvet.document.measures import Measured, measured
 from symvet.document.terms import (
     Add,
@@ -75,6 +77,7 @@ def _operator(operator: Measured) -> str:
 
 
 def _printed(node: Node) -> tuple[str, int]:
+    node = cast(Written, node)
     match node:
         case Number(name) | Var(name):
             return name, ATOM
@@ -136,4 +139,4 @@ def _printed(node: Node) -> tuple[str, int]:
             return _joined(f" {connective} ", parts, binding + 1), binding
         case ForAll(index, first, last, body):
             return f"{plain(body, OR)} for {index} = {first}..{last}", IMPLIES
-    raise TypeError(f"cannot print a {type(node).__name__}")
+    assert_never(node)

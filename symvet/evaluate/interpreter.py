@@ -13,6 +13,7 @@ from symvet import theories
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.kinds import CoreEvent, CoreTerm
 from symvet.document.structure import Context
 from symvet.document.terms import Add, Apply, Bind, Cases, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Var
 from symvet.document.tree import walk
@@ -173,6 +174,7 @@ class Interpreter:
 
     def _computed(self, term: Term, scope: Scope) -> Value:
         arithmetic = self.arithmetic
+        term = cast(CoreTerm, term)
         match term:
             case Number():
                 steps, unit = _scaled(term)
@@ -206,7 +208,7 @@ class Interpreter:
                 return self._given(self.quantity(term, scope))
             case Bind(operation):
                 return _theory(operation).VALUES[operation](self, term.body, self.instances(term, scope))
-        raise TypeError(f"cannot evaluate a {type(term).__name__}")
+        assert_never(term)
 
     def _variable(self, name: Var, scope: Scope) -> Value:
         if (index := scope.meaning(name)) is not None:
@@ -280,6 +282,7 @@ class Interpreter:
         return self._proposition(probability.event, scope, True), given
 
     def _proposition(self, event: Event, scope: Scope, occurs: bool) -> Proposition:
+        event = cast(CoreEvent, event)
         match event:
             case Outcome(_, _, value):
                 return self._among(self.site(event, scope), 1 if value is None else self.whole(value, scope), occurs)
@@ -289,7 +292,7 @@ class Interpreter:
                 return self._proposition(operand, scope, not occurs)
             case Both(parts) | Either(parts):
                 return joined(isinstance(event, Both) == occurs, (self._proposition(p, scope, occurs) for p in parts))
-        raise TypeError(f"cannot evaluate a {type(event).__name__}")
+        assert_never(event)
 
     def _among(self, site: Site, value: int, occurs: bool) -> Among:
         count = self.distribution.arity(site)

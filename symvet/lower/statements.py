@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import TypeVar, assert_never, cast
 
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding
+from symvet.document.kinds import CoreFormula
 from symvet.document.terms import Neg, Number, Term, Var
 from symvet.lower import rules
 from symvet.lower.positions import Affine, Generic, Unsettled
@@ -98,6 +99,7 @@ class Statements:
 
     def formula(self, formula: Formula, scope: Scope) -> int:
         graph, value = self.graph, self.terms.value
+        formula = cast(CoreFormula, formula)
         match formula:
             case Relation(left, "~=", right, rounding):
                 return self._rounds(left, right, rounding, scope)
@@ -112,7 +114,7 @@ class Statements:
             case ForAll(name, _, _, body):
                 nodes = self._each(formula, scope, lambda inner, index: self._everywhere(name, body, inner, index))
                 return self.algebra.joined("and", nodes)
-        raise TypeError(f"cannot lower a {type(formula).__name__}")
+        assert_never(formula)
 
     def _everywhere(self, name: Var, body: Formula, scope: Scope, index: Generic | None) -> int:
         anywhere = self.formula(body, scope)

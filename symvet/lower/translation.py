@@ -10,11 +10,12 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from typing import TypeVar
+from typing import TypeVar, assert_never, cast
 
 from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import Logic, Operator, Relation
+from symvet.document.kinds import CoreEvent, CoreTerm
 from symvet.document.terms import (
     Add,
     Apply,
@@ -93,6 +94,7 @@ class Terms:
 
     def _computed(self, term: Term, scope: Scope) -> int:
         graph = self.graph
+        term = cast(CoreTerm, term)
         match term:
             case Number(digits):
                 refuse_above(300 * len(digits))
@@ -130,7 +132,7 @@ class Terms:
                 return self.algebra.element(family, tuple(self.position(index, scope) for index in indices), latex)
             case Bind():
                 return int(self.theories.behind(term.operation).bound(self, term, scope))
-        raise TypeError(f"cannot lower a {type(term).__name__}")
+        assert_never(term)
 
     def _needing(self, term: Term, operator: Operator, scope: Scope) -> int:
         """The node for `term`, which must compare so with 0."""
@@ -275,6 +277,7 @@ class Terms:
 
     def _event(self, event: Event, scope: Scope) -> Proposition:
         events, case = self.events, self.case
+        event = cast(CoreEvent, event)
         match event:
             case Outcome(name, index, value, latex):
                 place = name, None if index is None else self.position(index, scope)
@@ -300,7 +303,7 @@ class Terms:
                 return events.negated(self._event(operand, scope))
             case Both(parts) | Either(parts):
                 return events.joined(isinstance(event, Both), [self._event(part, scope) for part in parts])
-        raise TypeError(f"cannot lower a {type(event).__name__}")
+        assert_never(event)
 
 
 def _is_log(node: object) -> bool:

@@ -2,12 +2,17 @@
 
 import copy
 import pickle
+from typing import get_args
 
 import pytest
 import sympy
 
 from symvet import Eq, ForAll, InputError, Network, P, Sum, define, erratum, family, frac, indices, log, size, symbols
-from symvet.document.terms import Div
+from symvet.document.events import Event
+from symvet.document.formulas import Formula
+from symvet.document.kinds import Written
+from symvet.document.terms import Div, Term
+from symvet.document.tree import Node
 
 x, y = symbols("x y")
 i, j = indices("i j")
@@ -102,3 +107,9 @@ def test_a_variable_is_a_symbol_of_its_own():
 def test_python_spellings_get_advice(mistake, advice):
     with pytest.raises(InputError, match=advice):
         mistake()
+
+
+def test_every_kind_of_node_is_in_the_closed_family():
+    families = {Node, Term, Event, Formula}
+    kinds = {kind for family in families for kind in family.__subclasses__() if kind.__module__.startswith("symvet.")}
+    assert kinds - families == set(get_args(Written))

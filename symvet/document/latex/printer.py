@@ -14,6 +14,7 @@ from typing import assert_never, cast
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
+from symvet.document.kinds import CoreEvent, CoreFormula, Corrected
 from symvet.document.latex.layout import TALL, TOWERING, Atom, Box, Fence, Joint, Series, Stack
 from symvet.document.latex.names import barred, filled, has_superscript, is_letter, natural, outer_tokens, subscripted
 from symvet.document.measures import measured
@@ -86,7 +87,8 @@ def _corrected(node: Node) -> Node:
 
 
 def _boxed(node: Node) -> tuple[Box, int]:
-    match node := _corrected(node):
+    node = cast(Corrected, _corrected(node))
+    match node:
         case Number(digits):
             return Atom(digits), ATOM
         case Var(name, _, _, form):
@@ -119,11 +121,11 @@ def _boxed(node: Node) -> tuple[Box, int]:
             return _big(node), OPEN
         case Probability():
             return _probability(node), ATOM
-        case Event():
+        case Outcome() | Run() | Complement() | Both() | Either():
             return Atom(_event(node)), ATOM
-        case Formula():
+        case Relation() | Logic() | ForAll():
             return _formula(node)
-    raise TypeError(f"cannot print a {type(node).__name__}")
+    assert_never(node)
 
 
 def _named(text: str) -> tuple[Box, int]:
@@ -310,6 +312,7 @@ def _probability(probability: Probability) -> Box:
 
 
 def _event(event: Event) -> str:
+    event = cast(CoreEvent, event)
     match event:
         case Outcome(name, index, value, form):
             text = _indexed(form or natural(name), () if index is None else (index,))
@@ -328,7 +331,7 @@ def _event(event: Event) -> str:
             return (" " if styled and all(map(is_letter, texts)) else ", ").join(texts)
         case Either(parts):
             return r" \lor ".join(f"({_event(p)})" if isinstance(p, Both | Run) else _event(p) for p in parts)
-    raise TypeError(f"cannot print a {type(event).__name__}")
+    assert_never(event)
 
 
 def _chained(parts: Sequence[Formula]) -> list[Relation]:
@@ -351,7 +354,7 @@ def _span(whole: ForAll) -> str:
     return _range([whole.index]) or f"{_script(whole.index)} = {first}{between}{last}"
 
 
-def _formula(formula: Formula) -> tuple[Box, int]:
+def _formula(formula: CoreFormula) -> tuple[Box, int]:
     match formula:
         case Relation():
             return _relations([formula]), RELATION
@@ -368,9 +371,10 @@ def _formula(formula: Formula) -> tuple[Box, int]:
             return _series(joint, [typeset(part, OR if binding == IMPLIES else RELATION) for part in parts]), binding
         case ForAll():
             spans = []
-            while isinstance(formula, ForAll):
-                spans.append(_span(formula))
-                formula = cast(Formula, _corrected(formula.body))
+            body: Node = formula
+            while isinstance(body, ForAll):
+                spans.append(_span(body))
+                body = _corrected(body.body)
             scope = Atom(r"\text{for } " + r" \text{ and } ".join(spans))
-            return Series(typeset(formula, OR), ((Joint(r" \quad ", ""), scope),)), IMPLIES
-    raise TypeError(f"cannot print a {type(formula).__name__}")
+            return Series(typeset(body, OR), ((Joint(r" \quad ", ""), scope),)), IMPLIES
+    assert_never(formula)

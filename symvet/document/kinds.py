@@ -1,0 +1,38 @@
+"""The closed families of nodes, as unions.
+
+Code that must handle every kind matches on one of these and ends in `assert_never`, so that mypy names each place that
+a new kind has yet to reach.
+"""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from symvet.document.errata import FormulaErratum, TermErratum
+from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
+from symvet.document.formulas import ForAll, Logic, Relation
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Bracket,
+    Cases,
+    Definition,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Opaque,
+    Pow,
+    Use,
+    Var,
+)
+
+CoreTerm: TypeAlias = Number | Var | Element | Add | Neg | Mul | Div | Pow | Apply | Bind | Cases | Opaque | Probability
+"""What a term is under its brackets, definitions and errata."""
+
+CoreEvent: TypeAlias = Outcome | Run | Complement | Both | Either
+CoreFormula: TypeAlias = Relation | Logic | ForAll
+Corrected: TypeAlias = CoreTerm | CoreEvent | CoreFormula | Bracket | Use | Definition
+Written: TypeAlias = Corrected | TermErratum | FormulaErratum

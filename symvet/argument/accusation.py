@@ -47,7 +47,7 @@ class Failure:
         true = relation_in(edit.mended if edit else formula(before.result.step.claim))
         if true is None or true.operator != "=" or (edit is not None and edit.side != 1):
             return None
-        mended = Relation(true.right if edit else true.left, claim.operator, claim.right)
+        mended = claim.rebuilt(true.right if edit else true.left, claim.right)
         premises = list(dict.fromkeys((*self.outcome.premises, *before.premises)))
         found = self.prover.follows(replace(self.step, claim=mended), premises)
         return self._refuted(Evidence(FROM_A_FALSE_LINE, found.premises)) if found else None

@@ -133,10 +133,12 @@ class Surroundings:
             return all(self._may_serve(root) for root in premise.roots if root.standing != "follows")
         if _environments(other) in self.record.statements:  # its hypotheses are the step's own, where they apply
             return other.sentence == self.stated.sentence and not other.is_supposed
-        is_case = other.is_case and not other.is_marked and other.sentence != self.stated.sentence
+        is_case = (
+            (other.is_case or other.cue == "mention") and not other.is_marked and other.sentence != self.stated.sentence
+        )
         if is_case and (other.section != self.stated.section or self.between(other) > _LONGEST_CASE):
             return False
-        is_in_passing = other.is_inline and not other.is_marked and premise.subject is None
+        is_in_passing = other.cue == "mention" or (other.is_inline and not other.is_marked and premise.subject is None)
         return other.position.reaches(self.stated.position) and not (self.step.is_statement and is_in_passing)
 
     def _is_usable(self, premise: Premise) -> bool:

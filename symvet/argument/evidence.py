@@ -164,14 +164,16 @@ class Inquest:
         return is_rewritten and bool(sketch.holds(Relation(relation.left, "=", relation.right)))
 
     def _collapses(self, edit: Edit) -> bool:
-        """Whether the edit only makes something vanish, as any condition can be made to: 0 = p - q into 0 = p - p."""
+        """Whether the edit only makes something cancel, as any condition can be made to: 0 = p - q into 0 = p - p."""
         if edit.kind == "sign" and self.stated.link:
             return False
         free = Sketch(replace(self.step.context, assumptions=()))
         outers = {path[:depth] for path in edit.slip.paths for depth in range(1, len(path) + 1)}
         pairs = ((part_at(self.claim, path), part_at(edit.mended, path)) for path in outers)
         terms = ((old, new) for old, new in pairs if isinstance(old, Term) and isinstance(new, Term))
-        return any(free.signs(new) == {0} != free.signs(old) for old, new in terms)
+        if edit.kind == "sign":
+            return any(free.signs(new) == {0} != free.signs(old) for old, new in terms)
+        return any(free.varies(old) and not free.varies(new) for old, new in terms)
 
     def _is_likely(self, edit: Edit) -> bool:
         stated, size = self.stated, symbols(self.claim)

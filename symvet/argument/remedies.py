@@ -13,13 +13,14 @@ from symvet.argument.sketch import Sketch
 from symvet.document.events import Complement, Event, Outcome
 from symvet.document.formulas import Formula, formula
 from symvet.document.independence import Independence
+from symvet.document.network import Network
 from symvet.document.steps import Step
-from symvet.document.structure import Assumption
+from symvet.document.structure import Assumption, Context
 from symvet.document.tree import walk
 from symvet.run.jobs import MODERATE
 
 MOST_EVENTS = 5
-_MOST_PROOFS = 8  # that fail
+_MOST_PROOFS = 4  # that fail
 
 
 def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tuple[Independence, ...]:
@@ -39,7 +40,7 @@ def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tu
         proofs -= not is_proved
         return is_proved
 
-    for chosen in _candidates(claim) if step.context.network is None and is_rational(claim) else ():
+    for chosen in _candidates(claim) if _may_be_closed(claim, step.context) else ():
         if closes(chosen):
             proofs = _MOST_PROOFS
             for part in chosen[::-1]:
@@ -47,6 +48,20 @@ def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tu
                 chosen = rest if rest and closes(rest) else chosen
             return chosen
     return ()
+
+
+def _may_be_closed(claim: Formula, context: Context) -> bool:
+    """Each independence holds where all the events are independent, so the claim must hold there."""
+    outcomes = [node for node in walk(claim, *(a.formula for a in context.assumptions)) if isinstance(node, Outcome)]
+    if (
+        context.network is not None
+        or not outcomes
+        or not is_rational(claim)
+        or any(o.index is not None for o in outcomes)
+    ):
+        return False
+    apart = Network(", ".join(dict.fromkeys(outcome.name for outcome in outcomes)))
+    return Sketch.of(replace(context, network=apart)).holds(claim) is not False
 
 
 def _candidates(claim: Formula) -> Iterator[tuple[Independence, ...]]:

@@ -41,7 +41,7 @@ _OPERATIONS = 8_000  # for one formula at one point
 _FOR_VARIANTS, _FOR_A_VARIANT = 12_000, 4
 _PATIENCE = 3
 _MOST_KNOWN = 5_000  # values that a point keeps
-_BUDGET = Budget(0)  # filled for each formula
+_BUDGET = Budget(0, is_rough=True)  # filled for each formula
 
 
 class _Cloud:
@@ -155,7 +155,7 @@ class Sketch:
 
     def probe(self, claim: Formula) -> Callable[[Formula], bool]:
         """Tries variants of `claim` at one point where it fails, until it raises `Spent`."""
-        written, budget = self.written(claim), Budget(_FOR_VARIANTS)
+        written, budget = self.written(claim), Budget(_FOR_VARIANTS, is_rough=True)
 
         def passes(point: Interpreter, variant: Formula) -> bool:
             with suppress(*FAILURES):

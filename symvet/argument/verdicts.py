@@ -65,7 +65,11 @@ class Referee:
         claim, result = stated.formula, judged.result if judged else None
         if judged and judged.evidence and judged.evidence.edit:
             self.slips[stated.place] = judged.evidence.edit.slip
-        if claim is None or stated.cue == "mention" or any(piece.serial for piece in pieces(claim)):
+        if (
+            claim is None
+            or (stated.cue == "mention" and stated.is_inline)
+            or any(piece.serial for piece in pieces(claim))
+        ):
             return
         if any(isinstance(node, Relation) and node.operator not in _EXACT for node in walk(claim)):
             return  # a rounded link does not compose
@@ -85,6 +89,8 @@ class Referee:
     def _judged(self, around: Surroundings, before: Judged | None) -> Judged:
         step, stated, claim = around.step, around.stated, around.claim
         outcome = self._outcome(around)
+        if outcome.result is not None and outcome.result.verdict == Verdict.VACUOUS and _is_misread(outcome.result):
+            return Judged(Result(step, Verdict.UNDECIDED, reason="as they were read, its hypotheses cannot all hold"))
         if outcome.result is not None and outcome.result.verdict in (Verdict.VACUOUS, Verdict.UNREAD):
             return Judged(outcome.result)
         if outcome.result is not None and holds(outcome.result):
@@ -119,6 +125,11 @@ class Referee:
             return outcome
         last = self.prover.bare(step, EVERYTHING)
         return last if holds(last.result) or not outcome.premises else outcome
+
+
+def _is_misread(vacuous: Result) -> bool:
+    """Whether the assumptions that clash have a piece that was not understood, which may differ from place to place."""
+    return any(pieces(found.formula) for found in vacuous.step.context.assumptions if found.name in vacuous.uses)
 
 
 def _like(other: Result, usual: Result) -> Result:

@@ -29,7 +29,10 @@ class Spent(Exception):
 
 @dataclass
 class Budget:
+    """If it `is_rough`, irrational numbers are balls at once. That is quicker, and shows no exact zero."""
+
     left: int
+    is_rough: bool = False
 
     def spend(self, operations: int) -> None:
         self.left -= operations
@@ -70,16 +73,18 @@ class _Metered(Arithmetic):
         super().__init__(_BITS, _DEGREE, None)
         self.budget = budget
 
-    def _pay(self, a: Value, b: Value) -> None:
+    def _pay(self, a: Value, b: Value) -> tuple[Value, Value]:
         if isinstance(a, fmpq) and isinstance(b, fmpq):
             self.budget.spend(1 + (a.height_bits() + b.height_bits()) // 1000)
+        elif self.budget.is_rough:
+            self.budget.spend(2)
+            return a if isinstance(a, fmpq) else self.ball(a), b if isinstance(b, fmpq) else self.ball(b)
         else:
             self.budget.spend(_IRRATIONAL)
+        return a, b
 
     def add(self, a: Value, b: Value) -> Value:
-        self._pay(a, b)
-        return super().add(a, b)
+        return super().add(*self._pay(a, b))
 
     def multiply(self, a: Value, b: Value) -> Value:
-        self._pay(a, b)
-        return super().multiply(a, b)
+        return super().multiply(*self._pay(a, b))

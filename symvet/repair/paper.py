@@ -96,7 +96,9 @@ class Mending:
                 draft.steps[at], claim=draft.as_mended(formula(line.comparison.step.claim)), alternatives=()
             )
             anchor, suspects = self._prove([comparison])[0], lines[-1:]
-        if found := self._known(at) or self._search(at, suspects, anchor):
+        is_defined = any(suspect.definition is not None for suspect in suspects)  # the slip may be in a definition
+        found = self._search(at, suspects, anchor) if is_defined else []
+        if found := found or self._known(at) or ([] if is_defined else self._search(at, suspects, anchor)):
             repairs = [self._repair(at, candidate) for candidate in found]
             before = list(draft.verdicts)
             self._accept(found[0], repairs[0])

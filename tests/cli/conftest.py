@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -13,10 +14,12 @@ OPENING = 'from symvet import *\nx, y = symbols("x y")\npaper = Paper("Title")\n
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts the real command in a fresh folder."""
+    """Starts the real command in a fresh folder. It hears Ctrl-C even if the tests are a background job."""
 
     def started(*arguments, environment=None, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        if os.name == "posix":
+            options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         settings = os.environ | (environment or {})
         return subprocess.Popen([*COMMAND, *arguments], cwd=tmp_path, env=settings, **(pipes | options))
 

@@ -102,7 +102,7 @@ def test_an_ascii_terminal(run, proof):
 
 def test_ctrl_c_exits_130_and_leaves_no_process(start, proof):
     name = proof("import time", "print('started', flush=True)", "time.sleep(60)")
-    with start("check", name, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with start("check", name) as process:
         assert process.stderr.readline() == "started\n"
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(signal.SIGINT)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symvet.argument.context import Surroundings
 from symvet.argument.evidence import Evidence, Inquest, may_be_rounded
-from symvet.argument.inference import BOUNDED, Outcome, Prover, fails, holds, with_premises
+from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, with_premises
 from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in
 from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
@@ -104,8 +104,8 @@ class Failure:
         premises = [p for p in (*outcome.premises, *outcome.unsketched) if p in needed or not pieces(p.formula)]
         if premises or not fails(found):
             is_quick = is_rational(self.claim, *(premise.formula for premise in premises))
-            stages = BOUNDED if evidence else CHEAP
-            found = self.prover.under(self.step, premises, stages)[0] if evidence or is_quick else None
+            effort = Effort() if evidence else Effort(CHEAP, is_long_shot=True)
+            found = self.prover.under(self.step, premises, effort)[0] if evidence or is_quick else None
         if found is not None and fails(found) and found.counterexample is not None:
             return found
         is_whole = not holds(found) and all(pieces(premise.formula) for premise in outcome.unsketched)
@@ -114,7 +114,7 @@ class Failure:
 
     @cached_property
     def _remedy(self) -> Remedy | None:
-        found = independences(self.step, self.outcome.premises, self.prover)
+        found = independences(self.step, self.prover)
         return Remedy(independences=found, in_model=self.in_model) if found else None
 
 

@@ -18,6 +18,7 @@ from symvet.argument.substitution import definer, substituted
 from symvet.check.document import Memory
 from symvet.check.parts import split
 from symvet.check.step import check_step
+from symvet.document import events
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
 from symvet.document.steps import Step
@@ -34,8 +35,10 @@ BOUNDED = EVERYTHING[:4]
 """The stages whose work is counted, so that a verdict does not depend on the clock."""
 
 _MOST_CLASHES = 3
+_LONG_SHOT = 0.3
+_MOST_EVENTS = 5  # that premises may bring the points up to, with no network
 _FEW = 4  # premises, with which it is worth a long search
-_MOST_UNSKETCHED = 4  # after these, the points are too hard to come by
+_MOST_UNSKETCHED = 3  # after these, the points are too hard to come by
 
 
 def holds(result: Result | None) -> bool:
@@ -60,8 +63,17 @@ def with_premises(step: Step, premises: Sequence[Premise]) -> tuple[Step, dict[s
 
 
 class Effort(NamedTuple):
-    stages: tuple[Stage, ...]
-    has_point: bool
+    """If the sketch `has_point` for the assumptions, no exact one is sought where that is hard.
+
+    A try that nothing speaks for `is_long_shot`, and gets a part of the time.
+    """
+
+    stages: tuple[Stage, ...] = BOUNDED
+    has_point: bool = False
+    is_long_shot: bool = False
+
+
+USUAL = Effort()
 
 
 @dataclass
@@ -93,7 +105,8 @@ class Prover:
         if found is None:
             try:
                 is_known = effort.has_point and not is_rational(*(a.formula for a in step.context.assumptions))
-                found = check_step(step, self.timeout, stages=effort.stages, for_witness=() if is_known else BOUNDED)
+                timeout = self.timeout * (_LONG_SHOT if effort.is_long_shot else 1)
+                found = check_step(step, timeout, stages=effort.stages, for_witness=() if is_known else BOUNDED)
             except InputError as error:
                 found = Result(step, Verdict.UNREAD, reason=error.message)
             if found.was_cut_short or (found.verdict.is_open and not found.is_gap and effort.stages != EVERYTHING):
@@ -102,14 +115,8 @@ class Prover:
                 self.memory[key] = found
         return replace(found, step=step)
 
-    def check(
-        self, step: Step, stages: tuple[Stage, ...] = BOUNDED, first: Sequence[str] = (), has_point: bool = False
-    ) -> Result:
-        """Where names stand under functions, the assumptions named `first` are substituted, and if need be all.
-
-        If the sketch `has_point` for the assumptions, no exact one is sought where that is hard.
-        """
-        effort = Effort(stages, has_point)
+    def check(self, step: Step, effort: Effort = USUAL, first: Sequence[str] = ()) -> Result:
+        """Where names stand under functions, the assumptions named `first` are substituted, and if need be all."""
         claim, assumptions = formula(step.claim), step.context.assumptions
         relevant = split(claim, step.context)[0].assumptions
         definers = [found.name for found in relevant if definer(found.formula)]
@@ -118,7 +125,9 @@ class Prover:
         chosen = [name for name in definers if name in first]
         result = self._substituting(step, assumptions, chosen, effort) if chosen else self._checked(step, effort)
         if result.verdict == Verdict.UNDECIDED and not (result.is_gap or result.was_cut_short) and chosen != definers:
-            again = self._substituting(step, assumptions, definers, Effort(BOUNDED, has_point))
+            again = self._substituting(
+                step, assumptions, definers, effort._replace(stages=effort.stages[: len(BOUNDED)])
+            )
             return result if again.verdict.is_open else again
         return result
 
@@ -136,14 +145,12 @@ class Prover:
         is_shown = holds(result) or result.verdict == Verdict.VACUOUS
         return replace(result, step=step, uses=uses * is_shown, sides=sides, needs=needs, implied=implied)
 
-    def under(
-        self, step: Step, premises: Sequence[Premise], stages: tuple[Stage, ...] = BOUNDED, has_point: bool = False
-    ) -> tuple[Result, list[Premise]]:
+    def under(self, step: Step, premises: Sequence[Premise], effort: Effort = USUAL) -> tuple[Result, list[Premise]]:
         """The result with `premises`, and those that it needs or, if it does not hold, that were tried."""
         premises = list(premises)
         for _ in range(_MOST_CLASHES + 1):
             fuller, named = with_premises(step, premises)
-            result = self.check(fuller, stages, list(named), has_point)
+            result = self.check(fuller, effort, list(named))
             used = [premise for name, premise in named.items() if name in result.uses]
             if result.verdict != Verdict.VACUOUS or not used:
                 break
@@ -162,12 +169,12 @@ class Prover:
         seen = None if stages == EVERYTHING else sketch.holds(claim)
         if seen is False:
             return Outcome(None, [], sketch, fails=True)
-        result = self._defined(self.check(step, stages, has_point=bool(seen)), seen)
+        result = self._defined(self.check(step, Effort(stages, bool(seen))), seen)
         return Outcome(result, [], sketch, fails(result))
 
     def derive(self, step: Step, candidates: Sequence[Premise], bare: Outcome) -> Outcome:
         """`bare` is the outcome with no premises."""
-        candidates = [premise for premise in candidates if _fits(step, premise)]
+        candidates = _with_few_events(step, [premise for premise in candidates if _fits(step, premise)])
         if not candidates:
             return bare
         claim = formula(step.claim)
@@ -188,7 +195,7 @@ class Prover:
                 found.premises.append(premise)
                 if seen is False and (seen := wider.holds(claim)):
                     needed = _trimmed(start, claim, found.premises)
-                    found.result, used = self.under(step, needed, has_point=True)
+                    found.result, used = self.under(step, needed, Effort(has_point=True))
                     if holds(found.result):
                         return Outcome(found.result, used, wider)
         found.unsketched = [premise for premise in found.unsketched if not found.sketch.holds(premise.formula)]
@@ -200,12 +207,9 @@ class Prover:
         more += (*readable, *(premise for premise in found.premises if readable and not pieces(premise.formula)))
         if set(more) - set(needed) and not (found.result is not None and found.result.was_cut_short and needed):
             chosen = [premise for premise in candidates if premise in (*needed, *more)]
-            is_rash = not (seen and is_identity(claim)) and not is_rational(
-                claim, *(premise.formula for premise in chosen)
-            )
-            result, used = self.under(
-                step, chosen, CHEAP if is_rash and len(chosen) > _FEW else BOUNDED, bool(seen) and not readable
-            )
+            is_long_shot = not seen or len(chosen) > _FEW
+            stages = CHEAP if is_long_shot and len(chosen) > _FEW else BOUNDED
+            result, used = self.under(step, chosen, Effort(stages, bool(seen) and not readable, is_long_shot))
             if holds(result := self._defined(result, seen if not found.unsketched else None)):
                 return Outcome(result, used, found.sketch)
             found.result = result
@@ -241,6 +245,21 @@ def _is_denied(premise: Formula, start: Sketch, claim: Formula) -> bool:
     """Whether the author's own assumptions and definitions seem to leave no room for `premise`."""
     is_bound = bool(start.context.assumptions or start.solved) or any(isinstance(n, Use) for n in walk(premise))
     return is_bound and start.adding(premise, claim) is None
+
+
+def _with_few_events(step: Step, premises: Sequence[Premise]) -> list[Premise]:
+    """With no network, each further event doubles the unknowns."""
+
+    def named(root: Formula) -> set[str]:
+        return {node.name for node in walk(root) if isinstance(node, events.Outcome) and step.context.network is None}
+
+    known, kept = named(formula(step.claim)), []
+    most = max(_MOST_EVENTS, len(known))
+    for premise in premises:
+        if len(more := known | named(premise.formula)) <= most:
+            known = more
+            kept.append(premise)
+    return kept
 
 
 def _fits(step: Step, premise: Premise) -> bool:

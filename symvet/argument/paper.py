@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from symvet.argument.context import Record
-from symvet.argument.inference import Prover, holds
+from symvet.argument.inference import Effort, Prover, holds
 from symvet.argument.sketch import Sketch
 from symvet.argument.verdicts import Referee, stages_for
 from symvet.check.document import Memory, composed, theorem_result, threads_for
@@ -86,10 +86,10 @@ def _prove_ahead(
         if step is None or not isinstance(step.claim, Formula) or step.assumed or stated.step:
             continue
         if stated.is_claimed or Sketch.of(split(step.claim, step.context)[0]).holds(step.claim):
-            tasks.append((replace(step, alternatives=()), stages_for(stated), not stated.is_claimed))
+            tasks.append((replace(step, alternatives=()), Effort(stages_for(stated), not stated.is_claimed)))
     threads = threads_for(len(tasks), jobs)
     pool.map(
-        lambda task: referee.prover.check(task[0], task[1], (), task[2]),
+        lambda task: referee.prover.check(*task),
         tasks,
         threads,
         lambda done: told(done, len(tasks)),

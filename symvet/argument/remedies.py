@@ -1,4 +1,8 @@
-"""The independence that would close a gap. Papers state those in words, which only the author can vouch for."""
+"""The independence that would close a gap. Papers state those in words, which only the author can vouch for.
+
+Some events are independent given others just if the distribution is that of a network in which no arrow joins two of
+them. So points of that network show which independence is worth a try at proof.
+"""
 
 from __future__ import annotations
 
@@ -6,73 +10,61 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symvet.argument.inference import Prover, holds, with_premises
+from symvet.argument.inference import Effort, Prover, holds
 from symvet.argument.names import is_rational
-from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
+from symvet.check.parts import split
 from symvet.document.events import Complement, Event, Outcome
-from symvet.document.formulas import Formula, formula
+from symvet.document.formulas import formula
 from symvet.document.independence import Independence
-from symvet.document.network import Network
+from symvet.document.network import NAME, Network
 from symvet.document.steps import Step
-from symvet.document.structure import Assumption, Context
+from symvet.document.structure import Assumption
 from symvet.document.tree import walk
 from symvet.run.jobs import MODERATE
 
 MOST_EVENTS = 5
-_MOST_PROOFS = 4  # that fail
+_MOST_PROOFS = 2
 
 
-def independences(step: Step, premises: Sequence[Premise], prover: Prover) -> tuple[Independence, ...]:
+def independences(step: Step, prover: Prover) -> tuple[Independence, ...]:
     """The simplest with which the step was proved, if there is no network."""
     claim = formula(step.claim)
-    step = with_premises(step, [premise for premise in premises if premise.is_sure])[0]
+    context = split(claim, step.context)[0]
+    outcomes = [node for node in walk(claim, *(a.formula for a in context.assumptions)) if isinstance(node, Outcome)]
+    names = list(dict.fromkeys(outcome.name for outcome in outcomes))
+    events = list(dict.fromkeys(Outcome(n.name, latex=n.latex) for n in walk(claim) if isinstance(n, Outcome)))
+    is_plain = all(outcome.index is None and NAME.fullmatch(outcome.name) for outcome in outcomes)
+    if context.network is not None or not (is_plain and 1 < len(events) <= MOST_EVENTS and is_rational(claim)):
+        return ()
 
-    proofs = _MOST_PROOFS
+    def may_close(chosen: Sequence[Outcome], given: Sequence[Outcome]) -> bool:
+        apart = [event.name for event in chosen]
+        order = list(dict.fromkeys((*(event.name for event in given), *apart, *names)))
+        arrows = (f"{a} -> {b}" for a, b in itertools.combinations(order, 2) if not (a in apart and b in apart))
+        return Sketch.of(replace(context, network=Network("; ".join((*order, *arrows))))).holds(claim) is not False
 
-    def closes(chosen: Sequence[Independence]) -> bool:
-        nonlocal proofs
-        added = (Assumption(f"independence {at}", found.formula) for at, found in enumerate(chosen))
-        context = replace(step.context, assumptions=(*step.context.assumptions, *added))
-        if not proofs or Sketch.of(context).holds(claim) is False:
-            return False
-        is_proved = holds(prover.check(replace(step, context=context), MODERATE))
-        proofs -= not is_proved
-        return is_proved
+    def closes(parts: Sequence[Independence]) -> bool:
+        added = (Assumption(f"independence {at}", part.formula) for at, part in enumerate(parts))
+        fuller = replace(step.context, assumptions=(*step.context.assumptions, *added))
+        return holds(prover.check(replace(step, context=fuller), Effort(MODERATE, has_point=True)))
 
-    for chosen in _candidates(claim) if _may_be_closed(claim, step.context) else ():
-        if closes(chosen):
-            proofs = _MOST_PROOFS
-            for part in chosen[::-1]:
-                rest = tuple(found for found in chosen if found is not part)
-                chosen = rest if rest and closes(rest) else chosen
-            return chosen
+    likely = (found for found in _candidates(events) if may_close(*found)) if may_close(events, ()) else ()
+    for chosen, given in itertools.islice(likely, _MOST_PROOFS):
+        values: list[tuple[Event, ...]] = [(event, Complement(event)) for event in given]
+        parts = tuple(Independence(chosen, case) for case in itertools.product(*values))
+        if closes(parts):
+            for part in parts[::-1]:
+                rest = tuple(found for found in parts if found is not part)
+                parts = rest if rest and closes(rest) else parts
+            return parts
     return ()
 
 
-def _may_be_closed(claim: Formula, context: Context) -> bool:
-    """Each independence holds where all the events are independent, so the claim must hold there."""
-    outcomes = [node for node in walk(claim, *(a.formula for a in context.assumptions)) if isinstance(node, Outcome)]
-    if (
-        context.network is not None
-        or not outcomes
-        or not is_rational(claim)
-        or any(o.index is not None for o in outcomes)
-    ):
-        return False
-    apart = Network(", ".join(dict.fromkeys(outcome.name for outcome in outcomes)))
-    return Sketch.of(replace(context, network=apart)).holds(claim) is not False
-
-
-def _candidates(claim: Formula) -> Iterator[tuple[Independence, ...]]:
-    """Some of the claim's events as independent, given each value of some others. Simpler ones come first."""
-    outcomes = (node for node in walk(claim) if isinstance(node, Outcome) and node.index is None)
-    events = list(dict.fromkeys(Outcome(node.name, latex=node.latex) for node in outcomes))
-    if len(events) > MOST_EVENTS:
-        return
+def _candidates(events: Sequence[Outcome]) -> Iterator[tuple[tuple[Outcome, ...], tuple[Outcome, ...]]]:
+    """Some of the events, and some others that are given. Simpler ones come first."""
     for count in range(2, len(events) + 1):
         for conditions in range(min(len(events) - count, 2) + 1):
             for chosen in itertools.combinations(events, count):
-                for given in itertools.combinations([event for event in events if event not in chosen], conditions):
-                    values: list[tuple[Event, ...]] = [(event, Complement(event)) for event in given]
-                    yield tuple(Independence(chosen, case) for case in itertools.product(*values))
+                others = [event for event in events if event not in chosen]
+                yield from ((chosen, given) for given in itertools.combinations(others, conditions))

@@ -6,6 +6,7 @@ or left out, and no number stands for a name. One letter for another counts only
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,9 +28,10 @@ Kind: TypeAlias = Literal["sign", "coefficient", "exponent", "index", "letter", 
 NUMERIC: tuple[Kind, ...] = ("sign", "coefficient", "exponent")
 """Only these may give values to opaque pieces."""
 
+_REPEATED: tuple[Kind, ...] = ("bar", "sign")  # which count as one when made in several places
 _TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _LONGEST = 400  # parts of a side that is searched
-_MOST_EDITS = 1_000  # of one side
+_MOST_EDITS = 1_000
 _MOST_PLACES = 4  # at which one slip is made
 _NO_NAMES = Vocabulary((), (), (), (), ())
 
@@ -60,30 +62,48 @@ def edits(
     bound = [node.index for _, node in parts(claim) if isinstance(node, ForAll)]
     known, lonely = pieces(claim, *nearby), _lonely(claim, sketch)
     is_opaque = bool(pieces(sketch.written(claim)))
+    found: list[tuple[int, Slip]] = []
     for side in sides:
-        line, slot = relation.children[side], (*at, side)
+        line = relation.children[side]
         for path, twin in _twins(line, known):
-            yield _edit("sign", side, claim, Slip(Cost.MARK, (((*slot, *path), twin),)))
-        if line.extent[1] > _LONGEST or len(lonely) > 2:
+            yield _edit("sign", side, claim, Slip(Cost.MARK, (((*at, side, *path), twin),)))
+        if line.extent[1] > _LONGEST or len(lonely) > (0 if is_opaque else 2):
             continue
         names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
-        found = *slips(line, names, bound), *_numbers(claim, side, boundary), *_exponents(line, claim, nearby)
-        likely = (slip for slip in found if slip.cost <= Cost.OPERATION and len(slip.changes) <= _MOST_PLACES)
-        ranked = sorted(likely, key=lambda slip: (slip.cost, slip.paths[0][-1:] == (0,)))  # a - b before -a + b
-        for slip in ranked[:_MOST_EDITS]:
-            if lonely and not any(_is_in_a_piece(line, path) or part_at(line, path) in lonely for path in slip.paths):
-                continue
-            whole = Slip(slip.cost, tuple(((*slot, *path), new) for path, new in slip.changes))
-            if not passes(replaced(claim, whole.changes)):
-                continue
-            kinds = {_kind(line, path, new, slip.cost) for path, new in slip.changes}
-            kind = kinds.pop() if len(kinds) == 1 else None
-            if kind is None or (is_opaque and kind not in NUMERIC):
-                continue
-            if slip.changes[1:] and kind not in ("bar", "sign"):
-                continue
-            if kind != "letter" or _are_both_in_use(line, slip, claim, nearby):
-                yield _edit(kind, side, claim, whole)
+        own = *slips(line, names, bound), *_numbers(claim, side, boundary), *_exponents(line, claim, nearby)
+        found += ((side, slip) for slip in own if _may_count(line, slip, lonely, is_opaque))
+
+    def rank(entry: tuple[int, Slip]) -> tuple[object, ...]:
+        side, slip = entry
+        is_first_term = slip.paths[0][-1:] == (0,)  # a - b is likelier than -a + b
+        return slip.cost > Cost.MARK + 1, sides.index(side), slip.cost, is_first_term
+
+    for side, slip in sorted(found, key=rank)[:_MOST_EDITS]:
+        line = relation.children[side]
+        whole = Slip(slip.cost, tuple(((*at, side, *path), new) for path, new in slip.changes))
+        if not passes(replaced(claim, whole.changes)):
+            continue
+        kinds = {_kind(line, path, new, slip.cost) for path, new in slip.changes}
+        kind = kinds.pop() if len(kinds) == 1 else None
+        if kind is None or (is_opaque and kind not in NUMERIC) or (slip.changes[1:] and kind not in _REPEATED):
+            continue
+        if kind != "letter" or _are_both_in_use(line, slip, claim, nearby):
+            yield _edit(kind, side, claim, whole)
+
+
+def _may_count(line: Node, slip: Slip, lonely: Sequence[Node], is_opaque: bool) -> bool:
+    """What can be told without working anything out."""
+    if slip.cost > Cost.OPERATION or len(slip.changes) > _MOST_PLACES:
+        return False
+    if lonely:
+        return any(part_at(line, path) in lonely for path in slip.paths)
+    if is_opaque and (slip.cost in (Cost.BRACKET, Cost.OPERATION) or len(slip.changes) > 1):
+        return False
+    return all(_is_a_sign(part_at(line, path), new) or not _is_in_a_piece(line, path) for path, new in slip.changes)
+
+
+def _is_a_sign(old: Node, new: Node) -> bool:
+    return isinstance(old, Term) and (new == negated(old) or (isinstance(old, Add) and _is_turned(old, new)))
 
 
 def _is_in_a_piece(line: Node, path: Path) -> bool:
@@ -105,10 +125,15 @@ def _lonely(claim: Formula, sketch: Sketch) -> list[Node]:
     bound = set(walk(*(found.formula for found in sketch.context.assumptions)))
     written = sketch.written(claim)
     summed = {node for big in walk(written) if isinstance(big, Bind) for node in walk(big.body) if node.children}
-    functions = [piece.latex for piece in pieces(written)]
     once = (name for name, count in occurrences(written).items() if count == 1 and name not in bound | summed)
     inside = {name for piece in pieces(written) for name in walk(*piece.arguments)}
-    return [n for n in once if n not in inside and not (isinstance(n, Opaque) and functions.count(n.latex) > 1)]
+    shapes = Counter(_shape(piece) for piece in pieces(written))
+    return [n for n in once if n not in inside and not (isinstance(n, Opaque) and shapes[_shape(n)] > 1)]
+
+
+def _shape(piece: Opaque) -> tuple[str, frozenset[str]]:
+    """What two pieces have in common if a change of sign can make them the same."""
+    return piece.latex, frozenset(str(name) for name in piece.free_symbols)
 
 
 def _twins(line: Node, known: Sequence[Opaque]) -> Iterator[tuple[Path, Opaque]]:
@@ -158,7 +183,7 @@ def _kind(line: Node, path: Path, new: Node, cost: int) -> Kind | None:
         return "letter" if isinstance(old, Outcome) and isinstance(new, Outcome) else None
     if not isinstance(old, Term) or not isinstance(new, Term):
         return None
-    if new == negated(old) or (isinstance(old, Add) and isinstance(new, Add) and _is_turned(old, new)):
+    if _is_a_sign(old, new):
         return "sign"
     if any(isinstance(outer, Opaque) for outer in above):
         return None
@@ -192,8 +217,8 @@ def _kind(line: Node, path: Path, new: Node, cost: int) -> Kind | None:
     return "bracket" if cost == Cost.BRACKET and _symbols(old) == _symbols(new) and sums[0] == sums[1] else None
 
 
-def _is_turned(old: Add, new: Add) -> bool:
-    return sorted(map(str, map(negated, old.terms))) == sorted(map(str, new.terms))
+def _is_turned(old: Add, new: Node) -> bool:
+    return isinstance(new, Add) and len(old.terms) == 2 and set(map(negated, old.terms)) == set(new.terms)
 
 
 def _numberless(term: Term) -> list[Term]:

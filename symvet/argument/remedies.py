@@ -24,6 +24,7 @@ from symvet.document.tree import walk
 from symvet.run.jobs import MODERATE
 
 MOST_EVENTS = 5
+_FEW_EVENTS = 3
 _MOST_PROOFS = 2
 
 
@@ -47,7 +48,11 @@ def independences(step: Step, prover: Prover) -> tuple[Independence, ...]:
     def closes(parts: Sequence[Independence]) -> bool:
         added = (Assumption(f"independence {at}", part.formula) for at, part in enumerate(parts))
         fuller = replace(step.context, assumptions=(*step.context.assumptions, *added))
-        return holds(prover.check(replace(step, context=fuller), Effort(MODERATE, has_point=True)))
+        return holds(
+            prover.check(
+                replace(step, context=fuller), Effort(MODERATE, has_point=True, is_long_shot=len(events) > _FEW_EVENTS)
+            )
+        )
 
     likely = (found for found in _candidates(events) if may_close(*found)) if may_close(events, ()) else ()
     for chosen, given in itertools.islice(likely, _MOST_PROOFS):

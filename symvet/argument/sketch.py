@@ -35,11 +35,11 @@ from symvet.results.evidence import Point, Sides
 
 FAILURES = (Undefined, Unsure, InputError, RecursionError)
 T = TypeVar("T")
-_FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 12, 20
+_FOR_AN_IDENTITY, _FOR_AN_INEQUALITY, _MOST_DRAWN = 3, 8, 10
 _MOST_SOLVED_FOR = 5
 _OPERATIONS = 8_000  # for one formula at one point
-_FOR_VARIANTS, _FOR_A_VARIANT = 12_000, 4
-_PATIENCE = 3
+_FOR_VARIANTS, _FOR_A_VARIANT = 7_000, 3
+_PATIENCE = 2
 _MOST_KNOWN = 5_000  # values that a point keeps
 _BUDGET = Budget(0, is_rough=True)  # filled for each formula
 
@@ -50,7 +50,7 @@ class _Cloud:
     def __init__(self, context: Context, covered: frozenset[Node]) -> None:
         mentions = (Relation(name, "=", name) for name in sorted(covered, key=str) if isinstance(name, Term))
         self.context, self._found = context, list[tuple[Sample, Interpreter]]()
-        self._points = Points(context, Logic("and", tuple(mentions)), None, _PATIENCE)
+        self._points = Points(context, Logic("and", tuple(mentions)), None, _PATIENCE, is_rough=True)
 
     def __iter__(self) -> Iterator[tuple[Sample, Interpreter]]:
         for at, sample in enumerate(self._points.first(_MOST_DRAWN, Budget(0))):
@@ -200,6 +200,8 @@ class Sketch:
             solved = self._solving(written, solution)
             if solved.holds(part) and (definer(written) or solved.signs(solution.value) != {0}):
                 return solved
+        if is_equation(part) and (pieces(written) or any(isinstance(node, Apply) for node in walk(written))):
+            return None  # moving one unknown at a time seldom meets it
         kept = self._keeping(written)
         return kept if next(kept.points(written), None) else None
 

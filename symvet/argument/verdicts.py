@@ -123,6 +123,8 @@ class Referee:
             outcome = self.prover.derive(step, around.lines(), outcome)
         if holds(outcome.result) or outcome.fails or stated.step is not None or pieces(around.claim):
             return outcome
+        if outcome.result is not None and outcome.result.was_cut_short:
+            return outcome
         last = self.prover.bare(step, EVERYTHING)
         return last if holds(last.result) or not outcome.premises else outcome
 

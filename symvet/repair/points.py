@@ -80,9 +80,13 @@ class Points:
     """The points for one context, made as they are asked for. `subject` names the events and sizes to cover.
 
     The assumptions hold at `known`. After `patience` attempts in a row have failed, there are no more points.
+    If it `is_rough`, only a distribution is put to the evaluator.
     """
 
-    def __init__(self, context: Context, subject: Formula, known: Point | None, patience: int = 10) -> None:
+    def __init__(
+        self, context: Context, subject: Formula, known: Point | None, patience: int = 10, is_rough: bool = False
+    ) -> None:
+        self.is_rough = is_rough
         self.context, self.subject, self.known, self.patience = context, subject, known, patience
         self._found: list[Sample] = []
         self._attempts = self._failures = 0
@@ -91,7 +95,7 @@ class Points:
         for at in range(count):
             while at == len(self._found) and self._failures < self.patience:
                 self._attempts, self._failures = self._attempts + 1, self._failures + 1
-                allowed = Budget(allowance := _FOR_AN_ATTEMPT * self.patience)
+                allowed = Budget(allowance := _FOR_AN_ATTEMPT * self.patience, self.is_rough)
                 with suppress(InputError, Undefined, Unsure, Spent):
                     if sample := self._attempt(self._attempts - 1, allowed):
                         self._found.append(sample)
@@ -116,7 +120,8 @@ class Points:
         elif not point.mend():
             return None
         values = point.normalised()
-        return Sample(sizes, values) if Evaluation(self.context, sizes, values).admissible() else None
+        is_met = self.is_rough and all(isinstance(unknown, _REAL) for unknown in wanted)
+        return Sample(sizes, values) if is_met or Evaluation(self.context, sizes, values).admissible() else None
 
 
 def _sizes(names: Sequence[Var], random: Random, seed: int) -> dict[str, int]:

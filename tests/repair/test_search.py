@@ -1,5 +1,6 @@
 import pytest
 
+from symvet.argument import referee
 from symvet.check.document import check_document
 from symvet.read.source import read_document
 from symvet.repair import paper, with_repairs
@@ -60,13 +61,20 @@ def test_one_slip_is_put_right(aligned, applied, row, assume, suggestion):
         ("(x+y)^2 &= x^2+y^2", "0 < 1"),  # not as !=, and not by rewriting a short line
         ("2x &= 2y", "0 < 1"),
         ("P(e|h) &> P(e)", "regular"),  # not as P(h|h) > P(e), nor as P(e|h) > -P(e)
-        ("P(u,v) &= P(u) P(v)", "regular"),  # an independence is missing, not a condition
         (r"\frac{1}{7} + \frac{1}{11} &= \sqrt{2}", "0 < 1"),  # not as <
     ],
 )
 def test_nothing_is_offered_that_holds_for_the_wrong_reason(aligned, row, assume):
     (result,) = aligned(row, assume=assume).results
     assert (result.verdict, result.suggestions) == ("refuted", ())
+
+
+def test_no_condition_is_offered_where_an_independence_is_missing(tmp_path):
+    path = tmp_path / "paper.tex"
+    path.write_text("% symvet: claim all\n% symvet: regular\n\\[ P(u,v) = P(u) P(v) \\]\n")
+    (result,) = referee(read_document(path), jobs=1).results
+    assert (result.verdict, result.suggestions) == ("refuted", ())
+    assert len(result.remedy.independences) == 1
 
 
 def test_an_edit_that_passes_every_point_is_not_offered_unless_it_is_proved(aligned, monkeypatch):

@@ -19,7 +19,7 @@ from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at
-from symvet.document.terms import Add, Neg, Number, Term, Use, bare
+from symvet.document.terms import Add, Neg, Number, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
@@ -68,6 +68,8 @@ class Inquest:
             return None
         if stated.is_claimed and not self.is_opaque:
             return Evidence("it is claimed outright", self.outcome.premises)
+        if self._picks_indices():
+            return None
         if not has_unknowns(self.claim):
             return None if self._may_be_absurd() else Evidence("it has no unknowns")
         with suppress(Spent):
@@ -81,6 +83,13 @@ class Inquest:
         if stated.cue == "algebra" and not (stated.unread or self._defines() or has_remedy()):
             return Evidence("its sentence calls it mere algebra", self.outcome.premises)
         return self._contradiction() if self.is_drawn and not stated.is_case else None
+
+    def _picks_indices(self) -> bool:
+        """In "the terms with j = l = 1", a relation between indices picks some of their values, and claims nothing."""
+        relation = relation_in(self.claim)
+        if relation is None or relation is self.claim or has_unknowns(relation):
+            return False
+        return self.stated.is_inline or any(isinstance(bare(side), Var) for side in (relation.left, relation.right))
 
     def _may_be_absurd(self) -> bool:
         """A proof by contradiction ends in a false relation between numbers."""

@@ -133,3 +133,12 @@ Expanding,
 
 def test_a_step_past_a_limit_does_not_end_the_paper(verdicts):
     assert verdicts(r"\[ \sum_{j=1}^{90000} \frac{1}{j + z^2} > 0 \] \[ z + z = 2 z \]")[1:] == ["proved"]
+
+
+@pytest.mark.parametrize("last", ["1", "n"])
+def test_a_relation_that_picks_values_of_indices_is_no_slip(as_marked, last):
+    as_marked(rf"""% symvet: index i, j = 0..{last}
+\[ (a + b)^2 = a^2 + 2 a b + b^2 \] %: proved
+The terms with $i = j = 1$ cancel. The term $j = 0$ is dropped, and so are those with $i + j > 1$.
+Hence $i + 1 = j$ in the rest.
+""")

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from symvet.argument import referee
 from symvet.check.document import check_document
 from symvet.document.steps import document_steps
 from symvet.document.tree import walk
@@ -34,7 +35,7 @@ def test_the_publishers_text_of_the_landes_appendix(shared, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     Path("appendix.md").write_bytes((shared / "landes2020" / "appendix.md").read_bytes())
     memory = {}
-    report = with_repairs(check_document(read_document("appendix.md", model), memory=memory), memory=memory)
+    report = referee(read_document("appendix.md", model), timeout=60, memory=memory)
     refuted = [result for result in report.results if result.verdict == "refuted"]
     assert [result.blamed.line for result in refuted] == [86, 150, 150, 150, 205, 213, 233, 233, 244]
     notes = [as_text(repair_notes(result)[0]) for result in refuted]

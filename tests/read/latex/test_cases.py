@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from symvet.check.document import check_document
+from symvet.argument import referee
 from symvet.read.latex import read_latex
 from symvet.write.findings import findings
 
@@ -19,7 +19,7 @@ def test_every_shared_case_gives_its_listed_verdicts(shared):
     assert cases
     for path in cases:
         found = defaultdict(list)
-        for result in check_document(read_latex(path), jobs=1).results:
+        for result in referee(read_latex(path), jobs=1).results:
             found[result.step.place.line].append(result.verdict)
         for number, line in enumerate(path.read_text().splitlines(), 1):
             if unwanted := re.search(r"% expect-not: (\w+)", line):
@@ -31,7 +31,7 @@ def test_every_shared_case_gives_its_listed_verdicts(shared):
 
 @pytest.fixture(scope="module")
 def landes(shared):
-    return check_document(read_latex(shared / "landes2020" / "appendix.md", MODEL), timeout=60)
+    return referee(read_latex(shared / "landes2020" / "appendix.md", MODEL), timeout=60)
 
 
 @pytest.fixture(scope="module")
@@ -78,5 +78,7 @@ def test_the_python_proofs_as_printed_agree(landes, checked_landes):
     found = {theorem.theorem.name: standing(theorem) for theorem in landes.theorems}
     # The paper states Proposition 5 in words only.
     assert (found.pop("Proposition 5"), expected["Proposition 5"]) == (("undecided", 0), ("proved", 0))
+    # What stands outside the results has no statement, and no slip.
+    assert found.pop("Text") == ("undecided", 0)
     assert len(found) == 7
     assert found == {name: expected[name] for name in found}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symvet.argument import referee
 from symvet.check.document import check_document
 from symvet.document.errors import Place
 from symvet.document.formulas import Relation
@@ -36,21 +37,21 @@ def verdicts(report):
 @pytest.mark.parametrize("as_printed", [False, True])
 def test_landes(read_back, checked_landes, as_printed):
     report = checked_landes.printed if as_printed else checked_landes.corrected
-    again = check_document(read_back(report), timeout=60)
+    again = referee(read_back(report), timeout=60)
     assert verdicts(again) == verdicts(report)
     assert [result.step.id for result in again.results] == [result.step.id for result in report.results]
 
 
 def test_every_verdict_and_any_text(read_back, faulty):
     for report in faulty:
-        assert verdicts(check_document(read_back(report), jobs=1)) == verdicts(report)
+        assert verdicts(referee(read_back(report), jobs=1)) == verdicts(report)
 
 
 def test_manuscripts(read_back, shared, tmp_path):
     (tmp_path / "ambiguous.tex").write_text("% symvet: assume b > 0 and c > 0\n\\[ a / b \\cdot c = \\frac{a c}{b} \\]")
     for path in (tmp_path / "ambiguous.tex", *sorted((shared / "latex" / "cases").iterdir())):
         report = check_document(read_latex(path), jobs=1)
-        assert verdicts(check_document(read_back(report), jobs=1)) == verdicts(report), path.name
+        assert verdicts(referee(read_back(report), jobs=1)) == verdicts(report), path.name
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -68,7 +69,7 @@ def test_random_expressions(read_back, seed):
     assert [(flattened(step.claim), step.alternatives) for step in document_steps(again)] == [
         (flattened(step.claim), ()) for step in document_steps(document)
     ]
-    pairs = zip(report.results, check_document(again, timeout=2, jobs=1).results, strict=True)
+    pairs = zip(report.results, referee(again, timeout=2, jobs=1).results, strict=True)
     decided = [(one.verdict, other.verdict) for one, other in pairs if "undecided" not in (one.verdict, other.verdict)]
     assert {one for one, _ in decided} >= {"proved", "refuted"}
     assert all(one == other for one, other in decided)

@@ -22,6 +22,7 @@ from symvet.document.structure import (
 )
 from symvet.document.terms import Element, Term, Var
 from symvet.document.tree import Node, rewrite, walk
+from symvet.read.latex.build.conventions import other_convention
 from symvet.read.latex.build.relations import Written, names_in
 from symvet.read.latex.layout import remarks, shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
@@ -212,7 +213,9 @@ class Steps:
                 mark.place if mark else right.line.place, Written(atoms, source, mark, self._link_number)
             )
             self._link_number += 1
-            step = self._link(left, joint, right, place, {**left.free, **right.free, **ranges}, context)
+            step = self._link(
+                left, joint, right, place, {**left.free, **right.free, **ranges}, context, rows[at : at + 2]
+            )
             if isinstance(step, Link):
                 lines, links = [*lines, right.line], [*links, step]
                 continue
@@ -232,6 +235,7 @@ class Steps:
         place: Place,
         ranges: dict[str, Range],
         context: Context,
+        written: Sequence[Atoms],
     ) -> Link | Claim:
         """A link of the chain, or a claim of its own if it is unread or holds for a range of indices."""
         assumed, ends = self._trust(joint), (left.line.content, right.line.content)
@@ -246,6 +250,8 @@ class Steps:
                 raise Unreadable("this joins a formula to a number", place)
             rounding: Rounding = ""
             if isinstance(ends[0], Term) and isinstance(ends[1], Term):
+                if connective in ("=", "~=") and (cause := other_convention(ends[0], ends[1], written)):
+                    raise Unreadable(cause, place)
                 connective, rounding = rounded(self._valued(ends[0]), connective, self._valued(ends[1]))
             claims = [
                 for_all(ranges.values(), cast(Formula, linked(one, connective, other, rounding)))

@@ -27,6 +27,11 @@ _SEQUEL = re.compile(
 _KEYWORDS = {"if", "only", "iff", "and", "or", "not", "implies", "for", "all", "when", "where", "with", "so", "by"}
 _KEYWORDS |= {"hence", "thus", "since", "because", "then", "therefore", "otherwise", "whenever", "provided", "else"}
 _OPEN_ENDED = re.compile(r"\b(by|since|because|as|from|using|that|and|of|to|with|is|are|fact|rule|identity|law):?$")
+_SCALE = re.compile(
+    r"\W*(in )?((cases|deaths|events) )?(per ?cent\w*|per\b(?! (the|eq|def|lem|ass))|(thousand|[mb]illion|trillion)s?"
+    r"|(basis|percentage) points|bits|degrees|seconds|minutes|hours|days|weeks|months|years)\b"
+)
+_DENIAL = re.compile(r"\W*(is |which is )?(false|wrong|not true|(does|need) not hold|fails)\W*")
 _ITEM = re.compile(r"\((\d+|[a-h]|[ivx]+|\\mathrm\{[ivx]+\})'?\)")
 _NUMBERED = re.compile(r"((\d+(\.\d+)*[a-h']?|[A-Z]\.?\d+|\\mathrm\{[A-Z]\w+\}|i{2,3}|iv)(,|$))+")
 _MARKS = (r"\square", r"\blacksquare", r"\Box", r"\checkmark", r"\triangleright")
@@ -154,6 +159,12 @@ def read_row(written: Atoms) -> Row:
         (a for a in written if a.text == r"\pmod" or re.fullmatch(r"\W*mod(ulo)?\b[\W\d]*", a.text)), None
     ):
         fault = Unreadable("congruences are not checked: leave this out with `skip`", modulus)
+    for before, atom in itertools.pairwise(clean(written)):
+        said = _said(atom) if atom.kind == "text" or (atom.upright and len(atom.text) > 3) else ""
+        if (before.kind == "digit" or before.is_sign("(")) and _SCALE.match(said):
+            fault = Unreadable(f'"{atom.text}" may scale this number: write the factor out', atom)
+        elif _DENIAL.fullmatch(said):
+            fault = Unreadable(f'"{atom.text}" may deny this formula: leave it out with `skip`', atom)
     for at, atom in enumerate(atoms):
         if _is_condition(atom):
             break

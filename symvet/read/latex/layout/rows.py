@@ -181,7 +181,7 @@ def _side_by_side(statement: Statement) -> list[Statement]:
             if atom.kind != "sign" or shapes.is_opener(atom) or shapes.is_big(atom):
                 parts.append(before)
                 start = at
-            elif atom.is_sign("-") and atoms[at - 1].is_sign("&"):
+            elif atom.is_sign("-") and not before[-1].is_sign("\\\\"):
                 statement.fault = Unreadable("this column may go on with the one before or start anew", atom)
     parts = [part for part in (*parts, atoms[start:]) if clean(part)]
     later = atoms[start:]

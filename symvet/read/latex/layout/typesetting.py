@@ -110,7 +110,9 @@ class _Row:
 
     def _sign(self, text: str, token: Token) -> None:
         last = self.atoms[-1] if self.atoms and self.atoms[-1].plain else None
-        if last and (last.text, text) in _PAIRS:
+        if last and last.text == text == r"\bot":
+            self.atoms[-1] = replace(last, text=r"\perp", end=token.end)
+        elif last and (last.text, text) in _PAIRS:
             self.atoms[-1] = replace(last, text=_PAIRS[last.text, text], end=token.end)
         elif text == "." and [atom.text for atom in self.atoms[-2:]] == [".", "."]:
             self.atoms[-2:] = [replace(self.atoms[-2], text=r"\ldots", end=token.end)]
@@ -289,6 +291,8 @@ class _Row:
                 self._add(*atomise(piece, self.depth + 1))
             elif len(pieces) == 1 and re.fullmatch(r"[\d.,;]+", words):
                 self._add(*atomise([inner for inner in piece if inner.kind == "char"]))
+            elif [t.text for t in piece if t.kind in ("macro", "char") and t.text not in symbols.SPACES] == [r"\%"]:
+                self._add(self._atom("sign", r"\%", token, written[-1].end))
             elif words:
                 padded = any(inner.spaced for inner in piece[1:]) or len(pieces) > 1
                 kind = "letter" if words.isalnum() and not padded else "text"
@@ -410,6 +414,8 @@ def _composed(tokens: Sequence[Token]) -> list[Token]:
                 found += (token._replace(kind="macro", text=_MARKS[letters[1]]), token._replace(text=letters[0]))
             elif len(letters) == 3 and letters[1] == "⁄":
                 found += (token._replace(kind="macro", text=r"\frac"), *(token._replace(text=n) for n in letters[::2]))
+            elif unicodedata.name(text, "").startswith("MATHEMATICAL BOLD") and "SCRIPT" not in unicodedata.name(text):
+                found += (token._replace(kind="macro", text=r"\mathbf"), token._replace(text=letters))
             else:
                 italic = unicodedata.name(text, "").startswith(("MATHEMATICAL ITALIC", "PLANCK", "FULLWIDTH"))
                 found.append(token._replace(text=letters if italic else "P" if text == "ℙ" else text))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
-from symvet.read.latex.names import descriptions
+from symvet.read.latex.names import descriptions, equated
 from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
@@ -17,11 +18,17 @@ from symvet.read.latex.source import symbols
 
 _ARITHMETIC = ("+", "-", r"\pm", r"\mp", *symbols.JOINTS)
 _RANGE_END = re.compile(r"\.\.[^,]*|\\(?:sum|prod)[^^]*\^\S*|dots[^$]*|\[[^\]]*\]")
+_ENTRIES = re.compile(r"[(\[]\\?[a-zA-Z]+_\{i,? ?j\}[)\]](_|[.,]?$)")
+_RECTANGULAR = re.compile(r"z=[a-z]\+(i[a-z]|[a-z]i)[.,]?")
+_SHIFTED = re.compile(r"\(?(\\ell|[a-z]) ?([+-]1)?\)?")
 _SETS: tuple[tuple[str, Trait], ...] = (
-    (r"\\math(bb|bf|cal)\{[RCF]\}\^\{.*\\times.*\}|\\mathbb\{S\}.*\^.*", "matrix"),
+    (r".*\^\{.*\\times.*\}|\\mathbb\{S\}.*\^.*|\\mathcal\{[LB]\}\(.*", "matrix"),
     (r"(\\math[a-z]+\{)?(M|Mat|GL|SL|S?O|S?U|Sym|End)\}?(_.*|\(.*)", "matrix"),
     (r"\\math(bb|bf)\{C\}.*", "complex"),
-    (r"(\\math(bb|bf|cal)\{[RZN]\}|\\Re)(_\{[^{}]*\})?\^\{(?![+*-]+\}|1\}).*|[\[(\\].*[\])}]\^\{[a-zA-Z]\}", "vector"),
+    (
+        r"(\\math(bb|bf|cal)\{[RZN]\}|\\Re|R|\\mathrm\{R\})(_\{[^{}]*\})?\^\{(?![+*-]+\}|1\}).*|[\[(\\].*[\])}]\^\{[a-zA-Z]\}",
+        "vector",
+    ),
     (r"\\\{0,1\\\}|\\\{1,0\\\}", "binary"),
     (r"\\math(bb|bf)\{[RQ]\}.*|[\[(].*,.*[\])]", "number"),
     (r"\\mathbb\{N\}(_\{(\+|>0|1|\\ge 1)\}|\^\{[+*]\})?|\\mathbb\{Z\}(_\{(>0|\\ge 1)\}|\^\{\+\})", "size"),
@@ -55,10 +62,14 @@ def gather(root: Scope, survey: Survey) -> Survey:
         regions.enter(region, shown.source, shown.start)
         if stating and not shown.is_display:
             region.fresh |= {run_head(run) for run in descriptions.subjects(shown.atoms, every_side=True)}
+        uses = _Uses(region, survey, _has_numbers_put_in(shown.atoms), stating)
         for statement in shown.statements:
             for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
-                _Uses(region, survey, shown.is_display).formula(atoms)
+                uses.formula(atoms)
     descriptions.note([(shown, region) for shown, region, _ in placed], root)
+    for shown, region, _ in placed:
+        for statement in shown.statements:
+            equated.note(clean(tuple(statement.atoms)), region)
     _note_directives([i for i in root.walk() if isinstance(i, Directive) and not ON_LINES.fullmatch(i.text)], survey)
     paper = regions.paper
     regions.operands = {name for region in regions.all for name, trait in region.found if trait == "operand"}
@@ -86,9 +97,24 @@ def _note_directives(directives: list[Directive], survey: Survey) -> None:
         paper.note("p", "event", "a directive speaks of events", pattern_of("p")[0])
 
 
+def _has_numbers_put_in(atoms: Atoms) -> bool:
+    """Whether a superscript shows that exponents were given values: it is like `2-1`, or is 0 or 1 on `(1 - p)`."""
+    if any(
+        atom.sup and not shapes.is_big(atom) and re.fullmatch(r"\d+[+-]\d+", key(atom.sup)) for atom in nested(atoms)
+    ):
+        return True
+    closed = ((atoms[start + 1 : end], atoms[end]) for start, end in shapes.partners(atoms).items())
+    return any(
+        key(inside[:2]) == "1-" and closer.sub is None and key(closer.sup or ()) in ("0", "1")
+        for inside, closer in closed
+    )
+
+
 class _Uses:
-    def __init__(self, region: Region, survey: Survey, is_display: bool) -> None:
-        self.region, self.survey, self.is_display = region, survey, is_display
+    """`has_values` says that the 0 and 1 above a name are exponents."""
+
+    def __init__(self, region: Region, survey: Survey, has_values: bool, is_stating: bool) -> None:
+        self.region, self.survey, self.has_values, self.is_stating = region, survey, has_values, is_stating
 
     def _note(self, run: Atoms, trait: Trait, why: str) -> None:
         names = spellings(run)
@@ -120,6 +146,10 @@ class _Uses:
 
     def _related(self, left: Atoms, sign: Atom, right: Atoms, following: Atoms) -> None:
         trait: Trait | None = None
+        if sign.is_sign("=", ":="):
+            self._equation(left, right)
+        elif sign.is_sign("<", ">", r"\le", r"\ge") and key(right[:1]) == "0" and len(left) == 1 and left[0].primes:
+            self._note((shapes.unprimed(left[0]),), "function", f"{left[0].key} is given a sign")
         if sign.text == r"\in":
             written = key(shapes.split(right, ",")[0])
             trait = next((trait for form, trait in _SETS if re.fullmatch(form, written)), None)
@@ -128,12 +158,24 @@ class _Uses:
         elif sign.text == ":" and following and following[0].is_sign(r"\to", r"\mapsto"):
             trait = "function"
         elif (sign.text in (r"\succ", r"\succeq") and key(right) == "0") or (
-            sign.text == "=" and any(atom.text == r"\matrix" for atom in right[:2])
+            sign.text == "=" and (any(atom.text == r"\matrix" for atom in right[:2]) or _ENTRIES.match(key(right)))
         ):
             trait = "matrix"
         for run in descriptions.subjects(left) if trait else ():
             assert trait
             self._note(run, trait, f"{sign.text} {key(right)[:30]}")
+            if trait == "function":
+                self._note(run, "called", "")
+
+    def _equation(self, left: Atoms, right: Atoms) -> None:
+        if _RECTANGULAR.fullmatch(f"{key(left)}={key(right)}"):
+            self._note(left, "complex", "it has a real and an imaginary part")
+        if len(left) == 4 and left[0].key == "P" and shapes.is_bracketed(left[1:]) and right[1:]:
+            is_measured = any(atom.text in symbols.PROBABILITIES for atom in nested(right))
+            if not is_measured and any(atom.head == left[2].key for atom in _computed_with(right)):
+                self.region.note("P", "no measure", "its argument is a number", left[0])
+        for atom in _iterates(left, right):
+            self.region.note(atom.stem, "label", f"{left[0].key} is an iterate", atom)
 
     def _sizes(self, limit: Atoms) -> None:
         if not any(atom.is_sign("|", "(", "/") or atom.parts for atom in limit):
@@ -169,6 +211,8 @@ class _Uses:
                 self._compound(atom)
             if word in symbols.MATRIX_OPERATORS or atom.text == r"\matrix" or is_transpose(last.sup or ()):
                 self.region.note(SCOPE, "matrix", f"{last.key[:30]} stands here", last)
+            if _shows_matrices(atoms, at):
+                self.region.note(SCOPE, "matrix", f"{key(atoms[at : at + 4])[:30]} stands here", atom)
             is_turned = atom.primes or (key(atom.sup or ()) == "T" and "T" not in self.survey.letters)
             if shapes.is_closer(atom) and is_turned and any(map(shapes.starts_operand, atoms[end : end + 1])):
                 self.region.note(SCOPE, "matrix", "a bracket is transposed here", atom)
@@ -197,7 +241,7 @@ class _Uses:
             self.region.note("e", "constant", "it is raised to a power", base)
             if any(atom.key == "i" for atom in script) and len(script) > 1:
                 self.region.note("i", "constant", "it stands in an exponent of e", base)
-        elif shapes.is_symbol(base) and key(script) in ("0", "1"):
+        elif shapes.is_symbol(base) and key(script) in ("0", "1") and not self.has_values:
             self.region.note(base.stem, "label", f"{base.key} stands here", base)
         elif base.key == "i^{2}":
             self.region.note("i", "constant", "it is squared", base)
@@ -218,6 +262,10 @@ class _Uses:
         if inside is not None:
             if _are_arguments(inside) and last.sup is None:
                 self._note(run, "function", f"it is applied to {key(inside)[:20]}")
+                if inside[0].text.startswith(r"\mathbf"):
+                    self._note(run, "of a vector", "")
+                if not self.is_stating:
+                    self._note(run, "applied", "")
                 if last.primes:
                     self._note((*run[:-1], shapes.unprimed(last)), "function", f"{last.key} is applied")
             return
@@ -260,6 +308,50 @@ class _Uses:
                 if shapes.is_lone_name(part):
                     regions.events.add(run_head(part))
                     self.region.note(run_head(part), "event", f"it stands alone in {word}(..)", part[0])
+
+
+def _computed_with(atoms: Atoms) -> Iterator[Atom]:
+    """The atoms of a term, but for those in subscripts and in the brackets that follow a name."""
+    pairs, at = shapes.partners(atoms), 0
+    while at < len(atoms):
+        atom = atoms[at]
+        yield atom
+        for part in (*(() if shapes.is_symbol(atom) else atom.parts), atom.sup or ()):
+            yield from _computed_with(part)
+        at = (pairs.get(at + 1, at) if shapes.is_symbol(atom) and atom.text not in symbols.FUNCTIONS else at) + 1
+
+
+def _iterates(left: Atoms, right: Atoms) -> list[Atom]:
+    """The names that are counted by a superscript in an update such as `x^{k+1} = x^k - s g^k`.
+
+    A law of powers would have the bare x too.
+    """
+    counted = _SHIFTED.fullmatch(key(left[0].sup or ())) if len(left) == 1 and shapes.is_symbol(left[0]) else None
+    letters = [atom for atom in nested(right) if shapes.is_symbol(atom)]
+    if not counted or left[0].text == "e" or any(atom.key == left[0].head for atom in letters):
+        return []
+    found = [atom for atom in letters if (own := _SHIFTED.fullmatch(key(atom.sup or ()))) and own[1] == counted[1]]
+    is_shifted = any(key(atom.sup or ()) != counted[0] and (counted[2] or key(atom.sup or ())[1:]) for atom in found)
+    return (
+        [left[0], *found]
+        if is_shifted and any(atom.stem == left[0].stem or counted[2] is None for atom in found)
+        else []
+    )
+
+
+def _shows_matrices(atoms: Atoms, at: int) -> bool:
+    """Whether `(I - A`, `A^{-1} B`, `A^\\dagger B`, `A_{m \\times n}` or a Kronecker product stands at `at`."""
+    atom, following = atoms[at], atoms[at + 1 : at + 5]
+    if atom.is_sign(r"\otimes") or (shapes.is_symbol(atom) and any(a.is_sign(r"\times") for a in atom.sub or ())):
+        return True
+    if atom.is_sign("(") and following[2:] and following[0].text == "I" and following[1].is_sign("-"):
+        return key(following[0].sub or ()) != "t" and any(map(_is_capital, following[2:]))
+    is_inverted = key(atom.sup or ()).strip() in ("-1", r"\dagger") and _is_capital(atom) and atom.text not in "NT"
+    return is_inverted and any(map(_is_capital, following[:1]))
+
+
+def _is_capital(atom: Atom) -> bool:
+    return atom.kind == "letter" and bool(re.fullmatch(r"[A-Z]|\\[A-Z][a-z]+", atom.text))
 
 
 def _is_turned(atom: Atom) -> bool:

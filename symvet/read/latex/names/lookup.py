@@ -158,6 +158,7 @@ class NameReader(ABC):
             return self._undeclared(atoms, bound)
         meaning, arguments = match.meaning, match.arguments
         if isinstance(meaning, Defined):
+            self._refuse_complex(atoms)
             return self._use(meaning, arguments, atoms, bound)
         if is_family(meaning):
             assert isinstance(meaning, Element)
@@ -178,13 +179,21 @@ class NameReader(ABC):
             shape = "matrix"  # it may be a transpose
         return self.shaped(term, shape)
 
-    def _undeclared(self, atoms: Atoms, bound: Bound) -> Term:
+    def _refuse_complex(self, atoms: Atoms) -> None:
         last, spelling = atoms[-1], key(atoms)
         if self.region.is_complex(atoms) or (spelling == "i" and self._is_imaginary(last)):
             cause = f"{spelling} may be a complex number, and only real ones are checked: if it is real, say `real`"
             raise Unreadable(cause, last)
+
+    def _undeclared(self, atoms: Atoms, bound: Bound) -> Term:
+        last, spelling = atoms[-1], key(atoms)
+        self._refuse_complex(atoms)
         if spelling in ("e", r"\pi") and (constant := self._constant(last)) is not None:
             return constant
+        if (spelling, "changing") in self.region.paper.found:
+            return Opaque(spelling, tuple(bound.values()), next(self.paper.serials))
+        if spelling == "i" and not (self._whole("i") or self.region.anywhere("i", "own") or "i" in self.survey.indices):
+            return Opaque(spelling)  # it may be the imaginary unit
         varies = any(self._is_bound(atom, bound) for atom in nested((*(last.sub or ()), *(last.sup or ()))))
         if last.sub and last.sup is None and (varies or last.stem in self.survey.families):
             if (member := self._element(atoms, bound, varies)) is not None:
@@ -199,14 +208,15 @@ class NameReader(ABC):
         return self._sorted(self._unknown(atoms), atoms)
 
     def _is_bound(self, atom: Atom, bound: Bound) -> bool:
-        return atom.head in bound or atom.head in self.names.ranges
+        return any(name in bound or name in self.names.ranges for name in (atom.head, *letters_in(atom)))
 
     @abstractmethod
     def _written(self, atoms: Atoms, bound: Bound, everything: bool = False) -> Term:
         """A name as an opaque piece, which depends on the indices in it, or on `everything` that is bound."""
 
     def _is_imaginary(self, letter: Atom) -> bool:
-        return (letter.upright or self.region.near("i", "constant")) and not self.region.whole("i")
+        is_constant = self.region.near("i", "constant") and not self.region.shows("i", "fraction")
+        return (letter.upright or is_constant) and not self.region.whole("i")
 
     def _constant(self, letter: Atom) -> Term | None:
         """Euler's number or pi, unless the letter is the paper's own. If it may be either, it is opaque."""
@@ -382,6 +392,13 @@ class NameReader(ABC):
             elif name in outside and atoms[0].head in self.survey.written - self.survey.indices:
                 found[name] = self._unknown(atoms)
         return found
+
+
+def letters_in(atom: Atom) -> list[str]:
+    """The letters that words may use as indices, as in `\\text{voter i}` and `\\mathrm{it}`."""
+    if atom.kind not in ("text", "letter") or len(atom.text) < 2 or atom.text[0] == "\\":
+        return []
+    return [letter for word in re.findall(r"\b(?:[b-z]|[ijkt]{2,3})\b", atom.text) for letter in word]
 
 
 def parameter_spellings(defined: Defined) -> dict[str, Var]:

@@ -24,16 +24,24 @@ ARRAYS = ("column", "row", "matrix")
 Trait: TypeAlias = Literal[
     "number", "size", "whole number", "binary", "event", "function", "random variable", "vector", "matrix", "complex",
     "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure", "set",
+    "named", "no measure", "fraction", "changing", "dependent", "described", "applied", "called", "of a vector",
 ]  # fmt: skip
 """A sort, or something that a use shows.
 
 scalar use    it stands where only a number can, as in a denominator
 operand       it is added or multiplied, and is a `last factor` if nothing follows that it could act on
 label         its superscripts are labels
-own           it is a name of the paper's own, though it is e, pi or i; otherwise it may be the `constant`
+own           it is a name of the paper's own, though it is e, pi, i or log; otherwise it may be the `constant`
 free          no sum binds it somewhere
 set           it is no number, and its bars count its members
 measure       P stands for probability somewhere
+named         the words explain this letter of probability by itself, or call it what is `no measure`, such as a price
+fraction      the words call it a rate or a share, so it is no size
+changing      it is another constant at each place
+described     the words speak of it, and so may restrict it
+applied       it is a function here, and not only in a theorem's statement
+called        the words or a directive call it a function, which is `of a vector` if it is applied to a bold letter
+dependent     the words say that it depends on another name
 """
 WIDE: tuple[Trait, ...] = (
     "function",
@@ -46,6 +54,11 @@ WIDE: tuple[Trait, ...] = (
     "free",
     "binary",
     "set",
+    "named",
+    "changing",
+    "dependent",
+    "called",
+    "of a vector",
 )
 SCOPE = ""
 """The name under which is kept what a scope shows of all its names: that it has matrices, say."""
@@ -106,6 +119,10 @@ class Region:
         """Whether this theorem or its section shows one of `traits`."""
         return any(region._has(name, trait) for region in self._near() for trait in traits)
 
+    def shows(self, name: str, *traits: Trait) -> bool:
+        """As `near`, but no reading rests on the answer."""
+        return any((name, trait) in region.found for region in self._near() for trait in traits)
+
     def anywhere(self, name: str, *traits: Trait) -> bool:
         return self.near(name, *traits) or any(self.paper._has(name, trait) for trait in traits)
 
@@ -118,6 +135,8 @@ class Region:
     def whole(self, name: str) -> Trait | None:
         """Whether `name` is a size or another whole number here."""
         for region in (*self._near(), self.paper):
+            if (name, "fraction") in region.found:
+                break
             for trait in ("size", "whole number"):
                 if region._has(name, trait):
                     return trait
@@ -130,6 +149,14 @@ class Region:
         if any(self.near(name, "function") for name in names):
             return True
         return not self.near(names[0], "number", "size") and any(self.anywhere(name, "function") for name in names)
+
+    def is_factor_here(self, run: Atoms) -> bool:
+        """Whether this proof computes with a name that only some formula outside it applies."""
+        names, is_theorem = spellings(run, with_stem=True), self.outer is not None and self.outer.outer is not None
+        if not self.paper.shows(names[0], "of a vector") and any(self.paper.shows(name, "called") for name in names):
+            return False
+        is_applied = any((name, "applied") in self.found for name in names)
+        return is_theorem and not is_applied and self._has(names[0], "operand")
 
     def is_complex(self, run: Atoms) -> bool:
         names = spellings(run, with_stem=True)
@@ -157,7 +184,7 @@ class Region:
         font, _, letter = nucleus.text.rstrip("}").rpartition("{")
         is_capital = len(run) == 1 and bool(re.fullmatch(r"[A-Z]|\\[A-Z][a-z]+", letter))
         is_entry = len(last.sub or ()) > 1 and all(a.key in "ijkl,123" for a in last.sub or ())
-        if font in (r"\mathbf", r"\mathfrak") or last.text == r"\vec":
+        if font in (r"\mathbf", r"\mathfrak") or last.text == r"\vec" or (font == r"\mathsf" and is_capital):
             self.note(names[0], "matrix" if is_capital else "vector", "its font", last)
             return self._array(names) or "matrix"
         if is_entry or self.near(names[0], "scalar use"):
@@ -209,7 +236,8 @@ class Regions:
 
     def declare(self, name: str, trait: Trait, at: Atom) -> None:
         for region in (self.paper, *self.all):
-            region.found[name, trait] = Evidence("a directive", at)
+            for own in (trait, "called", "applied") if trait == "function" else (trait,):
+                region.found[name, own] = Evidence("a directive", at)
 
     def relied_on(self) -> Iterator[Sorted]:
         """The sort of each name that was read, region by region, with the evidence that settled it."""

@@ -21,6 +21,7 @@ from symvet.read.latex.source.tokens import HIDDEN, PARAGRAPH, Token, first_faul
 DEEPEST = 64
 _SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 _CITING = (r"\cite", r"\citep", r"\citet", r"\index")
+_NOT_SAID = (r"\sout", r"\xout", r"\deleted", r"\DIFdel", r"\todo")
 _PROOF_HEADING = re.compile(r"\b(?:[Pp]roof of|(?:to|now) prove)\b(?P<target>(?:[^.]|\.\d)*)\.?\s*$")
 _KINDS: list[tuple[Kind, frozenset[str]]] = [
     ("proof", frozenset({"proof", "pf", "ieeeproof"})),
@@ -152,6 +153,9 @@ class Outline:
         elif name in numbering.REFERRING:
             stream.take("*")
             self._cites += (label.strip() for label in spelt(stream.content()).split(","))
+        elif name in _NOT_SAID:
+            stream.optional()
+            stream.argument()
         elif name in _CITING:
             stream.argument()
         elif name == r"\item":
@@ -227,8 +231,8 @@ class Outline:
         self._open[-1].items.append(scope)
         self._open.append(scope)
         if scope.kind != "block" and (scope.name or scope.environment or scope.proves or scope is self._marked):
-            self._spoken()
-            self._cites = []
+            is_kept, prose = self._latest is not None, self._spoken()
+            scope.lead, self._cites = "" if is_kept else prose, []
 
     def _close(self, scope: Scope) -> None:
         """Notes the words that end a theorem's statement, at its end or at a proof within it."""

@@ -94,7 +94,10 @@ class Directive:
 
 @dataclass(eq=False)
 class Scope:
-    """`target` is what a proof says that it proves, and `proves` that theorem. `closing` is the last prose in it."""
+    """`target` is what a proof says that it proves, and `proves` that theorem.
+
+    `closing` is the last prose in it, and `lead` the prose before it that follows no formula.
+    """
 
     kind: Kind
     name: str
@@ -105,6 +108,7 @@ class Scope:
     target: str = ""
     proves: Scope | None = None
     closing: str = ""
+    lead: str = ""
     section: str = ""
 
     def walk(self) -> Iterator[Item]:

@@ -11,6 +11,7 @@ from symvet.document.terms import Number, Term, Var
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.declared import unraised
+from symvet.read.latex.names.lookup import letters_in
 from symvet.read.latex.names.sorts import spellings
 from symvet.read.latex.names.usage import run_head
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse
@@ -144,7 +145,7 @@ class EventReader:
             return meaning
         atoms = (*word.atoms[:-1], unraised(word.atoms[-1]))
         name, latex = reader.register.spelt(atoms)
-        if any(reader.varying(atom, self.bound) is not None for atom in nested(atoms)):
+        if any(reader.varying(a, self.bound) is not None or self.bound.keys() & letters_in(a) for a in nested(atoms)):
             raise Unreadable(f"{key(atoms)} is one of a family of events: declare it with `items`", first)
         if reader.names.network:
             raise Unreadable(reader.names.network.unknown(name), first)

@@ -6,21 +6,29 @@ import re
 from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.source import symbols
 
 _VAGUE = re.compile(
     r"const(ant)?s?\.?|cst\.?|h\.? ?o\.? ?t\.?|.*\bterms?\b.*|.*\bconst(ant)?s?\b.*|etc\.?|small|negligible"
 )
+_DISTRIBUTION = re.compile(r"(N|\\mathcal\{N\})\(0,")
 _BETWEEN_TERMS = ("+", "-", r"\pm", r"\mp")
 
 
 def is_vague(atoms: Atoms, at: int) -> bool:
-    """Whether what stands at `at` is another quantity at each place, as O(n) and "const." are."""
+    """Whether what stands at `at` is another quantity at each place, as O(n), "const." and a draw N(0, 1) are."""
     atom = atoms[at]
     if atom.kind in ("letter", "text") and len(atom.text) > 2 and _VAGUE.fullmatch(atom.text.lower()):
         return True
     if atom.kind == "doubt" or "".join(letter.text for letter in atoms[at : at + 5]) == "const":
+        return True
+    is_normal = atom.text in ("N", r"\mathcal{N}")
+    if (
+        is_normal
+        and _DISTRIBUTION.match(key(atoms[at : at + 4]))
+        and not any(a.is_sign("|", ";") for a in atoms[at : at + 8])
+    ):
         return True
     nucleus = atom.parts[0][0] if atom.text == r"\tilde" and atom.parts[0] else atom
     return nucleus.text in symbols.ORDERS and any(map(shapes.is_opener, atoms[at + 1 : at + 2]))

@@ -5,6 +5,7 @@ Letters that touch are a product if each is a known symbol, and one name if few 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from symvet.read.latex.parse.grammar import Word
 from symvet.read.latex.source import symbols
 
 _PREFIXES = frozenset((r"\|", *symbols.FENCES, *symbols.INTEGRALS, *symbols.OPERATORS))
+_FUNCTION_LETTERS = (*"fghuvFGHUV", r"\Phi", r"\phi", r"\varphi", r"\psi", r"\Gamma", r"\sigma")
 
 
 def name_end(
@@ -126,7 +128,8 @@ class Letters:
             return self._closed(at, self.pairs[end] + 1) if is_bare else self._operator(at, start)
         if opens or end == len(atoms) or not (shapes.starts_operand(atoms[end]) or atoms[end].text in _PREFIXES):
             return self._applied(at, end) if opens and word in symbols.OPERATORS else 0
-        may_act = first.text in symbols.OPERATOR_LETTERS and first.head not in self.bound
+        nucleus = first.parts[0][0] if first.parts and shapes.is_symbol(first) else first
+        may_act = nucleus.text in (*symbols.OPERATOR_LETTERS, r"\mathbb{E}") and first.head not in self.bound
         if may_act and (first.upright or not self._is_number(atoms[at : at + 1])):
             change = first.text == r"\Delta" and shapes.is_symbol(atoms[at + 1])
             return self._differential(at) if change else self._operator(at, at + 1)
@@ -171,7 +174,10 @@ class Letters:
         if (is_within and len(signs) > 1) or self.region.whole(name):
             return True
         if self.region.is_function(run):
-            return False
+            is_complement = signs[0].kind == "digit" and key(tuple(signs[1:2])) in ("+", "-")
+            return is_complement and run[-1].text not in _FUNCTION_LETTERS and self.region.is_factor_here(run)
+        if not declared and re.fullmatch(r"t[+-]\d", key(tuple(signs))) and not self.region.near(name, "number"):
+            return False  # its value at another time
         if run[-1].text in symbols.OPERATOR_LETTERS or run[-1].text == "d":
             return bool(declared) or self._is_number(run)
         is_known = any(self.region.is_number(name) for name in spellings(run)) or self.region.is_array(run)
@@ -196,6 +202,9 @@ class Letters:
     def _measure(self, word: str, last: Atom, inside: Atoms) -> str:
         """How the measure is printed, if it is the paper's one probability of events. P' beside P is another."""
         paper = self.region.paper
+        named = sorted(other for other in symbols.PROBABILITIES if (other, "named") in paper.found)
+        if self.region.shows(word, "no measure") or word in named[1:]:
+            return ""
         if word == "p":
             declared = any(self.names.events.match(inside, at) for at in range(len(inside)))
             if paper.near("P", "measure") or not (declared or paper.near("p", "event")):

@@ -12,8 +12,9 @@ from symvet.document.spans import is_whole
 from symvet.document.terms import Add, Element, Number, Opaque, Term, Var
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.lookup import Bound
+from symvet.read.latex.names.sorts import Region
 from symvet.read.latex.parse.extents import Extents, binds, is_differential
 from symvet.read.latex.parse.pieces import Form, PieceReader
 from symvet.read.latex.source import symbols
@@ -30,7 +31,7 @@ def integral(reader: PieceReader, atoms: Atoms, bound: Bound) -> Term:
         raise Unreadable("this integral has no one variable", sign)
     if Extents(atoms).integral(0, False) != len(atoms):
         raise Unreadable("this is more than one integral", sign)
-    index = _index(reader, letter, inside, bound)
+    index = _index(reader, sign, letter, inside, bound)
     low, high = (Number(key(end)) if end and key(end).isdecimal() else None for end in (sign.sub, sign.sup))
     is_endless = key(sign.sup or ()) in (r"\infty", r"+\infty")
     ends = (low, high) if low and high and low.value < high.value else (low,) if low and is_endless else ()
@@ -47,7 +48,7 @@ def open_sum(reader: PieceReader, sign: Atom, inside: Atoms, bound: Bound, read:
     if sign.text != r"\sum" or not below or binds(sign) - set(bound) != {below[0].head}:
         raise Unreadable("this sum has no one variable", sign)
     letter = below[0]
-    index = _index(reader, letter, inside, bound)
+    index = _index(reader, sign, letter, inside, bound)
     counts = len(below) > 2 and below[1].is_sign("=") and sign.sup is not None
     if not counts or not is_whole(first := reader.term(below[2:], bound)):
         operator = _sign(reader, sign, {**bound, letter.head: index} if below[1:] else bound, letter)
@@ -59,18 +60,29 @@ def open_sum(reader: PieceReader, sign: Atom, inside: Atoms, bound: Bound, read:
     return _checked(Measured(_sign(reader, sign, inner, letter), index, read(inner), first, count), sign)
 
 
-def _index(reader: PieceReader, letter: Atom, inside: Atoms, bound: Bound) -> Var:
+def _index(reader: PieceReader, sign: Atom, letter: Atom, inside: Atoms, bound: Bound) -> Var:
     """The variable must be a plain letter, and no function of it may stand without its argument."""
     if not shapes.is_symbol(letter) or letter.sub or letter.head in bound or letter.head in reader.names.ranges:
         raise Unreadable("this variable is not a plain letter of its own", letter)
-    if bare := next(
-        (atom for atom in _unapplied(inside) if atom.head != letter.head and reader.region.is_function((atom,))), None
-    ):
-        raise Unreadable("this may depend on the variable", bare)
+    varying = [atom for atom in _unapplied(inside) if atom.head != letter.head and _may_vary(atom, reader.region)]
+    varying += (atom for atom in nested(inside) if sign.sup is None and _is_component(atom, letter))
+    if varying:
+        raise Unreadable("this may depend on the variable", varying[0])
     name, latex = reader.register.spelt((letter,))
     return Var(
         reader.register.name(name.rstrip("'") + "_bound", (letter.head, "index")), "index", latex=latex or natural(name)
     )
+
+
+def _may_vary(atom: Atom, region: Region) -> bool:
+    is_derivative = atom.text in (r"\dot", r"\ddot") or (atom.primes > 0 and atom.text in "fghuvFG")
+    return is_derivative or region.is_function((atom,)) or region.anywhere(atom.head, "dependent")
+
+
+def _is_component(atom: Atom, variable: Atom) -> bool:
+    """With no two limits, the variable x may be a list of which x_j is a part. By custom x_0 is a fixed point."""
+    is_same = variable.text in (atom.text, rf"\mathbf{{{atom.text}}}")
+    return is_same and atom.sub is not None and key(atom.sub) != "0"
 
 
 def _unapplied(atoms: Atoms) -> Iterator[Atom]:

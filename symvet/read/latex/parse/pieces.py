@@ -16,7 +16,7 @@ from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, nested
 from symvet.read.latex.names.declared import Measure, unraised
-from symvet.read.latex.names.lookup import Bound, NameReader
+from symvet.read.latex.names.lookup import Bound, NameReader, letters_in
 from symvet.read.latex.names.sorts import ARRAYS, Shape
 from symvet.read.latex.parse.extents import bound_within, is_vague
 from symvet.read.latex.source import symbols
@@ -58,6 +58,7 @@ class Form:
                 raise Unreadable(atom.text, atom)
             self.is_vague |= is_vague(atoms, at)
             text += self._atom(atom)
+            self.hidden |= {self.bound[letter]: None for letter in letters_in(atom) if letter in self.bound}
             text += " " * bool(re.search(r"\\[A-Za-z]+$|#\d$", text[-20:]))
             if with_names and atom.head not in self.own:
                 self.hidden |= dict.fromkeys(self.reader.named_at(atoms, at, self.bound))

@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from symvet.document.formulas import Formula, Relation
 from symvet.document.spans import is_whole
-from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Neg, Number, Term, Use, Var
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Mul, Neg, Number, Opaque, Term, Use, Var
 from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
@@ -216,6 +216,8 @@ class TermReader(ArrayReader):
         is_fixed = (name.match and isinstance(name.match.meaning, Term)) or key(name.atoms) in bound
         if not is_fixed and self.region.anywhere(name.atoms[-1].stem, "label") and not script[0].is_sign("-"):
             return True
+        if any(atom.text in (r"\underline", r"\bar") and key(atom.parts[0]).isdecimal() for atom in script):
+            return True  # a falling or a rising power
         return shapes.is_lone_name(script) and not all(self._is_known(letter, bound) for letter in script)
 
     def _primary(self, part: Part, bound: Bound) -> Term:
@@ -309,6 +311,8 @@ class TermReader(ArrayReader):
         term = self.called(name, arguments)
         if letters.sub:
             term = Div(term, Apply("log", (self.term(letters.sub, bound),)))
+        elif letters.text == "log" and ("log", "own") in self.region.paper.found:
+            term = Mul((term, Opaque(r"\log e")))  # which is so to any base
         for exponent in (letters.sup, power and power.inner):
             if exponent:
                 term = self.raised(self.placed(term, word.atoms[0], last), self.term(exponent, bound))

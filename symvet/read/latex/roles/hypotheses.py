@@ -299,7 +299,8 @@ class Hypotheses:
         for item in items:
             if isinstance(item, Directive):
                 self.resting[item] = shared
-        provisos = [Hypothesis(unread=words) for words in unread_words(formulas, theorem, self._is_whole)]
+        unread = unread_words(formulas, theorem, self._is_whole, self.paper.survey.regions)
+        provisos = [Hypothesis(unread=words) for words in unread]
         self._provisos |= dict.fromkeys(items, provisos)
         self.for_proof[theorem] = [*provisos, *(self.stated[shown] for shown in shared)]
         self.for_proof[theorem] += (Hypothesis(unread=_quoted(shown)) for shown in formulas if shown in self.confined)

@@ -56,6 +56,8 @@ _COMPARISONS = (
     Property(rf"strictly between {_N} and {_N}", r"\in (#1, #2)"),
     Property(rf"between {_N} and {_N},? inclusive", r"\in [#1, #2]"),
     Property(rf"between {_N} and {_N}", r"\in [#1, #2]", is_exact=False),
+    Property(rf"in (?:the (?:open |closed )?interval )?({TERM})", r"\in #1", is_exact=False),
+    Property(rf"independent of ({TERM})", r"\perp #1", is_exact=False),
     Property("in the open unit interval", r"\in (0, 1)"),
     Property("in the (?:closed )?unit interval", r"\in [0, 1]"),
 )
@@ -69,7 +71,8 @@ _PROPERTIES = {found: re.compile(found.words) for found in (*_ADJECTIVES, *_COMP
 
 _SUBJECTS = re.compile(rf"{TERM}(?:(?:, and|,| and) {TERM})*")
 _VERB = re.compile(
-    r" (?:(?:both|all|each) )?(?:(?P<verb>is|are|be|lies?)(?: assumed to be)? (?:(?:both|all|each|an?|two|three) )?"
+    r" (?:(?:both|all|each) )?(?:(?P<verb>is|are|be|lies?|(?:denotes?|stands? for)(?= (?:an? |the )?probab))"
+    r"(?: assumed to be)? (?:(?:both|all|each|an?|two|three) )?"
     r"(?:the (?=probability (?:of|that) ))?(?:(?:real )?(?:numbers?|reals?) (?!and))?|(?=exceed|equals|do))"
 )
 _FURTHER = re.compile(r"(?:,? (?:and|but) |, )")

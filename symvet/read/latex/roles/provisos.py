@@ -6,15 +6,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
+from symvet.read.latex.layout.atoms import nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
+from symvet.read.latex.names.descriptions import subjects
+from symvet.read.latex.names.sorts import SCOPE, Regions
+from symvet.read.latex.names.usage import run_head
 from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.roles.phrases import RANGE, RELATION, TERM, Text
+from symvet.read.latex.source import symbols
 
 _HARMLESS = re.compile(
     r"\bi\.e\."
     r"|\(?\b(?:[ivx]+|[a-h])\)|^ ?\(?\d\)|\b(?:if,? and only if|just in case|as long as|such that|one has"
     r"|it is the case"
-    r"|in (?:particular|general|addition)|it (?:\w+ )?(?:holds|follows|must be|is true)|(?:precisely|exactly) when"
+    r"|in (?:particular|addition)|it (?:\w+ )?(?:holds|follows|must be|is true)|(?:precisely|exactly) when"
     r"|the following(?: (?:in)?equalit(?:y|ies)| identit(?:y|ies)| equations?| relations?)?(?: holds?| is true)?"
     r"|probability (?:function|distribution|measure)s?(?= [\ue000]|\W*$)"
     r"|let|suppose|assume|assuming|given|consider|fix|if|iff|when|whenever|provided|for|with|where|satisfying|that"
@@ -24,8 +29,12 @@ _HARMLESS = re.compile(
     rf"|(?<={RELATION} )(?:holds?|is true)\b|[^\w{TERM}]|[{TERM}{RANGE}]"
 )
 _SAYS_SOMETHING = re.compile(
-    rf"{TERM} (?:is|are|be) {TERM}|\b(?:if|when|suppose|assume|assuming|provided)(?: that)? (?:{TERM} ?)?(?:$|then\b)"
+    rf"{TERM} (?:is|are|be|entails?|impl(?:y|ies)) {TERM}"
+    rf"|\b(?:if|when|suppose|assume|assuming|provided)(?: that)? (?:{TERM} ?)?(?:$|then\b)"
     r"|\b(?:is|are) constant\b"
+)
+_NOT_FOR_ALL = re.compile(
+    rf"\bgiven {TERM} ?$|\b(?:for|with|and|where {TERM} is) an? (?:\w+ )?(?:constant|number)\b|\bare constants\b"
 )
 _RESTRICTS = re.compile(
     r"(?i)[$=<>]|\b(case|under|with|without|when|if|for|in|symmetr\w+|identical|equal|independent)\b"
@@ -35,7 +44,9 @@ _CLAUSE = re.compile(r"(?:\bi\.e\.|[^.,;:•◦]|\.(?=\d)|, (?=[\ue000]))+")
 _LONGEST = 80
 
 
-def unread_words(formulas: Sequence[Shown], theorem: Scope, is_whole: Callable[[Shown], bool]) -> Iterator[str]:
+def unread_words(
+    formulas: Sequence[Shown], theorem: Scope, is_whole: Callable[[Shown], bool], regions: Regions
+) -> Iterator[str]:
     """Each clause that has more in it than was read. `is_whole` says whether a formula's names are integers."""
     if _RESTRICTS.search(theorem.target):
         yield theorem.target
@@ -49,11 +60,29 @@ def unread_words(formulas: Sequence[Shown], theorem: Scope, is_whole: Callable[[
         if own and all(map(is_whole, [shown for shown in own if not shown.has_relation or shown.written] or own[:1])):
             words = _WHOLE.sub("", words)
         is_lost = any(not (shown.has_relation or _is_mention(shown)) for shown in own)
+        is_lost = is_lost or bool(_NOT_FOR_ALL.search(words))
         if is_lost or _HARMLESS.sub("", words) or (_SAYS_SOMETHING.search(words) and not _is_cut(text, clause.end())):
             quoted = text.quoted(*clause.span())
             yield quoted if len(quoted) <= _LONGEST else quoted[: _LONGEST - 4].rpartition(" ")[0] + " ..."
+    yield from _described(formulas, text, regions)
     for cited in dict.fromkeys(cited for shown in formulas for cited in shown.cites):
         yield f"the reference to {cited}"
+
+
+def _described(formulas: Sequence[Shown], text: Text, regions: Regions) -> Iterator[str]:
+    """What the running text says of a number that the statement does not bring in itself, as "the sample size n"."""
+    own = {letter.head for letter in text.quantified()}
+    for shown in formulas:
+        if re.search(r"(?i)\b(let|for (all|any|every|each))\s*$", shown.before):
+            own |= {run_head(run) for run in subjects(shown.atoms, every_side=True)}
+    letters = (atom.head for shown in formulas for atom in nested(shown.atoms) if shapes.is_symbol(atom))
+    names = [name for name in dict.fromkeys(letters) if name not in own and name not in regions.events]
+    names = [name for name in names if name not in symbols.PROBABILITIES and not name.startswith(r"\mathrm")]
+    places = [regions.paper, *(region for region in regions.all if region.outer is regions.paper)]
+    for name in [*names, SCOPE] if names else ():
+        said = (region.found.get((name, "described")) for region in places if not region.shows(name, "number"))
+        if evidence := next(filter(None, said), None):
+            yield f"what the text says of {f'${name}$' if name else 'all names'} near line {evidence.at.place.line}"
 
 
 def _is_cut(text: Text, end: int) -> bool:

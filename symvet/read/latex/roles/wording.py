@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from symvet.document.stated import Cue
 from symvet.read.latex.layout.atoms import Atom
@@ -39,12 +39,22 @@ _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})\b" for cue, words in _CUES.it
 _UNASSERTED = re.compile(
     r"\b(would|could|might|whether|false|wrong\w*|incorrect\w*|erroneous\w*|mistaken?\w*|fallac\w+|tempt\w+|naive\w*"
     r"|not (?:true|the case|follow|imply|have|hold|assume|suppose|require)|n't (?:\w+ )?(?:assume|suppose|have)"
+    r"|(?:cannot|no longer|no need to|unrealistic to|implausible to|rather than|instead of)"
+    r" (?:\w+ )?(?:assum|suppos)\w+"
+    r"|(?:drop|relax|abandon|remov|reject|weaken|dispens)\w* (?:with )?(?:th(?:e|is) (?:\w+ )?assumptions?|that)"
+    r"|modulo|in (?:binary|base \w+)(?=\s*[,:])"
     r"|to (?:show|prove|verify|check|establish)|(?:will|shall|must|now|first|next) (?:show|prove)|we claim"
     r"|^\W*(?:show|prove|verify) that)\b(?!.*,\s*(?:but|so|hence|we|note|observe|let|suppose|assume)\b)"
 )
 _DENIED = re.compile(
-    r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|is (false|not|wrong|impossible|violated|absurd))"
+    r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|is (false|not|wrong|impossible|violated|absurd)"
+    r"|in (distribution|law|expectation)\b|on average|with (\w+ )?probability(?! (one|1\b(?![/.]\d))))"
 )
+_CODING = re.compile(
+    r"\s*(denot|indicat|mean|represent|signif|cod)(e|es|s|y|ies)?\b|\s*(if|for) (?!simpl|conv|now|all)[a-z]"
+)
+_OTHERWISE = re.compile(r"[^.;]*(?<!for )(?<!since )(?<!stated )(?<!because )\b(otherwise|if not)\s*([.;)]|$)")
+_UPDATE = re.compile(r"\b(updat|assign|replac|increment|decrement|overwrit)\w*")
 _AFTER_A_REASON = re.compile(rf"{RELATION}[\s,]*(?:we|they|it|this|the)\b[^{RELATION}]*$")
 _OR = re.compile(r"[\s,]*or\s*")
 _NAMES_A_PREMISE = re.compile(
@@ -64,7 +74,7 @@ WEAKENED = re.compile(
     r"|in (expectation|some|most)|for (some|most|many|almost|at least|one))\b"
 )
 _HEDGED = re.compile(
-    r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|impl(y|ies)|entails?|unless|at|in|to)\b|" + WEAKENED.pattern
+    r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|impl(y|ies)|entails?|unless|at|in|to|initially)\b|" + WEAKENED.pattern
 )
 _UNMARKING = re.compile(r"\b(if|when|whenever|for (?:some|example|instance))\b")
 _CASE = re.compile(
@@ -138,6 +148,17 @@ def is_stopped(shown: Shown) -> bool:
     return any(atom.is_sign(".") for atom in [a for a in shown.atoms[-6:] if not a.is_sign("\\\\", "&")][-1:])
 
 
+def _gives_a_value(shown: Shown) -> bool:
+    """Whether it is like `D = 1`, which may only say how a variable is coded."""
+    return not shown.is_display and [atom.key for atom in shown.atoms[1:]] in (["=", "0"], ["=", "1"])
+
+
+def _assigns(shown: Shown) -> bool:
+    """Whether a name is equated with a term that holds it, as a program would."""
+    atoms = [atom for atom in shown.atoms if not atom.is_sign("&")]
+    return len(atoms) > 3 and atoms[1].is_sign("=") and any(atom.key == atoms[0].key for atom in atoms[2:])
+
+
 class Narration:
     """Goes through the paper in order. `of` has the wording of each formula."""
 
@@ -203,7 +224,11 @@ class Narration:
         is_marked = is_marked and not (_UNMARKING.search(words) or _HEDGED.match(shown.after))
         if kind in symbols.STIPULATIONS and not cue:
             cue = "giving"
-        if _DENIED.match(shown.after):
+        is_coding = bool(_CODING.match(shown.after)) and _gives_a_value(shown)
+        if _DENIED.match(shown.after) or is_coding or (_UPDATE.search(words) and _assigns(shown)):
             cue, is_marked = "mention", False
         self.of[shown] = Wording(self._sentence, words, cue, is_marked, is_case, self._item)
         self._last, self._opens_item = shown, False
+        if _OTHERWISE.match(shown.after):
+            for other, wording in takewhile(lambda it: it[1].sentence == self._sentence, reversed(self.of.items())):
+                self.of[other] = wording if other.is_display else replace(wording, cue="mention", is_marked=False)

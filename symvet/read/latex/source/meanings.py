@@ -159,6 +159,13 @@ class Meanings:
         """One that needs TeX's programming is not expanded. The author's own switches are no such need."""
         macro = Macro(tuple(body), arity, None if default is None else tuple(default), defines=defined_in(body))
         commands = (t.text for t in body if t.kind == "macro" and t.text not in self.macros and t.text not in CONSTANTS)
+        texts = {token.text for token in body}
+        if (
+            not arity
+            and {r"\mathpalette", r"\perp"} <= texts
+            and not any("not" in text or text == "/" for text in texts)
+        ):
+            return Macro(tuple(token for token in body if token.text == r"\perp"))  # the usual sign of independence
         return _unexpanded(macro) if any(map(_PROGRAMMING.fullmatch, commands)) else macro
 
     def _def(self, command: Token, stream: Stream) -> None:

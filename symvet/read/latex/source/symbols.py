@@ -87,6 +87,7 @@ CANONICAL = _spellings(
     epsilon=r"\epsilon ϵ",
     phi=r"\phi ϕ",
     mu=r"\mu µ",
+    independent=r"\perp \Perp \upmodels \Vbar ⟂ ⫫",
     therefore=r"\therefore ∴",
 ) | {letter: "\\" + name for letter, name in GREEK.items()}
 

@@ -19,10 +19,11 @@ from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at
-from symvet.document.terms import Add, Neg, Number, Term, Use, Var, bare
+from symvet.document.terms import Add, Bracket, Neg, Number, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
+from symvet.repair.latex.patches import skeleton
 from symvet.repair.trivial import is_restated, repeats_an_event
 from symvet.results.evidence import Sides
 
@@ -169,8 +170,14 @@ class Inquest:
         relation = relation_in(mended)
         if relation is None or relation.operator == "=":
             return True
-        is_rewritten = sketch is not self.outcome.sketch and relation is mended
-        return is_rewritten and bool(sketch.holds(Relation(relation.left, "=", relation.right)))
+        if relation is not mended:
+            return False
+        own, free = relation.left - Bracket(relation.right), Sketch(replace(self.step.context, assumptions=()))
+        for known in (p.formula for p in self.outcome.premises if isinstance(p.formula, Relation)):
+            ends = (known.left, known.right) if known.operator[0] == relation.operator[0] else (known.right, known.left)
+            if known.operator[0] in "<>" and free.holds(Relation(own, "=", ends[0] - Bracket(ends[1]))):
+                return True
+        return sketch is not self.outcome.sketch and bool(sketch.holds(Relation(relation.left, "=", relation.right)))
 
     def _collapses(self, edit: Edit) -> bool:
         """Whether the edit only makes something cancel, as any condition can be made to: 0 = p - q into 0 = p - p."""
@@ -220,9 +227,9 @@ class Inquest:
         """Whether the mended line only says again what one line said, so that the line may be a new given."""
         if self.stated.link or len(used) != 1:
             return isinstance(subject(self.claim), Use) and not used and not self.stated.link
-        name, other = subject(self.claim), relation_in(used[0].formula)
-        own = relation_in(edit.mended)
-        return (name is not None and used[0].subject == name) or (own is not None and own == other)
+        name, (other,) = subject(self.claim), used
+        is_given_again = name is not None and other.subject == name and other.stated.group != self.stated.group
+        return is_given_again or skeleton(edit.mended) == skeleton(other.formula)
 
 
 def may_be_rounded(sides: Sides | None, link: int, *formulas: Node) -> bool:

@@ -167,7 +167,7 @@ class Sketch:
             with suppress(*FAILURES, Spent):
                 if point.holds(written, point.top) is False:
                     return partial(passes, budget.interpreter(self.context, sample.sizes, sample.values))
-        return lambda variant: False
+        return lambda variant: not is_equation(claim)  # an inequality may fail only where no point fell
 
     def signs(self, term: Term) -> set[int]:
         """The signs that `term` is seen to take."""

@@ -18,7 +18,7 @@ from symvet.document.reading import Reading
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.structure import Unread
-from symvet.document.terms import Number, bare, unsigned
+from symvet.document.terms import Number, Var, bare, unsigned
 from symvet.document.tree import walk
 from symvet.repair.slips import Slip
 from symvet.results.result import Result
@@ -45,6 +45,8 @@ class Referee:
         """None for an inline relation that neither follows nor is a slip."""
         is_aside = stated.step is not None
         before, self._before = self._before if stated.link else None, None
+        if is_aside and stated.formula is not None and _picks_an_index(stated.formula):
+            return None
         if step is None or (is_aside and (stated.cue == "mention" or (stated.is_marked and not stated.link))):
             self._keep(stated, None)
             return None
@@ -58,7 +60,9 @@ class Referee:
         checked = replace(result.step, alternatives=step.alternatives)
         self._before = replace(usual, result=replace(result, step=checked, is_claimed=stated.is_claimed))
         self._keep(stated, self._before)
-        return self._before.result if not is_aside or holds(result) or result.verdict == Verdict.REFUTED else None
+        is_recalled = stated.cue == "giving" and not stated.link and subject(step.claim) is not None
+        is_step = not is_aside or (holds(result) and not is_recalled) or result.verdict == Verdict.REFUTED
+        return self._before.result if is_step else None
 
     def _keep(self, stated: Stated, judged: Judged | None) -> None:
         """Enters the line as a premise of later ones."""
@@ -127,6 +131,12 @@ class Referee:
             return outcome
         last = self.prover.bare(step, EVERYTHING)
         return last if holds(last.result) or not outcome.premises else outcome
+
+
+def _picks_an_index(claim: Formula) -> bool:
+    """As in "the term with j = 1", which says nothing of every j."""
+    relation = relation_in(claim)
+    return relation is not None and any(isinstance(side, Var) and side.kind == "index" for side in relation.children)
 
 
 def _is_misread(vacuous: Result) -> bool:

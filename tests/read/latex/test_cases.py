@@ -82,3 +82,15 @@ def test_the_python_proofs_as_printed_agree(landes, checked_landes):
     assert found.pop("Text") == ("undecided", 0)
     assert len(found) == 7
     assert found == {name: expected[name] for name in found}
+
+
+@pytest.mark.slow
+def test_the_argument_finds_the_same_false_lines(shared, landes):
+    """With the model. Without one, no other line is accused."""
+
+    def refuted(report):
+        return [result.step.place.line for result in report.results if result.verdict in ("refuted", "vacuous")]
+
+    paper = shared / "landes2020" / "appendix.md"
+    assert refuted(referee(read_latex(paper, MODEL), timeout=60)) == refuted(landes)
+    assert set(refuted(referee(read_latex(paper)))) <= set(refuted(landes))

@@ -8,10 +8,11 @@ from functools import cached_property
 
 from symvet.argument.context import Surroundings
 from symvet.argument.evidence import Evidence, Inquest, may_be_rounded
-from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, with_premises
+from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, sketched, with_premises
 from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in
 from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
+from symvet.argument.sketch import Sketch
 from symvet.argument.support import Judged
 from symvet.document.formulas import Formula, Relation, formula
 from symvet.document.measures import unread
@@ -110,6 +111,9 @@ class Failure:
             return found
         is_whole = not holds(found) and all(pieces(premise.formula) for premise in outcome.unsketched)
         point = outcome.sketch.counterexample(self.claim) if is_whole else None
+        if is_whole and point is None and evidence and outcome.sketch.holds(self.claim) is False:
+            plainer = sketched(Sketch.of(self.step.context).defining(self.claim), self.claim, premises)
+            point = plainer.counterexample(self.claim) if plainer else None
         return point and Result(self.step, Verdict.REFUTED, counterexample=point[0], sides=point[1])
 
     @cached_property

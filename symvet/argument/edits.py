@@ -128,7 +128,8 @@ def _lonely(claim: Formula, sketch: Sketch) -> list[Node]:
     once = (name for name, count in occurrences(written).items() if count == 1 and name not in bound | summed)
     inside = {name for piece in pieces(written) for name in walk(*piece.arguments)}
     shapes = Counter(_shape(piece) for piece in pieces(written))
-    return [n for n in once if n not in inside and not (isinstance(n, Opaque) and shapes[_shape(n)] > 1)]
+    own = set(walk(claim))  # what a premise brings in may be multiplied by zero
+    return [n for n in once if n in own and n not in inside and not (isinstance(n, Opaque) and shapes[_shape(n)] > 1)]
 
 
 def _shape(piece: Opaque) -> tuple[str, frozenset[str]]:

@@ -14,7 +14,7 @@ from fractions import Fraction
 from symvet.argument.context import Surroundings
 from symvet.argument.edits import NUMERIC, Edit, edits
 from symvet.argument.inference import Outcome, Prover, holds, sketched
-from symvet.argument.names import has_unknowns, is_name, pieces, relation_in, subject
+from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, subject
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Formula, Logic, Relation
@@ -135,19 +135,24 @@ class Inquest:
     # A near miss
 
     def _near_misses(self) -> Iterator[Evidence]:
-        outcome, proofs = self.outcome, _MOST_PROOFS
-        if symbols(self.claim) < FEWEST_SYMBOLS - 1:
-            return
-        nearby = [premise.formula for premise in outcome.premises]
-        sketch = self._boundary() or outcome.sketch
-        for edit in itertools.islice(edits(self.claim, self.sides, nearby, outcome.sketch, sketch), _MOST_EDITS):
-            if not (self._is_likely(edit) and outcome.sketch.holds(edit.mended)):
+        """Those of an identity come first, since premises that are put in may hide them."""
+        if symbols(self.claim) >= FEWEST_SYMBOLS - 1:
+            if self.outcome.sketch.solved and is_equation(self.claim):
+                with suppress(Spent):
+                    yield from self._misses(self.prover.bare(self.step).sketch, ())
+            yield from self._misses(self.outcome.sketch, self.outcome.premises)
+
+    def _misses(self, sketch: Sketch, premises: Sequence[Premise]) -> Iterator[Evidence]:
+        boundary, nearby, proofs = self._boundary(), [premise.formula for premise in premises], _MOST_PROOFS
+        for edit in itertools.islice(edits(self.claim, self.sides, nearby, sketch, boundary or sketch), _MOST_EDITS):
+            if not (self._is_likely(edit) and sketch.holds(edit.mended)):
                 continue
-            if edit.kind != "direction" and (not self._is_tight(edit.mended, sketch) or self._collapses(edit)):
+            if edit.kind != "direction" and (not self._is_tight(edit.mended, boundary) or self._collapses(edit)):
                 continue
-            found = self.prover.follows(replace(self.step, claim=edit.mended), outcome.premises)
+            found = self.prover.follows(replace(self.step, claim=edit.mended), premises)
             if found is not None and self._is_no_chance(edit, found.premises):
-                valued = ", giving values to the pieces that were not read" * self.is_opaque
+                unread = pieces(self.claim, *(premise.formula for premise in found.premises))
+                valued = ", giving values to the pieces that were not read" * bool(unread)
                 yield Evidence(f"it is one {edit.kind} away from a line that follows{valued}", found.premises, edit)
             if not (proofs := proofs - 1):
                 return
@@ -165,7 +170,7 @@ class Inquest:
         equations = [p for p in premises if (own := relation_in(p.formula)) is not None and own.operator == "="]
         return sketched(Sketch.of(replace(self.step.context, assumptions=())), self.claim, [*equations, met])
 
-    def _is_tight(self, mended: Formula, sketch: Sketch) -> bool:
+    def _is_tight(self, mended: Formula, boundary: Sketch | None) -> bool:
         """Many edits make an inequality weak enough to be true. One counts if it gives just what was known."""
         relation = relation_in(mended)
         if relation is None or relation.operator == "=":
@@ -177,7 +182,7 @@ class Inquest:
             ends = (known.left, known.right) if known.operator[0] == relation.operator[0] else (known.right, known.left)
             if known.operator[0] in "<>" and free.holds(Relation(own, "=", ends[0] - Bracket(ends[1]))):
                 return True
-        return sketch is not self.outcome.sketch and bool(sketch.holds(Relation(relation.left, "=", relation.right)))
+        return boundary is not None and bool(boundary.holds(Relation(relation.left, "=", relation.right)))
 
     def _collapses(self, edit: Edit) -> bool:
         """Whether the edit only makes something cancel, as any condition can be made to: 0 = p - q into 0 = p - p."""

@@ -19,13 +19,13 @@ from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
-from symvet.document.formulas import Formula, Logic, Relation, conjuncts
+from symvet.document.formulas import Formula, Logic, Relation, conjunction, conjuncts
 from symvet.document.spans import is_whole
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Apply, Definition, Element, Opaque, Pow, Term, Use, Var, bare, term, unsigned
 from symvet.document.tree import N, Node, walk
 from symvet.document.unknowns import Image
-from symvet.evaluate import Evaluation, Truth, unknowns
+from symvet.evaluate import Evaluation, Truth, images, unknowns
 from symvet.evaluate.doubt import Undefined, Unsure
 from symvet.evaluate.interpreter import Interpreter
 from symvet.repair.effort import Budget, Spent
@@ -223,9 +223,14 @@ class Sketch:
     def counterexample(self, claim: Formula) -> tuple[Point, Sides | None] | None:
         """A point, in the unknowns that are left, at which the evaluator finds the premises true and `claim` false."""
         written, equations = self.written(claim), [self.written(equation) for equation in self.equations]
-        for sample, _ in self.points(written):
-            with suppress(*FAILURES):
-                values = Values(sample.values, sample.values.seed)
+        formulas = written, *equations, *(found.formula for found in self.context.assumptions)
+        closed = [piece for piece in reversed(pieces(*formulas)) if is_closed(piece)]
+        for sample, point in self.points(written):
+            with suppress(*FAILURES, Spent):
+                drawn = [(piece, sample.values[point.image(piece, point.top)]) for piece in closed]
+                known = {u: sample.values[u] for u in unknowns(conjunction(formulas), self.context, sample.sizes)}
+                table = images(Logic("and", ()), replace(self.context, assumptions=()), sample.sizes, known, drawn)
+                values = Values({**table, **sample.values}, sample.values.seed)
                 evaluation = Evaluation(self.context, sample.sizes, values)
                 truths = (evaluation.truth(equation) for equation in equations)
                 is_false = evaluation.truth(written) is Truth.FALSE and evaluation.admissible()

@@ -18,7 +18,7 @@ from symvet.document.reading import Reading
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.structure import Unread
-from symvet.document.terms import Number, Var, bare, unsigned
+from symvet.document.terms import Number, bare, unsigned
 from symvet.document.tree import walk
 from symvet.repair.slips import Slip
 from symvet.results.result import Result
@@ -45,8 +45,6 @@ class Referee:
         """None for an inline relation that neither follows nor is a slip."""
         is_aside = stated.step is not None
         before, self._before = self._before if stated.link else None, None
-        if is_aside and stated.formula is not None and _picks_an_index(stated.formula):
-            return None
         if step is None or (is_aside and (stated.cue == "mention" or (stated.is_marked and not stated.link))):
             self._keep(stated, None)
             return None
@@ -131,12 +129,6 @@ class Referee:
             return outcome
         last = self.prover.bare(step, EVERYTHING)
         return last if holds(last.result) or not outcome.premises else outcome
-
-
-def _picks_an_index(claim: Formula) -> bool:
-    """As in "the term with j = 1", which says nothing of every j."""
-    relation = relation_in(claim)
-    return relation is not None and any(isinstance(side, Var) and side.kind == "index" for side in relation.children)
 
 
 def _is_misread(vacuous: Result) -> bool:

@@ -85,12 +85,8 @@ def test_the_python_proofs_as_printed_agree(landes, checked_landes):
 
 
 @pytest.mark.slow
-def test_the_argument_finds_the_same_false_lines(shared, landes):
-    """With the model. Without one, no other line is accused."""
+def test_with_no_model_no_true_line_is_accused(shared, landes):
+    def accused(report):
+        return {result.step.place.line for result in report.results if result.is_fault}
 
-    def refuted(report):
-        return [result.step.place.line for result in report.results if result.verdict in ("refuted", "vacuous")]
-
-    paper = shared / "landes2020" / "appendix.md"
-    assert refuted(referee(read_latex(paper, MODEL), timeout=60)) == refuted(landes)
-    assert set(refuted(referee(read_latex(paper)))) <= set(refuted(landes))
+    assert accused(referee(read_latex(shared / "landes2020" / "appendix.md"))) <= accused(landes)

@@ -17,6 +17,7 @@ from symvet.argument.inference import Outcome, Prover, holds, sketched
 from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, subject
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
+from symvet.check.parts import split
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at
 from symvet.document.terms import Add, Bracket, Neg, Number, Term, Use, Var, bare
@@ -223,7 +224,8 @@ class Inquest:
             return self.is_drawn or bool(used) or not stated.cue or size >= 2 * FEWEST_SYMBOLS
         if not self.is_drawn and stated.cue and not used and size < 2 * FEWEST_SYMBOLS:
             return False
-        sketch = sketched(Sketch.of(self.step.context), self.claim, used)
+        connected = split(Logic("and", (self.claim, *(premise.formula for premise in used))), self.step.context)[0]
+        sketch = sketched(Sketch.of(connected), self.claim, used)
         names = (node for node in walk(edit.mended) if is_name(node))
         is_general = sketch is not None and any(sketch.varies(name) for name in names)
         return is_general and all(self._is_at_hand(premise) for premise in used)

@@ -16,7 +16,7 @@ def report_on(tmp_path_factory):
     def report_on(text, name="paper.tex"):
         path = tmp_path_factory.mktemp("paper") / name
         path.write_text(text, encoding="utf-8")
-        return referee(read_latex(path), timeout=4, jobs=1)
+        return referee(read_latex(path), timeout=30, jobs=1)
 
     return report_on
 

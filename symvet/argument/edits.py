@@ -6,10 +6,9 @@ or left out, and no number stands for a name. One letter for another counts only
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from symvet.argument.names import differ_by_a_sign, occurrences, pieces, relation_in
@@ -44,6 +43,12 @@ class Edit:
     side: int | None
     slip: Slip
     mended: Formula
+    is_twin: bool = False
+
+    @property
+    def is_in_a_piece(self) -> bool:
+        """Whether it makes one opaque piece into another."""
+        return self.is_twin or any(_is_in_a_piece(self.mended, path) for path in self.slip.paths)
 
 
 def edits(
@@ -66,7 +71,7 @@ def edits(
     for side in sides:
         line = relation.children[side]
         for path, twin in _twins(line, known):
-            yield _edit("sign", side, claim, Slip(Cost.MARK, (((*at, side, *path), twin),)))
+            yield replace(_edit("sign", side, claim, Slip(Cost.MARK, (((*at, side, *path), twin),))), is_twin=True)
         if line.extent[1] > _LONGEST or len(lonely) > (0 if is_opaque else 2):
             continue
         names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
@@ -127,14 +132,17 @@ def _lonely(claim: Formula, sketch: Sketch) -> list[Node]:
     summed = {node for big in walk(written) if isinstance(big, Bind) for node in walk(big.body) if node.children}
     once = (name for name, count in occurrences(written).items() if count == 1 and name not in bound | summed)
     inside = {name for piece in pieces(written) for name in walk(*piece.arguments)}
-    shapes = Counter(_shape(piece) for piece in pieces(written))
     own = set(walk(claim))  # what a premise brings in may be multiplied by zero
-    return [n for n in once if n in own and n not in inside and not (isinstance(n, Opaque) and shapes[_shape(n)] > 1)]
+    known = pieces(written)
+    return [n for n in once if n in own and n not in inside and not any(_may_become(n, other) for other in known)]
 
 
-def _shape(piece: Opaque) -> tuple[str, frozenset[str]]:
-    """What two pieces have in common if a change of sign can make them the same."""
-    return piece.latex, frozenset(str(name) for name in piece.free_symbols)
+def _may_become(name: Node, other: Opaque) -> bool:
+    """Whether a change of sign within one of two pieces may make them the same."""
+    if not isinstance(name, Opaque) or name == other or name.latex != other.latex:
+        return False
+    mine, theirs = name.free_symbols, other.free_symbols
+    return mine <= theirs or theirs <= mine
 
 
 def _twins(line: Node, known: Sequence[Opaque]) -> Iterator[tuple[Path, Opaque]]:

@@ -187,7 +187,7 @@ class Inquest:
 
     def _collapses(self, edit: Edit) -> bool:
         """Whether the edit only makes something cancel, as any condition can be made to: 0 = p - q into 0 = p - p."""
-        if edit.kind == "sign" and self.stated.link:
+        if edit.kind == "sign" and self.stated.link and not edit.is_in_a_piece:
             return False
         free = Sketch(replace(self.step.context, assumptions=()))
         outers = {path[:depth] for path in edit.slip.paths for depth in range(1, len(path) + 1)}

@@ -194,7 +194,7 @@ class Prover:
                 found.sketch = wider
                 found.premises.append(premise)
                 if seen is False and (seen := wider.holds(claim)):
-                    needed = _trimmed(start, claim, found.premises)
+                    needed = _trimmed(start, claim, list(found.premises))
                     found.result, used = self.under(step, needed, Effort(has_point=True))
                     if holds(found.result):
                         return Outcome(found.result, used, wider)

@@ -36,6 +36,11 @@ def supported(
     inferred: Mapping[Definition, Stated],
 ) -> Judged:
     """`result` holds by `premises`. `inferred` has the definitions that the author did not mark as such."""
+    claim = around.claim
+    if premises and isinstance(claim, Logic) and claim.connective == "implies":
+        denial = replace(around.step, claim=Logic("not", claim.parts[:1]))
+        if holds(prover.under(denial, premises)[0]):  # it would hold whatever it concluded
+            return Judged(Result(around.step, Verdict.UNDECIDED, reason="the lines before it deny what it starts from"))
     if result.needs:
         near = [line for line in around.lines_about(names_in(conjunction(result.needs))) if line not in premises]
         if sure := [line for line in near if line.is_sure]:

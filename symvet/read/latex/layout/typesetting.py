@@ -21,6 +21,7 @@ _MARKS = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", (r"\not", "="): r"\ne"}
 _PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", (r"\not", r"\in"): r"\notin"}
 _PAIRS |= {(r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq", (r"\not", r"\equiv"): "?="}
+_TYPED_FOR = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 
 
 def atomise(tokens: Sequence[Token], depth: int = 0) -> Atoms:
@@ -98,6 +99,9 @@ class _Row:
             self.gap = APART if text in symbols.GAPS else max(self.gap, SPACED)
         elif text in ("_", "^", "'"):
             self._script(text, token)
+            last = self.atoms[-1] if self.atoms else None
+            if last and last.text in _TYPED_FOR and any(atom.is_sign("=", r"\in") for atom in last.sub or ()):
+                self.atoms[-1] = replace(last, kind="sign", text=_TYPED_FOR[last.text])
         elif text.startswith("\\") and text not in symbols.LETTERS:
             self._command(text, token)
         elif text == "#" and self.stream.pending and self.stream.pending[-1].text.isdecimal():

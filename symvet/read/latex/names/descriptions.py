@@ -39,7 +39,7 @@ _FORMULA = "⟦"
 _LINKED = re.compile(r"\]\([^()\s]*\)|[\[\]*_]")
 _JOINED = re.compile(r"\s*,?\s*(and|or)?\s*")
 _VERB = re.compile(
-    r"\s*(,? (which|that) )?(be|is|are|ha(s|ve)(?= full)|denotes?|represents?|stands? for|as|for(?= the))\b,?"
+    r"\s*(,? (which|that) )?(be|is|are|ha(s|ve)(?= full)|denotes?|represents?|stands? for|as|for(?= the| densit))\b,?"
     r"|,?(?= an? )"
 )
 _PHRASE_END = re.compile(
@@ -53,10 +53,16 @@ _NO_MEASURE = re.compile(
     r"|\b(incoherent|non-?additive|(lower|upper) probability)\b"
 )
 _OPERATOR = re.compile(r"^(variance|covariance|expectation|differentiation)$|\b(lag|back-?shift)$")
+_SHAPED = re.compile(
+    r"\b(concave|convex|(in|de)creasing|differentiable|monotone|sigmoid|activation|schedule|weighting)$"
+)
+_MANY_VALUES = re.compile(r"\b(non-?binary|poisson|binomial|multinomial|categorical|ordinal|continuous|count)\b")
+_LABELS = re.compile("[b-hlsuwA-JLO-SU-Z]")
 _FRACTION = re.compile(r"\b(rate|share|fraction|proportion|probability|price|elasticity)$")
 _COUNTING = re.compile(r"\b(iterat\w+|layers?|histor(y|ies)|superscripts?)\b")
 _POWERS = re.compile(r"\b(power|discount\w*|factor|probability|weight|term|rate)\b")
 _CHANGING = re.compile(r"[^.]*\b(chang|var|differ)\w* (from (line|place|one \w+) to|(at|with) each (occur|appear))")
+_DIMENSIONS = re.compile(r"\(?[dkmnpq]([+-]1\)|_\{\w\})?\\times ?\(?[dkmnpq]([+-]1\)|_\{\w\})?")
 _OF_ALL = re.compile(
     r"\b(all|every|throughout)\b[a-z ,-]{1,60}\b(is|are|be) (strictly )?(positive|non-?negative|non-?zero|integers?)\b"
 )
@@ -117,6 +123,10 @@ def _leads(root: Scope) -> Iterator[tuple[Shown, str]]:
 def _note_scope(shown: Shown, before: str, after: str, region: Region) -> None:
     """What the words around a formula say of all names."""
     first = shown.atoms[0]
+    if re.search(r"\bsuperscripts\b", before + after):
+        region.note(SCOPE, "label", "the words speak of superscripts", first)
+    if not shown.is_display and _DIMENSIONS.fullmatch(key(shown.atoms)):
+        region.note(SCOPE, "matrix", f"{key(shown.atoms)} stands here", first)
     if re.search(r"\bmatri(x|ces)\b", before + after[:200]):
         everywhere = re.search(r"(capital|upper-? ?case)[^.]*matrices|matrices[^.]*(capital|upper-? ?case)", before)
         (region.paper if everywhere else region).note(SCOPE, "matrix", "the words speak of matrices", first)
@@ -214,10 +224,21 @@ def _peculiar(atoms: Atoms, run: Atoms, before: str, after: str) -> Iterator[Tra
             yield "no measure"
     if last.sup and shapes.is_lone_name(last.sup) and not is_transpose(last.sup) and last.text != "e":
         is_explained = is_brought_in and re.match(r"(the|an?|her|his|its)\b", phrase) and not _POWERS.search(phrase)
-        if is_explained or _COUNTING.search(leading):
+        is_mentioned = run == atoms and _LABELS.fullmatch(key(last.sup)) and not _POWERS.search(leading + " " + phrase)
+        if is_explained or is_mentioned or _COUNTING.search(leading):
             yield "label"
     if run == atoms and is_brought_in and last.text.isupper() and _OPERATOR.search(phrase):
         yield "function"
+    if is_brought_in and _SHAPED.search(phrase):
+        yield "function"
+    if (
+        (verb and _MANY_VALUES.search(phrase))
+        or _MANY_VALUES.search(leading)
+        or re.search(r"number of [a-z ]+$", before)
+    ):
+        yield "many values"
+    if verb and re.match(r"[^.,;]*\b(roots? of unity|complex plane|unit (circle|dis[ck]))", after):
+        yield "complex"
     if run == atoms or key(atoms[0].sup or ()) == "2":
         yield "described"
     if run == atoms and is_brought_in and _FRACTION.search(phrase):

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
-from symvet.read.latex.names import descriptions, equated
+from symvet.read.latex.names import customs, descriptions, equated
 from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
@@ -18,9 +17,9 @@ from symvet.read.latex.source import symbols
 
 _ARITHMETIC = ("+", "-", r"\pm", r"\mp", *symbols.JOINTS)
 _RANGE_END = re.compile(r"\.\.[^,]*|\\(?:sum|prod)[^^]*\^\S*|dots[^$]*|\[[^\]]*\]")
+_ASSIGNING = (r"\leftarrow", r"\gets")
 _ENTRIES = re.compile(r"[(\[]\\?[a-zA-Z]+_\{i,? ?j\}[)\]](_|[.,]?$)")
 _RECTANGULAR = re.compile(r"z=[a-z]\+(i[a-z]|[a-z]i)[.,]?")
-_SHIFTED = re.compile(r"\(?(\\ell|[a-z]) ?([+-]1)?\)?")
 _SETS: tuple[tuple[str, Trait], ...] = (
     (r".*\^\{.*\\times.*\}|\\mathbb\{S\}.*\^.*|\\mathcal\{[LB]\}\(.*", "matrix"),
     (r"(\\math[a-z]+\{)?(M|Mat|GL|SL|S?O|S?U|Sym|End)\}?(_.*|\(.*)", "matrix"),
@@ -62,7 +61,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
         regions.enter(region, shown.source, shown.start)
         if stating and not shown.is_display:
             region.fresh |= {run_head(run) for run in descriptions.subjects(shown.atoms, every_side=True)}
-        uses = _Uses(region, survey, _has_numbers_put_in(shown.atoms), stating)
+        uses = _Uses(region, survey, customs.has_numbers_put_in(shown.atoms), stating)
         for statement in shown.statements:
             for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                 uses.formula(atoms)
@@ -97,19 +96,6 @@ def _note_directives(directives: list[Directive], survey: Survey) -> None:
         paper.note("p", "event", "a directive speaks of events", pattern_of("p")[0])
 
 
-def _has_numbers_put_in(atoms: Atoms) -> bool:
-    """Whether a superscript shows that exponents were given values: it is like `2-1`, or is 0 or 1 on `(1 - p)`."""
-    if any(
-        atom.sup and not shapes.is_big(atom) and re.fullmatch(r"\d+[+-]\d+", key(atom.sup)) for atom in nested(atoms)
-    ):
-        return True
-    closed = ((atoms[start + 1 : end], atoms[end]) for start, end in shapes.partners(atoms).items())
-    return any(
-        key(inside[:2]) == "1-" and closer.sub is None and key(closer.sup or ()) in ("0", "1")
-        for inside, closer in closed
-    )
-
-
 class _Uses:
     """`has_values` says that the 0 and 1 above a name are exponents."""
 
@@ -125,7 +111,7 @@ class _Uses:
             self.region.note(SCOPE, trait, why, run[0])
 
     def formula(self, atoms: Atoms) -> None:
-        positions = shapes.outer(atoms, lambda a: shapes.is_relation(a) or a.is_sign(":", "and", ";"))
+        positions = shapes.outer(atoms, lambda a: shapes.is_relation(a) or a.is_sign(":", "and", ";", *_ASSIGNING))
         sides = shapes.cut(atoms, positions)
         listed = shapes.listed_range(atoms)
         if listed and listed.last and any(atom.is_sign(r"\ldots") for atom in atoms):
@@ -146,7 +132,7 @@ class _Uses:
 
     def _related(self, left: Atoms, sign: Atom, right: Atoms, following: Atoms) -> None:
         trait: Trait | None = None
-        if sign.is_sign("=", ":="):
+        if sign.is_sign("=", ":=", *_ASSIGNING):
             self._equation(left, right)
         elif sign.is_sign("<", ">", r"\le", r"\ge") and key(right[:1]) == "0" and len(left) == 1 and left[0].primes:
             self._note((shapes.unprimed(left[0]),), "function", f"{left[0].key} is given a sign")
@@ -154,13 +140,16 @@ class _Uses:
             written = key(shapes.split(right, ",")[0])
             trait = next((trait for form, trait in _SETS if re.fullmatch(form, written)), None)
         elif sign.text == r"\sim":
-            trait = "binary" if "Bern" in key(right) else "random variable"
+            trait = "binary" if "Bern" in key(right) and "+" not in key(right) else "random variable"
         elif sign.text == ":" and following and following[0].is_sign(r"\to", r"\mapsto"):
             trait = "function"
         elif (sign.text in (r"\succ", r"\succeq") and key(right) == "0") or (
             sign.text == "=" and (any(atom.text == r"\matrix" for atom in right[:2]) or _ENTRIES.match(key(right)))
         ):
             trait = "matrix"
+        is_listed = sign.text == r"\in" and key(right[:1]) == r"\{" and any(a.kind == "digit" for a in right)
+        for run in descriptions.subjects(left) if trait != "binary" and (is_listed or sign.text == r"\sim") else ():
+            self._note(run, "many values", "")
         for run in descriptions.subjects(left) if trait else ():
             assert trait
             self._note(run, trait, f"{sign.text} {key(right)[:30]}")
@@ -170,11 +159,11 @@ class _Uses:
     def _equation(self, left: Atoms, right: Atoms) -> None:
         if _RECTANGULAR.fullmatch(f"{key(left)}={key(right)}"):
             self._note(left, "complex", "it has a real and an imaginary part")
-        if len(left) == 4 and left[0].key == "P" and shapes.is_bracketed(left[1:]) and right[1:]:
+        if len(left) == 4 and left[0].key == "P" and shapes.is_bracketed(left[1:]) and key(right) != left[2].key:
             is_measured = any(atom.text in symbols.PROBABILITIES for atom in nested(right))
-            if not is_measured and any(atom.head == left[2].key for atom in _computed_with(right)):
+            if not is_measured and any(atom.head == left[2].key for atom in customs.computed_with(right)):
                 self.region.note("P", "no measure", "its argument is a number", left[0])
-        for atom in _iterates(left, right):
+        for atom in customs.iterates(left, right):
             self.region.note(atom.stem, "label", f"{left[0].key} is an iterate", atom)
 
     def _sizes(self, limit: Atoms) -> None:
@@ -211,7 +200,7 @@ class _Uses:
                 self._compound(atom)
             if word in symbols.MATRIX_OPERATORS or atom.text == r"\matrix" or is_transpose(last.sup or ()):
                 self.region.note(SCOPE, "matrix", f"{last.key[:30]} stands here", last)
-            if _shows_matrices(atoms, at):
+            if customs.shows_matrices(atoms, at):
                 self.region.note(SCOPE, "matrix", f"{key(atoms[at : at + 4])[:30]} stands here", atom)
             is_turned = atom.primes or (key(atom.sup or ()) == "T" and "T" not in self.survey.letters)
             if shapes.is_closer(atom) and is_turned and any(map(shapes.starts_operand, atoms[end : end + 1])):
@@ -254,13 +243,26 @@ class _Uses:
             self._note((shapes.unprimed(last),), _array_sort(last), "it is transposed")
         if last.text == "e" and before and before.text in ("log", "ln", r"\pi"):
             self.region.note("e", "constant", f"it follows {before.text}", last)
-        if last.text == r"\pi" and last.sub is None and _is_share(atoms, at):
+        if last.text in symbols.BINDERS and key((last.sub or ())[:1]) == "e":
+            self.region.note("e", "own", "it is chosen", last)
+        if last.primes == 2 and last.text in "cfghuvCFUV":
+            self._note((shapes.unprimed(last),), "function", f"{last.key} stands here")
+        if last.key == "e" and customs.is_argument(atoms, at):
+            self._note(run, "own", "it is the argument of a function")
+        if any(
+            atom.text in ("Re", "Im", r"\Re", r"\Im")
+            for atom in atoms[max(at - 1 - customs.is_argument(atoms, at), 0) : at]
+        ):
+            self._note(run, "complex", "its real or imaginary part is taken")
+        if last.text == "d" or key(run[:-1]) == "d":
+            self._differential(atoms, at)
+        if last.text == r"\pi" and last.sub is None and customs.is_share(atoms, at):
             self._note(run, "own", "it is used as a share or a profit")
         for letter in run[:-1] if split else ():
             self._note((letter,), "operand", "its use in arithmetic")
         run = run[-1:] if split else run
         if inside is not None:
-            if _are_arguments(inside) and last.sup is None:
+            if customs.are_arguments(inside) and last.sup is None:
                 self._note(run, "function", f"it is applied to {key(inside)[:20]}")
                 if inside[0].text.startswith(r"\mathbf"):
                     self._note(run, "of a vector", "")
@@ -279,8 +281,18 @@ class _Uses:
             if not acts:
                 self._note(run, "last factor", "")
         power = key(last.sup or ())
-        if within == "scalar" or power in (r"\alpha", r"1-\alpha") or (after and _is_offset(atoms[end : end + 3])):
+        if (
+            within == "scalar"
+            or power in (r"\alpha", r"1-\alpha")
+            or (after and customs.is_offset(atoms[end : end + 3]))
+        ):
             self._note(run, "scalar use", "it stands where only a number can")
+
+    def _differential(self, atoms: Atoms, at: int) -> None:
+        """A variable of integration under P makes it a density."""
+        applied = {atoms[p + 2].key for p in range(at - 2) if atoms[p].key == "P" and shapes.is_opener(atoms[p + 1])}
+        if any(atom.key in applied for atom in atoms[at + 1 : at + 2]) and any(a.is_sign(r"\int") for a in atoms[:at]):
+            self.region.note("P", "no measure", "it is integrated", atoms[at])
 
     def _turns(self, name: Atom, after: Atom) -> bool:
         """Whether the prime or T on `name` is a transpose, as in X'X."""
@@ -310,50 +322,6 @@ class _Uses:
                     self.region.note(run_head(part), "event", f"it stands alone in {word}(..)", part[0])
 
 
-def _computed_with(atoms: Atoms) -> Iterator[Atom]:
-    """The atoms of a term, but for those in subscripts and in the brackets that follow a name."""
-    pairs, at = shapes.partners(atoms), 0
-    while at < len(atoms):
-        atom = atoms[at]
-        yield atom
-        for part in (*(() if shapes.is_symbol(atom) else atom.parts), atom.sup or ()):
-            yield from _computed_with(part)
-        at = (pairs.get(at + 1, at) if shapes.is_symbol(atom) and atom.text not in symbols.FUNCTIONS else at) + 1
-
-
-def _iterates(left: Atoms, right: Atoms) -> list[Atom]:
-    """The names that are counted by a superscript in an update such as `x^{k+1} = x^k - s g^k`.
-
-    A law of powers would have the bare x too.
-    """
-    counted = _SHIFTED.fullmatch(key(left[0].sup or ())) if len(left) == 1 and shapes.is_symbol(left[0]) else None
-    letters = [atom for atom in nested(right) if shapes.is_symbol(atom)]
-    if not counted or left[0].text == "e" or any(atom.key == left[0].head for atom in letters):
-        return []
-    found = [atom for atom in letters if (own := _SHIFTED.fullmatch(key(atom.sup or ()))) and own[1] == counted[1]]
-    is_shifted = any(key(atom.sup or ()) != counted[0] and (counted[2] or key(atom.sup or ())[1:]) for atom in found)
-    return (
-        [left[0], *found]
-        if is_shifted and any(atom.stem == left[0].stem or counted[2] is None for atom in found)
-        else []
-    )
-
-
-def _shows_matrices(atoms: Atoms, at: int) -> bool:
-    """Whether `(I - A`, `A^{-1} B`, `A^\\dagger B`, `A_{m \\times n}` or a Kronecker product stands at `at`."""
-    atom, following = atoms[at], atoms[at + 1 : at + 5]
-    if atom.is_sign(r"\otimes") or (shapes.is_symbol(atom) and any(a.is_sign(r"\times") for a in atom.sub or ())):
-        return True
-    if atom.is_sign("(") and following[2:] and following[0].text == "I" and following[1].is_sign("-"):
-        return key(following[0].sub or ()) != "t" and any(map(_is_capital, following[2:]))
-    is_inverted = key(atom.sup or ()).strip() in ("-1", r"\dagger") and _is_capital(atom) and atom.text not in "NT"
-    return is_inverted and any(map(_is_capital, following[:1]))
-
-
-def _is_capital(atom: Atom) -> bool:
-    return atom.kind == "letter" and bool(re.fullmatch(r"[A-Z]|\\[A-Z][a-z]+", atom.text))
-
-
 def _is_turned(atom: Atom) -> bool:
     return atom.sup is not None and (is_transpose(atom.sup) or key(atom.sup) == "T")
 
@@ -364,22 +332,3 @@ def _array_sort(name: Atom) -> Trait:
 
 def _is_operator(atom: Atom) -> bool:
     return atom.text in symbols.OPERATORS or atom.text in symbols.OPERATOR_LETTERS or atom.text == "d"
-
-
-def _is_offset(atoms: Atoms) -> bool:
-    """Whether these start with `+ 1` or `- 2`."""
-    ends = len(atoms) == 2 or (len(atoms) == 3 and not shapes.starts_operand(atoms[2]))
-    return ends and atoms[0].is_sign("+", "-") and atoms[1].kind == "digit" and atoms[1].plain
-
-
-def _are_arguments(inside: Atoms) -> bool:
-    """Whether nobody would put this in brackets as a factor: one symbol, or a list."""
-    lone = shapes.is_lone_name(inside) and len(inside) == 1 and not key(inside[0].sup or ()).isdecimal()
-    return lone or key(inside) in ("0", "1", r"\cdot") or len(shapes.split(inside, ",", ";")) > 1
-
-
-def _is_share(atoms: Atoms, at: int) -> bool:
-    """Whether this pi is a profit or a proportion: it has a letter or a star above it, or stands in `1 - \\pi`."""
-    labelled = any(atom.is_sign("*", r"\star") or atom.text.isupper() for atom in atoms[at].sup or ())
-    before = [atom.text for atom in atoms[max(at - 3, 0) : at]]
-    return labelled or (before[-2:] == ["1", "-"] and not "".join(before[:-2]).isdecimal() and atoms[at].plain)

@@ -24,7 +24,8 @@ ARRAYS = ("column", "row", "matrix")
 Trait: TypeAlias = Literal[
     "number", "size", "whole number", "binary", "event", "function", "random variable", "vector", "matrix", "complex",
     "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure", "set",
-    "named", "no measure", "fraction", "changing", "dependent", "described", "applied", "called", "of a vector",
+    "named", "no measure", "fraction", "changing", "dependent", "described", "applied", "called",
+    "of a vector", "many values",
 ]  # fmt: skip
 """A sort, or something that a use shows.
 
@@ -41,6 +42,7 @@ changing      it is another constant at each place
 described     the words speak of it, and so may restrict it
 applied       it is a function here, and not only in a theorem's statement
 called        the words or a directive call it a function, which is `of a vector` if it is applied to a bold letter
+many values   it takes other values than 0 and 1
 dependent     the words say that it depends on another name
 """
 WIDE: tuple[Trait, ...] = (
@@ -146,6 +148,7 @@ class Region:
 
     def is_function(self, run: Atoms) -> bool:
         names = spellings(run, with_stem=True)
+        names += [spellings((*run[:-1], replace(run[-1], primes=0)))[0]] * bool(run[-1].primes)
         if any(self.near(name, "function") for name in names):
             return True
         return not self.near(names[0], "number", "size") and any(self.anywhere(name, "function") for name in names)

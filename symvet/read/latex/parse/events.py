@@ -149,7 +149,7 @@ class EventReader:
             raise Unreadable(f"{key(atoms)} is one of a family of events: declare it with `items`", first)
         if reader.names.network:
             raise Unreadable(reader.names.network.unknown(name), first)
-        is_variable = reader.region.near(key(atoms), "random variable", "vector", "matrix")
+        is_variable = reader.region.near(key(atoms), "random variable", "vector", "matrix", "number")
         if not word.inner and (is_variable or reader.names.numbers.match(atoms, 0)):
             raise Unreadable(f"{key(atoms)} is a variable, and no event", first)
         if first.text == "do":
@@ -195,6 +195,8 @@ class EventReader:
         name, region = run_head(word.atoms), self.reader.region
         values = self.reader.survey.values.get(name, set())
         if any(other.isdecimal() and other not in "01" for other in values):
+            return False
+        if region.shows(name, "many values") and not word.match and values != {key(word.inner[1:])}:
             return False
         if word.match or (values == {key(word.inner[1:])} and isinstance(value, Number)):
             return True

@@ -129,7 +129,8 @@ class Letters:
         if opens or end == len(atoms) or not (shapes.starts_operand(atoms[end]) or atoms[end].text in _PREFIXES):
             return self._applied(at, end) if opens and word in symbols.OPERATORS else 0
         nucleus = first.parts[0][0] if first.parts and shapes.is_symbol(first) else first
-        may_act = nucleus.text in (*symbols.OPERATOR_LETTERS, r"\mathbb{E}") and first.head not in self.bound
+        may_act = nucleus.text in symbols.OPERATOR_LETTERS or nucleus.text.startswith((r"\mathbb", r"\mathcal"))
+        may_act = (may_act or self._may_be_big(at)) and first.head not in self.bound
         if may_act and (first.upright or not self._is_number(atoms[at : at + 1])):
             change = first.text == r"\Delta" and shapes.is_symbol(atoms[at + 1])
             return self._differential(at) if change else self._operator(at, at + 1)
@@ -139,6 +140,14 @@ class Letters:
         if self.region.is_function(atoms[at:end]) and not self._is_number(atoms[at:end]) and word not in self.bound:
             return self._operator(at, end)
         return 0
+
+    def _may_be_big(self, at: int) -> bool:
+        """Whether a Sigma or Pi may be typed for a sum or product, since an index of what follows is its own."""
+        first = self.atoms[at]
+        if first.text not in (r"\Sigma", r"\Pi") or first.sup is not None or self.region.is_array((first,)):
+            return False
+        below = {key(atom.sub or ()) for atom in self.atoms[at + 1 : at + 4]}
+        return bool(below & ({key(first.sub)} if first.sub else set("ijkt")))
 
     def _is_d(self, at: int) -> bool:
         """Whether this d makes a differential."""
@@ -179,7 +188,8 @@ class Letters:
         if not declared and re.fullmatch(r"t[+-]\d", key(tuple(signs))) and not self.region.near(name, "number"):
             return False  # its value at another time
         if run[-1].text in symbols.OPERATOR_LETTERS or run[-1].text == "d":
-            return bool(declared) or self._is_number(run)
+            is_mean = run[-1].text == "E" and self.atoms[end].is_sign("[")
+            return bool(declared) or (self._is_number(run) and not is_mean)
         is_known = any(self.region.is_number(name) for name in spellings(run)) or self.region.is_array(run)
         return bool(declared) or name in self.bound or is_known
 

@@ -143,6 +143,8 @@ class PieceReader(NameReader):
         if len(marks) > 5 or any(atom.is_sign(r"\ldots") for atom in inside) or (head and is_vague(atoms, opening - 1)):
             return self.piece(atoms, bound)
         word = "".join(atom.text for atom in head)
+        if head:
+            self._refuse_complex(head)
         form = Form(self, bound, bound_within(atoms[: opening + 1]) - set(bound))
         if head and word not in symbols.OPERATORS and word not in symbols.PROBABILITIES:
             self.region.settle(head, "function", "a bracket follows it, and it is not known to be a number")

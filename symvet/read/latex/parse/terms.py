@@ -209,12 +209,14 @@ class TermReader(ArrayReader):
             return is_transpose(script)
         acts = any(map(shapes.starts_operand, power.row[power.end : power.end + 1]))
         beside_arrays = acts and self.region.anywhere(SCOPE, "matrix") and self.shape(base) != "number"
+        beside_arrays |= self.shape(base) != "number" and _looks_turned(power, acts)
         return self.shape(base) in ARRAYS or beside_arrays or not self._is_known(script[0], bound)
 
     def _is_label(self, name: Word, script: Atoms, bound: Bound) -> bool:
         """Whether a superscript on a name may be no power."""
         is_fixed = (name.match and isinstance(name.match.meaning, Term)) or key(name.atoms) in bound
-        if not is_fixed and self.region.anywhere(name.atoms[-1].stem, "label") and not script[0].is_sign("-"):
+        has_labels = self.region.anywhere(name.atoms[-1].stem, "label") or self.region.shows(SCOPE, "label")
+        if not is_fixed and has_labels and not script[0].is_sign("-"):
             return True
         if any(atom.text in (r"\underline", r"\bar") and key(atom.parts[0]).isdecimal() for atom in script):
             return True  # a falling or a rising power
@@ -367,6 +369,14 @@ class TermReader(ArrayReader):
             return [_Factor(" ", self.placed(term, sign, own[-1].last), sign, own[-1].last, is_big=True)], len(own)
         term = self._as_written(operands[0].opening, operands[-1].closing, bound)
         return [_Factor(" ", term, sign, operands[-1].last, is_big=True)], len(operands)
+
+
+def _looks_turned(power: Word, acts: bool) -> bool:
+    """Whether T stands as in `x^T y` or `(AB)^T`, where a discount factor or a rate of interest would not."""
+    base, before = power.atoms[0], power.row[max(power.end - 3, 0) : power.end - 1]
+    if shapes.is_closer(base):
+        return all(atom.text.isupper() or atom.is_sign("+") for atom in before)
+    return acts and shapes.is_latin(base) and shapes.is_symbol(power.row[power.end])
 
 
 def _hundredths(digits: str) -> str:

@@ -234,6 +234,8 @@ def _suits(found: Property, subjects: Sequence[Shown]) -> bool:
     names = [shapes.index_list(_own(shown)) for shown in subjects]
     if found in (_DISTINCT, _INDEPENDENT):
         return 1 < sum(len(shapes.split(_own(shown), ",")) for shown in subjects) <= 6
+    if found.words.startswith("independent of"):
+        return len(subjects) == 1 and len(names[0] or ()) == 1
     if found.words.startswith("probab"):
         return all(listed and not any(atom.text in symbols.PROBABILITIES for atom in listed) for listed in names)
     return all(map(_own, subjects)) and (all(names) or "mathbb" not in found.latex)

@@ -14,10 +14,12 @@ from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
 from symvet.argument.sketch import Sketch
 from symvet.argument.support import Judged
-from symvet.document.formulas import Formula, Relation, formula
+from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.measures import unread
+from symvet.document.paths import replaced
 from symvet.document.terms import bare
 from symvet.document.tree import Node, rewrite
+from symvet.repair.slips import Slip
 from symvet.results.remedy import Remedy
 from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
@@ -69,9 +71,26 @@ class Failure:
         before = self.before.result if self.before else None
         sides = (1,) if before is not None and (holds(before) or before.verdict == Verdict.REFUTED) else (1, 0)
         evidence = Inquest(self.around, self.outcome, self.prover, sides).evidence(lambda: self._remedy is not None)
+        evidence = evidence or self._in_the_conclusion()
         if evidence is None or (self.stated.is_marked and evidence.edit is None and has_unknowns(self.claim)):
             return None
         return self._refuted(evidence)
+
+    def _in_the_conclusion(self) -> Evidence | None:
+        """After "implies" or "iff", the second row is judged as a line that is drawn from the first."""
+        claim = self.claim
+        if not (isinstance(claim, Logic) and claim.connective in ("implies", "iff") and relation_in(claim.parts[1])):
+            return None
+        stated = replace(self.stated, link=0, cue="mention" if self.stated.cue == "mention" else "hence")
+        step, start = replace(self.step, claim=claim.parts[1]), Premise(stated, claim.parts[0])
+        outcome = self.prover.derive(step, [start, *self.outcome.premises], self.prover.bare(step))
+        inquest = Inquest(Surroundings(self.around.record, step, stated), outcome, self.prover, (1, 0))
+        found = inquest.near_miss(lambda: False) if outcome.fails and stated.cue == "hence" else None
+        if found is None or found.edit is None:
+            return None
+        slip = Slip(found.edit.slip.cost, tuple(((1, *path), new) for path, new in found.edit.slip.changes))
+        edit = replace(found.edit, side=1, slip=slip, mended=replaced(claim, slip.changes))
+        return Evidence(found.why, [premise for premise in found.premises if premise is not start], edit)
 
     def gap(self) -> Result:
         """Only a near miss may give values to opaque pieces, so a gap that has one has no point."""

@@ -13,6 +13,7 @@ from typing import Literal, TypeAlias
 
 from symvet.argument.names import differ_by_a_sign, occurrences, pieces, relation_in
 from symvet.argument.sketch import FAILURES, Sketch
+from symvet.argument.substitution import is_closed
 from symvet.document.events import Complement, Event, Outcome, Probability
 from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.paths import Path, part_at, parts, replaced
@@ -202,7 +203,8 @@ def _kind(line: Node, path: Path, new: Node, cost: int) -> Kind | None:
     )
     is_exponent = any(isinstance(outer, Pow) and at == 1 for outer, at in zip(above, path, strict=True))
     if is_index:
-        return "index"
+        is_unbound = isinstance(old, Var) and old.kind == "index" and is_closed(new)
+        return None if is_unbound else "index"
     match old, new:
         case _, Number() if not new.value:
             return None

@@ -20,7 +20,7 @@ from symvet.argument.sketch import Sketch
 from symvet.check.parts import split
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at
-from symvet.document.terms import Add, Bracket, Neg, Number, Term, Use, Var, bare
+from symvet.document.terms import Add, Bracket, Neg, Number, Term, Use, Var, bare, term
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
@@ -74,10 +74,8 @@ class Inquest:
             return None
         if not has_unknowns(self.claim):
             return None if self._may_be_absurd() else Evidence("it has no unknowns")
-        with suppress(Spent):
-            for miss in self._near_misses():
-                if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
-                    return miss
+        if miss := self.near_miss(has_remedy):
+            return miss
         if self.is_opaque or self.outcome.contested or self.outcome.unsketched:
             return None
         if self.step.is_statement and not stated.unread and self.around.is_self_contained():
@@ -134,6 +132,13 @@ class Inquest:
         return name is not None and any(premise.subject == name for premise in used) and len(used) == 1
 
     # A near miss
+
+    def near_miss(self, has_remedy: Callable[[], bool]) -> Evidence | None:
+        with suppress(Spent):
+            for miss in self._near_misses():
+                if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
+                    return miss
+        return None
 
     def _near_misses(self) -> Iterator[Evidence]:
         """Those of an identity come first, since premises that are put in may hide them."""
@@ -205,9 +210,18 @@ class Inquest:
             return False
         if repeats_an_event(self.claim, edit.mended):
             return False
+        if self._is_a_value(edit):
+            return False
         if is_restated(edit.mended):  # f(-x) = f(x), or an independence
             return edit.kind == "sign" and bool(stated.link)
         return edit.kind == "sign" or not self.outcome.contested
+
+    def _is_a_value(self, edit: Edit) -> bool:
+        """Whether one side is a mere number, which a new example may change, and some edit will always fit."""
+        relation = relation_in(self.claim)
+        sides = enumerate(relation.children if relation is not None else ())
+        numeric = [at for at, side in sides if not has_unknowns(side) and side != Number("0")]
+        return bool(numeric) and (bool(pieces(self.claim)) or (edit.side in numeric and edit.kind != "sign"))
 
     def _is_no_chance(self, edit: Edit, used: Sequence[Premise]) -> bool:
         stated, size = self.stated, symbols(self.claim)
@@ -218,7 +232,7 @@ class Inquest:
             return not is_given and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)
         if self._restates(edit, used) and not self.step.is_statement:
             is_apart = not any(p.stated.group == stated.group or not self._is_at_hand(p) for p in used)
-            is_meant = self.is_drawn or size >= 2 * FEWEST_SYMBOLS
+            is_meant = self.is_drawn or size > FEWEST_SYMBOLS + 1
             return edit.kind == "sign" and is_apart and is_meant and not stated.is_case
         if edit.kind == "sign":
             return self.is_drawn or bool(used) or not stated.cue or size >= 2 * FEWEST_SYMBOLS
@@ -228,6 +242,9 @@ class Inquest:
         sketch = sketched(Sketch.of(connected), self.claim, used)
         names = (node for node in walk(edit.mended) if is_name(node))
         is_general = sketch is not None and any(sketch.varies(name) for name in names)
+        ends = relation.children if (relation := relation_in(edit.mended)) is edit.mended else ()
+        if sketch is not None and ends and all(has_unknowns(end) and sketch.signs(term(end)) == {0} for end in ends):
+            return False
         return is_general and all(self._is_at_hand(premise) for premise in used)
 
     def _restates(self, edit: Edit, used: Sequence[Premise]) -> bool:

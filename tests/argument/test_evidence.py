@@ -142,3 +142,22 @@ def test_a_relation_that_picks_values_of_indices_is_no_slip(as_marked, last):
 The terms with $i = j = 1$ cancel. The term $j = 0$ is dropped, and so are those with $i + j > 1$.
 Hence $i + 1 = j$ in the rest.
 """)
+
+
+def test_a_slip_after_an_implication_sign_is_a_near_miss(report_on):
+    rows = r"m (x - 2) &= k \\ \Rightarrow x &= \frac{k - 2 m}{m}"
+    (result,) = report_on(rf"\begin{{align*}} {rows} \end{{align*}}").results
+    assert (result.verdict, "sign" in result.evidence) == ("refuted", True)
+
+
+def test_new_numbers_for_a_function_are_a_new_example(verdicts):
+    text = r"Here \[ V(a) - V(b) = 4 + 1 \] and with a higher fee, we get \[ V(b) - V(a) = 3 + 2 \]"
+    assert "refuted" not in verdicts(text)
+
+
+def test_a_sign_that_tells_two_pieces_apart_is_no_slip(verdicts):
+    assert verdicts(r"\[ y = (g(1) - g(-1)) z = (1/2 - 1/2) z \]") == ["given", "gap"]
+
+
+def test_a_letter_that_would_only_cancel_is_no_slip(verdicts):
+    assert verdicts(r"\[ y = 1 - \frac{s_1}{s_2} (1 - t + t w) = t (1 - w) \]") == ["given", "gap"]

@@ -79,7 +79,7 @@ class Failure:
     def _in_the_conclusion(self) -> Evidence | None:
         """After "implies" or "iff", the second row is judged as a line that is drawn from the first."""
         claim = self.claim
-        if not (isinstance(claim, Logic) and claim.connective in ("implies", "iff") and relation_in(claim.parts[1])):
+        if not isinstance(claim, Logic) or claim.connective not in ("implies", "iff"):
             return None
         stated = replace(self.stated, link=0, cue="mention" if self.stated.cue == "mention" else "hence")
         step, start = replace(self.step, claim=claim.parts[1]), Premise(stated, claim.parts[0])

@@ -11,18 +11,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from symvet.argument.names import differ_by_a_sign, occurrences, pieces, relation_in
+from symvet.argument.names import differ_by_a_sign, has_unknowns, is_rational, occurrences, pieces, relation_in
 from symvet.argument.sketch import FAILURES, Sketch
 from symvet.argument.substitution import is_closed
 from symvet.document.events import Complement, Event, Outcome, Probability
-from symvet.document.formulas import ForAll, Formula, Relation
+from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.paths import Path, part_at, parts, replaced
 from symvet.document.terms import Add, Bind, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Use, Var, bare
 from symvet.document.tree import Node, walk
 from symvet.repair.effort import Spent
 from symvet.repair.names import Vocabulary, vocabulary
 from symvet.repair.needs import needs, solved
-from symvet.repair.slips import Cost, Slip, negated, slips
+from symvet.repair.slips import ONE, TWO, Cost, Slip, negated, slips
 
 Kind: TypeAlias = Literal["sign", "coefficient", "exponent", "index", "letter", "bar", "bracket", "order", "direction"]
 NUMERIC: tuple[Kind, ...] = ("sign", "coefficient", "exponent")
@@ -60,7 +60,10 @@ def edits(
     `nearby` are the premises. A wrong number is solved for at a point of `boundary`.
     """
     relation, at, passes = relation_in(claim), (3,) * _depth(claim), sketch.probe(claim)
-    if relation is None:
+    lower = None
+    if isinstance(claim, Logic) and claim.connective in ("or", "and") and len(claim.parts) == 2:
+        relation, at, lower = relation_in(claim.parts[0]), (0,), claim.parts[1]  # as from a plus-or-minus sign
+    if relation is None or (lower is not None and (relation.operator != "=" or _symbols(relation) != _symbols(lower))):
         return
     if relation.operator in _TURNED:
         turned = Relation(relation.left, _TURNED[relation.operator], relation.right)
@@ -77,6 +80,7 @@ def edits(
             continue
         names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
         own = *slips(line, names, bound), *_numbers(claim, side, boundary), *_exponents(line, claim, nearby)
+        own += (*_halved(line),)
         found += ((side, slip) for slip in own if _may_count(line, slip, lonely, is_opaque))
 
     def rank(entry: tuple[int, Slip]) -> tuple[object, ...]:
@@ -87,6 +91,11 @@ def edits(
     for side, slip in sorted(found, key=rank)[:_MOST_EDITS]:
         line = relation.children[side]
         whole = Slip(slip.cost, tuple(((*at, side, *path), new) for path, new in slip.changes))
+        if lower is not None:
+            mirrored = [
+                ((1, *twin), new) for path, new in slip.changes for twin in _mirrored((side, *path), relation, lower)
+            ]
+            whole = Slip(slip.cost, (*whole.changes, *mirrored))
         if not passes(replaced(claim, whole.changes)):
             continue
         kinds = {_kind(line, path, new, slip.cost) for path, new in slip.changes}
@@ -95,6 +104,29 @@ def edits(
             continue
         if kind != "letter" or _are_both_in_use(line, slip, claim, nearby):
             yield _edit(kind, side, claim, whole)
+
+
+def _mirrored(path: Path, upper: Node, lower: Node) -> Iterator[Path]:
+    """The place in `lower` of a part of `upper`, where the two differ only in minus signs."""
+    if isinstance(lower, Neg) and not isinstance(upper, Neg):
+        yield from ((0, *found) for found in _mirrored(path, upper, lower.operand))
+    elif not path:
+        yield from [()] * (upper == lower)
+    elif isinstance(upper, Neg) and not isinstance(lower, Neg):
+        yield from _mirrored(path[1:], upper.operand, lower)
+    elif len(upper.children) == len(lower.children):
+        inner = _mirrored(path[1:], upper.children[path[0]], lower.children[path[0]])
+        yield from ((path[0], *found) for found in inner)
+
+
+def _halved(line: Node) -> Iterator[Slip]:
+    """A term that has lost its factor 1/2 or 2."""
+    for path, node in parts(line):
+        above = part_at(line, path[:-1]) if path else None
+        if isinstance(above, Add | Neg) and isinstance(node, Term) and not isinstance(node, Neg | Number | Div):
+            factors = node.factors if isinstance(node, Mul) else (node,)
+            if not isinstance(factors[0], Number):
+                yield from (Slip(Cost.NAME + 2, ((path, Mul((lost, *factors))),)) for lost in (TWO, Div(ONE, TWO)))
 
 
 def _may_count(line: Node, slip: Slip, lonely: Sequence[Node], is_opaque: bool) -> bool:
@@ -216,7 +248,7 @@ def _kind(line: Node, path: Path, new: Node, cost: int) -> Kind | None:
             return "exponent"
         case (_, Pow(base, _)) if base == old:
             return "exponent"
-        case _ if _numberless(old) == _numberless(new):
+        case _ if _numberless(old) == _numberless(new) != []:
             return "coefficient"
         case _ if _is_shifted(old, new) or _is_shifted(new, old):
             return "exponent" if is_exponent else "index"
@@ -233,7 +265,8 @@ def _is_turned(old: Add, new: Node) -> bool:
 
 
 def _numberless(term: Term) -> list[Term]:
-    return [factor for factor in (term.factors if isinstance(term, Mul) else (term,)) if not isinstance(factor, Number)]
+    factors = term.factors if isinstance(term, Mul) else (term,)
+    return [factor for factor in factors if has_unknowns(factor) or not is_rational(factor)]
 
 
 def _is_shifted(short: Term, long: Term) -> bool:

@@ -114,6 +114,7 @@ def test_a_line_that_is_right_by_its_custom_is_not_accused(read, text):
     "text",
     [
         r"\[ \ln 16 = 4 \]",
+        "There are $m$ firms. " + lemma(r"If $0 < m < 1$, then $m^3 > m$."),
         r"\[ \log 16 = 3 \log 2 \]",
         r"\[ \frac{3}{12} \times 100 = 35\% \]",
         r"\[ 1/700 = 1.9 \times 10^{-3} \]",
@@ -132,6 +133,13 @@ INDEPENDENT = r"then $P(F \cap G) = P(F) P(G)$."
     [
         r"\[ \Sigma_{j=1}^m 3 s_j = 3 \sum_{j=1}^m s_j \]",
         r"\[ \sum_{t=1}^T s_t = 1 \] \[ \delta^T \delta = \delta^{T + 1} \]",
+        r"\[ s + \mkern-2mu s = 2 \mkern3mu s \]",
+        r"\[ \resizebox{\linewidth}{!}{$s + s = 2 s$} \]",
+        r"\[ \colorbox{yellow}{$s$} + \mathcolor{red}{s} = 2 s \]",
+        lemma(r"For every real $s$ greater than two, $s^2 > 2s$."),
+        lemma(r"With $s$ negative, $s^5 < 0$."),
+        r"\[ s + s \overset{*}{=} 2 s \]",
+        lemma(r"Let $q$ be a proportion. Then $q^4 \le q$."),
         r"\[ s^0 t^{2-1} = t \]",
         r"\[ q^1 (1 - q)^0 = q \]",
         r"\[ 1/8 = 12.5\text{\%} \]",

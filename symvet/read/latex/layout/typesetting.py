@@ -21,6 +21,7 @@ _MARKS = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"\ge", (r"\not", "="): r"\ne"}
 _PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", (r"\not", r"\in"): r"\notin"}
 _PAIRS |= {(r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq", (r"\not", r"\equiv"): "?="}
+_WIDTH = re.compile(r"-?\d*\.?\d+(mu|pt|em|ex|mm|cm|in)")
 _TYPED_FOR = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 
 
@@ -182,6 +183,13 @@ class _Row:
             self._font(name, inner, token, end)
         elif name in symbols.TEXTS:
             self._text(token)
+        elif name in symbols.KERNS:
+            self._kern(token)
+        elif name in symbols.BOXES:
+            for _ in range(symbols.BOXES[name]):
+                stream.optional()
+                stream.argument()
+            self._text(token)
         elif name in symbols.TRANSPARENT:
             inner, end = self._argument(token)
             self._group(inner, token, end)
@@ -212,6 +220,19 @@ class _Row:
             self._in_doubt(name.strip(), token)
         else:
             self._sign(name, token)
+
+    def _kern(self, token: Token) -> None:
+        """A space whose width follows with no braces. It may be wide enough to set formulas apart."""
+        pending = self.stream.pending
+        width = _WIDTH.match("".join(following.text for following in pending[:-12:-1]))
+        if not width:
+            self._bad(f"the width after {token.text} is not clear", token)
+            return
+        length = 0
+        while length < width.end():
+            length += len(pending.pop().text)
+        if width[0][0] != "-":
+            self.gap = max(self.gap, SPACED if width[1] == "mu" else APART)
 
     def _in_doubt(self, name: str, token: Token) -> None:
         """A macro whose meaning is in doubt, with the braces after it, which it may take as its arguments."""
@@ -320,6 +341,8 @@ class _Row:
             self._add(self._atom("compound", token.text, token, end, (note, inner)))
             return
         said, text = re.sub(r"[ .]", "", "".join(atom.text for atom in note)).lower(), inner[0].text
+        if any(atom.source.text[atom.start : atom.end].strip("{}") in ("*", r"\ast") for atom in note):
+            said = "*"  # a mark, though a star is otherwise read as a dot
         if text == "=" and said in ("def", "df", "definition", r"\delta", r"\triangle"):
             text = ":="
         elif text == "=" and said in ("sign", "sgn"):

@@ -45,6 +45,7 @@ _ADJECTIVES = (
     Property(rf"non-?positive{_NOUN}", r"\le 0"),
     Property(rf"non-?zero{_NOUN}", r"\ne 0"),
     Property("probabilit(?:y|ies)", r"\in [0, 1]"),
+    Property("proportions?", r"\in [0, 1]"),
 )
 _COMPARISONS = (
     Property(rf"(?:{_MORE} than or equal to|at least|not? {_LESS} than) {_N}", r"\ge #1"),
@@ -87,6 +88,8 @@ _BEFORE_SUBJECT = re.compile(
     rf"(?:{_OPENER} ?(?:both |all )?(?:the (?:(?!{_PREPOSITION})[a-z-]+ ){{1,2}})?"
     r"|\b(?:and|but|while|hence|thus|therefore|provided|assuming) (?:both )?)$"
 )
+_BEFORE_NO_VERB = re.compile(r"\b(?:for|with) (?:(?:all|any|every|each) )?(?:real )?(?:numbers? )?$")
+_NO_VERB = re.compile(" ")
 _OBJECT = re.compile(r"\b(?:of|between|by|than)\b(?:(?!\b(?:is|are|be)\b)[^.,;:])* and $")
 _CONDITIONED = re.compile(r"\b(?:given|condition\w*)\b")
 _QUANTIFIER = re.compile(r"\b(?:for|with|given|fix|consider|take) (?:(?:all|any|every|each|an?|two|three) )*")
@@ -158,7 +161,9 @@ class Text:
         return start + 1 if last < 0 or is_clause else last + 5
 
     def _predicated(self, start: int, end: int) -> Phrase | None:
-        words, verb = self.words, _VERB.match(self.words, end)
+        words, before = self.words, self.words[max(start - 80, 0) : start]
+        is_quantified = bool(_BEFORE_NO_VERB.search(before)) and not _VERB.match(words, end)
+        verb = (_NO_VERB if is_quantified else _VERB).match(words, end)
         if not verb:
             return None
         if end - start > 1 and words.startswith((" is", " lies", " exceeds", " equals", " does"), end):
@@ -166,7 +171,7 @@ class Text:
                 return None
             start = end - 1
         before = words[max(start - 80, 0) : start]
-        if not _BEFORE_SUBJECT.search(before) or _OBJECT.search(before):
+        if not is_quantified and (not _BEFORE_SUBJECT.search(before) or _OBJECT.search(before)):
             return None
         subjects, at, reached = self.formulas(start, end), verb.end(), end
         properties: list[tuple[Property, tuple[Shown | str, ...]]] = []

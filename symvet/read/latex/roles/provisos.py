@@ -73,7 +73,9 @@ def _described(formulas: Sequence[Shown], text: Text, regions: Regions) -> Itera
     """What the running text says of a number that the statement does not bring in itself, as "the sample size n"."""
     own = {letter.head for letter in text.quantified()}
     for shown in formulas:
-        if re.search(r"(?i)\b(let|for (all|any|every|each))\s*$", shown.before):
+        is_bounded = len(shown.signs) == 2 or any(sign.is_sign(r"\in") for sign in shown.signs)
+        cues = "let|for (all|any|every|each)" + "|for|if|suppose|assume|that" * is_bounded
+        if re.search(rf"(?i)\b({cues})\s*$", shown.before):
             own |= {run_head(run) for run in subjects(shown.atoms, every_side=True)}
     letters = (atom.head for shown in formulas for atom in nested(shown.atoms) if shapes.is_symbol(atom))
     names = [name for name in dict.fromkeys(letters) if name not in own and name not in regions.events]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from symvet.argument.support import Judged
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.measures import unread
 from symvet.document.paths import replaced
+from symvet.document.stated import Stated
 from symvet.document.terms import bare
 from symvet.document.tree import Node, rewrite
 from symvet.repair.slips import Slip
@@ -55,15 +56,25 @@ class Failure:
         found = self.prover.follows(replace(self.step, claim=mended), premises)
         return self._refuted(Evidence(FROM_A_FALSE_LINE, found.premises)) if found else None
 
-    def carried_on(self, drawn: Collection[Premise]) -> tuple[Result, list[Premise]] | None:
-        """Its proof from a false line. One that was `drawn` from earlier lines may stand in for them."""
+    def carried_on(
+        self, drawn: Collection[Premise], chains: Mapping[Premise, Sequence[Stated]]
+    ) -> tuple[Result, list[Premise]] | None:
+        """Its proof from a false line. One that was `drawn` from earlier lines may stand in for them.
+
+        `chains` has the equations that lead up to a false link.
+        """
         for false in () if self.stated.is_claimed else self.around.false_lines()[:_MOST_FALSE_LINES]:
-            attempts = [(found, self.outcome.premises) for found in _rewritten(self.claim, false.formula)]
-            attempts += [(self.claim, [false, *self.outcome.premises])] * (false in drawn)
-            for claim, premises in attempts:
+            own, links = self.outcome.premises, chains.get(false, ())
+            attempts = [(found, own, list[Stated]()) for found in _rewritten(self.claim, false.formula)]
+            attempts += [(self.claim, [false, *own], [])] * (false in drawn)
+            if links and isinstance(first := links[0].formula, Relation) and isinstance(false.formula, Relation):
+                whole = Relation(first.left, "=", false.formula.right)
+                attempts += ((found, own, list(links)) for found in _rewritten(self.claim, whole))
+            for claim, premises, through in attempts:
                 found = self.prover.follows(replace(self.step, claim=claim), premises)
                 if found is not None and found.result is not None:
-                    used = list(dict.fromkeys((false, *found.premises)))
+                    passed = filter(None, (self.around.record.premises.at.get(link.place) for link in through))
+                    used = list(dict.fromkeys((false, *passed, *found.premises)))
                     return replace(found.result, step=with_premises(self.step, used)[0]), used
         return None
 

@@ -133,6 +133,8 @@ class Surroundings:
             return all(self._may_serve(root) for root in premise.roots if root.standing != "follows")
         if _environments(other) in self.record.statements:  # its hypotheses are the step's own, where they apply
             return other.sentence == self.stated.sentence and not other.is_supposed
+        if other.names == {_gives(other)} <= self.stated.quantified and _lies_around(other, self.stated):
+            return False  # a value for a name that the theorem lets take any
         is_case = (
             (other.is_case or other.cue == "mention") and not other.is_marked and other.sentence != self.stated.sentence
         )
@@ -185,12 +187,23 @@ class Surroundings:
         return bool(scopes) and scopes[:-1] == _environments(self.stated) and scopes[-1] >= 0 and not other.is_case
 
     @cached_property
+    def _supposed(self) -> frozenset[str]:
+        """The names that the hypotheses of its own theorem speak of."""
+        own = _environments(self.stated)
+        found = (s for name in names_in(self.claim) for s in self.record.naming[name] if s.is_supposed)
+        return frozenset[str]().union(*(s.names for s in found if own and _environments(s) == own))
+
+    @cached_property
     def _quantified(self) -> frozenset[str]:
-        """All names of a statement but its opaque pieces, and the one that it gives a value."""
+        """All names of a statement but its opaque pieces and the one that it gives a value, and names for terms of them."""
         name, spoken = subject(self.claim), {piece.latex for piece in pieces(self.claim)}
         if name is not None and word_for(name) not in self._assumed_names:
             spoken.add(word_for(name))
-        return names_in(self.claim) - spoken
+        found = names_in(self.claim) - spoken
+        for other in sorted({s for word in found for s in self.record.naming[word]}, key=lambda s: s.position.order):
+            if self._is_in_proof(other) and other.cue == "giving" and other.names - {_gives(other)} <= found:
+                found |= other.names  # an abbreviation of the proof
+        return found
 
     def _may_serve(self, given: Premise) -> bool:
         """A given of the proof must speak of something else than the quantified names, or say what one stands for."""
@@ -202,9 +215,12 @@ class Surroundings:
     def is_self_contained(self) -> bool:
         """Whether a theorem introduces each of its names, or else nothing in the paper constrains or defines it."""
         stated, record = self.stated, self.record
-        hypotheses = (s for name in names_in(self.claim) for s in record.naming[name] if s.is_supposed)
-        introduced = frozenset[str]().union(*(s.names for s in hypotheses if _environments(s) == _environments(stated)))
+        introduced = self._supposed
         own = {word_for(name) for name in [subject(self.claim)] if name is not None}
+        for word in (names_in(self.claim) & introduced) - stated.quantified:
+            bounds = (s for s in record.naming[word] if _lies_around(s, stated) and s.names == {word} and not _gives(s))
+            if any(not (s.is_case or s.formula is None or _parts([s.formula]) <= self._assumed) for s in bounds):
+                return False
         for word in names_in(self.claim) - introduced:
             if word in record.defined and word not in {
                 word_for(node) for node in walk(self.claim) if isinstance(node, Use)

@@ -13,28 +13,32 @@ from fractions import Fraction
 
 from symvet.argument.context import Surroundings
 from symvet.argument.edits import NUMERIC, Edit, edits
-from symvet.argument.inference import Outcome, Prover, holds, sketched
-from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, subject
+from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, sketched
+from symvet.argument.names import has_unknowns, is_equation, is_name, is_rational, pieces, relation_in, subject
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.check.parts import split
 from symvet.document.formulas import Formula, Logic, Relation
-from symvet.document.paths import part_at
-from symvet.document.terms import Add, Bracket, Neg, Number, Term, Use, Var, bare, term
+from symvet.document.paths import part_at, parts
+from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Use, Var, bare, term
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
 from symvet.repair.latex.patches import skeleton
+from symvet.repair.slips import ONE
 from symvet.repair.trivial import is_restated, repeats_an_event
 from symvet.results.evidence import Sides
+from symvet.run.jobs import CHEAP
 
 FEWEST_SYMBOLS = 4
-"""In a line that is a near miss by its sign. Other slips need one more, and what may be a given twice as many."""
+"""In a line that is a near miss. Most slips need one more, and what may be a given twice as many."""
 
+_LONG = 3 * FEWEST_SYMBOLS  # a line that a reason in words is unlikely to leave just one edit from true
 _MOST_EDITS = 40  # that hold at one point
 _MOST_PROOFS = 3  # of edits that hold at the points
 _NEAR = 6  # formulas with its names between a line and what it contradicts
 _ROUNDING = Fraction(1, 25)
+_LEAST_ROUNDED = 5  # of the whole numbers that may stand for a fraction near them
 
 
 @dataclass(frozen=True)
@@ -76,10 +80,15 @@ class Inquest:
             return None if self._may_be_absurd() else Evidence("it has no unknowns")
         if miss := self.near_miss(has_remedy):
             return miss
-        if self.is_opaque or self.outcome.contested or self.outcome.unsketched:
+        is_settled = fails(self.outcome.result) and is_rational(*(p.formula for p in self.outcome.unsketched))
+        if self.is_opaque or self.outcome.contested or (self.outcome.unsketched and not is_settled):
             return None
+        if self.outcome.unsketched:
+            return self._contradiction() if self.is_drawn and not (stated.is_case or stated.has_reason) else None
         if self.step.is_statement and not stated.unread and self.around.is_self_contained():
             return Evidence("the theorem claims it, and all its hypotheses were read", self.outcome.premises)
+        if stated.has_reason:
+            return None
         if stated.cue == "algebra" and not (stated.unread or self._defines() or has_remedy()):
             return Evidence("its sentence calls it mere algebra", self.outcome.premises)
         return self._contradiction() if self.is_drawn and not stated.is_case else None
@@ -94,6 +103,8 @@ class Inquest:
     def _may_be_absurd(self) -> bool:
         """A proof by contradiction ends in a false relation between numbers."""
         stated = self.stated
+        if stated.is_case and stated.cue == "hence" and not (stated.link or is_equation(self.claim)):
+            return True
         return symbols(self.claim) <= 2 and (stated.is_case or stated.is_inline or stated.cue in ("hence", "giving"))
 
     def _defines(self) -> bool:
@@ -102,14 +113,16 @@ class Inquest:
     # A contradiction
 
     def _contradiction(self) -> Evidence | None:
-        claim, sketch = self.claim, self.outcome.sketch
+        claim, sketch, unsketched = self.claim, self.outcome.sketch, self.outcome.unsketched
         if isinstance(claim, Relation) and claim.operator == "=":
-            if len(sketch.signs(Add((claim.left, Neg(claim.right))))) != 1:
-                return None
-        elif any(sketch.truths(claim)):
+            may_hold = len(sketch.signs(Add((claim.left, Neg(claim.right))))) != 1
+        else:
+            may_hold = any(sketch.truths(claim))
+        if may_hold and not (unsketched and subject(claim) is not None):
             return None
         denial = replace(self.step, claim=Logic("not", (claim,)))
-        result, used = self.prover.under(denial, self.outcome.premises)
+        effort = Effort(CHEAP, is_long_shot=True) if may_hold else Effort()
+        result, used = self.prover.under(denial, [*self.outcome.premises, *unsketched], effort)
         if not holds(result) or pieces(*(premise.formula for premise in used)) or self._gives_again(used):
             return None
         if all(self._is_at_hand(premise, _NEAR) for premise in used):
@@ -205,12 +218,14 @@ class Inquest:
     def _is_likely(self, edit: Edit) -> bool:
         stated, size = self.stated, symbols(self.claim)
         if edit.kind == "direction":
-            return not (self.is_opaque or stated.is_case) and (self.is_drawn or not stated.cue)
-        if size < (FEWEST_SYMBOLS + (edit.kind != "sign")) - (self.is_drawn and edit.kind == "sign"):
+            return not (self.is_opaque or stated.is_case or stated.has_reason) and (self.is_drawn or not stated.cue)
+        if size < FEWEST_SYMBOLS - (self.is_drawn and edit.kind == "sign"):
             return False
-        if repeats_an_event(self.claim, edit.mended):
+        if stated.has_reason and edit.kind not in ("sign", "coefficient") and size < _LONG:
             return False
-        if self._is_a_value(edit):
+        if repeats_an_event(self.claim, edit.mended) or self._is_a_value(edit):
+            return False
+        if edit.kind == "bracket" and (stated.has_reason or _ones(edit.mended) > _ones(self.claim)):
             return False
         if is_restated(edit.mended):  # f(-x) = f(x), or an independence
             return edit.kind == "sign" and bool(stated.link)
@@ -230,6 +245,8 @@ class Inquest:
         if edit.kind == "direction":
             is_given = not self.is_drawn and bool(used)
             return not is_given and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)
+        if stated.has_reason and used and not stated.link and size < 2 * FEWEST_SYMBOLS:
+            return False
         if self._restates(edit, used) and not self.step.is_statement:
             is_apart = not any(p.stated.group == stated.group or not self._is_at_hand(p) for p in used)
             is_meant = self.is_drawn or size > FEWEST_SYMBOLS + 1
@@ -237,6 +254,9 @@ class Inquest:
         if edit.kind == "sign":
             return self.is_drawn or bool(used) or not stated.cue or size >= 2 * FEWEST_SYMBOLS
         if not self.is_drawn and stated.cue and not used and size < 2 * FEWEST_SYMBOLS:
+            return False
+        is_next = any(p.stated.group == stated.group or not self.around.between(p.stated) for p in used)
+        if size == FEWEST_SYMBOLS and not (is_next and edit.kind in NUMERIC and stated.cue in ("", "hence")):
             return False
         connected = split(Logic("and", (self.claim, *(premise.formula for premise in used))), self.step.context)[0]
         sketch = sketched(Sketch.of(connected), self.claim, used)
@@ -256,6 +276,11 @@ class Inquest:
         return is_given_again or skeleton(edit.mended) == skeleton(other.formula)
 
 
+def _ones(claim: Formula) -> int:
+    """How many factors are a mere 1, as in (1 + a)(1) + b, which nobody meant to write."""
+    return sum(bare(own) == ONE for _, node in parts(claim) if isinstance(node, Mul) for own in node.factors)
+
+
 def may_be_rounded(sides: Sides | None, link: int, *formulas: Node) -> bool:
     """Whether the two sides are as near as decimals that were rounded on the way would leave them."""
     digits = [node.digits for node in walk(*formulas) if isinstance(node, Number) and "." in node.digits]
@@ -267,5 +292,10 @@ def may_be_rounded(sides: Sides | None, link: int, *formulas: Node) -> bool:
         digits = [found for found in inner if "." in found and len(found.replace(".", "").lstrip("0")) > 1] * bool(link)
     with suppress(ValueError, TypeError):
         left, right = (Fraction(str(value).removesuffix("...")) for value in (sides.left, sides.right))
-        return bool(digits) and abs(left - right) <= _ROUNDING * max(abs(left), abs(right))
+        is_near, last = abs(left - right) <= _ROUNDING * max(abs(left), abs(right)), bare(sides.relation.right)
+        if isinstance(last, Number) and last.digits.isdecimal() and not has_unknowns(sides.relation):
+            unit = 10 ** (len(last.digits) - len(last.digits.rstrip("0")))
+            if (right >= _LEAST_ROUNDED and abs(left - right) < 1) or (is_near and 2 * abs(left - right) < unit > 10):
+                return True
+        return bool(digits) and is_near
     return False

@@ -40,11 +40,14 @@ class Referee:
         self.slips: dict[Place, Slip] = {}
         self._before: Judged | None = None
         self._drawn: set[Premise] = set()  # the false lines that were meant to follow from others
+        self._links: list[Stated] = []  # of the chain so far
+        self._chains: dict[Premise, list[Stated]] = {}  # the equations that lead up to each false link
 
     def judge(self, stated: Stated, step: Step | None) -> Result | None:
         """None for an inline relation that neither follows nor is a slip."""
         is_aside = stated.step is not None
         before, self._before = self._before if stated.link else None, None
+        self._links = [*self._links, stated] if stated.link else [stated]
         if step is None or (is_aside and (stated.cue == "mention" or (stated.is_marked and not stated.link))):
             self._keep(stated, None)
             return None
@@ -79,6 +82,8 @@ class Referee:
             premise = Premise(stated, claim, is_sure=stated.is_marked)
         elif result.verdict == Verdict.REFUTED:
             premise = Premise(stated, claim, "false")
+            if all(isinstance(link.formula, Relation) and is_equation(link.formula) for link in self._links):
+                self._chains[premise] = self._links[:-1]
             self._drawn |= {premise} if judged.premises and not stated.link else set()
         elif judged.premises:
             is_sure = result.verdict == Verdict.PROVED
@@ -101,7 +106,7 @@ class Referee:
         if outcome.fails and (around.is_drawn or not (stated.is_marked or (stated.step and stated.cue))):
             if found := failure.out_of_a_false_line():
                 return found
-            if carried := failure.carried_on(self._drawn):
+            if carried := failure.carried_on(self._drawn, self._chains):
                 return supported(*carried, around, self.prover, self.reading.inferred)
             if found := failure.accused():
                 return found

@@ -30,9 +30,11 @@ _CUES: dict[Cue, str] = {
     r"|impl(?:ies|ying)"
     r"|(?:we|one) (?:\w+ )?(?:gets?|obtains?|finds?|deduces?|concludes?|arrives? at)|gives|giving|yields|yielding"
     r"|becomes?|(?:reduces|simplifies|leads) to|substituting|solving|rearranging|simplifying|combining|plugging"
-    r"|inserting|(?:multiplying|dividing) (?:both|through)|collecting terms|equivalently",
+    r"|i\.e|(?:rewritten|rearranged) (?:as|to)|inserting|(?:multiplying|dividing) (?:both|through)"
+    r"|collecting terms|equivalently",
     "giving": r"where|with|given|satisf\w+|solves?|requires?|since|because|if|iff|when|whenever|provided|subject to"
-    r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|abbreviat\w+|set|setting|put|putting|write|writing|choos\w+|tak(?:e|ing)"
+    r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|abbreviat\w+|set|setting|put|putting|write|writing"
+    r"|choos\w+|tak(?:e|ing)"
     rf"|consider|fix|recall|here|conditions?|constraints?|model|for(?={_QUANTITY}\W*$)",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})\b" for cue, words in _CUES.items()))
@@ -48,6 +50,8 @@ _UNASSERTED = re.compile(
 )
 _DENIED = re.compile(
     r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|is (false|not|wrong|impossible|violated|absurd)"
+    r"|per ?cent\b|thousand|[mb]illion|roughly\s*[.,;]|up to rounding"
+    r"|which (is (false|wrong)|\w+ an? (\w+ )?(error|typo))"
     r"|in (distribution|law|expectation)\b|on average|with (\w+ )?probability(?! (one|1\b(?![/.]\d))))"
 )
 _CODING = re.compile(
@@ -87,7 +91,19 @@ _NAMING = re.compile(
     r"|defining|write|writing|put|putting|set|setting|denote|denoting|abbreviate)"
     rf"(?:\s*{RELATION}[\s,]*(?:and)?)*\W*$"
 )
-_ABSURD = re.compile(r"\b(contradiction|to the contrary|absurdum|suppose not|suppose otherwise)\b")
+_ABSURD = re.compile(
+    r"\b(contradict\w+|to the contrary|absurd\w*|(suppose|assume) (not|otherwise|[\w ]{1,20} (fails|false)))\b", re.I
+)
+_IMPOSES = re.compile(rf"\b(equating|(at|in) (the |a )?(steady state|equilibrium))\b[^{RELATION}]*$")
+_GROUND = re.compile(
+    r"\b(since|because|^\W*as|by (symmetry|\w+ity)|vanish\w*|dropping|neglect\w+|ignoring|close to|meaning"
+    r"|suppos\w+|assum\w+)\b(?=.*[a-z]{3})"
+)
+_EMPTY = re.compile(
+    r"\b(\w{1,2}|and|but|the|this|these|that|which|with|from|into|for|all|both|two|now|next|also|finally|above|last|first"
+    r"|previous|together|using|use|(in)?equ\w+|eqs?|eqref|ref|sides?|terms?|expressions?|results?|identit\w+|definitions?"
+    r"|after|some|little|algebra|have|see|can|may|one|note|simple|elementary|basic|straightforward)\b"
+)
 _CASE_ITEM = re.compile(r"\W*(?:\(?\w\)\W*)?(if|when|case|in (the )?case|otherwise|suppose|assume)\b")
 _ABBREVIATIONS = "".join(
     rf"(?<!\b{word})" for word in (r"[A-Za-z]", "[Ee]q", "[Ee]qs", "[Ee]qn", "cf", "al", "resp", "vs")
@@ -108,6 +124,7 @@ class Wording:
     is_marked: bool = False
     is_case: bool = False
     item: int = 0
+    has_reason: bool = False
 
     @property
     def naming(self) -> str:
@@ -123,10 +140,21 @@ def cue_of(words: str) -> Cue:
     cue: Cue = next((cue for cue in _CUES if found and found[-1][cue]), "")
     if found and found[-1][0] in ("since", "because") and _AFTER_A_REASON.search(words, found[-1].end()):
         return "hence"
+    if cue == "hence" and _IMPOSES.search(words):
+        return "giving"
     if cue != "algebra":
         return cue
     start = next(word.start() for word in found if word["algebra"])
     return "hence" if RELATION in words[:start] or _NAMES_A_PREMISE.search(words) else cue
+
+
+def _gives_a_reason(words: str, earlier: str) -> bool:
+    """Whether a fact is put in words, in the sentence or in the `earlier` one, as in "the arms are equal, so"."""
+    start, _, own = words.rpartition(RELATION)
+    if _GROUND.search(own) or (not start and RELATION not in earlier and _GROUND.search(earlier)):
+        return True
+    first = next((found for found in _CUE.finditer(own) if found["hence"] or found["algebra"]), None)
+    return first is not None and not start and len(re.findall("[a-z]+", _EMPTY.sub("", own[: first.start()]))) > 1
 
 
 def cue_at(shown: Shown, sign: Atom, cue: Cue) -> Cue:
@@ -164,7 +192,7 @@ class Narration:
 
     def __init__(self, root: Scope) -> None:
         self.of: dict[Shown, Wording] = {}
-        self._sentence, self._words = 0, ""
+        self._sentence, self._words, self._earlier = 0, "", ""
         self._last: Shown | None = None
         self._item, self._opens_item, self._lead = 0, False, ""
         self._scope(root, "", is_case=False)
@@ -176,6 +204,8 @@ class Narration:
                 (word for word in scope.name.lower().split() if word in symbols.STIPULATIONS | symbols.ASIDES), ""
             )
         is_case = is_case or kind in ("example", "exercise", "problem", "solution")
+        formulas = (item for item in scope.items if isinstance(item, Shown) and scope.kind == "proof")
+        is_case = is_case or any(_ABSURD.search(f"{item.before} {item.after}") for item in formulas)
         for item in scope.items:
             if isinstance(item, Scope):
                 if item.kind != "block":
@@ -185,7 +215,6 @@ class Narration:
                     self._stop(LIST_END)
             elif isinstance(item, Shown):
                 self._formula(item, kind, is_case)
-                is_case = is_case or (scope.kind == "proof" and bool(_ABSURD.search(self._words)))
 
     def _stop(self, mark: str) -> None:
         if mark == ITEM and not self._lead:
@@ -193,6 +222,7 @@ class Narration:
         if mark in (ITEM, LIST_END):
             self._item, self._opens_item = 0, mark == ITEM
         self._lead = "" if mark == LIST_END else self._lead
+        self._earlier = "" if mark in (ITEM, LIST_END) else self._words
         self._sentence, self._words = self._sentence + 1, ""
 
     def _pieces(self, shown: Shown) -> Iterator[str]:
@@ -227,7 +257,8 @@ class Narration:
         is_coding = bool(_CODING.match(shown.after)) and _gives_a_value(shown)
         if _DENIED.match(shown.after) or is_coding or (_UPDATE.search(words) and _assigns(shown)):
             cue, is_marked = "mention", False
-        self.of[shown] = Wording(self._sentence, words, cue, is_marked, is_case, self._item)
+        has_reason = _gives_a_reason(words, self._earlier)
+        self.of[shown] = Wording(self._sentence, words, cue, is_marked, is_case, self._item, has_reason)
         self._last, self._opens_item = shown, False
         if _OTHERWISE.match(shown.after):
             for other, wording in takewhile(lambda it: it[1].sentence == self._sentence, reversed(self.of.items())):

@@ -195,21 +195,17 @@ class Surroundings:
 
     @cached_property
     def _quantified(self) -> frozenset[str]:
-        """All names of a statement but its opaque pieces and the one that it gives a value, and names for terms of them."""
+        """All names of a statement but its opaque pieces, and the one that it gives a value."""
         name, spoken = subject(self.claim), {piece.latex for piece in pieces(self.claim)}
         if name is not None and word_for(name) not in self._assumed_names:
             spoken.add(word_for(name))
-        found = names_in(self.claim) - spoken
-        for other in sorted({s for word in found for s in self.record.naming[word]}, key=lambda s: s.position.order):
-            if self._is_in_proof(other) and other.cue == "giving" and other.names - {_gives(other)} <= found:
-                found |= other.names  # an abbreviation of the proof
-        return found
+        return names_in(self.claim) - spoken
 
     def _may_serve(self, given: Premise) -> bool:
         """A given of the proof must speak of something else than the quantified names, or say what one stands for."""
         word = _gives(given.stated)
         is_naming = given.stated.cue == "giving" and given.names - {word} and word and word not in self._assumed_names
-        is_free = bool(is_naming) or not given.names <= self._quantified
+        is_free = bool(is_naming) or not given.names - self.record.defined <= self._quantified
         return is_free and given.formula != self.claim and not (given.stated.is_supposed and not is_naming)
 
     def is_self_contained(self) -> bool:
@@ -218,7 +214,7 @@ class Surroundings:
         introduced = self._supposed
         own = {word_for(name) for name in [subject(self.claim)] if name is not None}
         for word in (names_in(self.claim) & introduced) - stated.quantified:
-            bounds = (s for s in record.naming[word] if _lies_around(s, stated) and s.names == {word} and not _gives(s))
+            bounds = (s for s in record.naming[word] if _lies_around(s, stated) and s.names == {word} != {_gives(s)})
             if any(not (s.is_case or s.formula is None or _parts([s.formula]) <= self._assumed) for s in bounds):
                 return False
         for word in names_in(self.claim) - introduced:

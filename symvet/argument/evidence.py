@@ -249,7 +249,8 @@ class Inquest:
             return False
         if self._restates(edit, used) and not self.step.is_statement:
             is_apart = not any(p.stated.group == stated.group or not self._is_at_hand(p) for p in used)
-            is_meant = self.is_drawn or size > FEWEST_SYMBOLS + 1
+            is_beside = any(p.stated.position.order + 1 == stated.position.order for p in used)  # as a second case is
+            is_meant = self.is_drawn or (size > FEWEST_SYMBOLS + 1 and not is_beside)
             return edit.kind == "sign" and is_apart and is_meant and not stated.is_case
         if edit.kind == "sign":
             return self.is_drawn or bool(used) or not stated.cue or size >= 2 * FEWEST_SYMBOLS

@@ -161,3 +161,56 @@ def test_a_sign_that_tells_two_pieces_apart_is_no_slip(verdicts):
 
 def test_a_letter_that_would_only_cancel_is_no_slip(verdicts):
     assert verdicts(r"\[ y = 1 - \frac{s_1}{s_2} (1 - t + t w) = t (1 - w) \]") == ["given", "gap"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Off peak, \[ u v - w - z > 0. \] At the peak the two flows balance, so \[ u v - w - z = 0. \]",
+        r"Expanding and neglecting the smallest term, \[ (1 + u)(1 + v) = 1 + u + v \]",
+        r"\[ (1 + u)(1 + v) = 1 + u + v \]",
+        r"The samples are equally large, so \[ s \left( \frac{1}{m} + \frac{1}{n} \right) = \frac{2 s}{m} \]",
+        r"A household has \[ u - v w = z \] A couple counts the benefit twice, so \[ 2 u - v w = z \]",
+        r"Take $r = 2$, so that \[ 10 (1 + r) = 30 \] Halving the rate gives \[ 10 (1 + r) = 20 \]",
+        r"Above, \[ y = a + b x + d z + e \] Below it we have \[ y = a - b x + d z + e \]",
+        r"Equating the two payoffs, we get \[ u - (1 - u) = -u + (1 - u) \]",
+        r"The odds are \[ \frac{2000}{3} = 667 \] and the cost is \[ 52 \times 961 = 50000 \]",
+        r"The risk is \[ 7/200 = 3.5 \] percent.",
+        r"Were it coherent, then if so we get \[ 0.7 + 0.7 \le 1. \]",
+        r"The book has \[ (1 - u)^2 = 1 - 2u - u^2, \] which contains a sign error.",
+        r"""\begin{theorem} If $u > v > 0$ then $u^2 > v^2$. \end{theorem}
+        \begin{proof} Suppose not. Then \[ (u - v)(u + v) \le 0 \] and hence \[ u - v \le 0. \] \end{proof}""",
+        r"""\begin{theorem} If $u > v > 0$ then $u^2 > v^2$. \end{theorem}
+        \begin{proof} Suppose $u^2 \le v^2$. Then \[ (u - v)(u + v) \le 0, \] which contradicts that. \end{proof}""",
+        r"The rate is $v > 0$. \begin{proposition} If $u > v$, then $u / v > 1$. \end{proposition}",
+    ],
+)
+def test_a_line_that_the_words_explain_is_not_accused(verdicts, text):
+    assert "refuted" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose $P(h) = 1/2$, $P(e|h) = 4/5$ and $P(e|\neg h) = 1/5$. Then \[ P(h|e) = 3/5 \]",
+        r"The condition is \[ u - 2 v w = z \] i.e. \[ w = \frac{u - z}{v} \]",
+        r"\begin{align*} 2 v w &= u - z \\ w &= \frac{u - z}{v} \end{align*}",
+        r"The total is \[ 12 + 13 = 26 \]",
+        r"""\begin{theorem} For all real $x$, $x^2 \ge 2 x$. \end{theorem}
+        \begin{proof} Let $u = x - 1$. Then \[ u^2 \ge 1. \] \end{proof}""",
+    ],
+)
+def test_one_line_is_accused(verdicts, text):
+    assert verdicts(text).count("refuted") == 1
+
+
+def test_a_slip_in_a_later_link_is_accused_once(report_on):
+    text = r"\begin{align*} z &= 1 - (1 - p)^2 \\ &= 2 p + p^2 \end{align*} Hence \[ z - p = p + p^2 \]"
+    given, slip, carried = report_on(text).results
+    assert (slip.verdict, carried.verdict) == ("refuted", "conditional")
+    assert {line.place for line in carried.rests_on} == {given.step.place, slip.step.place}
+
+
+def test_a_theorem_for_all_values_does_not_rest_on_an_example(verdicts):
+    text = r"To illustrate, take $x = 2$. \begin{theorem} For every real $x$, $x^2 = 2 x$. \end{theorem}"
+    assert not {"proved", "conditional"} & set(verdicts(text))

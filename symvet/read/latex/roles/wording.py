@@ -228,7 +228,7 @@ class Narration:
     def _pieces(self, shown: Shown) -> Iterator[str]:
         """The words before `shown`, and the marks that end sentences among them, by turns."""
         last = self._last
-        if last and (is_stopped(last) or (last.is_display and re.match(r"\W*[A-Z][a-z,]", shown.before))):
+        if last and (is_stopped(last) or (last.is_display and re.match(r"\W*([A-Z][a-z,]|A [a-z])", shown.before))):
             yield from ("", ".")
         yield from _END.split(_GOES_ON.sub(" ", shown.before))
 

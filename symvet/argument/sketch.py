@@ -230,7 +230,7 @@ class Sketch:
                 drawn = [(piece, sample.values[point.image(piece, point.top)]) for piece in closed]
                 known = {u: sample.values[u] for u in unknowns(conjunction(formulas), self.context, sample.sizes)}
                 table = images(Logic("and", ()), replace(self.context, assumptions=()), sample.sizes, known, drawn)
-                values = Values({**table, **sample.values}, sample.values.seed)
+                values = Values(dict([*table.items(), *sample.values.items()]), sample.values.seed)
                 evaluation = Evaluation(self.context, sample.sizes, values)
                 truths = (evaluation.truth(equation) for equation in equations)
                 is_false = evaluation.truth(written) is Truth.FALSE and evaluation.admissible()

@@ -73,6 +73,7 @@ UNWARRANTED = [
     r"Let $h$ be complex-valued. \[ h(s)^2 \ge 0 \]",
     r"With $r = -v''/v'$, \[ v'(s + t) + v'(s - t) = v'(2s) \]",
     r"The worker solves $\max_e w$. \[ e^{s} \ge 1 + s \]",
+    rf"Let $S = (s_{{ij}})$ and $M = [m_{{ij}}]$. {SWAPPED}",
     r"\todo{Assume $s > 0$?} \[ |s| = s \]",
     r"\[ s^2 \ge 0 \quad \text{is false} \]",
 ]

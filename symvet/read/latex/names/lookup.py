@@ -310,7 +310,8 @@ class NameReader(ABC):
         if unfit or self._hides_index(defined, bound):
             return self._sorted(self._written(atoms, bound, everything=True), atoms[:1])
         shape = self.paper.shapes.get(definition, "number")
-        own = self.region.shape(atoms[:1]) if shape == "unknown" and shapes.is_symbol(atoms[0]) else shape
+        is_open = shape == "unknown" or (shape == "number" and self.region.shows(key(atoms), "matrix"))
+        own = self.region.shape(atoms[:1]) if is_open and shapes.is_symbol(atoms[0]) else shape
         return self.shaped(use, own)
 
     def _hides_index(self, defined: Defined, bound: Bound) -> bool:

@@ -135,13 +135,27 @@ class Surroundings:
             return other.sentence == self.stated.sentence and not other.is_supposed
         if other.names == {_gives(other)} <= self.stated.quantified and _lies_around(other, self.stated):
             return False  # a value for a name that the theorem lets take any
-        is_case = (
-            (other.is_case or other.cue == "mention") and not other.is_marked and other.sentence != self.stated.sentence
-        )
+        is_apart = other.sentence != self.stated.sentence and not other.is_marked
+        if is_apart and other.cue == "mention":
+            return False
+        is_case = is_apart and other.is_case
         if is_case and (other.section != self.stated.section or self.between(other) > _LONGEST_CASE):
+            return False
+        if any(self._has_ended(root.stated) for root in premise.roots):
             return False
         is_in_passing = other.cue == "mention" or (other.is_inline and not other.is_marked and premise.subject is None)
         return other.position.reaches(self.stated.position) and not (self.step.is_statement and is_in_passing)
+
+    def _has_ended(self, case: Stated) -> bool:
+        """Whether another case on the same names has been opened since."""
+        if not (case.is_case and case.is_inline and case.names) or case.cue == "hence":
+            return False
+        return any(
+            (other.is_case and other.is_inline and other.cue != "hence" and other.names == case.names)
+            and case.sentence < other.sentence <= self.stated.sentence
+            and other.position.order < self.stated.position.order
+            for other in self.record.naming[min(case.names)]
+        )
 
     def _is_usable(self, premise: Premise) -> bool:
         return (

@@ -168,3 +168,15 @@ Hence
 \[ \sum_{i=1}^n y_i = n a \] %: conditional
 """)
     assert [line.place.line for line in report.results[-1].rests_on] == [2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"It is not true that \[ u = 3. \] So \[ u^2 = 9 \]",
+        r"Either \[ u = 0 \] or \[ u = v. \] In both cases, therefore, \[ u - v = 0 \]",
+        r"Case 1: $u > 0$. Then \[ |u| = u. \] Case 2: $u \le 0$. Then \[ |u| = u. \]",
+    ],
+)
+def test_what_is_denied_or_belongs_to_another_case_is_no_premise(verdicts, text):
+    assert verdicts(text)[-1] not in ("proved", "conditional")

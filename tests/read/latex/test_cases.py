@@ -89,4 +89,4 @@ def test_with_no_model_no_true_line_is_accused(shared, landes):
     def accused(report):
         return {result.step.place.line for result in report.results if result.is_fault}
 
-    assert accused(referee(read_latex(shared / "landes2020" / "appendix.md"))) <= accused(landes)
+    assert accused(referee(read_latex(shared / "landes2020" / "appendix.md"), timeout=1)) <= accused(landes)

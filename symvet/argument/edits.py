@@ -81,6 +81,8 @@ def edits(
         names = _NO_NAMES if is_opaque else vocabulary([line, claim, *nearby])
         own = *slips(line, names, bound), *_numbers(claim, side, boundary), *_exponents(line, claim, nearby)
         own += (*_halved(line),)
+        if isinstance(line, Add):  # every term has the wrong sign
+            own += (Slip(Cost.MARK + 1, (((), negated(line)),)),)
         found += ((side, slip) for slip in own if _may_count(line, slip, lonely, is_opaque))
 
     def rank(entry: tuple[int, Slip]) -> tuple[object, ...]:

@@ -245,6 +245,8 @@ class Inquest:
         if edit.kind == "direction":
             is_given = not self.is_drawn and bool(used)
             return not is_given and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)
+        if stated.is_case and not stated.link and any(self._is_its_other_case(premise) for premise in used):
+            return False
         if stated.has_reason and used and not stated.link and size < 2 * FEWEST_SYMBOLS:
             return False
         if self._restates(edit, used) and not self.step.is_statement:
@@ -267,6 +269,12 @@ class Inquest:
         if sketch is not None and ends and all(has_unknowns(end) and sketch.signs(term(end)) == {0} for end in ends):
             return False
         return is_general and all(self._is_at_hand(premise) for premise in used)
+
+    def _is_its_other_case(self, premise: Premise) -> bool:
+        """Whether `premise` says what the same left side is in another case."""
+        other, own = relation_in(premise.formula), relation_in(self.claim)
+        is_apart = premise.stated.is_case and premise.stated.position.order != self.stated.position.order
+        return is_apart and other is not None and own is not None and other.left == own.left
 
     def _restates(self, edit: Edit, used: Sequence[Premise]) -> bool:
         """Whether the mended line only says again what one line said, so that the line may be a new given."""

@@ -173,6 +173,7 @@ def test_a_letter_that_would_only_cancel_is_no_slip(verdicts):
         r"A household has \[ u - v w = z \] A couple counts the benefit twice, so \[ 2 u - v w = z \]",
         r"Take $r = 2$, so that \[ 10 (1 + r) = 30 \] Halving the rate gives \[ 10 (1 + r) = 20 \]",
         r"Above, \[ y = a + b x + d z + e \] Below it we have \[ y = a - b x + d z + e \]",
+        r"If $u > 0$, then \[ g(y) = f(y) h(y) w ; \] if $u < 0$, then \[ g(y) = -f(y) h(y) w \]",
         r"Equating the two payoffs, we get \[ u - (1 - u) = -u + (1 - u) \]",
         r"The odds are \[ \frac{2000}{3} = 667 \] and the cost is \[ 52 \times 961 = 50000 \]",
         r"The risk is \[ 7/200 = 3.5 \] percent.",
@@ -202,6 +203,11 @@ def test_a_line_that_the_words_explain_is_not_accused(verdicts, text):
 )
 def test_one_line_is_accused(verdicts, text):
     assert verdicts(text).count("refuted") == 1
+
+
+def test_a_row_that_loses_every_minus_sign_is_blamed(report_on):
+    (result,) = report_on("\\begin{align*} & - u v - u w - z \\\\\n &= u (v + w) + z \\end{align*}").results
+    assert (result.verdict, result.blamed.line) == ("refuted", 2)
 
 
 def test_a_slip_in_a_later_link_is_accused_once(report_on):

@@ -136,9 +136,9 @@ class Surroundings:
         if other.names == {_gives(other)} <= self.stated.quantified and _lies_around(other, self.stated):
             return False  # a value for a name that the theorem lets take any
         is_apart = other.sentence != self.stated.sentence and not other.is_marked
-        if is_apart and other.cue == "mention":
+        if is_apart and other.cue == "mention" and not other.is_asked:
             return False
-        is_case = is_apart and other.is_case
+        is_case = is_apart and (other.is_case or other.is_asked)
         if is_case and (other.section != self.stated.section or self.between(other) > _LONGEST_CASE):
             return False
         if any(self._has_ended(root.stated) for root in premise.roots):

@@ -48,6 +48,7 @@ class Stated:
     is_accepted it is marked by `given`, which changes nothing of what may rest on it
     is_claimed  by `claim` or `claim all`
     is_case     it holds only in a case, an example or a proof by contradiction: "if instead x = 0"
+    is_asked    it is mentioned as a question or a goal, which the next lines may rearrange: "whether", "to show"
     has_reason  it is drawn from a fact that is put in words: "by symmetry", "the arms are equal, so"
     unread      the words of a hypothesis over it that was not read
     quantified  the names that its theorem's statement lets take any value: "for all real x"
@@ -77,6 +78,7 @@ class Stated:
     is_accepted: bool = False
     is_claimed: bool = False
     is_case: bool = False
+    is_asked: bool = False
     has_reason: bool = False
     unread: tuple[str, ...] = ()
     quantified: frozenset[str] = frozenset()

@@ -196,6 +196,7 @@ def test_a_line_that_the_words_explain_is_not_accused(verdicts, text):
         r"Suppose $P(h) = 1/2$, $P(e|h) = 4/5$ and $P(e|\neg h) = 1/5$. Then \[ P(h|e) = 3/5 \]",
         r"The condition is \[ u - 2 v w = z \] i.e. \[ w = \frac{u - z}{v} \]",
         r"\begin{align*} 2 v w &= u - z \\ w &= \frac{u - z}{v} \end{align*}",
+        r"We ask whether \[ 3 u - 3 v > w - z. \] Adding, we get \[ 3 u - 3 v - z > w \]",
         r"The total is \[ 12 + 13 = 26 \]",
         r"""\begin{theorem} For all real $x$, $x^2 \ge 2 x$. \end{theorem}
         \begin{proof} Let $u = x - 1$. Then \[ u^2 \ge 1. \] \end{proof}""",

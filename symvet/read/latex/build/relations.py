@@ -107,6 +107,7 @@ class Relations:
                 unread=() if is_assumed else hypotheses.unread(shown),
                 quantified=frozenset(self._names(job.quantified, job.state.names)),
                 is_case=wording.is_case and not job.role,
+                is_asked=wording.is_asked,
                 has_reason=wording.has_reason,
                 reread=partial(hypotheses.reread, shown),
                 **self._pointing(shown, written.sign),

@@ -94,6 +94,7 @@ _NAMING = re.compile(
 _ABSURD = re.compile(
     r"\b(contradict\w+|to the contrary|absurd\w*|(suppose|assume) (not|otherwise|[\w ]{1,20} (fails|false)))\b", re.I
 )
+_ASKS = re.compile(r"\b(whether|(to|will|shall|must) (show|prove|verify|check|establish))\b")
 _IMPOSES = re.compile(rf"\b(equating|(at|in) (the |a )?(steady state|equilibrium))\b[^{RELATION}]*$")
 _GROUND = re.compile(
     r"\b(since|because|^\W*as|by (symmetry|\w+ity)|vanish\w*|dropping|neglect\w+|ignoring|close to|meaning"
@@ -125,6 +126,10 @@ class Wording:
     is_case: bool = False
     item: int = 0
     has_reason: bool = False
+
+    @property
+    def is_asked(self) -> bool:
+        return self.cue == "mention" and bool(_ASKS.search(self.words))
 
     @property
     def naming(self) -> str:

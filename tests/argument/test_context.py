@@ -180,3 +180,8 @@ Hence
 )
 def test_what_is_denied_or_belongs_to_another_case_is_no_premise(verdicts, text):
     assert verdicts(text)[-1] not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("domain", ["for $x > 0$", r"if $x \geq 0$"])
+def test_a_function_that_is_given_on_a_domain_has_no_value_outside_it(verdicts, domain):
+    assert not {"proved", "conditional", "refuted"} & set(verdicts(rf"Let $f(x) = x$ {domain}. Then \[ f(-1) = -1 \]"))

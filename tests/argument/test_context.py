@@ -182,6 +182,11 @@ def test_what_is_denied_or_belongs_to_another_case_is_no_premise(verdicts, text)
     assert verdicts(text)[-1] not in ("proved", "conditional")
 
 
-@pytest.mark.parametrize("domain", ["for $x > 0$", r"if $x \geq 0$"])
+@pytest.mark.parametrize("domain", ["for $x > 0$", r"if $x \geq 0$", r"for $x \in [0, 1]$", "for positive $x$"])
 def test_a_function_that_is_given_on_a_domain_has_no_value_outside_it(verdicts, domain):
     assert not {"proved", "conditional", "refuted"} & set(verdicts(rf"Let $f(x) = x$ {domain}. Then \[ f(-1) = -1 \]"))
+
+
+@pytest.mark.parametrize("given", ["$f(x) := x$ for $x > 0$.", r"\[ f(x) = x, \quad x > 0. \]"])
+def test_a_domain_counts_however_the_definition_is_written(verdicts, given):
+    assert verdicts(rf"Let {given} Then \[ f(-1) = -1 \]")[-1] == "unread"

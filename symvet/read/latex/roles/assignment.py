@@ -12,7 +12,7 @@ from functools import partial
 from symvet.document.errors import InputError
 from symvet.document.terms import Var
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names.declared import Defined, Names
 from symvet.read.latex.names.lookup import Paper
@@ -90,6 +90,8 @@ class Plan(Pointing):
         found.fault = statement.fault.message if statement.fault else found.fault
         if not cases and definitions.is_conditional(shown, statement):
             found.fault = "its cases are not clear: write them with `cases`"
+        elif not cases and definitions.has_domain(sides[name], shown, statement, self._items):
+            found.fault = "it is given only on a domain: write that with `cases`"
         self.jobs[shown].definitions |= {(row, name): found for row in rows or [count]}
         return found
 
@@ -245,8 +247,6 @@ class Plan(Pointing):
             if signs and is_free and job.supposed.isdisjoint(signs) and all(at != count for at, _ in job.definitions):
                 for name, body, sign in ((0, 1, signs[0]), (len(signs), len(signs) - 1, signs[-1])):
                     equation = Equation(shown, sides[name], sign, sides[body], in_statement)
-                    if self._is_restricted(shown, sides[name]):
-                        break
                     if kind := self._equations.kind(equation, names, earlier, self._mentioned):
                         defined = self._define(shown, count, name, body, names)
                         self.inferred |= {defined: equation} if kind == "inferred" else {}
@@ -268,15 +268,6 @@ class Plan(Pointing):
             for found_name in job.definitions.values():
                 self._backdate(shown, found_name)
 
-    def _is_restricted(self, shown: Shown, name: Atoms) -> bool:
-        """In "f(x) = x for x > 0", f is given only on a domain, so the equation does not define it."""
-        opening = next((at for at, atom in enumerate(name) if atom.is_sign("(")), None)
-        if not opening or shown.after.strip(" ,\n").lower() not in ("for", "if", "when", "for all", "whenever"):
-            return False
-        bound = next(iter(self._items[self._items.index(shown) + 1 :]), None)
-        arguments = {atom.key for atom in name[opening + 1 : -1] if not atom.is_sign(",")}
-        return isinstance(bound, Shown) and any(a.key in arguments for a in bound.atoms) and _is_a_bound(bound)
-
     def _backdate(self, shown: Shown, found: Defined) -> None:
         """A name that "where" explains holds in the display before it."""
         at = self._items.index(shown)
@@ -287,10 +278,6 @@ class Plan(Pointing):
                 earlier.names = job.state.names
             if isinstance(item, Shown) and item.is_display:
                 return
-
-
-def _is_a_bound(shown: Shown) -> bool:
-    return any(atom.is_sign("<", ">", r"\le", r"\ge", r"\leq", r"\geq", r"\ne", r"\neq") for atom in shown.atoms)
 
 
 def _sizing(size: Var, letter: Atom) -> Change:

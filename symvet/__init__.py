@@ -24,8 +24,6 @@ if TYPE_CHECKING:
         Network,
         P,
         Paper,
-        Product,
-        Sum,
         assumed,
         curly,
         define,
@@ -60,8 +58,6 @@ __all__ = [
     "Network",
     "P",
     "Paper",
-    "Product",
-    "Sum",
     "Verdict",
     "assumed",
     "check_paper",
@@ -134,7 +130,7 @@ def check_paper(
 
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return [*_OWN, *importlib.import_module("symvet.theories").IN_PYTHON]
+        return [*_OWN, *importlib.import_module("symvet.theories").EXPORTED]
     if name not in _OWN and (name.startswith("_") or name not in __getattr__("__all__")):
         raise AttributeError(f"module 'symvet' has no attribute {name!r}")
     return getattr(importlib.import_module(_HOMES.get(name, "symvet.document.builder")), name)

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from symvet.document.binding import substitute
 from symvet.document.formulas import Formula, Relation
 from symvet.document.latex import latex
 from symvet.document.structure import Assumption
-from symvet.document.terms import Definition, Element, Opaque, Term, Use, Var, bare
+from symvet.document.terms import Bind, Definition, Element, Opaque, Term, Use, Var, bare
 from symvet.document.tree import N, Node, rewrite, walk
 
 _APART = "_0"
@@ -31,7 +32,7 @@ def is_closed(node: Node) -> bool:
 
 
 def apart(root: N) -> N:
-    """`root`, with a name that no paper has for each real parameter of its definitions."""
+    """`root`, with a name that no paper has for each real parameter of its definitions, and each bound real."""
 
     def renamed(node: Node, names: dict[Node, Node]) -> Node:
         if node in names or isinstance(node, Definition):  # an inner definition does not see these parameters
@@ -39,6 +40,9 @@ def apart(root: N) -> N:
         return node.rebuilt(*(renamed(child, names) for child in node.children)) if node.children else node
 
     def rule(node: Node) -> Node:
+        if _binds_real(node) and not (old := node.children[0]).name.startswith(_APART):
+            new = Var(_APART + old.name, latex=latex(old))
+            return node.rebuilt(new, *node.children[1:3], *(substitute(part, {old: new}) for part in node.children[3:]))
         if not isinstance(node, Definition):
             return node
         real = (p for p in node.parameters if p.kind == "real" and not p.name.startswith(_APART))
@@ -50,7 +54,12 @@ def apart(root: N) -> N:
 
 @lru_cache(maxsize=65_536)
 def _has_parameters(root: Node) -> bool:
-    return (isinstance(root, Definition) and bool(root.parameters)) or any(map(_has_parameters, root.children))
+    is_own = _binds_real(root) or (isinstance(root, Definition) and bool(root.parameters))
+    return is_own or any(map(_has_parameters, root.children))
+
+
+def _binds_real(node: Node) -> bool:
+    return isinstance(node, Bind) and node.indices[0].kind == "real"
 
 
 @dataclass(frozen=True)

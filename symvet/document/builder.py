@@ -24,8 +24,6 @@ from symvet.document.notation import (
     ForAll,
     Ne,
     P,
-    Product,
-    Sum,
     curly,
     define,
     either,
@@ -51,7 +49,7 @@ from symvet.document.terms import Definition, Use
 from symvet.document.validate import validate
 
 __all__ = [
-    "Eq", "ForAll", "Items", "Latex", "Ne", "Network", "P", "Paper", "Product", "Sum", "assumed", "curly", "define",
+    "Eq", "ForAll", "Items", "Latex", "Ne", "Network", "P", "Paper", "assumed", "curly", "define",
     "either", "erratum", "events", "family", "frac", "iff", "implies", "index", "indices", "number", "paren", "size",
     "square", "symbol", "symbols",
 ]  # fmt: skip

@@ -15,12 +15,14 @@ from typing import Any, Protocol, cast, runtime_checkable
 import sympy
 
 from symvet import theories
+from symvet.document.binding import substitute
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.latex import latex
 from symvet.document.terms import (
+    INFINITY,
     Add,
     Apply,
     Bind,
@@ -182,17 +184,38 @@ class _Exporter:
         for index in node.indices:
             fresh = index
             while fresh.name in taken:
-                fresh = Var(fresh.name + "'", "index")
+                fresh = Var(fresh.name + "'", index.kind)
             taken.add(fresh.name)
             bound[index.name] = StandIn(fresh)
         inside = _Exporter(self.arguments | bound)
         body = inside.visit(node.body)
+        first, last = self.visit(node.first), self.visit(node.last)
+        if binder.form != "range":
+            return _analytic(node, body, *bound.values(), first, last)
         if node.where is not None:
             body = sympy.Piecewise((body, inside.visit(node.where)), (binder.empty, True))
-        first, last = self.visit(node.first), self.visit(node.last)
-        if not _runs_forwards(first, last, {}):
+        if node.is_finite and not _runs_forwards(first, last, {}):
             last = sympy.Max(last, first - 1)
         return getattr(sympy, binder.python)(body, *((index, first, last) for index in bound.values()))
+
+
+def _analytic(node: Bind, body: Any, variable: Any, first: Any, last: Any) -> Any:
+    def at(end: Any) -> Any:
+        return sympy.Limit(body, variable, end) if end.is_infinite else body.subs(variable, end)
+
+    match theories.BINDERS[node.operation].form, node.where:
+        case "integral", None:
+            return sympy.Integral(body, (variable, first, last))
+        case "bracket", None:
+            return at(last) - at(first)
+        case "derivative", None:
+            slope = sympy.Derivative(body, variable)
+            return slope if first == variable else sympy.Subs(slope, variable, first)
+        case "limit", None:
+            return sympy.Limit(body, variable, first, "+" if first.is_infinite else "+-")
+        case "limit", Relation(name, ">" | "<" as side, point) if (name, point) == (node.indices[0], node.first):
+            return sympy.Limit(body, variable, first, "+" if side == ">" else "-")
+    raise InputError(f"SymPy has no counterpart of {node}")
 
 
 def _runs_forwards(first: Any, last: Any, ranges: dict[Any, tuple[Any, Any]]) -> bool:
@@ -244,12 +267,16 @@ class _Importer:
                 return self._product(value)
             case sympy.Sum() | sympy.Product():
                 return self._big("sum" if isinstance(value, sympy.Sum) else "product", value.function, value.limits)
+            case sympy.Integral() | sympy.Derivative() | sympy.Subs() | sympy.Limit():
+                return self._analytic(value)
             case sympy.Equivalent() if len(value.args) > 2:
                 return self.visit(sympy.And(*(sympy.Equivalent(value.args[0], part) for part in value.args[1:])))
             case sympy.core.function.AppliedUndef() if hasattr(value, "written"):
                 return _applied(value, self.term)
         if value is sympy.E:
             return Apply("exp", (Number("1"),))
+        if value is sympy.S.NegativeInfinity:
+            return Neg(INFINITY)
         if value is sympy.I:
             raise InputError("numbers are real here: if SymPy's log or exp brought in I, use symvet's, or to_sympy")
         if value is sympy.true or value is sympy.false:
@@ -299,15 +326,46 @@ class _Importer:
             written, exponent = Apply("sqrt", (written,)), exponent * 2
         return written if exponent == 1 else Pow(written, self.term(exponent))
 
+    def _analytic(self, value: Any) -> Term:
+        def bind(operation: str, body: Term, symbol: Any, first: Any, last: Any, side: str = "") -> Bind:
+            if operation not in theories.BINDERS or not isinstance(name := self.term(symbol), Var):
+                raise InputError(f"symvet has no counterpart of SymPy's {value}")
+            where = Relation(name, cast(Any, side), self.term(first)) if side else None
+            return Bind(operation, (name,), self.term(first), self.term(last), body, where)
+
+        found = self.term(value.args[0])
+        match value:
+            case sympy.Integral() if all(len(limit) == 3 for limit in value.limits):
+                for limit in value.limits:
+                    found = bind("integral", found, *limit)
+            case sympy.Integral():
+                raise InputError(f"{value} has no limits, and so no one value: give both")
+            case sympy.Derivative() if all(count.is_Integer for _, count in value.variable_count):
+                for symbol in value.variables:
+                    found = bind("derivative", found, symbol, symbol, symbol)
+            case sympy.Limit():
+                _, symbol, point, side = value.args
+                if symbol.is_integer:
+                    inside = _Importer({**self.ranges, symbol: (sympy.S.One, point)})
+                    return Bind(
+                        "limit", (cast(Var, inside.term(symbol)),), *[self.term(point)] * 2, inside.term(value.args[0])
+                    )
+                sign = "" if point.is_infinite else {"+": ">", "-": "<"}.get(str(side), "")
+                found = bind("limit", found, symbol, point, point, sign)
+            case sympy.Subs() if all(isinstance(symbol, sympy.Symbol) for symbol in value.variables):
+                pairs = zip(value.variables, value.point, strict=True)
+                found = substitute(found, {cast(Var, self.term(symbol)): self.term(point) for symbol, point in pairs})
+            case _:
+                raise InputError(f"symvet has no counterpart of SymPy's {value}")
+        return found
+
     def _big(self, operation: Any, body: Any, limits: tuple[Any, ...]) -> Term:
         if not limits:
             return self.term(body)
         index, first, last = limits[-1]
         if isinstance(last, sympy.Max) and first - 1 in last.args:
             last = sympy.Max(*(end for end in last.args if end != first - 1))
-        elif last.is_infinite or first.is_infinite:
-            raise InputError(f"an infinite {operation} is out of scope")
-        elif not _runs_forwards(first, last, self.ranges):
+        elif not (last is sympy.oo or -first is sympy.oo or _runs_forwards(first, last, self.ranges)):
             raise InputError(
                 f"the range from {first} to {last} may run backwards, where SymPy's {operation} differs from an empty "
                 "one: declare its symbols with integer=True, nonnegative=True, or use symvet's Sum and Product"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 from symvet import theories
 from symvet.document import formulas
@@ -17,7 +17,7 @@ from symvet.document.formulas import Formula, Logic, Relation, formula, is_formu
 from symvet.document.network import NAME
 from symvet.document.places import running_call
 from symvet.document.terms import Apply, Bind, Bracket, Definition, Div, Element, Number, Operand, Term, Use, Var, term
-from symvet.theories.symbols import Function
+from symvet.theories.symbols import Binder, Function
 
 Range: TypeAlias = "tuple[Var | tuple[Var, ...], Operand, Operand]"
 
@@ -122,18 +122,25 @@ def _range(ranges: tuple[Range, ...]) -> tuple[tuple[Var, ...], Term, Term]:
     raise InputError("give one range, as (i, 1, n) or ((j, k), 0, 1), and nest for more")
 
 
-def _big(operation: Literal["sum", "product"], body: Operand, ranges: tuple[Range, ...], where: Formula | None) -> Bind:
-    return Bind(operation, *_range(ranges), term(body), None if where is None else formula(where))
+def _operator(binder: Binder) -> Callable[..., Bind]:
+    """`Sum(x[i], (i, 1, n))`, `Integral(x**2, (x, 0, 1))`, `Limit(1 / x, (x, a))` or `Derivative(x**2, x)`."""
+    usage = f"{binder.python}(body, {'(x, first, last)' if binder.has_range else '(x, point)'})"
 
+    def bind(body: Operand, *over: Any, where: Formula | None = None) -> Bind:
+        match over:
+            case _ if binder.variable == "index":
+                reach = _range(over)
+            case (Var() as name,) if binder.form == "derivative":
+                reach = (name,), name, name
+            case ((Var() as name, *ends),) if len(ends) == 1 + binder.has_range:
+                reach = (name,), term(ends[0]), term(ends[-1])
+            case _:
+                raise InputError(f"write {usage}, and nest for more variables")
+        return Bind(binder.name, *reach, term(body), None if where is None else formula(where))
 
-def Sum(body: Operand, *over: Range, where: Formula | None = None) -> Bind:
-    """`Sum(x[i], (i, 1, n))`. An empty sum is 0."""
-    return _big("sum", body, over, where)
-
-
-def Product(body: Operand, *over: Range, where: Formula | None = None) -> Bind:
-    """`Product(x[i], (i, 1, n))`. An empty product is 1."""
-    return _big("product", body, over, where)
+    bind.__name__ = bind.__qualname__ = binder.python
+    bind.__doc__ = f"`{usage}`."
+    return bind
 
 
 def ForAll(body: Formula, *over: Range) -> Formula:
@@ -172,8 +179,11 @@ def _constructor(function: Function) -> Callable[..., Apply]:
     return apply
 
 
-FUNCTIONS = {name: _constructor(function) for name, function in theories.IN_PYTHON.items()}
-"""The functions of the theories, as a proof file calls them."""
+FUNCTIONS: dict[str, Callable[..., Term]] = {
+    **{name: _constructor(function) for name, function in theories.IN_PYTHON.items()},
+    **{binder.python: _operator(binder) for binder in theories.BINDERS.values()},
+}
+"""The functions and operators of the theories, as a proof file calls them."""
 
 
 def frac(numerator: Operand, denominator: Operand) -> Div:

@@ -30,6 +30,7 @@ from symvet.document.terms import (
     bare,
 )
 from symvet.document.tree import Node, rewrite
+from symvet.theories import BINDERS
 
 IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(9)
 
@@ -99,6 +100,8 @@ def _printed(node: Node) -> tuple[str, int]:
             return f"{plain(base, ATOM)}^{plain(exponent, ATOM)}", POWER
         case Bracket(inner):
             return f"({plain(inner)})", ATOM
+        case Apply("infinity"):
+            return "oo", ATOM
         case Apply(function, arguments):
             return f"{function}({_joined(', ', arguments)})", ATOM
         case Opaque():
@@ -110,7 +113,10 @@ def _printed(node: Node) -> tuple[str, int]:
             return _operator(operator), ATOM
         case Bind(operation, indices, first, last, body, where):
             condition = "" if where is None else f" if {where}"
-            return f"{operation}({body} for {_joined(', ', indices)} = {first}..{last}{condition})", ATOM
+            reach = f"{first}..{last}" if BINDERS[operation].has_range else first
+            if BINDERS[operation].form == "derivative" and indices == (first,):
+                return f"{operation}({body}, {first})", ATOM
+            return f"{operation}({body} for {_joined(', ', indices)} = {reach}{condition})", ATOM
         case Use(Definition(name), arguments) | Definition(name, arguments):
             return (f"{name}[{_joined(', ', arguments)}]" if arguments else name), ATOM
         case TermErratum(_, corrected) | FormulaErratum(_, corrected):

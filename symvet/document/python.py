@@ -106,7 +106,8 @@ class Printer:
             case Apply(function, arguments):
                 return self._call(function, *map(self.syntax, arguments))
             case Bind(operation, indices, first, last, body, where):
-                over = ast.Tuple([self._several(indices), self.syntax(first), self.syntax(last)])
+                ends = (first, last) if theories.BINDERS[operation].has_range else (first,)
+                over = ast.Tuple([self._several(indices), *map(self.syntax, ends)])
                 condition = {} if where is None else {"where": self.syntax(where)}
                 return self._call(operation, self.syntax(body), over, **condition)
             case Use(definition, arguments):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias, cast
@@ -189,12 +190,14 @@ class Apply(Term):
 
 
 class Bind(Term):
-    """A sum or product as each of `indices` runs from `first` to `last`, over the values that satisfy `where`.
+    """One of `theories.BINDERS`, as each of `indices` runs from `first` to `last` over the values that satisfy `where`.
 
-    `where` compares indices and sizes only. An empty sum is 0 and an empty product is 1.
+    An index is whole, and then `where` compares indices and sizes only. A real variable is a real `Var`, and stands
+    alone. It hides any other of its name within `body` and `where`, where no definition may depend on that name except
+    through its arguments. An end may be `INFINITY` or its negative. A limit or derivative has its point as both ends.
     """
 
-    operation: Literal["sum", "product"]
+    operation: str
     indices: tuple[Var, ...]
     first: Term
     last: Term
@@ -204,6 +207,11 @@ class Bind(Term):
     @property
     def scope(self) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
         return self.indices, (self.first, self.last)
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether it has a whole number of members, one for each value of its indices."""
+        return self.indices[0].kind == "index" and not (infinite(self.first) or infinite(self.last))
 
 
 class Cases(Term):
@@ -261,6 +269,15 @@ class Use(Term):
     arguments: tuple[Term, ...] = ()
 
 
+INFINITY = Apply("infinity", ())
+
+
+def infinite(end: Term) -> int:
+    """1 or -1 if `end` is that infinity, and otherwise 0."""
+    end = bare(end)
+    return -infinite(end.operand) if isinstance(end, Neg) else int(end == INFINITY)
+
+
 def term(value: object) -> Term:
     """`value` as a term, or an error that gives the right spelling."""
     match value:
@@ -268,6 +285,8 @@ def term(value: object) -> Term:
             return value
         case bool():
             raise InputError("found True or False where a number belongs: write Eq(x, 1), not x == 1")
+        case float() if math.isinf(value):
+            return INFINITY if value > 0 else Neg(INFINITY)
         case float():
             raise InputError(f'{value!r} is a float, which is not exact: write frac(1, 2) or number("0.5")')
         case int():

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
+from symvet.document.binding import depends
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError, Place
 from symvet.document.events import Outcome, Run
@@ -21,9 +22,23 @@ from symvet.document.network import Items, Network
 from symvet.document.spans import Bindings, Span, exceeds, is_whole, span
 from symvet.document.steps import Step
 from symvet.document.structure import Chain, Unread
-from symvet.document.terms import Apply, Bind, Cases, Definition, Element, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.terms import (
+    Apply,
+    Bind,
+    Cases,
+    Definition,
+    Element,
+    Neg,
+    Number,
+    Pow,
+    Term,
+    Use,
+    Var,
+    bare,
+    infinite,
+)
 from symvet.document.tree import Node, walk
-from symvet.theories import FUNCTIONS
+from symvet.theories import BINDERS, FUNCTIONS
 from symvet.theories.symbols import MAX_DEGREE
 
 MAX_DEPTH = 300
@@ -154,7 +169,7 @@ class _Survey:
         return names
 
     def var(self, node: Var, bound: Bindings) -> None:
-        if binder := next((name for name, _ in bound if name.name == node.name), None):
+        if binder := next((name for name, _ in reversed(bound) if name.name == node.name), None):
             if (binder.kind, binder.least) != (node.kind, node.least):
                 raise InputError(f"{node} is bound here, and is also another symbol: rename one of them")
         elif node.kind == "index":
@@ -180,6 +195,8 @@ class _Survey:
             self.visit(child, bound)
         if (function := FUNCTIONS.get(node.function)) is None:
             raise InputError(f"there is no function {node.function}")
+        if infinite(node):
+            raise InputError("infinity is not a number: it may only be the end of a range, or the point of a limit")
         if not function.takes(len(node.arguments)) or (function.has_degree and node.arguments[-1] not in _DEGREES):
             raise InputError(function.usage)
 
@@ -198,8 +215,13 @@ class _Survey:
 
     def binding(self, node: Bind | ForAll, bound: Bindings) -> None:
         indices, where = (node.indices, node.where) if isinstance(node, Bind) else ((node.index,), None)
+        if isinstance(node, Bind):
+            _check_form(node)
+            if indices[0].kind == "real":
+                return self.real_binding(node, bound)
         for end in (node.first, node.last):
-            self.whole(end, bound, "each end of a range")
+            if not (isinstance(node, Bind) and infinite(end)):
+                self.whole(end, bound, "each end of a range")
         first, last = span(node.first, bound), span(node.last, bound)
         reached = Span(first.low, last.high) if first and last and where is None and not exceeds(first, last) else None
         for name in indices:
@@ -215,6 +237,17 @@ class _Survey:
                     self.whole(side, bound, "each side of a condition on indices")
             self.visit(where, bound)
         self.visit(node.body, bound)
+
+    def real_binding(self, node: Bind, bound: Bindings) -> None:
+        (variable,), inside = node.indices, node.children[3:]
+        for end in (node.first, node.last):
+            if not infinite(end):
+                self.visit(end, bound)
+        for part in inside:
+            self.visit(part, (*bound, (variable, None)))
+        for found in walk(*inside):
+            if isinstance(found, Definition) and depends(found, variable):
+                raise InputError(f"{found.name} depends on {variable}, which is bound here: make that a parameter")
 
     def use(self, node: Use, bound: Bindings) -> None:
         definition = node.definition
@@ -294,6 +327,20 @@ _CHECKS: dict[type[Node], Callable[[_Survey, Any, Bindings], None]] = {
     Outcome: _Survey.outcome,
     Run: _Survey.run,
 }
+
+
+def _check_form(big: Bind) -> None:
+    if (binder := BINDERS.get(big.operation)) is None:
+        raise InputError(f"there is no operator {big.operation}")
+    kinds = [name.kind for name in big.indices]
+    if binder.variable == ("index" if "real" in kinds else "real"):
+        raise InputError(f"the variable of {binder.name} is {'an index' if 'real' in kinds else 'a real symbol'}")
+    if len(kinds) != 1 and (binder.form != "range" or not kinds):
+        raise InputError(f"{binder.name} takes one variable: nest it for more")
+    if big.where is not None and not binder.takes_condition:
+        raise InputError(f"{binder.name} takes no condition")
+    if not binder.has_range and big.first != big.last:
+        raise InputError(f"{binder.name} is taken at one point, not over a range")
 
 
 def _meaning(symbol: Var) -> str:

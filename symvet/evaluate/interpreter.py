@@ -207,12 +207,12 @@ class Interpreter:
             case Element():
                 return self._given(self.quantity(term, scope))
             case Bind(operation):
-                return _theory(operation).VALUES[operation](self, term.body, self.instances(term, scope))
+                return _theory(operation).VALUES[operation](self, term, scope)
         assert_never(term)
 
     def _variable(self, name: Var, scope: Scope) -> Value:
-        if (index := scope.meaning(name)) is not None:
-            return fmpq(cast(int, index))
+        if (bound := scope.meaning(name)) is not None:
+            return fmpq(bound) if isinstance(bound, int) else bound
         if name.kind == "real":
             return self._given(Quantity(name.name))
         if name.kind == "index" or name.name not in self.sizes:
@@ -256,7 +256,7 @@ class Interpreter:
         """Whether an exponent is an integer by its form. A real symbol is not, whatever its value."""
         exponent, scope = scope.unfolded(exponent)
         if isinstance(exponent, Var):
-            return exponent.kind != "real" or scope.meaning(exponent) is not None
+            return exponent.kind != "real" or isinstance(scope.meaning(exponent), int)
         if not self.is_constant(exponent, scope):
             in_time(self.arithmetic.deadline)
             return isinstance(exponent, Add | Mul | Neg) and all(

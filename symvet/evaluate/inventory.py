@@ -11,7 +11,7 @@ from symvet.document.errors import InputError
 from symvet.document.events import Both, Complement, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula
 from symvet.document.structure import Context
-from symvet.document.terms import Bind, Element, Opaque, Term, Var, term
+from symvet.document.terms import Bind, Element, Opaque, Term, Var, infinite, term
 from symvet.document.tree import Node, walk
 from symvet.document.unknowns import Cell, Entry, Image, Quantity, Site, Unknown
 from symvet.evaluate.arithmetic import Arithmetic
@@ -124,6 +124,10 @@ class _Census:
             case Run(name, first, last, latex):
                 for at in self.point.span(first, last, scope):
                     self.events.setdefault((name, at), _outcome((name, at), latex))
+            case Bind(_, indices, first, last) if not node.is_finite:
+                start = 1 if indices[0].kind == "real" or infinite(first) else self.point.whole(first, scope)
+                inner = scope.with_indices(indices, (start,) * len(indices))
+                return [(first, scope), (last, scope), *((part, inner) for part in node.children[len(indices) + 2 :])]
             case Bind():
                 return [(node.body, inner) for inner in self.point.instances(node, scope)]
             case ForAll():

@@ -1,7 +1,7 @@
 """What the bound names mean at a place in a formula.
 
-An index stands for an integer. A parameter stands for its argument together with the scope in which that was
-written, and a definition's body sees its parameters alone. So no name is ever captured.
+An index stands for an integer, and a real variable for a value. A parameter stands for its argument in the scope where
+that was written, and a definition's body sees its parameters alone. So no name is ever captured.
 """
 
 from __future__ import annotations
@@ -11,8 +11,9 @@ from typing import TypeAlias
 
 from symvet.document.terms import Bracket, Term, Use, Var
 from symvet.document.tree import Node
+from symvet.evaluate.arithmetic import Value
 
-Meaning: TypeAlias = "int | tuple[Term, Scope]"
+Meaning: TypeAlias = "int | Value | tuple[Term, Scope]"
 
 
 class Scope:
@@ -31,6 +32,9 @@ class Scope:
         bound = dict(self.bound)
         bound.update(zip(((index.name, index.kind) for index in indices), values, strict=True))
         return Scope(bound, self.top)
+
+    def with_value(self, variable: Var, value: Value) -> Scope:
+        return Scope({**self.bound, (variable.name, variable.kind): value}, self.top)
 
     def unfolded(self, node: Term) -> tuple[Term, Scope]:
         """`node` without the brackets, definitions and parameters around it, and the scope of what is left."""

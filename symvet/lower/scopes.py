@@ -44,6 +44,10 @@ class Scope:
     def at(self, index: Var, position: Position) -> Scope:
         return Scope({**self.bound, (index.name, index.kind): position}, self.top)
 
+    def given(self, variable: Var, value: Term) -> Scope:
+        """The scope in which a bound real `variable` stands for `value`, as that is meant here."""
+        return Scope({**self.bound, (variable.name, variable.kind): (value, self)}, self.top)
+
     def opened(self, node: Term) -> tuple[Term, Scope]:
         """What `node` stands for under its brackets, definitions and parameters, and the scope of that."""
         scope = self

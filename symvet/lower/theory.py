@@ -23,7 +23,7 @@ T = TypeVar("T", bound="Theory")
 class Theory:
     """`RULES` are the names under which its lemmas are cited. A proof is first tried without the `COSTLY` ones.
 
-    A theory with a `Binder` also has a method `bound`.
+    A theory with a `Binder` also has a method `bound(terms, big, scope)`, which gives the node for a `Bind`.
     """
 
     RULES: ClassVar[tuple[str, ...]] = ()

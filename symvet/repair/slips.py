@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias
 
 from symvet.document.events import Both, Complement, Either, Event, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Operator, Relation
@@ -289,7 +289,7 @@ def _operations(node: Term) -> Options:
                     yield Cost.OMISSION, Bracket(arguments[0]) if isinstance(arguments[0], Add) else arguments[0]
         case Bind(operation, indices, first, last, body, where):
             for other in BINDERS[operation].mistaken_for:
-                yield Cost.OPERATION, Bind(cast(Any, other), indices, first, last, body, where)
+                yield Cost.OPERATION, Bind(other, indices, first, last, body, where)
     if isinstance(node, Mul | Add):
         members = node.factors if isinstance(node, Mul) else node.terms
         for at, member in enumerate(members):

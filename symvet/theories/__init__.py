@@ -35,3 +35,4 @@ FUNCTIONS: dict[str, Function] = {symbol.name: symbol for symbol, _ in _SYMBOLS 
 BINDERS: dict[str, Binder] = {symbol.name: symbol for symbol, _ in _SYMBOLS if isinstance(symbol, Binder)}
 IN_PYTHON = {f.python or name: f for name, f in FUNCTIONS.items() if not hasattr(builtins, f.python or name)}
 """The functions that `symvet` exports. Python's own `abs` takes a term as it is."""
+EXPORTED = (*IN_PYTHON, *(binder.python for binder in BINDERS.values()))

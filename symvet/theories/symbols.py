@@ -53,11 +53,33 @@ class Function:
 
 @dataclass(frozen=True)
 class Binder:
-    """An operator over a range. It is `empty` over no members, and `python` is its name in SymPy too."""
+    r"""An operator that binds a variable. `name` is its word in the plain syntax.
+
+    python    its name in a proof file, and in SymPy if that has one
+    empty     its value over no members
+    form      how it is printed, and so which ends it has. The last two have one point, which is both ends of the `Bind`
+                "range"       \sum_{i=a}^{b} f
+                "integral"    \int_a^b f \, dx
+                "bracket"     [f]_{x=a}^{b}
+                "set"         \sup_{a \le x \le b} f
+                "limit"       \lim_{x \to a} f
+                "derivative"  \frac{d}{dx} f, at x = a
+    variable  whether that is an index, a real `Var`, or may be either
+    """
 
     name: str
     latex: str
     python: str
-    empty: int
+    empty: int | None = None
     spellings: tuple[str, ...] = ()
     mistaken_for: tuple[str, ...] = ()
+    form: Literal["range", "integral", "bracket", "set", "limit", "derivative"] = "range"
+    variable: Literal["index", "real", "either"] = "index"
+
+    @property
+    def has_range(self) -> bool:
+        return self.form not in ("limit", "derivative")
+
+    @property
+    def takes_condition(self) -> bool:
+        return self.form in ("range", "set", "limit")

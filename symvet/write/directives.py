@@ -94,7 +94,7 @@ class _Names:
                 self._means("number", letter or "P", "a probability")
                 self.later |= {f"alias ${letter}$ = P": None} if letter not in ("", "P") else {}
             case Bind(_, indices, first, last):
-                for index in indices:
+                for index in indices if node.is_finite else ():
                     self._range(index, first, last)
             case ForAll(index, first, last):
                 self._range(index, first, last)

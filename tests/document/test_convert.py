@@ -55,7 +55,7 @@ def test_a_size_keeps_its_least_value():
         (sympy.Symbol("p", positive=True) > 0, "already"),
         (sympy.Sum(K, (K, 3, 1)), "backwards"),
         (sympy.Product(K, (K, 3, N)), "backwards"),
-        (sympy.Sum(K, (K, 1, sympy.oo)), "infinite"),
+        (sympy.Integral(K, K), "no limits"),
         (sympy.tanh(X), "no counterpart"),
         (sympy.EulerGamma * X, "no counterpart"),
         (sympy.Dummy("x"), "plain name"),

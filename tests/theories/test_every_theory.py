@@ -22,6 +22,9 @@ from symvet.search.values import approximation
 from tests.lower.test_soundness import N, Point, compare, sign
 
 X, Y, INDEX = Var("x"), Var("y"), Var("i", "index")
+NUMBERS = [function for function in theories.FUNCTIONS.values() if function.name != "infinity"]
+AGAINST_MPMATH = ("integrals",)
+"""These bind a real variable, which a point does not give. Each has a differential test of its own."""
 POOL = [Fraction(value) for value in ("-3", "-1", "-1/2", "0", "1/3", "1", "1", "2", "5/2")]
 
 
@@ -105,7 +108,7 @@ def trials(theory, count):
     return compared, used
 
 
-@pytest.mark.parametrize("theory", theories.NAMES)
+@pytest.mark.parametrize("theory", [name for name in theories.NAMES if name not in AGAINST_MPMATH])
 def test_the_lemmas_hold_of_the_values(theory):
     compared, used = trials(theory, 150)
     assert compared > 100
@@ -123,7 +126,7 @@ def test_a_value_that_disagrees_with_the_lemmas_is_caught(monkeypatch):
         trials("logs", 150)
 
 
-@pytest.mark.parametrize("function", theories.FUNCTIONS.values(), ids=lambda function: function.name)
+@pytest.mark.parametrize("function", NUMBERS, ids=lambda function: function.name)
 def test_each_function_is_known_everywhere(function):
     arguments = (X + Y, term(3))[: 2 if function.arity is None else function.arity]
     written = Apply(function.name, arguments)

@@ -35,6 +35,7 @@ from symvet.document.terms import (
     Term,
     Use,
     Var,
+    infinite,
 )
 from symvet.document.tree import Node, walk
 from symvet.theories import BINDERS, FUNCTIONS
@@ -51,7 +52,7 @@ _CROSS = Joint(r" \times ", r"\times ", bound=True)
 _COMMA = Joint(", ", ", ")
 _GLUE = Joint("")
 _MOST_EVENTS = 8
-_REACHING = {binder.latex for binder in BINDERS.values()} | {
+_REACHING = {binder.latex for binder in BINDERS.values() if binder.form != "derivative"} | {
     "\\" + word for f in FUNCTIONS.values() if f.form == "brackets" and f.arity == 1 for word in f.words
 }
 """The commands whose operand, if it has no brackets, would take in a further factor."""
@@ -281,6 +282,8 @@ def _big(big: Bind) -> Box:
         parts = [(Joint(" "), typeset(operator.body, OPEN))]
         parts += [(Joint(r" \, "), Atom(f"d{_script(operator.index)}"))] if operator.is_integral else []
         return Series(Atom(_filled(operator.sign.latex, operator.sign.arguments)[0], TALL), tuple(parts))
+    if BINDERS[big.operation].form != "range":
+        return _analytic(big)
     over = _range(big.indices)
     below = over or f"{','.join(map(_script, big.indices))}={_script(big.first)}"
     if big.where is not None:
@@ -289,6 +292,29 @@ def _big(big: Bind) -> Box:
     sign = BINDERS[big.operation].latex
     body = typeset(big.body, ATOM if _has_constant_tail(big) else OPEN)
     return Series(Atom(f"{sign}_{{{below}}}{above}", TALL), ((Joint(" "), body),))
+
+
+def _analytic(big: Bind) -> Box:
+    """An operator with one variable, which is usually real."""
+    binder, body = BINDERS[big.operation], typeset(big.body, OPEN)
+    variable, first, last = (_script(part) for part in (big.indices[0], big.first, big.last))
+    match binder.form:
+        case "integral":
+            sign = Atom(f"{binder.latex}_{{{first}}}^{{{last}}}", TALL)
+            return Series(sign, ((Joint(" "), body), (Joint(r" \, "), Atom(f"d{variable}"))))
+        case "bracket":
+            is_clear = big.body.free_symbols == set(big.indices)
+            return Fence(typeset(big.body), "[", after=f"_{{{'' if is_clear else variable + '='}{first}}}^{{{last}}}")
+        case "derivative":
+            whole = Series(Atom(rf"\frac{{{binder.latex}}}{{{binder.latex} {variable}}}", TALL), ((Joint(" "), body),))
+            return whole if big.indices == (big.first,) else Fence(whole, "[", after=f"_{{{variable}={first}}}")
+        case "limit":
+            below = rf"{variable} \to {first}"
+        case _:
+            below = rf"{first} \le " * (not infinite(big.first)) + variable + rf" \le {last}" * (not infinite(big.last))
+    if big.where is not None:
+        below = rf"\substack{{{below}\\ {_script(big.where)}}}"
+    return Series(Atom(f"{binder.latex}_{{{below}}}", TALL), ((Joint(" "), body),))
 
 
 def _has_constant_tail(big: Bind) -> bool:

@@ -29,7 +29,8 @@ OTHER_FUNCTIONS = re.compile(
     r"(a|arc)?(sin|cos|tan|cot|sec|csc)h?|(log|ln|sqrt|exp)_?\d+|log_\w+|lg|floor|ceil|round|erf|logit|expit|cbrt|pow"
 )
 _KNOWN = " and ".join(", ".join(sorted(set(FUNCTIONS.values()))).rsplit(", ", 1))
-NOT_NUMBERS = ("inf", "infty", "infinity", "oo", "nan", "true", "false")
+INFINITIES = ("inf", "infty", "infinity", "oo")
+NOT_NUMBERS = (*INFINITIES, "nan", "true", "false")
 
 
 @dataclass

@@ -12,6 +12,7 @@ from symvet.document.events import Both, Complement, Either, Event, EventFamily,
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.network import Network
 from symvet.document.terms import (
+    INFINITY,
     Add,
     Apply,
     Bind,
@@ -31,10 +32,10 @@ from symvet.document.terms import (
 from symvet.document.tree import N, Node, walk
 from symvet.read.plain.grammar import Phrase, parse
 from symvet.read.plain.growth import Growth
-from symvet.read.plain.names import Usage, looks_like_function
+from symvet.read.plain.names import INFINITIES, Usage, looks_like_function
 from symvet.read.plain.source import Source, Word
 from symvet.read.plain.words import split
-from symvet.theories import FUNCTIONS
+from symvet.theories import BINDERS, FUNCTIONS
 
 Meaning: TypeAlias = Term | Definition | Outcome | EventFamily
 Names: TypeAlias = Mapping[str, Meaning]
@@ -50,6 +51,7 @@ class Reader:
         self.usage = Usage()
         self.growth = Growth()
         self.scopes: dict[Phrase, Scope] = {}
+        self.ends: set[Phrase] = set()
         self.nodes: dict[Phrase, Node] = {}
 
     def parse(self, source: Source) -> list[Phrase]:
@@ -63,7 +65,12 @@ class Reader:
             if in_range and phrase.rule == "symbol" and phrase.words[0].text not in scope:
                 self.usage.sizes.add(phrase.words[0].text)
             inner = {**scope, **self._bound(phrase)} if phrase.rule in ("big", "forall") else scope
-            pending += [(p, scope, True) if p.rule == "range" else (p, inner, in_range) for p in phrase.parts]
+            counts = all(inner[name].kind == "index" for name in inner if inner[name] is not scope.get(name))
+            for part in phrase.parts:
+                is_end = part.rule in ("range", "point")
+                pending.append((part, scope, counts and part.rule == "range") if is_end else (part, inner, in_range))
+                if is_end and phrase.rule == "big":
+                    self.ends.update(end.parts[0] if end.rule == "unary" else end for end in part.parts)
         return phrases[::-1]
 
     def formula(self, phrases: list[Phrase]) -> Formula:
@@ -79,22 +86,22 @@ class Reader:
 
     def _built(self, phrases: list[Phrase]) -> Phrase:
         for phrase in phrases:
-            if phrase.rule not in ("range", "indices"):
+            if phrase.rule not in ("range", "point", "indices"):
                 node = getattr(self, f"_read_{phrase.rule}")(phrase)
                 self.nodes[phrase] = self.growth.admit(node, phrase.words[0] if phrase.words else _first(phrase))
         return phrases[-1]
 
     def _bound(self, binder: Phrase) -> dict[str, Var]:
-        bound = {}
+        bound, kind = {}, BINDERS[binder.words[0].text].variable if binder.rule == "big" else "index"
         for word in binder.parts[1].words:
             if word.kind == "NAME":
                 if word.text in bound:
                     raise word.error(f"the index {word.text} is listed twice")
                 known = self.names.get(word.text)
-                bound[word.text] = (
-                    known if isinstance(known, Var) and known.kind == "index" else Var(word.text, "index")
-                )
-        self.usage.indices.update(bound)
+                is_real = kind == "real" or (kind == "either" and not _counts(word.text, known, binder.parts[0]))
+                own = Var(word.text, "real" if is_real else "index")
+                bound[word.text] = known if isinstance(known, Var) and known.kind == own.kind else own
+        self.usage.indices.update(name for name in bound if bound[name].kind == "index")
         return bound
 
     def _as(self, kind: type[N], phrase: Phrase, complaint: str) -> N:
@@ -252,10 +259,20 @@ class Reader:
         return Apply("abs", (self._term(phrase.parts[0]),))
 
     def _read_big(self, phrase: Phrase) -> Node:
-        body, _, bounds, *where = phrase.parts
-        indices = tuple(self._bound(phrase).values())
-        condition = self._formula(where[0]) if where else None
-        return Bind(cast(Any, phrase.words[0].text), indices, *self._range(bounds), self._term(body), condition)
+        body, _, *rest = phrase.parts
+        word, indices = phrase.words[0], tuple(self._bound(phrase).values())
+        binder = BINDERS[word.text]
+        if not rest and binder.form == "derivative":
+            found = self._term(body)
+            for name in indices:
+                self.usage.numbers.setdefault(name.name, []).append(word)
+                found = Bind(binder.name, (name,), name, name, found)
+            return found
+        if not rest or binder.has_range != (rest[0].rule == "range"):
+            raise word.error(f"write {word.text}(... for x = {'a..b' if binder.has_range else 'a'})")
+        ends = self._range(rest[0]) if binder.variable == "index" else tuple(map(self._term, rest[0].parts))
+        condition = self._formula(rest[1]) if rest[1:] else None
+        return Bind(binder.name, indices, ends[0], ends[-1], self._term(body), condition)
 
     def _read_number(self, phrase: Phrase) -> Node:
         (word,) = phrase.words
@@ -267,6 +284,8 @@ class Reader:
         (word,) = phrase.words
         name = word.text
         match self.scopes[phrase].get(name, self.names.get(name)):
+            case None if name.lower() in INFINITIES and phrase in self.ends:
+                return INFINITY
             case None:
                 self.usage.numbers.setdefault(name, []).append(word)
                 return Var(name, "size") if name in self.usage.sizes else Var(name)
@@ -351,6 +370,18 @@ class Reader:
         if self.network or isinstance(known, Outcome):
             raise word.error(f"{word.text} is not a family of items, so it takes no index")
         return EventFamily(word.text)
+
+
+def _counts(name: str, known: Meaning | None, body: Phrase) -> bool:
+    """Whether a variable that may be whole or real is whole: by its declaration, by custom, or as a subscript."""
+    if isinstance(known, Var):
+        return known.kind != "real"
+    pending = [(body, False)]
+    for phrase, is_subscript in pending:
+        if is_subscript and phrase.rule == "symbol" and phrase.words[0].text == name:
+            return True
+        pending += [(part, is_subscript or phrase.rule in ("element", "range")) for part in phrase.parts]
+    return name in ("i", "j", "k", "m", "n", "N")
 
 
 def _joined(product: Phrase) -> Iterator[tuple[Phrase | None, Word | None, Phrase]]:

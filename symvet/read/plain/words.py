@@ -43,9 +43,10 @@ SPELLINGS = {
     ",": ",",
     "..": ".. ... …",
     "sqrt": "√",
+    "oo": "∞",
 }
 SIGNS = {written: usual for usual, spellings in SPELLINGS.items() for written in spellings.split()}
-KINDS = dict.fromkeys(("!=", "<", "<=", ">", ">=", "~="), "RELATION") | {"sqrt": "FUNCTION"}
+KINDS = dict.fromkeys(("!=", "<", "<=", ">", ">=", "~="), "RELATION") | {"sqrt": "FUNCTION", "oo": "NAME"}
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 FUNCTIONS = {word.lower(): name for name, f in theories.FUNCTIONS.items() if f.arity != 0 for word in f.words}
 BIG = {word: name for name, binder in theories.BINDERS.items() for word in (name, *binder.spellings)}
@@ -56,7 +57,6 @@ STRAYS = {
     "\\": "this is the plain syntax, not LaTeX: write a/b, x <= y, sqrt(x), P(a|~b)",
     "$": "this is the plain syntax, not LaTeX: leave out the dollar signs",
     "%": "write a percentage as a decimal, such as 0.05",
-    "∞": "every number is finite, so there is no infinity",
     ".": "a point belongs between digits: write 0.5 for a half and a*b for a product",
     ";": "join formulas with 'and', and events with a comma",
     "'": "a prime belongs to a name: write ~(a) for a complement",

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import reduce
 
-from symvet.document.terms import Term
+from symvet.document.terms import Bind
 from symvet.evaluate.arithmetic import ONE, Value
 from symvet.evaluate.interpreter import Interpreter
 from symvet.evaluate.scopes import Scope
 
 
-def _product(point: Interpreter, body: Term, members: Iterable[Scope]) -> Value:
-    return reduce(point.arithmetic.multiply, (point.value(body, scope) for scope in members), ONE)
+def _sum(point: Interpreter, big: Bind, scope: Scope) -> Value:
+    return point.total((big.body, inner) for inner in point.instances(big, scope))
 
 
-VALUES = {"sum": lambda point, body, members: point.total((body, scope) for scope in members), "product": _product}
+def _product(point: Interpreter, big: Bind, scope: Scope) -> Value:
+    return reduce(point.arithmetic.multiply, (point.value(big.body, at) for at in point.instances(big, scope)), ONE)
+
+
+VALUES = {"sum": _sum, "product": _product}

@@ -1,0 +1,1 @@
+"""Integrals over an interval, proper and improper, and the bracket of an antiderivative."""

@@ -107,6 +107,7 @@ hooks.term = _on_first_use("symvet.document.terms", "term")
 hooks.variable = _on_first_use("symvet.document.terms", "Var")
 hooks.relation = _on_first_use("symvet.document.formulas", "Relation")
 hooks.from_sympy = _on_first_use("symvet.document.convert", "from_sympy")
+hooks.call = _on_first_use("symvet.run.workers", "call")
 
 
 def check_paper(

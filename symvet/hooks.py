@@ -17,3 +17,6 @@ term: Callable[[object], Any]
 variable: Callable[[str], Any]
 relation: Callable[[Any, str, Any], Any]
 from_sympy: Callable[[object], Any]
+
+# How lowering has a function run in a worker, by a deadline.
+call: Callable[[Callable[..., Any], Any, float], Any]

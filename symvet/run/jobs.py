@@ -41,7 +41,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Call:
-    """Any other algebra that has to be stoppable. The function is one that can be imported without SymPy."""
+    """Any other algebra that has to be stoppable. The function is one at the top of a module."""
 
     function: Callable[..., object]
     arguments: tuple[object, ...]

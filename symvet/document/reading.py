@@ -7,12 +7,15 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.stated import Stated
 from symvet.document.terms import Definition
 from symvet.document.tree import Node
+
+if TYPE_CHECKING:
+    from symvet.document.structure import Context
 
 Status: TypeAlias = Literal["checked", "assumed", "skipped", "unread", "no relation"]
 STATUSES: tuple[Status, ...] = ("checked", "assumed", "skipped", "unread", "no relation")
@@ -108,6 +111,7 @@ class Reading:
     One of those becomes a step if it follows or is a slip, and then has a result at one of its `signs`.
     `stated` has every relation in the paper's order, and `asides` the sides of those that are no steps.
     `inferred` has the definitions that are written with a plain `=`. What uses one is conditional on its line.
+    `setting` is what the directives outside all theorems have declared and assumed by the end.
     """
 
     displays: tuple[Passage, ...] = ()
@@ -120,6 +124,7 @@ class Reading:
     asides: tuple[Expression, ...] = ()
     inferred: Mapping[Definition, Stated] = field(default_factory=dict, compare=False)
     sorts: tuple[Sorted, ...] = ()
+    setting: Context | None = field(default=None, compare=False, repr=False)
 
     @property
     def has_model(self) -> bool:

@@ -13,8 +13,8 @@ from symvet.document.terms import Number, Term, Var
 from symvet.document.tree import walk
 from symvet.document.unknowns import Cell
 from symvet.evaluate import unknowns
-from symvet.explore.comparisons import ONE, ZERO
 from symvet.results.evidence import Point
+from symvet.tidy.comparisons import ONE, ZERO
 
 _MOST_BOUNDS = 128
 

@@ -11,8 +11,8 @@ from symvet.document.formulas import Formula, Logic, Operator, Relation
 from symvet.document.terms import Bind, Term
 from symvet.document.tree import Node, walk
 from symvet.explore.algebra.screening import Survey
-from symvet.explore.comparisons import ONE, ZERO, compared
-from symvet.explore.vocabulary import Lowering, complement, odds_ratio
+from symvet.tidy.comparisons import ONE, ZERO, compared
+from symvet.tidy.vocabulary import Lowering, complement, odds_ratio
 
 _MOST_VARIABLES, _MOST_IN_FOURS, _MOST_ROWS, _MOST_EVENTS = 10, 6, 6, 4
 

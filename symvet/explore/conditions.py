@@ -24,16 +24,16 @@ from symvet.explore import candidates as vocabulary
 from symvet.explore.algebra import screening
 from symvet.explore.algebra.screening import Screened
 from symvet.explore.candidates import Candidate
-from symvet.explore.comparisons import WEAK, with_cells_added
 from symvet.explore.equivalence import equivalence, provisos, relations, signed_sides
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
 from symvet.explore.laws import same_sign, sign_law
 from symvet.explore.needs import weaker_forms
-from symvet.explore.vocabulary import lowering
 from symvet.results.evidence import Point
 from symvet.results.exploration import Condition, Failure, Relaxation, SignLaw
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.tidy.comparisons import WEAK, with_cells_added
+from symvet.tidy.vocabulary import lowering
 
 T = TypeVar("T")
 

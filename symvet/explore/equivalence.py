@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunction
 from symvet.document.structure import Context
 from symvet.document.terms import Add, Definition, Mul, Neg, Pow, Term, product, term
-from symvet.explore.comparisons import MIRRORED, ONE, ZERO, compared, difference, negative, under_sign
 from symvet.explore.inquiry import Inquiry, is_proved
 from symvet.explore.laws import same_sign, sign_law
 from symvet.results.exploration import Equivalence
+from symvet.tidy.comparisons import MIRRORED, ONE, ZERO, compared, difference, negative, under_sign
 
 ALWAYS, NEVER = Logic("and", ()), Logic("or", ())
 

@@ -15,12 +15,12 @@ from symvet.document.formulas import Formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
 from symvet.evaluate import Truth
-from symvet.explore.coinage import Coinage
 from symvet.results.exploration import Failure
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run import pool, workers
 from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Job, Proved, Stage
+from symvet.tidy.coinage import Coinage
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -16,19 +16,19 @@ from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunc
 from symvet.document.structure import Context
 from symvet.document.terms import Add, Apply, Definition, Neg, Term, Use, product
 from symvet.evaluate import size_variables
-from symvet.explore.comparisons import (
-    ZERO,
-    compared,
-    monomial,
-    negative,
-    opened,
-)
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
 from symvet.explore.proposals import Factoring, Proposal
 from symvet.results.evidence import Factor
 from symvet.results.exploration import SignCase, SignLaw
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.tidy.comparisons import (
+    ZERO,
+    compared,
+    monomial,
+    negative,
+    opened,
+)
 
 _MOST_ATTEMPTS = 3
 _MOST_TABULATED = 4  # kept factors in a table of cases
@@ -101,7 +101,7 @@ def _best_first(asked: Factoring) -> Iterator[_Sorted]:
 
 
 def _sorted_out(inquiry: Inquiry, proposal: Proposal, context: Context) -> _Sorted:
-    has_sizes = bool(size_variables(Relation(proposal.subject, "=", ZERO), context))
+    has_sizes = not proposal.is_sampled or bool(size_variables(Relation(proposal.subject, "=", ZERO), context))
 
     def settled(item: tuple[Factor, tuple[int, ...]]) -> Factor:
         found, seen = item

@@ -26,16 +26,16 @@ from symvet.document.tree import N, Node, walk
 from symvet.document.validate import validate
 from symvet.evaluate import Evaluation, Truth
 from symvet.explore.algebra import plane
-from symvet.explore.comparisons import ONE, ZERO, compared, negative, opened, replaced
 from symvet.explore.equivalence import ALWAYS, NEVER, equivalence, provisos, relations, signed_sides
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
 from symvet.explore.proposals import orders
-from symvet.explore.vocabulary import complement, lowering
 from symvet.kernel.numbers import Real
 from symvet.results.exploration import Boundary, Equivalence, Range, Region
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.search.roots import real_roots
+from symvet.tidy.comparisons import ONE, ZERO, compared, negative, opened, replaced
+from symvet.tidy.vocabulary import complement, lowering
 
 _HIGHEST_DEGREE = 60  # of a polynomial whose roots are given exactly
 _LARGEST_END = 10**12

@@ -16,11 +16,11 @@ from symvet.document.terms import bare, term
 from symvet.document.tree import Node
 from symvet.evaluate import Evaluation, Truth
 from symvet.explore.bounds import bounds, is_upper_for_a_leaf
-from symvet.explore.comparisons import WEAK, replaced
 from symvet.explore.inquiry import Inquiry, assuming, is_proved
 from symvet.explore.subjects import irregular, separated
 from symvet.results.exploration import Failure, Need, Needs, Standing, Weakening
 from symvet.results.result import Result
+from symvet.tidy.comparisons import WEAK, replaced
 
 Group = tuple[Assumption, ...]
 """Assumptions that stand or fall together."""

@@ -15,37 +15,44 @@ from symvet.document.structure import Context
 from symvet.document.terms import Apply, Definition, Term
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
-from symvet.explore.algebra.forms import QUICK, THOROUGH, factor
-from symvet.explore.algebra.problem import Elimination
-from symvet.explore.comparisons import (
+from symvet.explore.inquiry import Inquiry
+from symvet.results.evidence import Factor
+from symvet.run import workers
+from symvet.run.jobs import Job, Tabulated
+from symvet.tidy.algebra.forms import QUICK, THOROUGH, factor
+from symvet.tidy.algebra.problem import Elimination
+from symvet.tidy.comparisons import (
     ONE,
     outside_definitions,
     replaced,
     with_cells_added,
     without_increasing_functions,
 )
-from symvet.explore.inquiry import Inquiry
-from symvet.explore.vocabulary import lowering
-from symvet.results.evidence import Factor
-from symvet.run import workers
-from symvet.run.jobs import Job, Tabulated
+from symvet.tidy.parameters import Restated, restatements
+from symvet.tidy.powers import recombined
+from symvet.tidy.shortest import length, restated_lowering
+from symvet.tidy.vocabulary import Lowering, lowering
 
 _MOST_ORDERS = 6  # of the events, as coordinates for a joint distribution
 _SHORT = 9  # symbols in a factor. For a longer one, more forms are tried
 _LARGEST = 20_000  # parts of a factor, written out
 
-_Choice = tuple[Term, Sequence[Site] | None, Elimination]
+_Choice = tuple[Term, Sequence[Site] | Restated | None, Elimination]
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """`subject` may be `constant` times the factors. `seen` has the signs of each at some points."""
+    """`subject` may be `constant` times the factors. `seen` has the signs of each at some points.
+
+    Unless it `is_sampled`, those need not be points of the subject.
+    """
 
     subject: Term
     constant: Fraction
     factors: tuple[Factor, ...]
     seen: tuple[tuple[int, ...], ...]
     costs: tuple[float, ...]
+    is_sampled: bool = True
 
     @property
     def open_costs(self) -> list[float]:
@@ -84,12 +91,30 @@ class Factoring:
         has_equations = any(isinstance(node, Relation) and node.operator == "=" for node in assumed)
         ways: tuple[Elimination, ...] = ("last", "first") if has_equations else ("last",)
         for subject in dict.fromkeys((without_increasing_functions(self.expression), self.expression)):
-            found = self._round(list(itertools.product([subject], orders([subject], self.context), ways)))
+            plain: list[_Choice] = list(itertools.product([subject], orders([subject], self.context), ways))
+            restated = self._restated(subject)
+            others: list[_Choice] = [(subject, coordinates, "last") for coordinates in restated]
+            if any(coordinates.has_powers for coordinates in restated):
+                yield self._round(others)
+                others = []
+            found = self._round(plain + others)
             yield found
         yield list(self._of_the_checker())
         if has_equations and found:  # solving an equation may have divided by 0
             yield self._round([(self.expression, None, "none")])
         yield [Proposal(self.expression, Fraction(1), (Factor(self.expression, 1, ""),), ((),), (math.inf,))]
+
+    def _restated(self, subject: Term) -> list[Restated]:
+        if self.keep:
+            return []
+        return restatements(subject, self.context, self.definitions or (), self.inquiry.until())
+
+    def _lowering(self, subject: Term, coordinates: Sequence[Site] | Restated | None) -> Lowering | None:
+        until, coinage = self.inquiry.until(), self.inquiry.coinage
+        if isinstance(coordinates, Restated):
+            return restated_lowering(coordinates, self.definitions or (), until, names_divisors=True)
+        parts = [subject, *self.keep]
+        return lowering(parts, self.context, until, self.definitions, coordinates, coinage=coinage, keep=self.keep)
 
     def _round(self, choices: Sequence[_Choice]) -> list[Proposal]:
         def polished(item: tuple[_Choice, Proposal]) -> Proposal:
@@ -106,21 +131,14 @@ class Factoring:
         return sorted(found, key=lambda proposal: proposal.least_cost)
 
     def _proposed(self, choice: _Choice, work: int = QUICK) -> Proposal | None:
-        subject, order, elimination = choice
-        found = lowering(
-            [subject, *self.keep],
-            self.context,
-            self.inquiry.until(),
-            self.definitions,
-            order,
-            coinage=self.inquiry.coinage,
-        )
-        if found is None:
+        subject, coordinates, elimination = choice
+        if (found := self._lowering(subject, coordinates)) is None:
             return None
         kept = frozenset(found.nodes[1:])
         cheap = {((at, 1),) for at in kept}  # so that coordinates which need no other unknown are preferred
         quantities = tuple(replace(q, cost=0.5) if q.powers in cheap else q for q in found.problem.quantities)
-        problem = replace(found.problem, quantities=quantities, kept=kept, elimination=elimination)
+        problem = replace(found.problem, quantities=quantities, elimination=elimination)
+        problem = replace(problem, kept=kept) if kept else problem
         answer = self.inquiry.call(factor, problem, found.nodes[0], work)
         if answer is None:
             return None
@@ -128,7 +146,9 @@ class Factoring:
         rest = [at for at, part in enumerate(terms) if part != ONE]
         factors = tuple(Factor(terms[at], answer.product.powers[at][1], "") for at in rest)
         seen, costs = tuple(answer.seen[at] for at in rest), tuple(answer.costs[at] for at in rest)
-        return Proposal(subject, answer.product.coefficient, factors, seen, costs)
+        is_sampled = not (isinstance(coordinates, Restated) and coordinates.has_powers)
+        costs = costs if is_sampled else tuple(length(found.term) for found in factors)
+        return Proposal(subject, answer.product.coefficient, factors, seen, costs, is_sampled)
 
     def _tidied(self, written: Term) -> Term:
         """The rules write log|t| for log t. The bars go again where t is positive."""
@@ -138,7 +158,7 @@ class Factoring:
             node: node.arguments[0] for node in barred if self.inquiry.is_easy(node.arguments[0] > 0, self.context)
         }
         written = outside_definitions(written, lambda whole: replaced(whole, plain)) if plain else written
-        return written if self.context.network else with_cells_added(written)
+        return recombined(written if self.context.network else with_cells_added(written))
 
     def _of_the_checker(self) -> Iterator[Proposal]:
         """Its factors are in plain entries, but it reaches long chains, which it does not multiply out."""

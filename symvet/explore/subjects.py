@@ -1,8 +1,7 @@
-"""What is explored: a theorem of a paper, named as `PATH::NAME`, or a claim with its assumptions."""
+"""What is explored: something of a paper, or a claim with its assumptions."""
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,16 +13,15 @@ from symvet.document.errata import resolve
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import ForAll, Formula, Relation, conjunction, conjuncts, formula, is_formula
 from symvet.document.network import NAME, Network
-from symvet.document.steps import Step, theorem_steps
-from symvet.document.structure import Assumption, Context, Document, Theorem, Unread
+from symvet.document.steps import Step
+from symvet.document.structure import Assumption, Context, Theorem
 from symvet.document.terms import Definition, Term, Use, term
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
+from symvet.explore import papers
 from symvet.read.plain import bounded_names, declared_names, labelled_assumptions
 from symvet.read.plain.reading import Reader
 from symvet.read.plain.source import Source
-from symvet.read.source import read_document
-from symvet.write.setting import formulas_of
 
 Target: TypeAlias = "str | Term | Formula | Theorem | TheoremDraft"
 
@@ -68,73 +66,30 @@ def subject(
     model: Path | str | None = None,
     has_map: bool = False,
 ) -> Subject:
-    """A claim or an expression. For a theorem, `instead` takes the place of its statement.
+    """A claim or an expression. For a theorem, `instead` takes the place of its statement, and a paper needs one.
 
     With `has_map`, so does the claim of the first map that the theorem declares.
     """
     if isinstance(target, TheoremDraft):
         target = target.finished()
-    if isinstance(target, Theorem) or (isinstance(target, str) and "::" in target):
+    if isinstance(target, Theorem) or (isinstance(target, str) and papers.is_named_by(target)):
         if network is not None:
-            raise InputError("a theorem has its own network, so leave out --network")
-        theorem, steps = _named(target, model) if isinstance(target, str) else (target, _statement(target))
-        if instead is None and has_map and theorem.plots:
-            instead = theorem.plots[0].claim
-        start = _of_theorem(theorem, steps, instead is None)
-        start = replace(start, context=replace(start.context, regular=start.context.regular or regular))
-        return _extended(
-            start, start.content if instead is None else instead, is_claim or instead is None, assume, define
+            raise InputError("a paper has its own network, so leave out --network")
+        found = papers.found(target, model, instead is None, has_map)
+        start = Subject(
+            found.name, term(0), found.context, (*found.mentioned, *(a.formula for a in found.lines)), found.theorem
         )
+        start = replace(start, context=replace(start.context, regular=start.context.regular or regular))
+        asked = found.claim if instead is None else instead
+        extended = _extended(start, asked, is_claim or instead is None, assume, define)
+        return replace(extended, context=papers.with_lines(extended.context, extended.content, found.lines))
     if model is not None or instead is not None:
-        raise InputError('--model, --claim and --of go with a theorem, which is named as PATH::"Theorem 2"')
-    if isinstance(target, str) and re.fullmatch(r"\S+\.(py|tex|md|qmd|rmd)", target, re.IGNORECASE):
-        raise InputError(f'name a theorem of that file, as in {target}::"Theorem 2"')
+        raise InputError('--model, --claim and --of go with a paper, or one of its theorems: PATH::"Theorem 2"')
     if isinstance(network, str):
         network = Network(network, regular=regular)
     elif not isinstance(network, Network | None):
         raise InputError(f"expected a network such as 'h -> c, f; c -> e', but found {network!r}")
     return _extended(Subject("", term(0), Context(network, regular)), target, is_claim, assume, define)
-
-
-def _named(target: str, model: Path | str | None) -> tuple[Theorem, list[Step]]:
-    """A theorem with the steps of its statement, or with the one step that is named."""
-    path, _, name = target.partition("::")
-    document: Document = read_document(path, Path(model) if model else None)
-    found = {theorem.name: (theorem, _statement(theorem)) for theorem in document.theorems}
-    known = list(found)
-    found |= {step.id: (theorem, [step]) for theorem in document.theorems for step in theorem_steps(theorem)}
-    name = " ".join(name.strip().strip("\"'“”").split()) if name not in found else name
-    matching = [key for key in found if key == name] or [key for key in found if key.casefold() == name.casefold()]
-    if matching:
-        return found[matching[0]]
-    close = difflib.get_close_matches(name, known, 1, 0.8)
-    hint = f"did you mean {close[0]}? " * bool(close) + f"It has {', '.join(known[:30]) or 'none'}"
-    raise InputError(f"{path} has no result called {name!r}{': ' if close else '. '}{hint}")
-
-
-def _statement(theorem: Theorem) -> list[Step]:
-    return [step for step in theorem_steps(theorem) if step.is_statement]
-
-
-def _of_theorem(theorem: Theorem, steps: Sequence[Step], needs_claim: bool) -> Subject:
-    steps = [step.resolved() for step in steps if not step.assumed] or [step.resolved() for step in steps]
-    drawn = [part for plot in theorem.plots for part in (*(a.term for a in plot.axes), *dict(plot.fixed))]
-    mentioned = tuple(map(resolve, [*formulas_of(theorem), *drawn]))
-    contexts = {step.context for step in steps}
-    if not needs_claim:
-        own = tuple(replace(a, formula=resolve(a.formula)) for a in theorem.context.assumptions)
-        context = contexts.pop() if len(contexts) == 1 else replace(theorem.context, assumptions=own)
-        return Subject(theorem.name, term(0), context, mentioned, theorem)
-    if not steps:
-        raise InputError(f'{theorem.name} states nothing: name a step, as in "{theorem.name}, step 1"', theorem.place)
-    for step in steps:
-        if isinstance(step.claim, Unread):
-            raise InputError(f"{step.id} could not be read: {step.claim.cause}", step.claim.place)
-    if len(contexts) > 1:
-        message = f'the parts of {theorem.name} assume different things: name one, as in "{steps[0].id}"'
-        raise InputError(message, theorem.place)
-    name = theorem.name if len(steps) > 1 or steps == [s.resolved() for s in _statement(theorem)] else steps[0].id
-    return Subject(name, conjunction(formula(step.claim) for step in steps), steps[0].context, mentioned, theorem)
 
 
 def _extended(start: Subject, content: object, is_claim: bool, assume: object, define: object) -> Subject:

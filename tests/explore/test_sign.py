@@ -125,3 +125,25 @@ def test_an_authors_text_stays_text_in_a_proof_file(passes):
 def test_a_formula_is_not_an_expression():
     with pytest.raises(InputError, match="expected a number"):
         explore.sign("x > 0")
+
+
+@pytest.mark.parametrize(
+    ("expression", "assume", "expected"),
+    [
+        ("(w + a)^n/a^n - (w + a^n)/a^n", ["0 < a < 1", "w > 0", "n >= 2"], "(w + a)^n - w - a^n"),
+        ("s*k^a - d*k^(a + 1)", ["k > 0"], "s - d*k"),
+        ("(x*y)^a - y^a*z", ["x > 0", "y > 0"], "x^a - z"),
+        ("(x - 1)^(2*a) - (x - 1)^a*z", ["x > 1"], "(x - 1)^a - z"),
+    ],
+)
+def test_powers_stay_powers(expression, assume, expected):
+    assert sign_of(expression, assume) == expected
+
+
+def test_the_answer_is_in_the_parameters_that_the_entries_are_set_to():
+    entries = ["P(r) = q", "P(e|h,r) = 1", "P(e|~h,r) = 0", "P(e|h,~r) = a", "P(e|~h,~r) = b"]
+    assert sign_of("P(h|e) - P(h)", entries, "h, r -> e", regular=True) == "q + (1 - q)*(a - b)"
+
+
+def test_a_definition_takes_the_place_of_an_unknown_where_that_is_shorter():
+    assert sign_of("p - (1 - p)*c", ["0 < p < 1"], define="o = p/(1 - p)") == "o - c"

@@ -1,1 +1,1 @@
-"""The algebra behind `explore`. It runs in workers, never loads SymPy, and only proposes: the checker decides."""
+"""The algebra behind conditions and maps. It runs in workers, never loads SymPy, and only proposes."""

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from symvet.explore.algebra.chart import Chart, Product
-from symvet.explore.algebra.forms import Writer
-from symvet.explore.algebra.problem import Problem, Sum
-from symvet.explore.algebra.samples import samples
 from symvet.kernel.graph import NONZERO, ZERO
 from symvet.search.ring import fraction
+from symvet.tidy.algebra.chart import Chart, Product
+from symvet.tidy.algebra.forms import Writer
+from symvet.tidy.algebra.problem import Problem, Sum
+from symvet.tidy.algebra.samples import samples
 
 _SPECIAL = {Fraction(0), Fraction(1, 2), Fraction(1)}
 

@@ -12,12 +12,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from symvet.explore.algebra.chart import Chart, Product, Ring, single
-from symvet.explore.algebra.forms import Writer
-from symvet.explore.algebra.problem import Problem, Sum
-from symvet.explore.algebra.samples import Sample, samples, signs_seen
 from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import NONZERO, ZERO
+from symvet.tidy.algebra.chart import Chart, Product, Ring, single
+from symvet.tidy.algebra.forms import Writer
+from symvet.tidy.algebra.problem import Problem, Sum
+from symvet.tidy.algebra.samples import Sample, samples, signs_seen
 
 _MOST_TERMS = 150  # of a polynomial whose resultants are taken
 _SHORT = 8  # terms of a factor that can serve as a condition

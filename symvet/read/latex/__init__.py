@@ -40,5 +40,5 @@ def read_latex(path: Path, model: Path | None = None) -> Document:
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, str(model or ""), str(path), *relations)
-    reading = replace(reading, sorts=tuple(survey.regions.relied_on()))
+    reading = replace(reading, sorts=tuple(survey.regions.relied_on()), setting=assembly.setting)
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

@@ -73,6 +73,10 @@ class Assembly:
             self._drafts.append(_Draft("Source", self.plan.root.place, is_text=True, proof=steps))
 
     @property
+    def setting(self) -> Context:
+        return context_of(self.plan.states[self.plan.root])
+
+    @property
     def theorems(self) -> tuple[Theorem, ...]:
         seen: Counter[str] = Counter()
         found = []

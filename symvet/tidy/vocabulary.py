@@ -13,20 +13,22 @@ from dataclasses import dataclass, replace
 from symvet.check.written import Written
 from symvet.document.errors import InputError
 from symvet.document.events import Complement, Outcome, Probability
-from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.formulas import ForAll, Formula, Logic, Operator, Relation, conjuncts
 from symvet.document.latex import latex
-from symvet.document.structure import Context
+from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Bind, Definition, Div, Term, Use, Var, bare, product, term, total
 from symvet.document.tree import walk
 from symvet.document.unknowns import Site
-from symvet.explore.algebra.problem import Form, Problem, Quantity
-from symvet.explore.coinage import Coinage
-from symvet.explore.comparisons import monomial, replaced
 from symvet.kernel.graph import PIECEWISE
 from symvet.lower.lowered import Lowered, OutOfScope
 from symvet.lower.step import lower
+from symvet.tidy.algebra.problem import Form, Problem, Quantity
+from symvet.tidy.coinage import Coinage
+from symvet.tidy.comparisons import ONE, ZERO, monomial, replaced
+from symvet.tidy.powers import recombined
 from symvet.write.shortening import shortened, tidied
 
+_MARK = "#mark"
 _NOUGHT = ("const", 0, 1)
 # Costs, against 1 for a variable. A row is familiar if the author compares its two entries.
 _DEFINED, _FAMILIAR, _COINED, _COINED_FOR_A_PARENT, _ODDS_RATIO = 0.9, 0.99, 1.0, 2.2, 2.0
@@ -64,9 +66,10 @@ class Lowering:
 
     def term(self, form: Form) -> Term:
         if isinstance(form, int):
-            return self.words[form]
+            return recombined(self.words[form])
         ordered = sorted(form, key=lambda part: part.coefficient < 0)
-        return total(monomial(part.coefficient, ((self.term(f), k) for f, k in part.powers)) for part in ordered)
+        parts = (monomial(part.coefficient, ((self.term(f), k) for f, k in part.powers)) for part in ordered)
+        return recombined(total(parts))
 
 
 def lowering(
@@ -77,24 +80,25 @@ def lowering(
     order: Sequence[Site] | None = None,
     sizes: Mapping[str, int] | None = None,
     coinage: Coinage | None = None,
+    keep: Sequence[Term] = (),
+    divisors: Mapping[Term, Term] | None = None,
 ) -> Lowering | None:
-    """With `definitions`, even none, `coinage` gives new names. Where the sizes fall into cases, this is the last."""
+    """With `definitions`, even none, `coinage` gives new names. No equation eliminates `keep`, or else a parameter.
+
+    `divisors` are words for long factors of fixed sign, with their values: by default, those written in `parts`.
+    """
     names_divisors = all(isinstance(part, Term) for part in parts)
     uses = [Use(definition) for definition in definitions or ()]
     below = [node.denominator for node in walk(*parts) if isinstance(node, Div)] if names_divisors else []
     below = [part for part in below if not any(isinstance(n, Var) and n.kind == "index" for n in part.free_symbols)]
-    asked = [*parts, *uses, *below]
-    marks = [Var(f"#{at}") for at in range(len(asked))]
-    marked = set(marks)
-    claims = (
-        Logic("or", (part, Relation(mark, "<", mark))) if isinstance(part, Formula) else Relation(part, "<", mark)
-        for part, mark in zip(asked, marks, strict=True)
-    )
-    try:
-        case = lower(Logic("and", tuple(claims)), context, sizes=sizes, deadline=deadline, order=order)[-1]
-    except (OutOfScope, InputError):
+    divisors = {bare(part): part for part in below} if divisors is None else divisors
+    asked = [*parts, *uses, *divisors.values()]
+    context = _with_parameters_bounded(context)
+    kept = [*keep, *(name for name in parameters(context) if not _is_replaced(name, context, keep))]
+    if (found := lowered_parts([*asked, *kept], context, deadline, order, sizes)) is None:
         return None
-    nodes = _marked(case, marks)
+    case, nodes = found
+    marked = {word for word in case.terms.values() if isinstance(word, Var) and word.name.startswith(_MARK)}
     entries = list(_plain(case, marked))
     events = list(dict.fromkeys(node.name for node in walk(*parts) if isinstance(node, Outcome)))
     rows = tuple(sorted(_rows(entries), key=lambda row: _first_mention(row, events)))
@@ -104,11 +108,64 @@ def lowering(
     if definitions is not None:
         entries += [(use, Quantity(((at, 1),), _DEFINED)) for use, at in zip(uses, nodes[len(parts) :], strict=False)]
         entries += _coined(rows, entries, context, coinage) if coinage else ()
-    written = zip(below, nodes[len(parts) + len(uses) :], strict=True)
-    entries += [(bare(part), Quantity(((at, 1),), 1.6, whole=True)) for part, at in written]
+    written = zip(divisors, nodes[len(parts) + len(uses) : len(asked)], strict=True)
+    entries += [(part, Quantity(((at, 1),), 1.6, whole=True)) for part, at in written]
     unmarked = (_NOUGHT if case.terms.get(at) in marked else node for at, node in enumerate(case.obligation.nodes))
-    problem = Problem(tuple(unmarked), case.obligation.hypotheses, case.applications, tuple(q for _, q in entries))
+    quantities, fixed = tuple(quantity for _, quantity in entries), frozenset(nodes[len(asked) :])
+    problem = Problem(tuple(unmarked), case.obligation.hypotheses, case.applications, quantities, fixed)
     return Lowering(problem, case, tuple(nodes[: len(parts)]), tuple(word for word, _ in entries), rows)
+
+
+def lowered_parts(
+    parts: Sequence[Term | Formula],
+    context: Context,
+    deadline: float,
+    order: Sequence[Site] | None = None,
+    sizes: Mapping[str, int] | None = None,
+) -> tuple[Lowered, list[int]] | None:
+    """One graph, with the node of each part. Where the sizes fall into cases, this is the last."""
+    marks = [Var(f"{_MARK}{at}") for at in range(len(parts))]
+    claims = (
+        Logic("or", (part, Relation(mark, "<", mark))) if isinstance(part, Formula) else Relation(part, "<", mark)
+        for part, mark in zip(parts, marks, strict=True)
+    )
+    try:
+        case = lower(Logic("and", tuple(claims)), context, sizes=sizes, deadline=deadline, order=order)[-1]
+    except (OutOfScope, InputError):
+        return None
+    return case, _marked(case, marks)
+
+
+def _set_entries(formula: Formula) -> Iterator[Term]:
+    """What probabilities are set to."""
+    for part in conjuncts(formula):
+        if isinstance(part, ForAll):
+            yield from _set_entries(part.body)
+        elif isinstance(part, Relation) and part.operator == "=":
+            for side, value in ((part.left, part.right), (part.right, part.left)):
+                is_free = not any(isinstance(node, Probability) for node in walk(value))
+                yield from [bare(value)] * (isinstance(bare(side), Probability) and is_free)
+
+
+def parameters(context: Context) -> list[Var]:
+    """The unknowns in which the assumptions give probabilities, as `rho` in P(r) = rho."""
+    values = (value for formula in _assumed(context) for value in _set_entries(formula))
+    return [node for node in walk(*values) if isinstance(node, Var) and node.kind == "real"]
+
+
+def _is_replaced(parameter: Var, context: Context, keep: Sequence[Term]) -> bool:
+    """Whether an equation ties it to something that is to be kept in its place."""
+    ties = (part for formula in _assumed(context) for part in conjuncts(formula) if isinstance(part, Relation))
+    return any(tie.operator == "=" and parameter in (inside := set(walk(tie))) and inside & set(keep) for tie in ties)
+
+
+def _with_parameters_bounded(context: Context) -> Context:
+    """A parameter that is a probability has its range, so that 1 - rho is known for a complement."""
+    names = (value for formula in _assumed(context) for value in _set_entries(formula) if isinstance(value, Var))
+    below: Operator = "<" if context.is_regular else "<="
+    ends = [pair for name in dict.fromkeys(names) for pair in ((ZERO, name), (name, ONE))]
+    bounds = (Assumption(f"#range{at}", Relation(low, below, high)) for at, (low, high) in enumerate(ends))
+    return replace(context, assumptions=(*context.assumptions, *bounds))
 
 
 def _marked(case: Lowered, marks: Sequence[Var]) -> list[int]:

@@ -9,11 +9,11 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from symvet.explore.algebra.chart import Chart, Product
 from symvet.kernel.graph import NEGATIVE, POSITIVE
 from symvet.kernel.signs import sign_of
 from symvet.search.ring import Rational
 from symvet.search.values import Values
+from symvet.tidy.algebra.chart import Chart, Product
 
 _FINE = 997
 

@@ -16,12 +16,12 @@ from typing import TypeAlias
 
 from flint import fmpq
 
-from symvet.explore.algebra import splittings
-from symvet.explore.algebra.chart import ONE, Chart, Product, single
-from symvet.explore.algebra.problem import Factored, Form, Monomial, Problem, Sum
-from symvet.explore.algebra.samples import Sample, pattern, samples, signs_seen
 from symvet.kernel.graph import NEGATIVE, NONZERO
 from symvet.search.ring import fraction
+from symvet.tidy.algebra import splittings
+from symvet.tidy.algebra.chart import ONE, Chart, Product, single
+from symvet.tidy.algebra.problem import Factored, Form, Monomial, Problem, Sum
+from symvet.tidy.algebra.samples import Sample, pattern, samples, signs_seen
 
 Pairs: TypeAlias = tuple[tuple[int, int], ...]
 

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symvet.explore.algebra.problem import Problem
 from symvet.kernel.expansion import Polynomial
 from symvet.kernel.graph import NEGATIVE, PIECEWISE, POSITIVE, ZERO, Graph, operands
 from symvet.search.algebra import multiply, raised
 from symvet.search.effort import Unlimited
 from symvet.search.ring import Polynomials, Rational
+from symvet.tidy.algebra.problem import Problem
 
 _MOST_TERMS = 5000  # of a numerator that is multiplied out to be divided
 

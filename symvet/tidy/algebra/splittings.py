@@ -17,9 +17,9 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
 
-from symvet.explore.algebra.chart import Product, Ring, single
 from symvet.kernel.expansion import Polynomial
 from symvet.search.ring import Rational
+from symvet.tidy.algebra.chart import Product, Ring, single
 
 Terms: TypeAlias = dict[tuple[int, ...], Rational]
 """Coefficients by exponents. Where there are complements, their exponents follow those of the variables."""

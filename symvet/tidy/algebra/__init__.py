@@ -1,0 +1,1 @@
+"""Factors, and writes each factor briefly. It runs in workers, never loads SymPy, and only proposes."""

@@ -1,0 +1,55 @@
+"""Questions in the setting of a manuscript."""
+
+import pytest
+
+from symvet import InputError, explore
+
+TESTS = r"""
+% symvet: size n >= 2
+% symvet: network d; q
+% symvet: items t[1..n] under d, q
+% symvet: regular
+% symvet: assume P(q) = g and 0 < b < 1
+% symvet: assume P(t[i]|d,q) = 1 and P(t[i]|~d,q) = 0 for i = 1..n
+% symvet: assume P(t[i]|d,~q) = b and P(t[i]|~d,~q) = b for i = 1..n
+The odds that the kit is good are \[ o := \frac{g}{1-g}. \]
+"""
+
+
+def written(tmp_path, text):
+    path = tmp_path / "my paper.tex"
+    path.write_text(text)
+    return str(path)
+
+
+def test_a_paper_with_no_theorem_gives_its_setting_and_its_definitions(tmp_path):
+    law = explore.sign(written(tmp_path, TESTS), of="P(t[1..n]|d)/P(t[1..n]|~d) - 2")
+    assert law.verdict == "proved"
+    assert str(law.sign_of) == "o - b^n"
+
+
+def test_a_question_may_use_the_papers_definitions(tmp_path):
+    found = explore.assumptions(written(tmp_path, TESTS), claim="o > g")
+    assert found.verdict == "proved"
+
+
+def test_a_paper_alone_asks_nothing(tmp_path):
+    with pytest.raises(InputError, match="--of or --claim"):
+        explore.sign(written(tmp_path, TESTS))
+
+
+def test_the_hypotheses_of_a_theorem_are_no_part_of_the_setting(tmp_path):
+    text = r"Suppose that $y > 0$. \begin{theorem} If $x > 0$, then $x y > 0$. \end{theorem}"
+    assert str(explore.sign(written(tmp_path, text), of="x*y").sign_of) == "x"
+
+
+def test_a_theorem_rests_on_what_the_text_before_it_supposes(tmp_path):
+    text = r"Suppose that $y > 0$. \begin{theorem} If $x > 0$, then $x y > 0$. \end{theorem} Suppose that $x < 0$."
+    found = explore.assumptions(written(tmp_path, text) + "::Theorem 1")
+    assert found.verdict == "proved"
+    assert [str(standing.need) for standing in found.standings] == ["needed", "needed"]
+
+
+def test_a_later_value_shadows_an_earlier(tmp_path):
+    text = r"Let $c = 1$. Then \[ c x = x. \] Now let $c = -1$."
+    assert str(explore.sign(written(tmp_path, text), of="c*x").sign_of) == "-x"

@@ -23,16 +23,15 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Find out how far a result generalises.")
 
 PICTURES = (".svg", ".png", ".pdf")
+_OF_A_PAPER = 'a theorem such as paper.tex::"Theorem 2", or a manuscript as the setting of'
 
 
 def _repeated(name: str, metavar: str, text: str) -> object:
     return typer.Option(name, metavar=metavar, help=f"{text} Give the option once for each.")
 
 
-Target = Annotated[
-    str, typer.Argument(metavar="CLAIM|PATH::NAME", help='A claim, or a theorem: paper.tex::"Theorem 2".')
-]
-Instead = Annotated[str | None, typer.Option("--claim", metavar="CLAIM", help="A claim in place of the theorem's own.")]
+Target = Annotated[str, typer.Argument(metavar="CLAIM|PATH::NAME|PATH", help=f"A claim, {_OF_A_PAPER} --claim.")]
+Instead = Annotated[str | None, typer.Option("--claim", metavar="CLAIM", help="A claim in the paper's setting.")]
 Drop = Annotated[
     list[str] | None, _repeated("--drop", "A", 'An assumption to do without: a name, a formula or "regular".')
 ]
@@ -157,14 +156,12 @@ class _Outputs:
 
 
 def sign(
-    target: Annotated[
-        str, typer.Argument(metavar="EXPR|PATH::NAME", help='An expression, or a theorem: paper.tex::"Theorem 2".')
-    ],
+    target: Annotated[str, typer.Argument(metavar="EXPR|PATH::NAME|PATH", help=f"An expression, {_OF_A_PAPER} --of.")],
     assume: Assume = None,
     network: NetworkText = None,
     regular: Regular = False,
     of: Annotated[
-        str | None, typer.Option("--of", metavar="EXPR", help="An expression in the theorem's setting.")
+        str | None, typer.Option("--of", metavar="EXPR", help="An expression in the paper's setting.")
     ] = None,
     drop: Drop = None,
     define: Define = None,

@@ -1,7 +1,8 @@
 """The four questions, as functions. docs/exploring.md describes them.
 
 Each takes a `target`: a claim or expression with `assume`, `network` and `regular` as for `prove`, or a theorem, which
-is "PATH::NAME" or what `paper.theorem` returned. `timeout` is for each check, and `budget` for them all.
+is "PATH::NAME" or what `paper.theorem` returned, or the path of a manuscript whose setting is used.
+`timeout` is for each check, and `budget` for them all.
 """
 
 from __future__ import annotations

@@ -84,7 +84,7 @@ def subject(
         extended = _extended(start, asked, is_claim or instead is None, assume, define)
         return replace(extended, context=papers.with_lines(extended.context, extended.content, found.lines))
     if model is not None or instead is not None:
-        raise InputError('--model, --claim and --of go with a paper, or one of its theorems: PATH::"Theorem 2"')
+        raise InputError('--model, --claim and --of go with a theorem, PATH::"Theorem 2", or with a paper')
     if isinstance(network, str):
         network = Network(network, regular=regular)
     elif not isinstance(network, Network | None):

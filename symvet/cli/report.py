@@ -45,6 +45,7 @@ def report(
 
     from symvet.argument import referee
     from symvet.check.document import check_document
+    from symvet.compose import with_proofs
     from symvet.explore import figures
     from symvet.read.source import inputs, read_document
     from symvet.results.result import exit_status
@@ -68,6 +69,7 @@ def report(
     memory: Memory = {}
     with progress(target) as told:
         checked = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory, progress=told)
+        checked = with_proofs(checked, timeout)
     printed = checked
     if checked.errata:  # they give the corrections, so no repair is looked for
         printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs, memory=memory)

@@ -14,6 +14,7 @@ from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Document, Line, Theorem
 from symvet.results.display import Displayed
 from symvet.results.evidence import Discharge, Factorisation, Point, Sides
+from symvet.results.proof import Proof
 from symvet.results.remedy import Remedy
 from symvet.results.repair import Repair
 from symvet.results.verdict import Verdict
@@ -124,13 +125,17 @@ class ErratumResult(_NoTruthValue):
 
 @dataclass(frozen=True, repr=False)
 class TheoremResult(_NoTruthValue):
-    """`verdict` is that of the statement alone. `corrected` says that the statement rests on an erratum."""
+    """`verdict` is that of the statement alone. `corrected` says that the statement rests on an erratum.
+
+    `composed` is a proof for a theorem that is only stated, once `compose.with_proofs` has been asked for it.
+    """
 
     theorem: Theorem
     verdict: Verdict
     results: tuple[Result, ...]
     false_lines: tuple[FalseLine, ...] = ()
     corrected: bool = False
+    composed: Proof | None = None
 
     def as_written(self) -> list[tuple[Step, Result]]:
         """Each step that stands in a block, with its errata and without added premises, and its result."""

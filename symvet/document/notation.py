@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, overload
 
 from symvet import theories
 from symvet.document import formulas
+from symvet.document.derivatives import derivative
 from symvet.document.errata import Erratum, FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Either, Event, EventFamily, Given, Outcome, Probability, event
@@ -130,8 +131,10 @@ def _operator(binder: Binder) -> Callable[..., Bind]:
         match over:
             case _ if binder.variable == "index":
                 reach = _range(over)
-            case (Var() as name,) if binder.form == "derivative":
-                reach = (name,), name, name
+            case (Var() as name, *more) if binder.form == "derivative":
+                return bind(derivative(term(body), name), *more) if more else derivative(term(body), name)
+            case ((Var() as name, point),) if binder.form == "derivative":
+                return derivative(term(body), name, term(point))
             case ((Var() as name, *ends),) if len(ends) == 1 + binder.has_range:
                 reach = (name,), term(ends[0]), term(ends[-1])
             case _:

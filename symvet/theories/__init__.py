@@ -4,6 +4,7 @@
     lemmas.py   trusted. `Lemmas`: where each symbol is defined, what it becomes in real arithmetic, and guarded facts
     value.py    trusted. For each symbol, a function that gives its value at a point. It shares nothing with the lemmas
     balls.py    trusted. For each kind of atom that the lemmas make, a function that encloses it
+    derivative.py  trusted. `DERIVATIVES`: that of each symbol, as a term. value.py has its own, in `SLOPES`
     propose.py  not trusted. Picks the instances of the lemmas, where there is a choice
 
 Only the syntax is loaded with this package, so it brings in neither SymPy nor FLINT.
@@ -23,7 +24,7 @@ NAMES = tuple(sorted(found.name for found in pkgutil.iter_modules(__path__) if f
 
 
 @cache
-def part(theory: str, name: Literal["syntax", "lemmas", "value", "balls"]) -> Any:
+def part(theory: str, name: Literal["syntax", "lemmas", "value", "balls", "derivative"]) -> Any:
     return importlib.import_module(f"{__name__}.{theory}.{name}")
 
 

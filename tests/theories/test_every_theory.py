@@ -23,7 +23,10 @@ from tests.lower.test_soundness import N, Point, compare, sign
 
 X, Y, INDEX = Var("x"), Var("y"), Var("i", "index")
 NUMBERS = [function for function in theories.FUNCTIONS.values() if function.name != "infinity"]
-AGAINST_MPMATH = ("integrals",)
+AGAINST_MPMATH = (
+    "derivatives",
+    "integrals",
+)
 """These bind a real variable, which a point does not give. Each has a differential test of its own."""
 POOL = [Fraction(value) for value in ("-3", "-1", "-1/2", "0", "1/3", "1", "1", "2", "5/2")]
 

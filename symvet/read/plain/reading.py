@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeAlias, cast
 
+from symvet.document.derivatives import derivative, lifted
 from symvet.document.events import Both, Complement, Either, Event, EventFamily, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.network import Network
@@ -95,7 +96,7 @@ class Reader:
         bound, kind = {}, BINDERS[binder.words[0].text].variable if binder.rule == "big" else "index"
         for word in binder.parts[1].words:
             if word.kind == "NAME":
-                if word.text in bound:
+                if word.text in bound and kind != "real":
                     raise word.error(f"the index {word.text} is listed twice")
                 known = self.names.get(word.text)
                 is_real = kind == "real" or (kind == "either" and not _counts(word.text, known, binder.parts[0]))
@@ -264,15 +265,16 @@ class Reader:
         binder = BINDERS[word.text]
         if not rest and binder.form == "derivative":
             found = self._term(body)
-            for name in indices:
+            for name in (self._bound(phrase)[listed.text] for listed in phrase.parts[1].words if listed.kind == "NAME"):
                 self.usage.numbers.setdefault(name.name, []).append(word)
-                found = Bind(binder.name, (name,), name, name, found)
+                found = derivative(found, name)
             return found
         if not rest or binder.has_range != (rest[0].rule == "range"):
             raise word.error(f"write {word.text}(... for x = {'a..b' if binder.has_range else 'a'})")
         ends = self._range(rest[0]) if binder.variable == "index" else tuple(map(self._term, rest[0].parts))
         condition = self._formula(rest[1]) if rest[1:] else None
-        return Bind(binder.name, indices, ends[0], ends[-1], self._term(body), condition)
+        inside = lifted(self._term(body), indices[0]) if binder.form == "derivative" else self._term(body)
+        return Bind(binder.name, indices, ends[0], ends[-1], inside, condition)
 
     def _read_number(self, phrase: Phrase) -> Node:
         (word,) = phrase.words

@@ -67,3 +67,4 @@ def _exact_exp(arithmetic: Arithmetic, a: fmpq | Form) -> Value:
 
 
 VALUES = {"log": log, "exp": exp}
+SLOPES = {"log": lambda duals, value, a: (duals.divide(ONE, a),), "exp": lambda duals, value, a: (value,)}

@@ -19,3 +19,7 @@ def root(arithmetic: Arithmetic, a: Value, degree: fmpq) -> Value:
 
 
 VALUES = {"root": root, "sqrt": lambda arithmetic, a: root(arithmetic, a, fmpq(2))}
+SLOPES = {
+    "root": lambda duals, value, a, n: (duals.divide(1 / n, duals.whole_power(value, int(n.p) - 1)), ZERO),
+    "sqrt": lambda duals, value, a: (duals.divide(fmpq(1, 2), value),),
+}

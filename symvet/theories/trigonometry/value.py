@@ -24,3 +24,7 @@ def pi(arithmetic: Arithmetic) -> Value:
 
 
 VALUES = {"sin": sin, "cos": cos, "pi": pi}
+SLOPES = {
+    "sin": lambda duals, value, a: (duals.applied("cos", a),),
+    "cos": lambda duals, value, a: (duals.negate(duals.applied("sin", a)),),
+}

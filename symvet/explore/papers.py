@@ -17,10 +17,13 @@ from symvet.document.reading import Reading
 from symvet.document.stated import Position, Stated
 from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Assumption, Context, Document, Theorem, Unread
-from symvet.document.terms import Term, Use
+from symvet.document.terms import Definition, Term, Use
 from symvet.document.tree import Node
 from symvet.read.source import read_document
+from symvet.tidy.parameters import unfolded
 from symvet.write.setting import formulas_of
+
+_VERSION = re.compile(r"_v\d+")  # the reader adds it to a name that is defined again
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,16 @@ def _in_manuscript(own: Found, reading: Reading, position: Position, place: Plac
                 lines[stated if name is None else name] = Assumption(str(stated.formula), stated.formula, stated.place)
     taken = frozenset[str]().union(*map(names_in, (*own.mentioned, *known)))
     defined = {
-        found.definition.name: found.definition
-        for found in sorted(reading.expressions, key=lambda found: found.place.line)
+        _VERSION.sub("", found.definition.name): found.definition
+        for found in sorted(reading.expressions, key=lambda found: (found.place.line, found.place.column))
         if found.definition and (place is None or found.place.file != place.file or found.place.line < place.line)
     }
-    uses = (Use(definition, definition.parameters) for name, definition in defined.items() if name not in taken)
+    latest = (
+        old if old.name == name else Definition(name, old.parameters, unfolded(old.body), old.latex)
+        for name, old in defined.items()
+        if name not in taken
+    )
+    uses = (Use(definition, definition.parameters) for definition in latest)
     return replace(own, mentioned=(*uses, *own.mentioned), lines=tuple(lines.values()))
 
 

@@ -134,13 +134,13 @@ def restatements(whole: Term, context: Context, definitions: Sequence[Definition
     givens = (Probability(c.given, None, c.latex) for c in _outermost_chances(whole) if c.given is not None)
     divisors = {p: worked_out(p, context, deadline) for p in givens if has_powers and parameters(context)}
     found = []
-    for choice in itertools.islice(_coordinates(_unfolded(worked), definitions), _MOST_CHOICES):
+    for choice in itertools.islice(_coordinates(unfolded(worked), definitions), _MOST_CHOICES):
         if choice or has_powers:
-            found.append(_restated(_unfolded(worked), divisors, context, choice))
+            found.append(_restated(unfolded(worked), divisors, context, choice))
     return found
 
 
-def _unfolded(whole: Term) -> Term:
+def unfolded(whole: Term) -> Term:
     def rule(node: Node) -> Node:
         if not isinstance(node, Use):
             return node
@@ -158,7 +158,7 @@ def _coordinates(whole: Term, definitions: Sequence[Definition]) -> Iterator[tup
     yield ()
     exchanges: list[_Exchange] = []
     for at, definition in enumerate(definitions):
-        body, leaves, name = _unfolded(Use(definition)), Leaves(), Var(f"#name{at}")
+        body, leaves, name = unfolded(Use(definition)), Leaves(), Var(f"#name{at}")
         if body.extent[1] > _LARGEST_DEFINITION:
             continue
         equation = sympy.numer(sympy.together(leaves.of(body) - leaves.of(name)))

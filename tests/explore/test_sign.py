@@ -131,7 +131,7 @@ def test_a_formula_is_not_an_expression():
     ("expression", "assume", "expected"),
     [
         ("(w + a)^n/a^n - (w + a^n)/a^n", ["0 < a < 1", "w > 0", "n >= 2"], "(w + a)^n - w - a^n"),
-        ("s*k^a - d*k^(a + 1)", ["k > 0"], "s - d*k"),
+        ("s*k^a - d*k^(a + 1)", ["k > 0"], "s - k*d"),
         ("(x*y)^a - y^a*z", ["x > 0", "y > 0"], "x^a - z"),
         ("(x - 1)^(2*a) - (x - 1)^a*z", ["x > 1"], "(x - 1)^a - z"),
     ],

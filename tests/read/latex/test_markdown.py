@@ -10,6 +10,7 @@ from symvet.document.steps import document_steps
     [
         "---\nnote: $$ 1 = 2 $$\n---\n$$ 2a + b > 0 $$",
         "> ~~~\n> $$ 1 = 2 $$\n\n$$ 2a + b > 0 $$",
+        "~~So $1 = 2$.~~ <del>Or $$ 1 = 3 $$</del> About ~5 or ~~ 6:\n\n$$ 2a + b > 0 $$",
         "Code:\n\n    $$ 1 = 2 $$\n\n$$ 2a + b > 0 $$",
         "> > $$\n> > 2a + b\n> > > 0\n> > $$",
         "We have\n$$\n2a\n+ b\n> 0\n$$",

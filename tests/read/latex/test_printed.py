@@ -37,6 +37,13 @@ def printed(tmp_path):
         (r"\newif\iflong \newcommand\extra[1]{\iflong #1\fi} \extra1 \longtrue \extra2", "2"),
         (r"\let\ifshort\iffalse \ifshort 1\ifnum 1>0 2\else 3\fi\else 4\fi", "4"),
         (r"\iffalse { $ \ifthenelse{}{}{} \iff \newif\ifx \fi 1", "1"),
+        (
+            r"\newtoggle{full} \iftoggle{full}{1}{2} \toggletrue{full} \iftoggle{full}{3}{4} \nottoggle{full}{5}{6}",
+            "236",
+        ),
+        (r"\newboolean{full} \setboolean{full}{true} \ifthenelse{\boolean{full}}{1}{2} \ifbool{full}{3}{4}", "13"),
+        (r"\newbool{full} {\booltrue{full}} \notbool{full}{1}{2}", "1"),
+        (r"\sout{1} 2 \replaced[id=a]{3}{4} \deleted{5}", "23"),
         (r"\iftrue 1\else 2\fi \if0 3\fi", "1"),
         (r"\newcommand\blind{1} \if1\blind 5\fi \if0\blind 6\fi", "5"),
         (r"\def\level{12} \ifnum\level>3 a\else b\fi \ifnum\level=1 c\fi", "a"),

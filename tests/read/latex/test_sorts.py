@@ -174,3 +174,21 @@ def test_an_assumption_takes_the_sorts_of_the_place_where_it_is_used(verdict):
     summed = "\\section{A}\n% symvet: assume next\n\\[ \\sum_{j=1}^r t_j = 1 \\] \\section{B} "
     assert verdict(summed + r"\[ r + r = 2r \]") == "proved"
     assert verdict(summed + r"\[ r^2 \ge r \]") != "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $S$ and $T$ be sets. Then \[ (S - T) + T = S \]",
+        r"We work over $\mathbb{C}$. Then \[ |w|^2 = w^2 \]",
+        r"All scalars here are complex. Then \[ w^2 + 1 > 0 \]",
+        r"Write $[t]$ for the integer part. Then \[ [s] + [t] = [s + t] \]",
+        r"Write $\{t\}$ for the fractional part. Then \[ \{s\} + \{t\} = \{s + t\} \]",
+    ],
+)
+def test_the_laws_of_real_arithmetic_are_not_used_where_the_words_mean_something_else(verdict, text):
+    assert verdict(text) not in ("proved", "conditional")
+
+
+def test_to_set_a_name_makes_it_no_set(verdict):
+    assert verdict(r"We set $s$ aside. Then \[ (s - t) + t = s \]") == "proved"

@@ -46,6 +46,7 @@ _PHRASE_END = re.compile(
     r"[.;:()]|,(?! (\w+[ ,-]+){1,3}matri)|\b(of|with|that|which|and|or|in|for|whose|such|where|from|on|if|then|by|to|"
     r"at|when|so|we|as|than|satisfying|having|between|over|under|is|are|be|not|no)\b"
 )
+_SETTING = re.compile(r"(?<!\bthe )(?<!\ba )(?<!\btwo )(?<!\bfor )(?<!\bany )\bsets?\s*$")  # the verb
 _OBJECT = re.compile(r"\b(of|in|on|to|at|between|by|from|than)\s*$")
 _SIZED = re.compile(r"\s*((be|is|are|has|have)( both| all| an?)?( (of )?(size|dimensions?|order|shape))?|\()\s*")
 _NO_MEASURE = re.compile(
@@ -66,6 +67,14 @@ _DIMENSIONS = re.compile(r"\(?[dkmnpq]([+-]1\)|_\{\w\})?\\times ?\(?[dkmnpq]([+-
 _OF_ALL = re.compile(
     r"\b(all|every|throughout)\b[a-z ,-]{1,60}\b(is|are|be) (strictly )?(positive|non-?negative|non-?zero|integers?)\b"
 )
+_OVER_C = re.compile(
+    r"\b(work\w*|everything|field is|fields?|throughout,?)( is)? (over|in) ?(\\math(bb|bf)\{c\}|the complex)"
+    r"|\ball (numbers|variables|scalars|quantities|constants)\b[a-z ]{0,20}\b(are|be) complex"
+)
+_BRACKET_FUNCTIONS = {
+    "[": re.compile(r"\b(integ(er|ral) part|(greatest|largest|nearest) integer)\b"),
+    "{": re.compile(r"\bfractional part\b"),
+}
 _OTHER_BASE = re.compile(
     r"\blog(arithm)?s?\b[^.]*\bbase[ -](2|10|two|ten)\b|\bbase[ -](2|10|two|ten) log"
     r"|\b(binary|decimal|common) logarithm|\b(measured|expressed) in (bits|bans|decibels)\b"
@@ -132,6 +141,11 @@ def _note_scope(shown: Shown, before: str, after: str, region: Region) -> None:
         (region.paper if everywhere else region).note(SCOPE, "matrix", "the words speak of matrices", first)
     if re.search(r"\b(complex (numbers?|plane|conjugate|valued)|imaginary)\b", before + after):
         region.note("i", "constant", "the words speak of complex numbers", first)
+    if _OVER_C.search(f"{before}{key(shown.atoms)}{after}".lower()):
+        region.paper.note(SCOPE, "complex", "the words say that numbers are complex", first)
+    for bracket, words in _BRACKET_FUNCTIONS.items():
+        if words.search(before + after) and not any(atom.text == r"\lfloor" for atom in shown.atoms):
+            region.paper.note(bracket, "function", "the words give these brackets a meaning", first)
     if _OF_ALL.search(before + after):
         region.paper.note(SCOPE, "described", "the words beside it", first)
     if _names_a_base(shown, before, after):
@@ -198,6 +212,8 @@ def _describe(group: list[Shown], before: str, after: str, region: Region) -> No
                 if not is_applied or trait in ("function", "matrix", "vector", "complex"):
                     for name in names:
                         region.note(name, trait, f'the words "{words}"', run[0])
+                        if trait == "set" and not _SETTING.search(before):
+                            region.note(name, "collection", f'the words "{words}"', run[0])
                         if trait == "function":
                             region.note(name, "called", "", run[0])
                     if trait == "matrix":

@@ -25,7 +25,7 @@ Trait: TypeAlias = Literal[
     "number", "size", "whole number", "binary", "event", "function", "random variable", "vector", "matrix", "complex",
     "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure", "set",
     "named", "no measure", "fraction", "changing", "dependent", "described", "applied", "called",
-    "of a vector", "many values",
+    "of a vector", "many values", "collection",
 ]  # fmt: skip
 """A sort, or something that a use shows.
 
@@ -35,6 +35,7 @@ label         its superscripts are labels
 own           it is a name of the paper's own, though it is e, pi, i or log; otherwise it may be the `constant`
 free          no sum binds it somewhere
 set           it is no number, and its bars count its members
+collection    the words surely call it a set, so its sums and differences are not those of numbers
 measure       P stands for probability somewhere
 named         the words explain this letter of probability by itself, or call it what is `no measure`, such as a price
 fraction      the words call it a rate or a share, so it is no size
@@ -165,7 +166,7 @@ class Region:
         names = spellings(run, with_stem=True)
         if any(self.near(name, "number", "size", "whole number") for name in names[:1]):
             return self._has(names[0], "complex")
-        return any(self.anywhere(name, "complex") for name in names)
+        return any(self.anywhere(name, "complex") for name in (*names, SCOPE))
 
     def is_number(self, name: str) -> bool:
         return self.anywhere(name, "number", "size", "whole number", "scalar use", "operand")

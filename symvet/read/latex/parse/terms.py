@@ -78,6 +78,8 @@ class TermReader(ArrayReader):
             if isinstance(part, Word):
                 signs.append(part)
                 continue
+            if len(parts) > 1 and part.first is part.last and self.region.near(key(part.first.atoms), "collection"):
+                raise Unreadable(f"{key(part.first.atoms)} is a set, and only numbers are added", part.first.atoms[0])
             if part.first.kind == "DOTS" and not any(sign.text == "-" for sign in signs):
                 terms.append(part.first.atoms[0])
             else:
@@ -229,7 +231,9 @@ class TermReader(ArrayReader):
             if len(part.parts) > 3:
                 raise Unreadable("a comma cannot stand here", part.parts[2].first.atoms[0])
             inner = self._sum(part.parts[1], bound)
-            if part.kind != "absolute":
+            if part.kind != "absolute" and self.region.anywhere(first.text[-1], "function"):
+                term = self.around("[#1]" if first.text == "[" else r"\{#1\}", (inner,), "number")
+            elif part.kind != "absolute":
                 term = Bracket(inner, cast(Any, first.text[-1]))
             elif part.parts[1].first.atoms[0].text.startswith((r"\mathcal", r"\mathbb", r"\mathscr")):
                 term = self.around("|#1|", (inner,), "number")

@@ -23,6 +23,7 @@ from mdit_py_plugins.myst_role import myst_role_plugin
 from symvet.read.latex.source.symbols import DISPLAYS
 from symvet.read.latex.source.tokens import VERBATIM
 
+MOST_NESTED = 100
 _BREAK = r"\n[ \t>]*\n"
 _NO_BREAK = rf"(?:(?!{_BREAK}).)"
 _NO_PROSE = rf"(?:(?!{_BREAK}[ \t>]*(?:[^\W\d_]{{2,}}[ ,:.\n]|[#`~]|\*\*|:::|<!--)).)"
@@ -31,6 +32,8 @@ RAW = re.compile(
     rf"""
       <!--(?P<comment>.*?)-->
     | (?P<code><(?P<tag>pre|script|style|code)\b.*?</(?P=tag)>)
+    | (?P<struck>(?<!~)~~(?![\s~]){_NO_BREAK}*?(?<![\s~])~~(?!~)
+        | <(?P<strike>del|s|strike)\b[^>]*>{_NO_BREAK}*?</(?P=strike)>)
     | \{{\{{<\s*include\s+"?(?P<include>[^\s">]+)"?\s*>\}}\}}
     | \$`(?P<quoted>[^`\n]+)`\$
     | \$\$(?P<display>{_NO_BREAK}*?)\$\$
@@ -71,7 +74,7 @@ def raw_end(found: re.Match[str]) -> int:
 
 
 def _raw(state: StateInline, silent: bool) -> bool:
-    found = RAW.match(state.src, state.pos) if state.src[state.pos] in "$\\<{@" else None
+    found = RAW.match(state.src, state.pos) if state.src[state.pos] in "$\\<{@~" else None
     if not found or raw_end(found) > state.posMax:
         return False
     if not silent:
@@ -137,7 +140,7 @@ def inlines(text: str) -> list[Token]:
 @cache
 def _parser() -> MarkdownIt:
     """HTML blocks are paragraphs here, since Pandoc and MathJax read the mathematics within them."""
-    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).disable("html_block")
+    markdown = MarkdownIt("commonmark", {"maxNesting": MOST_NESTED}).disable("html_block")
     markdown.use(front_matter_plugin).use(deflist_plugin).use(admon_plugin).use(myst_block_plugin).use(myst_role_plugin)
     markdown.use(footnote_plugin, inline=False, move_to_end=False).disable("myst_line_comment")
     markdown.block.ruler.before("fence", "div", _div, {"alt": ["paragraph", "reference", "blockquote", "list"]})

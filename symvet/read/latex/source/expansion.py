@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
-from symvet.read.latex.source import books, conditionals, symbols
+from symvet.read.latex.source import books, choices, conditionals, symbols
 from symvet.read.latex.source.files import BUILT_IN, is_supplied, located
 from symvet.read.latex.source.macros import Macros, Stream, expansion_of
 from symvet.read.latex.source.markdown import tokenise_markdown
@@ -180,6 +180,8 @@ class Expander:
             yield from self._conditional(token, run)
         elif self.folder and (name in _INPUTS or name in _PACKAGES or name in _TESTS):
             yield from self._input(token, stream, self.folder)
+        elif name in choices.COMMANDS and choices.rewritten(token, stream, self.macros, meanings.in_formula):
+            return
         elif name in _HOOKS:
             code = stream.content()
             if self._at_begin is None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from markdown_it.token import Token as Node
 
-from symvet.read.latex.source.dialect import blocks, inlines, raw_end
+from symvet.read.latex.source.dialect import MOST_NESTED, blocks, inlines, raw_end
 from symvet.read.latex.source.symbols import ITEM, LIST_END, THEOREMS
 from symvet.read.latex.source.tokens import DIRECTIVE, HIDDEN, PARAGRAPH, Kind, Source, Token, tokenise
 
@@ -56,6 +56,8 @@ class _Page:
         for at, node in enumerate(nodes):
             line = first_line + (node.map[0] if node.map else 0)
             self._at = self.source.line_starts[line] if node.map else self._at
+            if node.nesting > 0 and node.level == MOST_NESTED - 1:
+                yield self._token("fault", f"this is nested more than {MOST_NESTED} deep: end some lists or quotations")
             if node.type == "inline" and nodes[at - 1].type == "admonition_title_open":
                 continue
             if node.type == "inline" and nodes[at - 1].type == "heading_open":
@@ -189,7 +191,7 @@ class _Page:
         elif group == "unclosed":
             cause = r"this $$ is never closed: add its $$, or write \$\$"
             yield self._token("fault", cause, self._at, self._at + 2)
-        elif group != "code":
+        elif group not in ("code", "struck"):
             yield from self._tex(text, start, found.start(), raw_end(found))
         self._at = start + found.end() - 1
 

@@ -14,10 +14,11 @@ from symvet.argument.inference import Effort, Prover, holds
 from symvet.argument.names import is_rational
 from symvet.argument.sketch import Sketch
 from symvet.check.parts import split
+from symvet.document.arrows import NAME
 from symvet.document.events import Complement, Event, Outcome
 from symvet.document.formulas import formula
 from symvet.document.independence import Independence
-from symvet.document.network import NAME, Network
+from symvet.document.network import Network
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
 from symvet.document.tree import walk

@@ -90,7 +90,7 @@ def _layered(network: Network) -> tuple[list[list[_Vertex]], list[list[_Vertex]]
     for block in network.items:
         family, is_many = network.family(block.name), block.first != block.last
         label = Run(block.name, block.first, block.last, family.latex) if is_many else family[block.first]
-        add(latex(label), block.parents, is_many)
+        named[block.name] = add(latex(label), tuple(p for p in block.parents if p in named), is_many)
     return layers, arrows
 
 

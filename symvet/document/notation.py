@@ -10,12 +10,12 @@ from typing import Any, TypeAlias, overload
 
 from symvet import theories
 from symvet.document import formulas
+from symvet.document.arrows import NAME
 from symvet.document.derivatives import derivative
 from symvet.document.errata import Erratum, FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Either, Event, EventFamily, Given, Outcome, Probability, event
 from symvet.document.formulas import Formula, Logic, Relation, formula, is_formula
-from symvet.document.network import NAME
 from symvet.document.places import running_call
 from symvet.document.terms import Apply, Bind, Bracket, Definition, Div, Element, Number, Operand, Term, Use, Var, term
 from symvet.theories.symbols import Binder, Function

@@ -105,6 +105,9 @@ def _merge(roles: dict[str, _Role], names: _Names) -> None:
     for role in sorted(found for found in names if isinstance(found, _Role)):
         known = roles.setdefault(role.name, role)
         if known.meaning != role.meaning:
+            if known.meaning.startswith("a size") and role.meaning.startswith("a size"):
+                remedy = "rename one of them, or declare it first and give it to the network as one of its sizes"
+                raise InputError(f"{role.name} is both {known.meaning} and {role.meaning}: {remedy}")
             raise InputError(f"{role.name} is both {known.meaning} and {role.meaning}: rename one of them")
         if not known.latex:
             roles[role.name] = role

@@ -46,14 +46,20 @@ class Graph:
             (name, None): tuple((parent, None) for parent in parents) for name, parents in network.parents.items()
         }
         self.arities: dict[Site, int] = {(name, None): whole(count) for name, count in network.values.items()}
+        members: dict[Site, tuple[Site, ...]] = {}
         for block in network.items:
             first, last = whole(block.first), whole(block.last)
             if last - first > MAX_UNKNOWNS:
                 raise InputError(f"{block.name} has more items than the limit of {MAX_UNKNOWNS:,}")
             for index in range(first, last + 1):
-                if (block.name, index) in self.parents:
+                if (block.name, index) in members:
                     raise InputError(f"the network has {block.name}[{index}] twice")
-                self.parents[block.name, index] = tuple((parent, None) for parent in block.parents)
+                members[block.name, index] = tuple(
+                    (parent, None if parent in network.parents else index - lag)
+                    for parent, lag in zip(block.parents, block.lags, strict=True)
+                )
+        is_chain = any(lag for block in network.items for lag in block.lags)
+        self.parents |= sorted(members.items(), key=lambda pair: pair[0][1] or 0) if is_chain else members
         if any(count < 1 for count in self.arities.values()):
             raise InputError("a node of the network has no values")
         if sum(math.prod(map(self.arity, (site, *above))) for site, above in self.parents.items()) > 2 * MAX_UNKNOWNS:

@@ -45,24 +45,25 @@ def is_upper_for_a_leaf(bound: Formula, context: Context) -> bool:
     return False
 
 
-def _values(network: Network, name: str) -> list[Event]:
-    event, count = network.event(name), int(str(network.arity(name)))
+def _values(network: Network, event: Outcome) -> list[Event]:
+    count = int(str(network.arity(event.name)))
     return [event, Complement(event)] if count == 2 else [event**value for value in range(1, count + 1)]
 
 
 def _of_network(network: Network, index: Var) -> Iterator[Formula]:
-    def entries(event: Event, parents: tuple[str, ...]) -> Iterator[Term]:
+    def entries(event: Event, parents: tuple[Outcome, ...]) -> Iterator[Term]:
         for given in itertools.product(*(_values(network, parent) for parent in parents)):
             yield Probability(event, Both(given) if given[1:] else given[0] if given else None)
 
-    def both_ends(event: Outcome, parents: tuple[str, ...]) -> Iterator[Relation]:
+    def both_ends(event: Outcome, parents: tuple[Outcome, ...]) -> Iterator[Relation]:
         return (bound for entry in entries(event, parents) for bound in (entry > ZERO, entry < ONE))
 
-    for name, parents in network.parents.items():
-        if len(values := _values(network, name)) == 2:
+    for name, above in network.parents.items():
+        parents = tuple(map(network.event, above))
+        if len(values := _values(network, network.event(name))) == 2:
             yield from both_ends(network.event(name), parents)
         else:
             yield from (entry > ZERO for value in values for entry in entries(value, parents))
     for items in network.items:
-        each = both_ends(network.family(items.name)[index], items.parents)
+        each = both_ends(network.family(items.name)[index], network.above(items, index))
         yield from (ForAll(index, items.first, items.last, bound) for bound in each)

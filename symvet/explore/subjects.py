@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
+from symvet.document.arrows import NAME
 from symvet.document.builder import TheoremDraft
 from symvet.document.errata import resolve
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import ForAll, Formula, Relation, conjunction, conjuncts, formula, is_formula
-from symvet.document.network import NAME, Network
+from symvet.document.network import Network
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Theorem
 from symvet.document.terms import Definition, Term, Use, term

@@ -19,6 +19,8 @@ from symvet.lower.positions import Case, Position
 
 Place: TypeAlias = tuple[str, Position | None]
 """A node, or an item of a family."""
+Link: TypeAlias = tuple[str, Position | None]
+"""A parent of an item: a single node, or a family with how far its index is behind that of the item."""
 Values: TypeAlias = tuple[tuple[Position, Position], ...]
 """Disjoint intervals in order, none of negative length."""
 
@@ -61,6 +63,11 @@ def leaves(whole: Proposition) -> Iterator[Takes | Stretch]:
             yield from leaves(part)
     else:
         yield whole
+
+
+def placed(links: Iterable[Link], index: Position | None) -> tuple[Place, ...]:
+    """The parents of the item at `index`."""
+    return tuple((name, None if index is None or lag is None else index - lag) for name, lag in links)
 
 
 def name_of(leaf: Takes | Stretch) -> str:

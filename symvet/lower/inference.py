@@ -1,6 +1,8 @@
 """Probabilities in a Bayesian network, as sums of products of table entries.
 
-Only the nodes of an event and their ancestors count: every other node sums to 1.
+Only the nodes of an event and their ancestors count: every other node sums to 1. Given the single nodes, the members
+of families at different indices are independent, so their chance is a product over the indices of a sum over the hidden
+members at each. That also holds along a chain, if each parent at an earlier index is observed.
 """
 
 from __future__ import annotations
@@ -8,7 +10,6 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 
 from symvet.document.errors import InputError
 from symvet.kernel.graph import POSITIVE
@@ -27,21 +28,13 @@ from symvet.lower.events import (
     is_symbolic,
     leaves,
     name_of,
+    placed,
     single,
 )
+from symvet.lower.families import Block, Families, Plate, Span
 from symvet.lower.lowered import OutOfScope
-from symvet.lower.positions import Position
+from symvet.lower.positions import Position, order
 from symvet.lower.tables import Row, Spared, Tables
-
-
-@dataclass(frozen=True)
-class Block:
-    """Items that have the same parents."""
-
-    name: str
-    parents: tuple[Place, ...]
-    first: Position
-    last: Position
 
 
 class Inference:
@@ -59,7 +52,8 @@ class Inference:
         self.case = tables.case
         self.events = Events(self.case, self.algebra.budget)
         self.parents = parents
-        self.blocks = tuple(block for block in blocks if not self.case.holds(block.first - block.last - 1))
+        self.families = Families(self.case, blocks)
+        self.blocks = self.families.blocks
         self.unknown = unknown
         self.rule = rules.INFERENCE if tables.gives_points else rules.CHAIN_RULE
         self.known: dict[Proposition, int] = {}
@@ -67,9 +61,6 @@ class Inference:
         self._homes: dict[Place, tuple[Place, ...]] = dict(parents)
         for block in self.blocks:
             tables.ranges.cuts.note(f"{block.name}[]", block.first, block.last + 1)
-        for a, b in itertools.combinations(self.blocks, 2):
-            if a.name == b.name and self._overlap(a.first, a.last, b.first, b.last, maybe_empty=True):
-                raise InputError(f"two ranges of the items {a.name} overlap")
 
     def arity(self, place: Place, latex: str) -> Position:
         self._above(place)
@@ -115,72 +106,41 @@ class Inference:
     def _possible_entries(self, event: Proposition, given: Proposition) -> set[str]:
         """The nodes and families of which this may be a table entry at some sizes."""
         named = {leaf.place for leaf in leaves(given) if isinstance(leaf, Takes)}
+        families = {name_of(leaf) for leaf in leaves(given)}
         names = {name_of(leaf) for leaf in leaves(event)}
-        homes = [*((place[0], above) for place, above in self.parents.items())]
-        homes += [(block.name, block.parents) for block in self.blocks]
-        return {name for name, above in homes if name in names and named.issuperset(above)}
+        found = {place[0] for place, above in self.parents.items() if named.issuperset(above)}
+        for block in self.blocks:
+            if all((name, None) in named if lag is None else name in families for name, lag in block.links):
+                found.add(block.name)
+        return found & names
 
     def _rule_out_entry(self, event: Proposition, given: Proposition) -> None:
         """An entry needs no condition, so set apart the small sizes at which this quotient is one."""
         if not any(self.parents.get((name, None), True) for name in self._possible_entries(event, given)):
             return
         found = [*leaves(event), *leaves(given)]
-        gaps = [leaf.last - leaf.first for leaf in found if isinstance(leaf, Stretch)]
+        links = {(block.name, name, lag) for block in self.blocks for name, lag in block.links if lag is not None}
+        reach = max((lag for _, _, lag in links if isinstance(lag, int)), default=0)
+        gaps = [leaf.last - leaf.first - reach for leaf in found if isinstance(leaf, Stretch)]
         taken = [leaf for leaf in found if isinstance(leaf, Takes)]
         gaps += [last - first for leaf in taken for first, last in leaf.values]
         for (a, i), (b, j) in itertools.combinations((leaf.place for leaf in taken), 2):
             if a == b and i is not None and j is not None:
                 gaps.append(self.case.larger(i - j, j - i))
+        pairs = itertools.product((leaf.place for leaf in taken), repeat=2)
+        for ((a, i), (b, j)), (child, parent, lag) in itertools.product(pairs, sorted(links, key=str)):
+            if (a, b) == (child, parent) and i is not None and j is not None:
+                gaps.append(self.case.larger(i - lag - j, j + lag - i))
         if not all(isinstance(gap, int) or self.case.decide(gap - 1) for gap in gaps):
             raise OutOfScope("cannot tell at which sizes a probability is a table entry")
-
-    # Items
 
     def _above(self, place: Place) -> tuple[Place, ...]:
         if place not in self._homes:
             name, index = place
             if index is None:
                 raise InputError(self.unknown(name))
-            self._homes[place] = self._pieces(name, index, index)[0].parents
+            self._homes[place] = placed(self.families.pieces(name, index, index)[0].links, index)
         return self._homes[place]
-
-    def _pieces(self, name: str, first: Position, last: Position) -> list[Block]:
-        """The items from `first` to `last`, by their parents."""
-        case, found = self.case, []
-        blocks = [block for block in self.blocks if block.name == name]
-        for block in blocks:
-            if case.holds(first - block.first) and case.holds(block.last - last):
-                return [Block(name, block.parents, first, last)]
-        for block in blocks:
-            if case.holds(block.first - last - 1) or case.holds(first - block.last - 1):
-                continue
-            if first != last or self._overlap(first, last, block.first, block.last):
-                low, high = case.larger(first, block.first), case.smaller(last, block.last)
-                if case.decide(high - low + 1):
-                    found.append(Block(name, block.parents, low, high))
-        missing = last - first + 1 - sum(piece.last - piece.first + 1 for piece in found)
-        if not case.decide(-missing):
-            span = case.spelled(first) if first == last else f"{case.spelled(first)}..{case.spelled(last)}"
-            raise InputError(f"the network has no {name}[{span}]")
-        return found
-
-    def _overlap(self, a: Position, b: Position, c: Position, d: Position, maybe_empty: bool = False) -> bool:
-        case = self.case
-        if case.holds(c - b - 1) or case.holds(a - d - 1):
-            return False
-        forms = (b - a, d - c, b - c, d - a) if maybe_empty else (b - c, d - a)
-        return all(map(case.decide, forms))
-
-    def _disjoint(self, items: list[tuple[str, Position, Position, Position]]) -> bool:
-        """Merges the spans of items that overlap, each with its value. False if two of them disagree."""
-        for one, other in itertools.combinations(items, 2):
-            (name, a, b, value), (_, c, d, theirs) = one, other
-            if name == other[0] and self._overlap(a, b, c, d):
-                items.remove(one)
-                items.remove(other)
-                items.append((name, self.case.smaller(a, c), self.case.larger(b, d), value))
-                return value == theirs and self._disjoint(items)
-        return True
 
     # Elimination
 
@@ -193,33 +153,45 @@ class Inference:
         return self.known[event]
 
     def _conjunction(self, conjunction: Conjunction) -> int:
-        items: list[tuple[str, Position, Position, Position]] = []
-        pending: list[Place] = []
+        families = self.families
+        spans: list[Span] = []
+        domains: dict[Place, Values] = {}
         for key, values in conjunction.items():
             if isinstance(key, Stretch):
-                items.append((key.name, key.first, key.last, 1))
+                spans.append(Span(key.name, key.first, key.last, 1))
             elif key in self.parents:
-                pending.append(key)
+                domains[key] = values
             elif key[1] is not None and (value := single(values)) is not None:
-                items.append((key[0], key[1], key[1], value))
-        if not all(isinstance(a, int) and isinstance(b, int) for _, a, b, _ in items) and not self._disjoint(items):
+                spans.append(Span(key[0], key[1], key[1], value))
+        if not all(span.is_fixed for span in spans) and not families.merge(spans):
             return self.algebra.zero
-        pieces = [(piece, value) for name, a, b, value in items for piece in self._pieces(name, a, b)]
-        pending += [parent for piece, _ in pieces for parent in piece.parents]
-        needed: set[Place] = set()
-        while pending:
-            if (place := pending.pop()) not in needed:
-                needed.add(place)
-                pending += self.parents[place]
-        places = sorted(needed, key=self._rank.__getitem__)
-        domains = {place: conjunction.get(place, ((1, self.tables.arity(place)),)) for place in places}
+        plates: list[Plate] = []
+        for group in families.groups(spans):
+            if families.is_linked(group[0].name) and all(span.is_fixed for span in group):
+                domains |= {place: ((span.value, span.value),) for span in group for place in span.places}
+            else:
+                plates += families.plates(group)
+        places = self._ancestors([*domains, *(parent for plate in plates for parent in plate.parents)])
+        domains = {place: domains.get(place, ((1, self.tables.arity(place)),)) for place in places}
         fixed = {place: value for place in places if (value := single(domains[place])) is not None}
         factors = [self._table(place, fixed) for place in places]
-        factors += [self._likelihood(piece, value, fixed) for piece, value in pieces]
+        factors += [self._likelihood(plate, fixed) for plate in plates]
         return eliminate(self.tables.ranges, factors, {p: values for p, values in domains.items() if p not in fixed})
 
+    def _ancestors(self, pending: list[Place], known: Callable[[Place], bool] = lambda _: False) -> list[Place]:
+        """`pending` and their ancestors, parents first, but for those that are `known`."""
+        needed: set[Place] = set()
+        while pending:
+            if (place := pending.pop()) not in needed and not known(place):
+                self.algebra.budget.check()
+                needed.add(place)
+                pending += self._above(place)
+        return sorted(
+            needed, key=lambda p: (p[1] is not None, order(p[1] or 0), self._rank.get(p, 0), self.families.rank(p[0]))
+        )
+
     def _table(self, place: Place, fixed: Assignment) -> Factor:
-        parents = self.parents[place]
+        parents = self._above(place)
 
         def value(free: Assignment) -> int:
             own, *given = (fixed[p] if p in fixed else free[p] for p in (place, *parents))
@@ -231,15 +203,31 @@ class Inference:
 
         return Factor(tuple(p for p in (*parents, place) if p not in fixed), value, None if place in fixed else total)
 
-    def _likelihood(self, piece: Block, taken: Position, fixed: Assignment) -> Factor:
+    def _likelihood(self, plate: Plate, fixed: Assignment) -> Factor:
         def value(free: Assignment) -> int:
-            given = tuple(fixed[p] if p in fixed else free[p] for p in piece.parents)
+            given = {p: fixed[p] if p in fixed else free[p] for p in plate.parents}
+            if plate.first == plate.last:
+                return self._slice(plate, plate.first, given)
+            return self.tables.ranges.big("product", plate.first, plate.last, lambda i: self._slice(plate, i, given))
 
-            def entry(index: Position) -> int:
-                return self.tables.entry(((piece.name, index), piece.parents, given), taken)
+        return Factor(tuple(p for p in plate.parents if p not in fixed), value)
 
-            if piece.first == piece.last:
-                return entry(piece.first)
-            return self.tables.ranges.big("product", piece.first, piece.last, entry)
+    def _slice(self, plate: Plate, index: Position, given: Assignment) -> int:
+        """The chance of what is observed at one index, with the hidden members there summed out."""
+        if plate.links is not None:
+            (span,) = plate.spans
+            parents = placed(plate.links, index)
+            return self.tables.entry(((span.name, index), parents, tuple(given[p] for p in parents)), span.value)
+        seen = self.families.observed(plate.spans, index)
+        fixed = {**given, **seen}
 
-        return Factor(tuple(p for p in piece.parents if p not in fixed), value)
+        def is_outside(place: Place) -> bool:
+            if place[1] is not None and place[1] != index:
+                fixed.update(self.families.observed([s for s in plate.spans if s.name == place[0]], place[1]))
+                if place not in fixed:
+                    raise OutOfScope(f"a chain through the hidden {place[0]} is summed only at fixed sizes")
+            return place[1] != index
+
+        places = self._ancestors(list(seen), is_outside)
+        hidden: dict[Place, Values] = {place: ((1, 2),) for place in places if place not in fixed}
+        return eliminate(self.tables.ranges, [self._table(place, fixed) for place in places], hidden)

@@ -18,7 +18,8 @@ from symvet.lower import assumptions, rules
 from symvet.lower.algebra import Algebra
 from symvet.lower.assembly import assembled
 from symvet.lower.events import Place
-from symvet.lower.inference import Block, Inference
+from symvet.lower.families import Block
+from symvet.lower.inference import Inference
 from symvet.lower.joint import Census, Joint, in_order
 from symvet.lower.knowledge import Knowledge
 from symvet.lower.limits import MAX_PASSES, MAX_SIZE_CASES, Budget
@@ -177,7 +178,9 @@ class _Job:
         blocks = [
             Block(
                 items.name,
-                _places(items.parents),
+                tuple(
+                    (p, lag if network.is_family(p) else None) for p, lag in zip(items.parents, items.lags, strict=True)
+                ),
                 terms.position(items.first, scope),
                 terms.position(items.last, scope),
             )

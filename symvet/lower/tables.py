@@ -15,13 +15,19 @@ from symvet.document.unknowns import Entry
 from symvet.kernel.graph import NONNEGATIVE, POSITIVE
 from symvet.lower import rules
 from symvet.lower.algebra import Member
-from symvet.lower.events import Place, Values, outcome, together
+from symvet.lower.events import Link, Place, Values, outcome, placed, together
 from symvet.lower.limits import MAX_TABLE
 from symvet.lower.positions import Position, generics, lowest
 from symvet.lower.ranges import Ranges
 
 Row: TypeAlias = tuple[Place, tuple[Place, ...], tuple[Position, ...]]
 """A place, its parents, and a value for each."""
+
+
+def _links(row: Row) -> tuple[Link, ...]:
+    """The parents, in a form that is the same for all the members of a block."""
+    (_, index), parents, _ = row
+    return tuple((name, None if index is None or at is None else index - at) for name, at in parents)
 
 
 @dataclass(frozen=True)
@@ -152,15 +158,16 @@ class Tables:
         arity = self.arity(row[0])
         record = None
         if not self.case.is_concrete:
+            links = _links(row)
 
             def make(positions: tuple[Position, ...]) -> int:
                 place = name, None if index is None else positions[-1]
-                return self.entry((place, parents, positions[1 : 1 + len(parents)]), positions[0])
+                return self.entry((place, placed(links, place[1]), positions[1 : 1 + len(parents)]), positions[0])
 
             axes = (f"{name}^", *(f"{parent}^" for parent, _ in parents), *(() if index is None else (f"{name}[]",)))
             positions = (value, *given, *(() if index is None else (index,)))
             rest = None if isinstance(arity, int) else lambda first: self._rest(row, first)
-            record = Member(("P", name, parents), axes, positions, make, arity, rest)
+            record = Member(("P", name, links), axes, positions, make, arity, rest)
         at = self.algebra.variable((row, value), self._meaning(row, value), record)
         self._meanings[at] = row, value
         whole = tuple(position for position in given if isinstance(position, int))
@@ -191,7 +198,7 @@ class Tables:
         def may_spare(spared: Spared) -> bool:
             if spared.name != row[0][0] or spared.row is None:
                 return spared.name == row[0][0]
-            if spared.row[1] != row[1]:
+            if _links(spared.row) != _links(row):
                 return False
             pairs = zip((row[0][1] or 0, *row[2]), (spared.row[0][1] or 0, *spared.row[2]), strict=True)
             if any(apart(ours, ours, theirs, theirs) for ours, theirs in pairs):

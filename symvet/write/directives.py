@@ -119,13 +119,12 @@ class _Names:
     @property
     def lines(self) -> list[str]:
         network = self.network
+        blocks = network.items if network else ()
+        are_leaves = network and all(b.parents and network.parents.keys() >= set(b.parents) for b in blocks)
         nodes = [
-            *([f"network {network.arrows}"] if network else []),
+            *([f"network {network.arrows if are_leaves else network.text}"] if network else []),
             *(f"values {name} = 1..{count}" for name, count in (network.values.items() if network else ())),
-            *(
-                f"items {b.name}[{b.first}..{b.last}] under {', '.join(b.parents)}"
-                for b in (network.items if network else ())
-            ),
+            *(f"items {b.name}[{b.first}..{b.last}] under {b.under}" for b in blocks if are_leaves),
         ]
         return [*self.numbers, *nodes, *self.events, *self.later]
 
@@ -187,7 +186,7 @@ def _unspelt(step: Step) -> Step:
     if network:
         network.values = {name: rewrite(count, rule) for name, count in network.values.items()}
         ends = ((block, rewrite(block.first, rule), rewrite(block.last, rule)) for block in network.items)
-        network.items = tuple(Items(block.name, block.parents, first, last) for block, first, last in ends)
+        network.items = tuple(Items(block.name, block.under, first, last) for block, first, last in ends)
     assumptions = tuple(replace(a, formula=rewrite(a.formula, rule)) for a in step.context.assumptions)
     claim = step.claim if isinstance(step.claim, Unread) else rewrite(step.claim, rule)
     return replace(step, claim=claim, context=replace(step.context, network=network, assumptions=assumptions))

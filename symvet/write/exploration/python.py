@@ -74,7 +74,7 @@ class _File(Printer):
         self.network = ""
         if network is not None:
             items = (
-                f"Items({_literal(i.name)}, {_literal(' '.join(i.parents))}, {self.code(i.first)}, {self.code(i.last)})"
+                f"Items({_literal(i.name)}, {_literal(i.under)}, {self.code(i.first)}, {self.code(i.last)})"
                 for i in network.items
             )
             values = (f"{_literal(name)}: {self.code(count)}" for name, count in network.values.items())

@@ -15,6 +15,7 @@ from symvet.document.independence import Independence
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption
 from symvet.document.terms import Element, Term, Var
+from symvet.document.tree import walk
 from symvet.read import plain
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atoms, key
@@ -187,8 +188,17 @@ class Declaration:
         return lambda state: replace(state, zero_log_zero=True)
 
     def network(self, names: Names) -> Change:
-        network = Network(self.rest)
-        nodes = self._adding([(name, Outcome(name), patterns_for(name)) for name in network.parents])
+        sizes = [size for size in names.plain.values() if isinstance(size, Var) and size.kind == "size"]
+        network = Network(self.rest, sizes=sizes)
+        entries: list[tuple[str, Meaning, list[Atoms]]] = [(n, Outcome(n), patterns_for(n)) for n in network.parents]
+        for block in network.items:
+            self.paper.register.name(block.name, key(patterns_for(block.name)[0]))
+            entries.append((block.name, EventFamily(block.name), patterns_for(block.name, 1)))
+            for size in (node for node in walk(block.first, block.last) if isinstance(node, Var) and node not in sizes):
+                if size.name in names.plain:
+                    raise InputError(f"{size.name} ends a range of the network, so it must be declared with `size`")
+                entries.append((size.name, size, patterns_for(size.name)))
+        nodes = self._adding(entries)
         return lambda state: nodes(replace(state, names=state.names.within(network)))
 
     def _network(self, names: Names) -> Network:

@@ -277,6 +277,10 @@ class _Importer:
             return Apply("exp", (Number("1"),))
         if value is sympy.S.NegativeInfinity:
             return Neg(INFINITY)
+        if value is sympy.EulerGamma:
+            return Neg(Apply("digamma", (Number("1"),)))
+        if isinstance(value, sympy.polygamma) and value.args[0] == 0:
+            return Apply("digamma", (self.term(value.args[1]),))
         if value is sympy.I:
             raise InputError("numbers are real here: if SymPy's log or exp brought in I, use symvet's, or to_sympy")
         if value is sympy.true or value is sympy.false:

@@ -198,6 +198,10 @@ class Interpreter:
                 if self._is_integer(exponent, scope):
                     return arithmetic.whole_power(self.value(base, scope), self.whole(exponent, scope))
                 return _theory("exp").power(arithmetic, self.value(base, scope), self.value(exponent, scope))
+            case Apply("binomial", (top, bottom)) if not self.is_constant(bottom, scope):
+                return _theory("binomial").binomial(
+                    arithmetic, self.value(top, scope), self.value(bottom, scope), False
+                )
             case Apply(function, arguments):
                 return self._applied(function, [self.value(argument, scope) for argument in arguments])
             case Opaque():

@@ -128,7 +128,7 @@ class _Job:
                 statements.forget(rewrites)
                 premises, implied = self._premises(statements)
             goal, conditions = statements.claim(self.claim, Scope())
-            if not remaining or ranges.cuts.is_stable():
+            if not remaining or ranges.cuts.is_stable() & statements.terms.theories.is_stable():
                 break
             statements.forget(())
         ranges.cuts.is_open = False

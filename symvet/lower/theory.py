@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 from symvet import theories
-from symvet.document.formulas import Operator
+from symvet.document.formulas import Formula, Operator
 from symvet.document.terms import Apply, Term
 from symvet.kernel.graph import ANY, NEGATIVE, POSITIVE
 from symvet.lower import rules
@@ -38,6 +38,16 @@ class Theory:
     def domain(self, function: str, *arguments: Term) -> Operator | None:
         """How the first argument must compare with 0, unless the function is defined everywhere."""
         return None
+
+    def conditions(
+        self, function: str, written: tuple[Term, ...], nodes: tuple[int, ...], is_constant: tuple[bool, ...]
+    ) -> Iterable[tuple[int, Formula]]:
+        """What else must hold of the arguments: each as a node, and as an author would write it."""
+        return ()
+
+    def is_stable(self) -> bool:
+        """Whether another pass over the step would give the normal forms that were given since the last call."""
+        return True
 
     def applied(self, function: str, *arguments: int) -> int:
         """A node that equals the function at these nodes, wherever it and they are defined."""
@@ -88,6 +98,9 @@ class Theories:
     def behind(self, symbol: str) -> Any:
         """The lemmas of the theory that has this symbol."""
         return self.of(theories.part(theories.HOME[symbol], "lemmas").Lemmas)
+
+    def is_stable(self) -> bool:
+        return False not in [theory.is_stable() for theory in self._called.values()]
 
     def facts(self, *roots: int) -> Iterator[Fact]:
         """The facts about the atoms under `roots`."""

@@ -179,6 +179,9 @@ class Terms:
         nodes = [self.value(argument, scope) for argument in arguments]
         if operator := lemmas.domain(function, *arguments):
             self._require(nodes[0], operator, arguments[0], scope, function == "log")
+        is_constant = tuple(self.is_constant(argument, scope) for argument in arguments) if nodes[1:] else ()
+        for at, written in lemmas.conditions(function, arguments, tuple(nodes), is_constant):
+            self.conditions.append(Condition(at, written, scope))
         return int(lemmas.applied(function, *nodes))
 
     def _power(self, base: Term, exponent: Term, scope: Scope) -> int:

@@ -44,7 +44,8 @@ class Refuter:
     ) -> None:
         self.required, self.conclusion, self.background = required, conclusion, background
         self.functions, self.offer = functions, offer
-        self.preferred = {variable for variable, (name, _) in functions.items() if not FUNCTIONS[name].is_algebraic}
+        algebraic = {name for name, function in FUNCTIONS.items() if function.is_algebraic}
+        self.preferred = {variable for variable, (name, _) in functions.items() if name not in algebraic}
 
     def refute(self, frame: Frame, guesses: int) -> None:
         """Raises `Contradiction` if the case is closed."""

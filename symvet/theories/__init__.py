@@ -31,7 +31,8 @@ def part(theory: str, name: Literal["syntax", "lemmas", "value", "balls", "deriv
 _SYMBOLS = [(symbol, theory) for theory in NAMES for symbol in part(theory, "syntax").SYMBOLS]
 
 HOME: dict[str, str] = {symbol.name: theory for symbol, theory in _SYMBOLS}
-"""The theory of each symbol."""
+HOME |= {atom: theory for theory in NAMES for atom in getattr(part(theory, "syntax"), "ATOMS", ())}
+"""The theory of each symbol, and of each kind of atom that is named after none."""
 FUNCTIONS: dict[str, Function] = {symbol.name: symbol for symbol, _ in _SYMBOLS if isinstance(symbol, Function)}
 BINDERS: dict[str, Binder] = {symbol.name: symbol for symbol, _ in _SYMBOLS if isinstance(symbol, Binder)}
 IN_PYTHON = {f.python or name: f for name, f in FUNCTIONS.items() if not hasattr(builtins, f.python or name)}

@@ -18,17 +18,19 @@ class Function:
     has_degree    its last argument is a whole number from 2 to `MAX_DEGREE`, in digits
     is_whole      it takes whole numbers to whole numbers
     is_algebraic  a polynomial equation pins its value down, so a search may solve for it
+    is_reserved   its names mean nothing else. Otherwise they need a bracket after them, and in LaTeX some evidence
     mistaken_for  what may have been meant where it is written. "" is its argument alone
     """
 
     name: str
     latex: str
-    form: Literal["brackets", "bars", "radical"] = "brackets"
+    form: Literal["brackets", "bars", "radical", "postfix", "stacked"] = "brackets"
     spellings: tuple[str, ...] = ()
     arity: int | None = 1
     has_degree: bool = False
     is_whole: bool = False
     is_algebraic: bool = False
+    is_reserved: bool = True
     mistaken_for: tuple[str, ...] = ()
     python: str = ""
     sympy: str = ""

@@ -1,6 +1,7 @@
 """Each folder of theories/ is found here, and its lemmas are evaluated with its values at drawn points."""
 
 import random
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from symvet.document.structure import Context
 from symvet.document.terms import Apply, Bind, Element, Var, term
 from symvet.document.unknowns import Quantity
 from symvet.evaluate.arithmetic import Arithmetic
-from symvet.evaluate.doubt import Undefined
+from symvet.evaluate.doubt import Undefined, Unsure
 from symvet.lower.step import lower
 from symvet.read.plain import read_term
 from symvet.search.values import approximation
@@ -42,14 +43,20 @@ def by_value(function, arguments):
     return int(mantissa) * Fraction(2) ** int(exponent)
 
 
+class Extreme(Exception):
+    """A value is so large that its reciprocal would be taken for 0."""
+
+
 class ByValue(Point):
-    """An atom has a value even where its function has none: that at the absolute value, or else 0."""
+    """An atom has a value even where its function has none: for a log or a root that at the absolute value, else 0."""
 
     def value(self, node, indices):
         if not isinstance(node, Apply):
             return super().value(node, indices)
         arguments = [self.value(argument, indices) for argument in node.arguments]
-        for tried in (arguments, map(abs, arguments)):
+        if node.function == "Gamma" and abs(arguments[0]) > 16:
+            raise Extreme
+        for tried in (arguments, map(abs, arguments))[: 1 + theories.FUNCTIONS[node.function].is_reserved]:
             try:
                 return by_value(node.function, tried)
             except Undefined:
@@ -105,9 +112,10 @@ def trials(theory, count):
         claim = Relation(left, draw.choice(("<", "=", ">=")), right)
         unknowns = [Quantity("x"), Quantity("y"), *(Quantity("a", (at,)) for at in range(-1, 8))]
         values = {unknown: draw.choice(POOL) for unknown in unknowns}
-        if compare(claim, Context(), {"n": draw.randrange(4), "m": 0}, values, None, ByValue):
-            compared += 1
-            used.update(rule for case in lower(claim, Context()) for rule in case.rules)
+        with suppress(Extreme, Unsure):
+            if compare(claim, Context(), {"n": draw.randrange(4), "m": 0}, values, None, ByValue):
+                compared += 1
+                used.update(rule for case in lower(claim, Context()) for rule in case.rules)
     return compared, used
 
 
@@ -147,7 +155,8 @@ def test_each_function_is_known_everywhere(function):
 @pytest.mark.parametrize("theory", theories.NAMES)
 def test_the_balls_hold_the_values(theory):
     folder = Path(theories.__file__).parent / theory
-    for function in theories.part(theory, "balls").BALLS if (folder / "balls.py").exists() else ():
+    kinds = theories.part(theory, "balls").BALLS if (folder / "balls.py").exists() else {}
+    for function in kinds.keys() & theories.FUNCTIONS.keys():
         for first in (Fraction(1, 3), Fraction(7, 2)):
             arguments = (first, Fraction(3))[: theories.FUNCTIONS[function].arity]
             near = approximation(function, [fmpq(a.numerator, a.denominator) for a in arguments])

@@ -53,7 +53,10 @@ _COMMA = Joint(", ", ", ")
 _GLUE = Joint("")
 _MOST_EVENTS = 8
 _REACHING = {binder.latex for binder in BINDERS.values() if binder.form != "derivative"} | {
-    "\\" + word for f in FUNCTIONS.values() if f.form == "brackets" and f.arity == 1 for word in f.words
+    "\\" + word
+    for f in FUNCTIONS.values()
+    if f.form == "brackets" and f.arity == 1 and f.is_reserved
+    for word in f.words
 }
 """The commands whose operand, if it has no brackets, would take in a further factor."""
 
@@ -254,6 +257,13 @@ def _call(function: Function, arguments: Sequence[Term]) -> tuple[Box, int]:
     match function.form:
         case "bars":
             return Fence(inner, function.latex), ATOM
+        case "postfix":
+            box = typeset(arguments[0], ATOM)
+            return replace(box, after=box.after + "!") if isinstance(box, Fence) else Atom(
+                box.text + "!", box.height
+            ), POWER
+        case "stacked":
+            return Atom(function.latex + "".join(f"{{{_script(argument)}}}" for argument in arguments), TALL), ATOM
         case "radical" if degree:
             return Atom(f"{function.latex}[{degree}]{{{inner.text}}}", inner.height), POWER
         case "radical":

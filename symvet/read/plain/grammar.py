@@ -70,7 +70,7 @@ def _complaint(word: Word) -> str:
     if previous.kind == "=" and word.text == "<":
         return "write <= for 'at most'"
     if word.kind == "not" and previous.ends_operand:
-        return f"{word.written} means 'not', and comes before a formula: there is no factorial, and 'about' is ~="
+        return f"{word.written} means 'not', and comes before a formula: a factorial is n!, and 'about' is ~="
     if word.kind == ",":
         return "unexpected comma: it parts a function's arguments, and formulas are joined with 'and'"
     if word.kind == "if":

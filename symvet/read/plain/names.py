@@ -73,6 +73,8 @@ class Usage:
         name = word.text
         if any(use not in self.applied for use in self.numbers[name]):
             return
+        if name == "gamma" and not (isinstance(inner, Add) and inner.terms[0] == Number("1")):
+            raise word.error("write Gamma(...) for the gamma function, or gamma*(...) for a product")
         if isinstance(inner, Add) and name not in ("f", "g", "F", "G", "P", "E"):
             stem = name.rstrip("'0123456789").partition("_")[0]
             letter = len(stem) == 1 or stem in GREEK_NAMES

@@ -246,10 +246,13 @@ class Reader:
             self._not_euler(phrase.parts[0])
         return Apply(name.text, arguments)
 
+    def _read_factorial(self, phrase: Phrase) -> Node:
+        return Apply("factorial", (bare(self._term(phrase.parts[0])),))
+
     def _read_bare_call(self, phrase: Phrase) -> Node:
         """`log x` is read where nothing that follows could belong to the argument."""
         after = _last(phrase).following
-        if after and (after.starts_operand or after.kind in ("+", "-", "*", "/", "^", "SUPERSCRIPT")):
+        if after and (after.starts_operand or after.kind in ("+", "-", "*", "/", "^", "SUPERSCRIPT", "FACTORIAL")):
             beyond = after.following if after.kind in ("+", "-") else after
             if not (beyond and beyond.kind == "FUNCTION" and _last(phrase).kind != "NUMBER"):
                 name = phrase.words[0].text

@@ -48,7 +48,7 @@ class Word:
 
     @property
     def ends_operand(self) -> bool:
-        return self.kind in ("NAME", "NUMBER", "SUPERSCRIPT", "CLOSE_BAR", ")")
+        return self.kind in ("NAME", "NUMBER", "SUPERSCRIPT", "FACTORIAL", "CLOSE_BAR", ")")
 
     @property
     def starts_operand(self) -> bool:

@@ -48,7 +48,10 @@ SPELLINGS = {
 SIGNS = {written: usual for usual, spellings in SPELLINGS.items() for written in spellings.split()}
 KINDS = dict.fromkeys(("!=", "<", "<=", ">", ">=", "~="), "RELATION") | {"sqrt": "FUNCTION", "oo": "NAME"}
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
-FUNCTIONS = {word.lower(): name for name, f in theories.FUNCTIONS.items() if f.arity != 0 for word in f.words}
+FUNCTIONS = {
+    word.lower(): name for name, f in theories.FUNCTIONS.items() if f.arity != 0 and f.is_reserved for word in f.words
+}
+_CALLED = {word: name for name, f in theories.FUNCTIONS.items() if not f.is_reserved for word in f.words}
 BIG = {word: name for name, binder in theories.BINDERS.items() for word in (name, *binder.spellings)}
 _CONSTANTS = {name for name, function in theories.FUNCTIONS.items() if function.arity == 0}
 _LISTING = {name for name, function in theories.FUNCTIONS.items() if function.takes(2)}
@@ -93,6 +96,11 @@ def split(source: Source, declared: Container[str]) -> list[Word]:
         word.following, following.previous = following, word
         _spell(word, declared)
     _Nesting(declared).settle(words)
+    for word in words if any(word.kind == "FACTORIAL" for word in words) else ():
+        if word.written == "!=" and word.touches_previous:
+            raise word.error("this could be a factorial: write n! = m, or n != m")
+        if word.kind == "FACTORIAL" and word.previous and word.previous.kind == "FACTORIAL":
+            raise word.error("there is no double factorial: write (n!)! for the factorial of a factorial")
     return [word for word in words if word.kind != "merged"]
 
 
@@ -160,6 +168,10 @@ class _Nesting:
             match word.kind:
                 case "NAME":
                     self._keyword(word, following)
+                case "not" if (
+                    word.written == "!" and word.touches_previous and word.previous and word.previous.ends_operand
+                ):
+                    word.kind = "not" if self.groups[-1].holds_events else "FACTORIAL"
                 case "(":
                     self._open(word)
                 case ")":
@@ -183,6 +195,8 @@ class _Nesting:
                 word.kind = "PROBABILITY"
         elif called and lower in FUNCTIONS:
             word.kind, word.text = "FUNCTION", FUNCTIONS[lower]
+        elif called and name in _CALLED and name not in self.declared:
+            word.kind, word.text = "FUNCTION", _CALLED[name]
         elif called and name in _CONSTANTS and following.following and following.following.kind == ")":
             word.kind = "FUNCTION"
         elif called and lower in BIG:

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+import mpmath
 import numpy
 
 from symvet.document.formulas import Formula, Logic, Relation
@@ -41,10 +42,20 @@ def height(term: Term, axes: Mapping[Term, Array]) -> Array:
             return numpy.where(
                 (parts[0] < 0) & (parts[1] % 2 == 1), -(abs(parts[0]) ** (1 / parts[1])), parts[0] ** (1 / parts[1])
             )
+        case Apply(function) if not FUNCTIONS[function].is_reserved:
+            return numpy.vectorize(functools.partial(_pointwise, function), otypes=[float])(*parts)
         case Apply(function):
             apply = getattr(numpy, FUNCTIONS[function].numpy or function)
             return functools.reduce(apply, parts) if parts[1:] else apply(parts[0])
     raise TypeError(f"{term} is not a function of the axes")
+
+
+def _pointwise(function: str, *arguments: float) -> float:
+    """For the functions that NumPy lacks."""
+    try:
+        return float(getattr(mpmath.fp, FUNCTIONS[function].sympy or function)(*arguments))
+    except (ArithmeticError, ValueError):
+        return numpy.nan
 
 
 def margin(formula: Formula, axes: Mapping[Term, Array]) -> Array:

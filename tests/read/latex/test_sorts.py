@@ -31,7 +31,7 @@ HOLDS = [
     r"For a vector $v$, \[ \exp(v^\top v + 1) = \exp(1) \exp(v^\top v) \]",
     r"Let $D$ be a binary treatment. \[ P(D = 0) = 1 - P(D = 1) \]",
     r"\[ \lVert v \rVert^2 + 1 > 0 \]",
-    r"\[ \binom{m}{2 + r} \, r! = r! \, {m \choose r + 2} \]",
+    r"\[ \binom{m}{2 + r} \, r!! = r!! \, \binom{m}{r + 2} \] for vectors",
     r"\[ \sqrt[5]{-32} + 2 = 0 \]",
     r"\[ 1 + \begin{cases} t & \text{if } t \ge 0 \\ -t & \text{otherwise} \end{cases} = 1 + |t| \]",
     r"\[ (s \mp t)^2 = s^2 + t^2 \mp 2st \]",

@@ -25,7 +25,7 @@ Trait: TypeAlias = Literal[
     "number", "size", "whole number", "binary", "event", "function", "random variable", "vector", "matrix", "complex",
     "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure", "set",
     "named", "no measure", "fraction", "changing", "dependent", "described", "applied", "called",
-    "of a vector", "many values", "collection",
+    "of a vector", "many values", "collection", "special",
 ]  # fmt: skip
 """A sort, or something that a use shows.
 
@@ -44,6 +44,7 @@ described     the words speak of it, and so may restrict it
 applied       it is a function here, and not only in a theorem's statement
 called        the words or a directive call it a function, which is `of a vector` if it is applied to a bold letter
 many values   it takes other values than 0 and 1
+special       the paper has the function of analysis that has this name: see special.py
 dependent     the words say that it depends on another name
 """
 WIDE: tuple[Trait, ...] = (

@@ -13,6 +13,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.declared import Defined, Match, Names, Spellings, unraised
 from symvet.read.latex.names.sorts import Region, is_transpose, spellings
+from symvet.read.latex.names.special import function_at
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
 from symvet.read.latex.parse.extents import Extents, binds, is_differential
 from symvet.read.latex.parse.grammar import Word
@@ -104,7 +105,10 @@ class Letters:
             return end
         if not found and (reached := self._operated(at, end, word, opens)):
             return reached
-        row = atoms[: end - 1] if opens and last.text == "P" and end > at + 1 else atoms
+        is_special = opens and function_at((last,), atoms[end + 1 : self.pairs[end]], self.region.paper)
+        if is_special and end == at + 1:
+            return self._closed(at, self.pairs[end] + 1, "APPLIED")
+        row = atoms[: end - 1] if opens and (last.text == "P" or is_special) and end > at + 1 else atoms
         end, is_sure = name_end(row, at, self.names.numbers, self._known, self.survey)
         alone = found if end == at + 1 else None
         if end in self.pairs and shapes.is_opener(atoms[end]) and not self._is_factor(at, end, alone):

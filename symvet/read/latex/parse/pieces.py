@@ -7,17 +7,18 @@ of its arguments, so nothing that varies is taken for a constant. So is every ot
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symvet.document.terms import Apply, Cases, Opaque, Term, bare
+from symvet.document.terms import Apply, Bracket, Cases, Opaque, Pow, Term, bare
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, nested
 from symvet.read.latex.names.declared import Measure, unraised
 from symvet.read.latex.names.lookup import Bound, NameReader, letters_in
 from symvet.read.latex.names.sorts import ARRAYS, Shape
+from symvet.read.latex.names.special import function_at
 from symvet.read.latex.parse.extents import bound_within, is_vague
 from symvet.read.latex.source import symbols
 
@@ -139,6 +140,11 @@ class PieceReader(NameReader):
         is_fenced = atoms[0].kind == "sign"
         opening = 0 if is_fenced else next(at for at, atom in enumerate(atoms) if shapes.is_opener(atom))
         head, inside = atoms[:opening], atoms[opening + 1 : -1]
+        if function := function_at(head, inside, self.region.paper):
+            with suppress(Unreadable):
+                arguments = [self.term(part, bound) for part in shapes.split(inside, ",")]
+                if (found := self.special(function, arguments)) is not None:
+                    return Pow(found, self.term(head[0].sup, bound)) if head[0].sup else found
         marks = shapes.separators(inside, *_SEPARATORS)
         if len(marks) > 5 or any(atom.is_sign(r"\ldots") for atom in inside) or (head and is_vague(atoms, opening - 1)):
             return self.piece(atoms, bound)
@@ -223,7 +229,14 @@ class PieceReader(NameReader):
 
     def factorial(self, atoms: Atoms, bound: Bound) -> Term:
         marks = sum(atom.is_sign("!") for atom in atoms[-2:])
-        return self.around("#1" + "!" * marks, (bare(self.term(atoms[:-marks], bound)),), "number")
+        argument = bare(self.term(atoms[:-marks], bound))
+        found = self.special("factorial", (argument,)) if marks == 1 else None
+        return self.around("#1" + "!" * marks, (argument,), "number") if found is None else found
+
+    def special(self, function: str, arguments: Sequence[Term]) -> Term | None:
+        """A function of numbers, unless an argument may be a vector or a set."""
+        is_foreign = (self.shape(a) in ARRAYS or (isinstance(a, Bracket) and a.shape != "(") for a in arguments)
+        return None if any(is_foreign) else Apply(function, tuple(arguments))
 
 
 def _is_inner_product(atoms: Atoms) -> bool:

@@ -277,7 +277,10 @@ class TermReader(ArrayReader):
                 if atom.text == "cases":
                     return self.cases(atom, bound)
                 arguments = tuple(self._filled(part, atom, bound) for part in atom.parts)
-                return self.around(r"\binom{#1}{#2}", arguments, "number")
+                found = (
+                    self.special("binomial", arguments) if ("binomial", "special") in self.region.paper.found else None
+                )
+                return self.around(r"\binom{#1}{#2}", arguments, "number") if found is None else found
             return self.piece((atom,), bound)
         first, *second = (self._filled(part, atom, bound) for part in atom.parts)
         if atom.text == r"\frac":

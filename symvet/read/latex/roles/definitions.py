@@ -17,6 +17,7 @@ from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
 from symvet.read.latex.names.declared import Defined, Names, pattern_of, plain_name, substituted
 from symvet.read.latex.names.lookup import Paper
+from symvet.read.latex.names.special import function_at
 from symvet.read.latex.names.usage import is_probability, run_head
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.parse.letters import is_label
@@ -53,6 +54,8 @@ def is_new(side: Atoms, names: Names, paper: Paper, used: Set[str]) -> bool:
     if not side or key(side) in used or (side[-1].sup and not is_label(side[-1].sup)):
         return False
     if (found := names.numbers.match(side, 0)) and found.end == len(side):
+        return False
+    if shapes.is_bracketed(side[1:]) and function_at(side[:1], side[2:-1], paper.survey.regions.paper):
         return False
     if _is_marked_probability(side):
         return len(paper.survey.measures) > 1 and not found and not key(side[0].sup or ()).isdecimal()

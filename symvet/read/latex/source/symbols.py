@@ -145,7 +145,9 @@ TRANSPOSES = _words(r"\top \intercal \mathsf{T} \mathtt{T} \mathbf{T}")
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 CLOSERS = frozenset(BRACKETS.values())
 JOINTS = {r"\cdot": ".", r"\times": "x", "/": "/"}
-FUNCTIONS = {word: name for name, f in theories.FUNCTIONS.items() if f.arity in (1, None) for word in f.words}
+FUNCTIONS = {
+    word: name for name, f in theories.FUNCTIONS.items() if f.arity in (1, None) and f.is_reserved for word in f.words
+}
 
 # What is known of the notation that is read as opaque pieces: only where a piece ends, and whether it is a number.
 FENCES = {r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}

@@ -11,15 +11,17 @@ from enum import Enum
 from fractions import Fraction
 from functools import cached_property, partial
 
+from symvet.check import exponents
 from symvet.check.coordinates import has_cells, promising_orders
 from symvet.check.factors import Deferred, factorisations, subjects
+from symvet.document.binding import substitute
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
 from symvet.document.measures import POINTS
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Opaque, Term, Var
+from symvet.document.terms import Opaque, Term, Var, term
 from symvet.document.tree import walk
-from symvet.document.unknowns import Cell, Entry, Image, Site, Unknown
+from symvet.document.unknowns import Cell, Entry, Image, Quantity, Site, Unknown
 from symvet.evaluate import Evaluation, Truth, images, size_variables, unknowns
 from symvet.kernel.graph import Graph
 from symvet.kernel.numbers import Real
@@ -149,6 +151,25 @@ class Trial:
         return False
 
     def answer(self, question: Question, stages: tuple[Stage, ...]) -> Shown | Met | None:
+        if stages[:1] == CHEAP and (names := exponents.in_equations(self.context)):
+            found = self._answer(question, CHEAP) or self._with_plain_exponents(question, names)
+            if found or stages == CHEAP:
+                return found
+        return self._answer(question, stages)
+
+    def _with_plain_exponents(self, question: Question, names: list[Var]) -> Met | None:
+        for values in exponents.plain_values(self.context, names):
+            numbers = {name: term(value) for name, value in values.items()}
+            assumed = tuple(replace(a, formula=substitute(a.formula, numbers)) for a in self.context.assumptions)
+            trial = Trial(substitute(self.claim, numbers), replace(self.context, assumptions=assumed), self.deadline)
+            with suppress(InputError):
+                if isinstance(found := trial._answer(question, CHEAP), Met):
+                    known = {**found.point.values, **{Quantity(name.name): value for name, value in values.items()}}
+                    if met := self.recheck(question, found.point.sizes, known):
+                        return met
+        return None
+
+    def _answer(self, question: Question, stages: tuple[Stage, ...]) -> Shown | Met | None:
         if not self.sizes:
             if question != Question.WHOLE or stages[:2] != MODERATE[:2] or not has_cells(self.context):
                 return self._prove(question, stages, {})

@@ -133,7 +133,7 @@ class Algebra:
             self.records[at] = record
         return at
 
-    def atom(self, key: Hashable, inner: Iterable[int], meaning: Callable[..., Term], record: Record) -> int:
+    def atom(self, key: Hashable, inner: Iterable[int], meaning: Callable[..., Term], record: Record | None) -> int:
         """A new variable for a function of the nodes `inner`."""
         spellings = [self._spelling(at) for at in inner]
         name = "" if sum(length for _, length in spellings) <= LONGEST_NAME else f"atom{len(self.records)}"

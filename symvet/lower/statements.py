@@ -104,7 +104,7 @@ class Statements:
             case Relation(left, "~=", right, rounding):
                 return self._rounds(left, right, rounding, scope)
             case Relation(left, operator, right):
-                return graph.compare(value(left, scope), operator, value(right, scope))
+                return self.terms.compared(value(left, scope), operator, value(right, scope))
             case Logic(connective, parts):
                 self.algebra.budget.check()
                 nodes = [self.formula(part, scope) for part in parts]
@@ -134,7 +134,7 @@ class Statements:
 
     def _rounds(self, left: Term, right: Term, rounding: Rounding, scope: Scope) -> int:
         """With u its last place, a rounds or truncates to d > 0 when d - u/2 <= a < d + u, and to 0 when |a| < u."""
-        graph, ways = self.graph, []
+        graph, compared, ways = self.graph, self.terms.compared, []
         for side, other in ((right, left), (left, right)):
             at = self.terms.value(other, scope)
             decimal, inner = scope.opened(side)
@@ -144,11 +144,11 @@ class Statements:
                 value, unit = decimal.value, Fraction(1, 10 ** len(decimal.digits.partition(".")[2]))
                 while rounding == "loose" and value and "." not in decimal.digits and value % (10 * unit) == 0:
                     unit *= 10
-                low = graph.compare(at, ">=" if value else ">", graph.const(value - unit / 2 if value else -unit))
-                high = graph.compare(at, "<", graph.const(value + unit))
+                low = compared(at, ">=" if value else ">", graph.const(value - unit / 2 if value else -unit))
+                high = compared(at, "<", graph.const(value + unit))
                 if rounding == "nearest":
-                    low = graph.compare(at, ">=", graph.const(value - unit / 2))
-                    high = graph.compare(at, "<=", graph.const(value + unit / 2))
+                    low = compared(at, ">=", graph.const(value - unit / 2))
+                    high = compared(at, "<=", graph.const(value + unit / 2))
                 ways.append(graph.node("and", low, high))
         if not ways:
             raise InputError("one side of ~= must be a decimal, such as 0.925")

@@ -33,11 +33,11 @@ from symvet.document.terms import (
     bare,
     product,
 )
-from symvet.kernel.graph import RELATIONS, TRUE
+from symvet.kernel.graph import TRUE
 from symvet.lower import rules
 from symvet.lower.algebra import Exact, refuse_above
 from symvet.lower.branches import Branches
-from symvet.lower.enclosures import enclosure
+from symvet.lower.enclosures import constant_sign, enclosure
 from symvet.lower.events import CERTAIN, Events, Proposition, Stretch, Takes
 from symvet.lower.inference import Inference
 from symvet.lower.joint import Census
@@ -134,6 +134,17 @@ class Terms:
                 return int(self.theories.behind(term.operation).bound(self, term, scope))
         assert_never(term)
 
+    def compared(self, left: int, operator: str, right: int) -> int:
+        """A relation. If it has atoms and no unknowns, its difference is one variable, whose sign Arb gives."""
+        algebra, relation = self.algebra, self.graph.compare(left, operator, right)
+        _, gap, signs = self.graph.nodes[relation]
+        key = "constant", gap
+        if key not in algebra.variables:
+            if gap in algebra.records or not (sign := constant_sign(algebra, gap)):
+                return relation
+            algebra.declare(algebra.atom(key, (gap,), lambda written: written, None), sign, rules.ENCLOSURE)
+        return self.graph.node("rel", algebra.variables[key], signs)
+
     def _needing(self, term: Term, operator: Operator, scope: Scope) -> int:
         """The node for `term`, which must compare so with 0."""
         at = self.value(term, scope)
@@ -144,7 +155,7 @@ class Terms:
         open_log = at if is_log and self.zero_log_zero else None
         node = self.graph.nodes[at]
         if node[0] != "const" or node[1] <= 0:
-            formula = self.graph.node("rel", at, RELATIONS[operator])
+            formula = self.compared(at, operator, self.algebra.zero)
             self.conditions.append(Condition(formula, Relation(bare(term), operator, NOUGHT), scope, open_log))
 
     def _product(self, factors: tuple[Term, ...], scope: Scope) -> int:

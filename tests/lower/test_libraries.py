@@ -60,5 +60,5 @@ def test_no_other_thread_can_set_the_precision_while_a_constant_is_enclosed(monk
 
     monkeypatch.setitem(BALLS, "exp", watched)
     lower(read_formula("exp(1) > 2"), Context())
-    assert free == [False]
+    assert set(free) == {False}
     assert flint.ctx.prec == before

@@ -18,6 +18,7 @@ from symvet.lower.polynomials import Monomial, primes
 from symvet.lower.positions import Affine
 from symvet.lower.theory import Fact, Theories, Theory
 from symvet.theories.logs import propose
+from symvet.theories.logs.sides import Sides
 from symvet.theories.roots import lemmas as roots
 from symvet.theories.symbols import MAX_DEGREE
 
@@ -25,6 +26,7 @@ LOG_LAWS = "laws of logs"
 LOG_BOUND = "log t <= t - 1"
 LOG_MONOTONE = "log is increasing"
 EXP_LAWS = "laws of exp"
+BOTH_SIDES = "logs of both sides"
 
 SMALL = 16
 """exp(t p/q) is a power of a root of exp(t) if p and q are no larger."""
@@ -33,7 +35,7 @@ SMALL = 16
 class Lemmas(Theory):
     """`logs` maps a node t to a node that is log t wherever t is positive and its denominators are not zero."""
 
-    RULES = (LOG_LAWS, LOG_BOUND, LOG_MONOTONE, EXP_LAWS)
+    RULES = (LOG_LAWS, LOG_BOUND, LOG_MONOTONE, EXP_LAWS, BOTH_SIDES)
     COSTLY = (LOG_BOUND, LOG_MONOTONE)
 
     def __init__(self, theories: Theories) -> None:
@@ -174,6 +176,7 @@ class Lemmas(Theory):
 
     def facts(self, present: set[int]) -> Iterator[Fact]:
         algebra, logs = self.algebra, self._logs(present)
+        yield from ((BOTH_SIDES, fact) for fact in Sides(self.ranges, self.log_of_size).facts(present))
         known = {**logs, algebra.one: algebra.zero}
         for lemma, s, t in propose.instances(algebra, list(logs)):
             algebra.budget.check(len(self.graph.nodes))

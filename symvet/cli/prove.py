@@ -61,7 +61,7 @@ def prove(
         say(Terminal(verbose, wants_colour()).claim(result, story if explain else []))
     if latex or output:
         from symvet.write.files import refuse_inputs, write_files
-        from symvet.write.tex.proof import proof_file
+        from symvet.write.tex.claim import proof_file
         from symvet.write.tex.rendering import environment
 
         content = proof_file(result, story, environment(templates))

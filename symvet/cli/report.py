@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from symvet.check.document import Memory
+    from symvet.document.reading import Reading
 
 STALE = 1
 
@@ -54,9 +57,10 @@ def report(
     from symvet.write.html import FILE as PAGE
     from symvet.write.html import html_file
     from symvet.write.lean.export import FILE, lean_file, notice
+    from symvet.write.mending import changes
     from symvet.write.terminal import Terminal, printable
     from symvet.write.tex.rendering import environment
-    from symvet.write.tex.reports import FILES, STAND_ALONE, report_files
+    from symvet.write.tex.reports import FILES, STAND_ALONE, companion_files, report_files
 
     with inputs() as read:
         document = read_document(target, model)
@@ -69,12 +73,17 @@ def report(
     memory: Memory = {}
     with progress(target) as told:
         checked = referee(document, as_printed=as_printed, timeout=timeout, jobs=jobs, memory=memory, progress=told)
-        checked = with_proofs(checked, timeout)
+        checked = with_proofs(replace(checked, as_printed=as_printed), timeout)
     printed = checked
     if checked.errata:  # they give the corrections, so no repair is looked for
         printed = check_document(document, as_printed=True, timeout=timeout, jobs=jobs, memory=memory)
     sources = report_files(checked, printed, engine)
     files = {output / name: content for name, content in sources.items()}
+    if document.reading:
+        home = Path(document.reading.file).parent
+        copies = {output / name: text for name, text in companion_files(checked).items()}
+        files |= {} if os.path.realpath(home) == os.path.realpath(output) else copies
+        refuse_inputs(() if compare else files, read, templates)
     if html:
         files[output / PAGE] = html_file(checked, printed, figures(checked, timeout, jobs), templates)
     if lean:
@@ -90,15 +99,22 @@ def report(
         return STALE if old else status
     write_files(files, force)
     say(printable(f"wrote {path}") for path in files)
+    say(changes(checked))
     say(map(printable, notice(stored_paper(checked), output / FILE)) if lean else [])
-    _write_pdfs(pdfs, sources, templates, force)
+    _write_pdfs(pdfs, sources, templates, document.reading, force)
     return status
 
 
-def _write_pdfs(pdfs: Mapping[Path, str], sources: Mapping[str, bytes], templates: Path | None, force: bool) -> None:
+def _write_pdfs(
+    pdfs: Mapping[Path, str], sources: Mapping[str, bytes], templates: Path | None, reading: Reading | None, force: bool
+) -> None:
+    """The audit comes first, since it does not depend on whether a manuscript compiles."""
     from symvet.write.files import write_files
     from symvet.write.pdf import compile_pdf
     from symvet.write.terminal import printable
 
-    write_files({path: compile_pdf(name, sources, templates)[0] for path, name in pdfs.items()}, force)
-    say(printable(f"wrote {path}") for path in pdfs)
+    for path, name in reversed(list(pdfs.items())):
+        own = reading if name == "appendix.tex" else None
+        folders = [*filter(None, [templates]), *dict.fromkeys(Path(file).parent for file in (own.texts if own else ()))]
+        write_files({path: compile_pdf(name, sources, folders, paper=Path(own.file) if own else None)[0]}, force)
+        say([printable(f"wrote {path}")])

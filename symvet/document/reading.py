@@ -16,6 +16,7 @@ from symvet.document.tree import Node
 
 if TYPE_CHECKING:
     from symvet.document.structure import Context
+    from symvet.document.typescript import Typescript
 
 Status: TypeAlias = Literal["checked", "assumed", "skipped", "unread", "no relation"]
 STATUSES: tuple[Status, ...] = ("checked", "assumed", "skipped", "unread", "no relation")
@@ -112,6 +113,7 @@ class Reading:
     `stated` has every relation in the paper's order, and `asides` the sides of those that are no steps.
     `inferred` has the definitions that are written with a plain `=`. What uses one is conditional on its line.
     `setting` is what the directives outside all theorems have declared and assumed by the end.
+    `typescript` gives the paper as one LaTeX text.
     """
 
     displays: tuple[Passage, ...] = ()
@@ -125,6 +127,7 @@ class Reading:
     inferred: Mapping[Definition, Stated] = field(default_factory=dict, compare=False)
     sorts: tuple[Sorted, ...] = ()
     setting: Context | None = field(default=None, compare=False, repr=False)
+    typescript: Callable[[], Typescript] | None = field(default=None, compare=False, repr=False)
 
     @property
     def has_model(self) -> bool:

@@ -15,8 +15,8 @@ from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Relation
 from symvet.document.latex.names import natural, subscripted
 from symvet.document.network import Items, Network
-from symvet.document.steps import Step, checked_blocks
-from symvet.document.structure import Assumption, Chain, Claim, Context, Unread
+from symvet.document.steps import Step, block_steps, checked_blocks
+from symvet.document.structure import Assumption, Chain, Claim, Context, Definitions, Unread
 from symvet.document.terms import Bind, Definition, Element, Neg, Number, Opaque, Use, Var, bare
 from symvet.document.tree import Node, rewrite, walk
 from symvet.results.result import Result, TheoremResult
@@ -219,6 +219,7 @@ class Directives:
         self._steps: dict[int, list[Step]] = {}
         self._blocks = list(checked_blocks((*theorem.statement, *theorem.proof)))
         steps = [_as_checked(s.resolved(s.errata if as_printed else ()), result) for s, result in checked.as_written()]
+        steps += block_steps(checked.composed.blocks if checked.composed else ())
         for step in steps:
             self._steps.setdefault(id(step.block), []).append(step)
         self._labels = {id(block): str(count) for count, block in enumerate(self._blocks, 1)}
@@ -235,8 +236,10 @@ class Directives:
     def opening(self) -> list[str]:
         return [f"scope {_quoted(self.name)}", *self._shared]
 
-    def within(self, block: Claim | Chain, whole: bool) -> list[str]:
+    def within(self, block: Claim | Chain | Definitions, whole: bool) -> list[str]:
         """The lines that go inside the formula of `block`. A chain that resumes is printed `whole` in running text."""
+        if isinstance(block, Definitions):
+            return []
         steps = self._steps.get(id(block), [])
         if not steps:
             return self._lone_line(block)
@@ -255,7 +258,7 @@ class Directives:
         if not exact or (resumes and id(resumes) not in self._read):
             return [*declared, *map(_claimed, steps)]
         self._read.add(id(block))
-        label = f' "{self._labels[id(block)]}"' * (id(block) in self._resumed)
+        label = f' "{self._labels[id(block)]}"' if id(block) in self._resumed else ""
         return [
             *declared,
             f"claim{label} next" + " whole" * isinstance(block, Claim),
@@ -269,6 +272,18 @@ class Directives:
             return []
         self._read.add(id(block))
         return [f'claim "{self._labels[id(block)]}" next']
+
+
+def within_proof(block: Claim | Chain | Definitions, context: Context) -> list[str]:
+    """The lines that go inside a formula of a composed proof, in a manuscript that has declared `context`."""
+    if isinstance(block, Definitions):
+        return ["define next"]
+    steps = list(block_steps([block]))
+    known = {assumption.formula for assumption in context.assumptions}
+    own = [f"assume {_stated(a.formula)}" for a in block.context.assumptions if a.formula not in known]
+    if all(map(_is_exact_in_print, steps)):
+        return [*own, "claim next" + " whole" * isinstance(block, Claim)] if steps else []
+    return [*own, *map(_claimed, steps)]
 
 
 def _claimed(step: Step) -> str:

@@ -1,4 +1,4 @@
-"""Runs latexmk or tectonic in a folder of its own, with no shell escape, no rc file and a time limit."""
+"""Runs latexmk or tectonic with no shell escape, no rc file and a time limit. They write to a temporary folder."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,24 +37,43 @@ def engine() -> list[str]:
 
 
 def compile_pdf(
-    name: str, sources: Mapping[str, bytes], inputs: Path | None = None, limit: float = TIME_LIMIT
+    name: str,
+    sources: Mapping[str, bytes],
+    inputs: Sequence[Path] = (),
+    limit: float = TIME_LIMIT,
+    paper: Path | None = None,
 ) -> tuple[bytes, str]:
-    """The PDF of the file `name` among `sources`, and TeX's log. latexmk also looks for files in `inputs`."""
-    command = [*engine(), name]
+    """The PDF of the file `name` among `sources`, and TeX's log. latexmk also looks for files in the folders `inputs`.
+
+    For a text that was made from the manuscript `paper`, it runs in that one's folder, and writes nothing there.
+    """
+    command = engine()
     environment = os.environ | _SETTINGS
     if inputs:
-        environment["TEXINPUTS"] = os.pathsep.join([".", str(inputs.resolve()), os.environ.get("TEXINPUTS", "")])
+        environment["TEXINPUTS"] = os.pathsep.join(
+            [".", *map(os.path.abspath, inputs), os.environ.get("TEXINPUTS", "")]
+        )
     with tempfile.TemporaryDirectory(prefix="symvet-") as folder:
         for source, content in sources.items():
             Path(folder, source).write_bytes(content)
+        start = folder
+        if paper and Path(command[0]).stem == "latexmk":
+            start, environment["TEXMFOUTPUT"] = str(paper.parent), folder
+            command.append(f"-outdir={folder}")
+            with suppress(OSError):  # a paper may come with its bibliography made, and without the database
+                shutil.copyfile(paper.with_suffix(".bbl"), Path(folder, name).with_suffix(".bbl"))
         try:
-            status, output = _run(command, folder, environment, limit)
+            status, output = _run(
+                [*command, name if start == folder else os.path.join(folder, name)], start, environment, limit
+            )
         except subprocess.TimeoutExpired:
             raise InputError(f"LaTeX did not finish {name} in {limit:g} s") from None
         made, logged = Path(folder, name).with_suffix(".pdf"), Path(folder, name).with_suffix(".log")
         log = logged.read_text(errors="replace") if logged.exists() else output
         if status or not made.exists():
-            raise InputError(f"LaTeX could not compile {name}:\n{_first_error(log, output)}")
+            raise InputError(
+                f"LaTeX could not compile {name}:\n{_first_error(log, output).replace(folder + os.sep, '')}"
+            )
         pdf = made.read_bytes()
     # Nothing points past the last `startxref`, so a comment there moves no object.
     return stamped(pdf, pdf.rindex(b"startxref")), log

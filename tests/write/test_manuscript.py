@@ -149,13 +149,6 @@ def test_the_reports_have_the_inline_steps_and_the_givens(checked):
     assert [step.verdict for step in stored_paper(report).steps][:3] == ["given", "given", "conditional"]
 
 
-def test_the_appendix_checks_again_under_what_each_step_rested_on(checked):
-    report = checked(MIXED)
-    again = checked(report_files(report, report, environment())["appendix.tex"].decode())
-    becomes = {"conditional": "proved", "undecided": "unread"}
-    assert [r.verdict for r in again.results] == [becomes.get(r.verdict, r.verdict) for r in report.results]
-
-
 @pytest.mark.parametrize("is_terminal", [False, True])
 def test_progress_shows_only_on_a_terminal_and_is_wiped(monkeypatch, is_terminal):
     stream = io.StringIO()

@@ -1,5 +1,7 @@
 """The appendix.tex that `report` writes carries its own directives, and checks again with the same verdicts."""
 
+from dataclasses import replace
+
 import pytest
 
 from symvet.argument import referee
@@ -50,7 +52,7 @@ def test_every_verdict_and_any_text(read_back, faulty):
 def test_manuscripts(read_back, shared, tmp_path):
     (tmp_path / "ambiguous.tex").write_text("% symvet: assume b > 0 and c > 0\n\\[ a / b \\cdot c = \\frac{a c}{b} \\]")
     for path in (tmp_path / "ambiguous.tex", *sorted((shared / "latex" / "cases").iterdir())):
-        report = check_document(read_latex(path), jobs=1)
+        report = replace(referee(read_latex(path), jobs=1), as_printed=True)
         assert verdicts(referee(read_back(report), jobs=1)) == verdicts(report), path.name
 
 

@@ -3,9 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from symvet.check.document import check_document
 from symvet.document.errors import InputError
-from symvet.read.source import read_document
 from symvet.write.files import stale
 from symvet.write.tex.rendering import environment
 from symvet.write.tex.reports import FILES, report_files
@@ -102,13 +100,3 @@ def test_a_mistake_in_a_template_has_its_line(faulty, tmp_path, mistake):
 def test_a_folder_with_no_template_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"audit\.tex\.j2"):
         environment(tmp_path)
-
-
-def test_text_between_theorems_is_no_theorem_and_is_not_cited(tmp_path):
-    (tmp_path / "paper.tex").write_text(
-        "% symvet: network h -> e\n\\[ L := P(e|h) \\]\n\\begin{theorem} \\[ L \\le 1 \\] \\end{theorem}"
-    )
-    report = check_document(read_document(tmp_path / "paper.tex"), jobs=1)
-    text = report_files(report, report, environment())["appendix-fragment.tex"].decode()
-    assert re.findall(r"\\begin\{symvettheorem\}\{(.*)\}", text) == ["Theorem 1"]
-    assert "The network is $h$" in text

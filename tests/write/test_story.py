@@ -5,7 +5,7 @@ from symvet.check.explain import arguments
 from symvet.read.plain import read_term
 from symvet.write.shortening import shortened
 from symvet.write.story import MOST_CASES, MOST_MOVES, told
-from symvet.write.tex.proof import proof_file
+from symvet.write.tex.claim import proof_file
 from symvet.write.tex.rendering import environment
 
 THEOREM = ("sign(P(h|f) - P(h|e,f)) = sign(1 - P(e|c)/P(e|~c))", ["P(c|h) > P(c|~h)"], "h -> c, f; c -> e", True)

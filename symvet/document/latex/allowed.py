@@ -52,7 +52,7 @@ ENVIRONMENTS = ("matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "Vmatrix",
 _LAYOUT = _commands(r"left right middle limits nolimits over choose \ textbackslash symvetwrong symvetright") | {
     rf"\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
-_ALLOWED = SIGNS | DELIMITERS | TEXTS | MARKS | _LAYOUT
+ALLOWED = SIGNS | DELIMITERS | TEXTS | MARKS | _LAYOUT
 # TeX reads ^^5c as a backslash.
 _TOKEN = re.compile(rf"\\(?:begin|end)\{{(?:{'|'.join(ENVIRONMENTS)})\}}|\\[A-Za-z]+|\\[ -~]?|\^\^+|\s+|.", re.DOTALL)
 _ESCAPES = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"} | {sign: "\\" + sign for sign in "#$%&_{}"}
@@ -88,7 +88,7 @@ def _paired(tokens: list[str]) -> set[int]:
 
 
 def _printed(token: str) -> str:
-    if token in _ALLOWED:
+    if token in ALLOWED:
         return token
     if token.isspace():
         return " "

@@ -8,24 +8,30 @@
     roles     wording, definitions, hypotheses and directives
     build     all of that into a document
 
+`typescript` gives the paper back as LaTeX, for its appendix.
+
 No text is ever run as code.
 """
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
 from symvet.document.reading import Reading
 from symvet.document.structure import Document
+from symvet.document.typescript import Typescript
 from symvet.read.latex.build.assembly import Assembly
 from symvet.read.latex.names.evidence import gather
 from symvet.read.latex.names.lookup import Paper
+from symvet.read.latex.outline.gathering import Outline
 from symvet.read.latex.outline.model import outline_of
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.phrases import paraphrase
 from symvet.read.latex.roles.surveying import survey_of
+from symvet.read.latex.source.tokens import Source
 
 
 def read_latex(path: Path, model: Path | None = None) -> Document:
@@ -41,4 +47,12 @@ def read_latex(path: Path, model: Path | None = None) -> Document:
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, str(model or ""), str(path), *relations)
     reading = replace(reading, sorts=tuple(survey.regions.relied_on()), setting=assembly.setting)
+    typescript = partial(_typescript, outline, assembly.plan, reading, sources[-1] if model else None)
+    reading = replace(reading, typescript=cache(typescript))
     return Document(outline.title or path.name, assembly.theorems, reading=reading)
+
+
+def _typescript(outline: Outline, plan: Plan, reading: Reading, model: Source | None) -> Typescript:
+    from symvet.read.latex.typescript.whole import typescript_of
+
+    return typescript_of(outline, plan, reading, model)

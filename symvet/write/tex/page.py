@@ -3,41 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from symvet.document.drawing import drawing
 from symvet.document.errata import Erratum
-from symvet.document.formulas import ForAll
 from symvet.document.latex import latex
 from symvet.document.latex.widths import TEXT, width
+from symvet.document.network import Network
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Block, Chain, Latex, Text, Unread
 from symvet.document.terms import Definition, Number, Term, Var
 from symvet.document.tree import Node
+from symvet.results.proof import Earlier
 from symvet.results.result import TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.write.differences import marked
-from symvet.write.directives import Directives
-from symvet.write.phrases import Value, label, listed
+from symvet.write.directives import Directives, comments
+from symvet.write.phrases import Value
 from symvet.write.points import Layout
-from symvet.write.setting import Setting
+from symvet.write.setting import Setting, arrows, citation, is_cited
 from symvet.write.story import Move
+from symvet.write.tex.assumptions import assumptions
 from symvet.write.tex.displays import (
     Part,
-    aligned,
     chain_rows,
     definition_rows,
     display,
-    inline,
     operand,
     room_for,
     stacked,
-    unaligned,
 )
 from symvet.write.tex.passages import Passages, claim_parts
+from symvet.write.tex.picture import fits, picture
+from symvet.write.tex.proof import proof_body
 from symvet.write.tex.text import as_latex, escaped
 
 TALLEST_CELL = 12
 """A formula that needs more rows than this does not go into a table."""
+
+
+def _reference(cited: Earlier | Assumption) -> str:
+    return escaped(cited.name) if isinstance(cited, Earlier) else as_latex(citation(cited, is_cited(cited)))
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,11 @@ class Page:
         return Passages(self.room, self.as_printed, theorem, directives).blocks(blocks)
 
     def proof(self, theorem: TheoremResult, directives: Directives | None = None) -> Latex:
-        """The proof, closed by a square if every step of it is proved."""
+        """The proof, or the one that was composed, closed by a square if every step of it is proved."""
         text = self.blocks(theorem.theorem.proof, theorem, directives).source
+        if theorem.composed is not None:
+            told = (lambda block: comments(directives.within(block, whole=True))) if directives else None
+            text += proof_body(theorem.composed, self.room, _reference, told).source
         if not text or any(result.verdict != Verdict.PROVED for result in theorem.results):
             return Latex(text)
         start, end, name = text.rpartition("\n\\end{")
@@ -86,31 +95,15 @@ class Page:
     def assumed(self, setting: Setting) -> Latex:
         """The assumptions of a setting, to follow "We assume". Long or labelled ones are displayed."""
         given = [item if isinstance(item, str) else self._passages.chosen(item) for item in setting.listed]
-        long = [item for item in given if isinstance(item, Node) and self._needs_a_line(item)]
-        short = [item for item in given if item not in long]
-        shown = [*(Assumption("", formula) for formula in long), *setting.labelled]
-        start = " " + inline(as_latex(listed(short, ", " if shown else " and "))) if short else ""
-        if not shown:
-            return Latex(start + ".")
-        rows = [self._assumption(assumption, "." if assumption is shown[-1] else ",") for assumption in shown]
-        # Centred rows would be pushed about by names of different lengths.
-        named = len(shown) > 1 and any(len(assumption.name) > 8 for assumption in shown)
-        kind, rows = ("flalign*", [rf"&\quad {row} &&" for row in rows]) if named else ("gather*", rows)
-        body = " \\\\\n  ".join(rows)
-        return Latex(f"{start}{start and ' and'}\n\\begin{{{kind}}}\n  {body}\n\\end{{{kind}}}")
+        labelled = [replace(found, formula=self._passages.chosen(found.formula)) for found in setting.labelled]
+        return Latex(assumptions(given, labelled, self.room))
 
-    def _needs_a_line(self, formula: Node) -> bool:
-        """In a list, it would not be clear where a `for` ends."""
-        return isinstance(formula, ForAll) or width(latex(formula), TEXT) > self.room / 2
-
-    def _assumption(self, assumption: Assumption, ending: str) -> str:
-        name = assumption.name and label(assumption.name)
-        rows = chain_rows(claim_parts(self._chosen(assumption.formula)), room_for(self.room - 1, name[:30]))
-        rows[-1] += ending
-        body = unaligned(rows[0]) if len(rows) == 1 else aligned(rows, "b")
-        if assumption.number:
-            return rf"{body} \tag{{{escaped(assumption.number)}}}"
-        return rf"{body} \tag*{{{escaped(name)}}}" if name else body
+    def network(self, network: Network) -> Latex:
+        """Its picture, or its arrows in words if that would not fit."""
+        drawn = drawing(network)
+        if fits(drawn, self.room):
+            return Latex(picture(drawn))
+        return Latex(f"\\begin{{quote}}\n{as_latex(arrows(network))}\n\\end{{quote}}")
 
     def step(self, step: Step, previous: Step | None = None) -> Latex:
         """The claim of a step. A link that goes on from the `previous` step leaves out the line they share."""

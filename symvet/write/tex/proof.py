@@ -1,22 +1,14 @@
-"""A composed proof as LaTeX, and the file for one claim with its proof or with what is wrong with it."""
+"""A composed proof as LaTeX."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-import jinja2
-
-from symvet.document.structure import Assumption, Chain, Claim, Definitions, Document, Latex, Theorem
+from symvet.document.structure import Assumption, Chain, Claim, Definitions, Latex
 from symvet.results.proof import Display, Earlier, Piece, Proof
-from symvet.results.result import Result
 from symvet.write import phrases
-from symvet.write.findings import step_finding
-from symvet.write.setting import settings
-from symvet.write.story import Move
 from symvet.write.tex.displays import SIGNS, Part, chain_rows, definition_rows, display, flat, inline, operand, room_for
-from symvet.write.tex.page import Page
 from symvet.write.tex.passages import claim_parts
-from symvet.write.tex.rendering import rendered
 from symvet.write.tex.text import as_latex, escaped
 
 
@@ -24,22 +16,31 @@ def _by_name(cited: Earlier | Assumption) -> str:
     return escaped(cited.name if isinstance(cited, Earlier) else phrases.label(cited.name))
 
 
-def proof_body(proof: Proof, room: float, refer: Callable[[Earlier | Assumption], str] = _by_name) -> Latex:
-    """What stands between `\\begin{proof}` and `\\end{proof}`, in lines of `room` ems. `refer` gives a reference."""
+def proof_body(
+    proof: Proof,
+    room: float,
+    refer: Callable[[Earlier | Assumption], str] = _by_name,
+    told: Callable[[Claim | Chain | Definitions], str] | None = None,
+) -> Latex:
+    """What stands between `\\begin{proof}` and `\\end{proof}`, in lines of `room` ems. `refer` gives a reference.
+
+    `told` gives the comments that go inside a formula, by which it can be checked again.
+    """
+    said = told or (lambda block: "")
 
     def written(piece: Piece) -> str:
         match piece:
             case Earlier() | Assumption():
                 return refer(piece)
-            case Display(Definitions(definitions), ending):
-                return f"\n{display(definition_rows(definitions, room_for(room)), ending=ending)}\n"
+            case Display(Definitions(definitions) as block, ending):
+                return f"\n{display(definition_rows(definitions, room_for(room)), '', ending, said(block))}\n"
             case Display(Claim() | Chain() as block, ending):
-                return f"\n{display(chain_rows(_parts(block), room_for(room)), ending=ending)}\n"
+                return f"\n{display(chain_rows(_parts(block), room_for(room)), '', ending, said(block))}\n"
             case Definitions(definitions):
-                return " and ".join(f"${flat(found)} := {flat(found.body)}$" for found in definitions)
+                return " and ".join(f"${said(piece)}{flat(found)} := {flat(found.body)}$" for found in definitions)
             case Claim() | Chain():
                 whole = " ".join(f"{SIGNS.get(part.sign, '')} {flat(part.content)}" for part in _parts(piece))
-                return f"${inline(whole.strip())}$"
+                return f"${said(piece)}{inline(whole.strip())}$"
         return as_latex(piece)
 
     paragraphs = ("".join(map(written, own)).replace("*}\n ", "*}\n").replace(" \n", "\n") for own in proof.paragraphs)
@@ -51,11 +52,3 @@ def _parts(block: Claim | Chain) -> list[Part]:
         return claim_parts(block.formula)
     signs = ("", *(link.connective for link in block.links))
     return [Part(sign, operand(line.content)) for sign, line in zip(signs, block.lines, strict=True)]
-
-
-def proof_file(result: Result, story: Sequence[Move], engine: jinja2.Environment) -> bytes:
-    step = result.step
-    theorem = Theorem("Claim", step.context, step.place, (Claim(step.claim, step.context, step.place),))
-    (setting,) = settings(Document("", (theorem,)), [theorem], brief=False)
-    names = {"result": result, "story": story, "setting": setting, "finding": step_finding(result)}
-    return rendered(engine, "proof.tex", **names, fitted=Page, phrases=phrases)

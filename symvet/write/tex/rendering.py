@@ -70,4 +70,4 @@ def unstamped(engine: jinja2.Environment, name: str, **names: object) -> bytes:
             raise
         cause = f"there is no template {error}" if isinstance(error, jinja2.TemplateNotFound) else error
         raise InputError(f"template: {cause}", Place(own[-1].filename, own[-1].lineno or 0)) from None
-    return (re.sub(r"\n{3,}", "\n\n", text).strip() + "\n").encode()
+    return (re.sub(r"\n{3,}", "\n\n", text).strip() + "\n").encode(errors="surrogateescape")

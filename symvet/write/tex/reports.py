@@ -18,12 +18,15 @@ from symvet.write import factors, findings, notes, phrases
 from symvet.write.coverage import coverage, givens, tacit_conditions
 from symvet.write.directives import Directives, comments
 from symvet.write.factors import Tables
+from symvet.write.files import stamped
 from symvet.write.inline import with_inline_steps
+from symvet.write.mending import mending
 from symvet.write.points import Layout
-from symvet.write.setting import Setting, settings
+from symvet.write.setting import Setting, settings, shared_settings
 from symvet.write.shortening import tidied
+from symvet.write.tex.manuscript import Manuscript
 from symvet.write.tex.page import Page
-from symvet.write.tex.rendering import rendered
+from symvet.write.tex.rendering import rendered, unstamped
 
 FILES = ("appendix.tex", "appendix-fragment.tex", "audit.tex")
 STAND_ALONE = ("appendix.tex", "audit.tex")
@@ -31,12 +34,17 @@ STAND_ALONE = ("appendix.tex", "audit.tex")
 
 @dataclass(frozen=True)
 class Entry:
-    """A theorem as checked, and as `printed` if that differs. `brief` is its `setting` less what was said before."""
+    """A theorem as checked, and as `printed` if that differs. `brief` is its `setting` less what was said before.
+
+    In an appendix, `opening` is what it shares with later theorems, if it is their first, and `own` is the rest.
+    """
 
     checked: TheoremResult
     printed: TheoremResult
     setting: Setting
     brief: Setting
+    opening: Setting | None = None
+    own: Setting | None = None
 
     @property
     def is_audited(self) -> bool:
@@ -84,10 +92,12 @@ def locator(report: Report) -> Callable[[Place], phrases.Code]:
 
 def report_files(report: Report, printed: Report, engine: jinja2.Environment) -> dict[str, bytes]:
     """`printed` is the same paper checked as printed. It is `report` itself if that has no corrections."""
+    mended, reading = mending(report), report.document.reading
     report, printed, document = with_inline_steps(report), with_inline_steps(printed), report.document
     theorems = [result.theorem for result in report.theorems]
     full, brief = (settings(document, theorems, short) for short in (False, True))
-    entries = [Entry(*parts) for parts in zip(report.theorems, printed.theorems, full, brief, strict=True)]
+    parts = zip(report.theorems, printed.theorems, full, brief, shared_settings(document, theorems), strict=True)
+    entries = [Entry(checked, as_printed, whole, less, *shared) for checked, as_printed, whole, less, shared in parts]
     rules = list(dict.fromkeys(rule for result in report.results for rule in result.rules))
     names = {
         "report": report,
@@ -98,6 +108,7 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
         "coverage": coverage(report),
         "givens": givens(report),
         "tacit": tacit_conditions(report),
+        "mending": mended,
         "rules": rules,
         "rule_numbers": lambda result: phrases.spans(rules.index(rule) + 1 for rule in result.rules),
         "where": locator(report),
@@ -109,4 +120,21 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
         "notes": notes,
         "phrases": phrases,
     }
-    return {name: rendered(engine, name, **names) for name in FILES}
+    if reading is None or reading.typescript is None:
+        return {name: rendered(engine, name, **names, manuscript=None) for name in FILES}
+    files = {}
+    for name in FILES:
+        manuscript = Manuscript(report, reading, reading.typescript(), mended)
+        text = unstamped(engine, name, **names, manuscript=manuscript).decode(errors="surrogateescape")
+        files[name] = stamped(manuscript.finished(text).encode(errors="surrogateescape"))
+    return files
+
+
+def companion_files(report: Report) -> dict[str, bytes]:
+    """Copies of the class and other files that a manuscript's appendix needs beside it. Their lines stay in place."""
+    reading = report.document.reading
+    texts = reading.typescript().companions if reading and reading.typescript else {}
+    ended = {
+        name: (text + "\n" * (not text.endswith("\n"))).encode(errors="surrogateescape") for name, text in texts.items()
+    }
+    return {name: stamped(content, len(content)) for name, content in ended.items() if name not in FILES}

@@ -85,7 +85,7 @@ def test_no_node_of_a_network_hides_another(arrows):
     network = Network(arrows, items=[Items("i", arrows[0], 1, size("n"))], latex={arrows[0]: r"\vec{h}\text{ \& }"})
     picture = ElementTree.fromstring(diagram(network))
     boxes = [[float(box.get(key)) for key in ("x", "y", "width")] for box in picture.findall(".//{*}foreignObject")]
-    assert len(boxes) == len(network.parents) + 1
+    assert len(boxes) == len(network.parents) + 2  # the item, and its plate's caption
     assert len(picture.findall(".//{*}polygon")) == sum(map(len, network.parents.values())) + 1
     assert all(left >= 0 and left + width <= float(picture.get("width")) for left, _, width in boxes)
     assert all(a[1] != b[1] or a[0] + a[2] < b[0] or b[0] + b[2] < a[0] for a, b in combinations(boxes, 2))

@@ -19,7 +19,9 @@ from symvet.read.latex.source.macros import Macro, Macros, Stream
 from symvet.read.latex.source.tokens import HIDDEN, PARAGRAPH, Token, first_fault, never_ended, spelt
 
 DEEPEST = 64
-_SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+EMBEDDED = "model "
+"""The start of a directive that is a line of a model file."""
+SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 _CITING = (r"\cite", r"\citep", r"\citet", r"\index")
 _NOT_SAID = (r"\sout", r"\xout", r"\deleted", r"\DIFdel", r"\todo")
 _PROOF_HEADING = re.compile(r"\b(?:[Pp]roof of|(?:to|now) prove)\b(?P<target>(?:[^.]|\.\d)*)\.?\s*$")
@@ -32,7 +34,7 @@ _KINDS: list[tuple[Kind, frozenset[str]]] = [
 
 
 @dataclass(frozen=True)
-class _TheoremStyle:
+class TheoremStyle:
     title: str
     counter: str = ""
 
@@ -40,7 +42,9 @@ class _TheoremStyle:
 class Outline:
     def __init__(self, tokens: Sequence[Token], expander: Expander, file: str) -> None:
         self.root = Scope("aside", "", Place(file))
+        self.tokens, self.expander = tokens, expander
         self.title = ""
+        self._token: Token | None = None
         self.faults: list[Fault] = []
         self._stream = Stream(tokens)
         self._in_force: Mapping[Token, Macros] = expander.in_force
@@ -53,12 +57,14 @@ class Outline:
         self._cites: list[str] = []
         self._latest: Shown | None = None
         self._section = self._last_stated = ""
-        self._styles: dict[str, _TheoremStyle] = {}
+        self.styles: dict[str, TheoremStyle] = {}
         self._counters = numbering.Counters()
         self._hidden = self._too_deep = 0
         self._in_preamble = any(token[:2] == ("begin", "document") for token in tokens)
         while self._stream.pending:
-            self._take(self._stream.pending.pop())
+            self._token = self._stream.pending.pop()
+            self._take(self._token)
+        self._token = tokens[-1]._replace(kind="fault", start=tokens[-1].end) if tokens else None
         self._leave(1, "")
         self._spoken()
         displays = [item for item in self.root.walk() if isinstance(item, Shown) and item.is_display]
@@ -131,14 +137,14 @@ class Outline:
         if name == r"\newtheorem":
             starred, environment = stream.take("*"), spelt(stream.content())
             shared, title, within = spelt(stream.optional() or []), spelt(stream.content()), stream.optional()
-            counter = self._styles[shared].counter if shared in self._styles else shared or environment
-            self._styles[environment] = _TheoremStyle(title, "" if starred else counter)
+            counter = self.styles[shared].counter if shared in self.styles else shared or environment
+            self.styles[environment] = TheoremStyle(title, "" if starred else counter)
             self._counters.within |= {environment: spelt(within)} if within else {}
         elif self._hidden and name != r"\numberwithin":
             return
         elif name in numbering.COMMANDS:
             self._counters.obey(name, stream)
-        elif name in (*_SECTIONS, r"\title"):
+        elif name in (*SECTIONS, r"\title"):
             starred = stream.take("*")
             stream.optional()
             title = spelt(stream.content())
@@ -210,10 +216,10 @@ class Outline:
                 raise InputError(
                     f'`{token.text}` needs a `scope "Name"` before it, in the same environment', token.place
                 )
-            self._open.pop()
+            self._open.pop().last = token
             if token.text == "proof":
                 self._enter(Scope("proof", "", token.place, proves=innermost))
-        else:
+        elif not token.text.startswith(EMBEDDED):
             self._open[-1].items.append(directive)
 
     def _spoken(self) -> str:
@@ -248,6 +254,7 @@ class Outline:
         """Ends the scopes from `depth` on. An environment among them that is not ended `by` name is a fault."""
         while len(self._open) > depth:
             scope = self._open.pop()
+            scope.last = self._token
             is_markdown = scope.place.file.lower().endswith("md")
             if scope.environment and not (by and len(self._open) == depth) and not is_markdown:
                 self.faults.append(
@@ -277,9 +284,9 @@ class Outline:
             self._counters.subequations(True, self._in_force.get(token, {}))
         elif name == "appendices":
             self._counters.obey(r"\appendix", self._stream)
-        style = self._styles.get(token.text) or _TheoremStyle(symbols.SHORT_THEOREMS.get(name, name).title(), name)
+        style = self.styles.get(token.text) or TheoremStyle(symbols.SHORT_THEOREMS.get(name, name).title(), name)
         words = {*style.title.lower().split(), symbols.SHORT_THEOREMS.get(name, name)}
-        kind = next((k for k, names in _KINDS if words & names), "theorem" if token.text in self._styles else "block")
+        kind = next((k for k, names in _KINDS if words & names), "theorem" if token.text in self.styles else "block")
         scope = Scope(kind, "", token.place, token.text)
         if kind in ("theorem", "proof"):
             self._end_marked()

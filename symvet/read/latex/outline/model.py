@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
-from symvet.read.latex.outline.gathering import Outline
+from symvet.read.latex.outline.gathering import EMBEDDED, Outline
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.expansion import Expander
@@ -44,8 +44,10 @@ def outline_of(path: Path, model: Path | None, paraphrase: Callable[[Scope], Non
     for scope in (outline.root, *outline.root.walk()) if outline.faults else ():
         if isinstance(scope, Scope):
             scope.items = [i for i in scope.items if not (isinstance(i, Directive) and _only_silences(i, outline))]
-    if source:
-        apply_model(outline, source, expander.macros)
+    carried = (token for token in outline.tokens if token.kind == "directive" and token.text.startswith(EMBEDDED))
+    lines = [(token.text[len(EMBEDDED) :].strip(), token.source, token.start + len(EMBEDDED)) for token in carried]
+    lines += [(text, source, start) for text, start in model_lines(source)] if source else []
+    apply_model(outline, lines, expander.macros)
     return outline, [*expander.sources.values(), *([source] if source else [])]
 
 
@@ -162,11 +164,11 @@ def _only_silences(directive: Directive, outline: Outline) -> bool:
     )
 
 
-def apply_model(outline: Outline, source: Source, macros: Macros) -> None:
+def apply_model(outline: Outline, lines: Iterable[tuple[str, Source, int]], macros: Macros) -> None:
     """Lines before any `scope`, or after `end`, hold for the whole paper. Those after one stand at its start."""
     root, paper = outline.root, outline.root.place.file
     scope, filled, extent = root, {root: 0}, None
-    for text, start in model_lines(source):
+    for text, source, start in lines:
         directive = Directive(text, source, start, macros, in_model=True)
         if directive.word == "scope":
             scope, extent = _scope(root, directive)
@@ -229,7 +231,7 @@ def _formulas(item: Item) -> list[Shown]:
 
 def _touches(item: Item, lines: Lines) -> bool:
     if isinstance(item, Directive):
-        return lines.hold(item.place)
+        return lines.hold(item.place) and not item.in_model
     return any(lines.hold(shown.place) for shown in _formulas(item))
 
 

@@ -13,7 +13,7 @@ from symvet.read.latex.layout import rows, shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, nested
 from symvet.read.latex.outline.numbering import Label
 from symvet.read.latex.source.macros import Macros
-from symvet.read.latex.source.tokens import Source
+from symvet.read.latex.source.tokens import Source, Token
 
 Kind = Literal["theorem", "proof", "aside", "stipulation", "block"]
 
@@ -97,6 +97,7 @@ class Scope:
     """`target` is what a proof says that it proves, and `proves` that theorem.
 
     `closing` is the last prose in it, and `lead` the prose before it that follows no formula.
+    `last` is the token that ends it.
     """
 
     kind: Kind
@@ -110,6 +111,7 @@ class Scope:
     closing: str = ""
     lead: str = ""
     section: str = ""
+    last: Token | None = None
 
     def walk(self) -> Iterator[Item]:
         for item in self.items:

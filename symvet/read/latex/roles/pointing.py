@@ -41,6 +41,7 @@ class Job:
     `supposed` has the signs of the relations that are assumed, if the others are not, and `labels` their names.
     `given` has the signs of those that are accepted as given, and None if all are. `provisos` hold in it alone.
     `trusted` has a reason for each link that is taken on trust, counted from 1, or under 0 for all.
+    It `is_named` if `define` points at it, and `is_defining` if that makes a definition of its `=`.
     It `is_strict` under `claim all`, and `is_linked` if a later formula follows from it by a `link`.
     """
 
@@ -60,12 +61,13 @@ class Job:
     quantified: tuple[Atom, ...] = ()
     is_claimed: bool = False
     is_defining: bool = False
+    is_named: bool = False
     is_strict: bool = False
     is_linked: bool = False
 
 
 class Pointing:
-    """`jobs` has a job for each formula and `claim` directive."""
+    """`jobs` has a job for each formula and `claim` directive. `limited` has the formulas of each `assume ... on`."""
 
     def __init__(self, root: Scope, paper: Paper) -> None:
         self.root, self.paper = root, paper
@@ -74,6 +76,7 @@ class Pointing:
         self.hypotheses = Hypotheses(paper, self.jobs, self.wording)
         self._items = [item for item in root.walk() if not isinstance(item, Scope)]
         self._targets: dict[Directive, list[Shown]] = {}
+        self.limited: dict[Directive, list[Shown]] = {}
         self._chosen: dict[Directive, list[Atom]] = {}
         self._labels: dict[str, Shown] = {}
         self._proofs: dict[Scope, list[Scope]] = defaultdict(list)
@@ -92,7 +95,7 @@ class Pointing:
         for job in (
             self.jobs[item] for item in (scope.walk() if _UNCLAIMED in said else ()) if isinstance(item, Shown)
         ):
-            if not (job.role or job.trusted or job.link or job.supposed):
+            if not (job.role or job.trusted or job.link or job.supposed or job.is_named):
                 job.role, job.note = "skip", "not claimed"
         for part in (scope, *self._proofs.get(scope, ())) if CLAIM_ALL in said else ():
             for job in (self.jobs[item] for item in part.walk() if isinstance(item, Shown)):
@@ -173,6 +176,7 @@ class Pointing:
                 assert link
                 job.trusted[int(link[1] or 0)] = link[2] or "taken on trust"
             elif directive.word == "define":
+                job.is_named = True
                 job.is_defining = not any(sign.text in symbols.DEFINING for sign in target.signs)
             else:
                 job.whole, job.ranges = rest.startswith("whole"), rest.removeprefix("whole").strip()
@@ -192,7 +196,8 @@ class Pointing:
                 raise InputError("name the lines as in `on lines 7, 9-12, proofs.tex:3`", directive.place)
             targets += shown_in(self.root, lines_named(found, directive, self.root.place.file), directive.place)
         assumed = replace(directive, text=limited["assumed"])
-        for target in dict.fromkeys(targets):
+        self.limited[directive] = list(dict.fromkeys(targets))
+        for target in self.limited[directive]:
             self.jobs[target].provisos.append(self.hypotheses.proviso(assumed, target))
 
 

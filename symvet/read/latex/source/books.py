@@ -58,6 +58,13 @@ def preambles(page: Source, book: Path) -> Iterator[Preamble | InputError]:
             yield error
 
 
+def title_of(page: Source) -> str:
+    """The title in a page's front matter, if it has one."""
+    front = _FRONT_MATTER.match(page.text)
+    found = re.search(r"(?m)^title:[ \t]*([\"']?)(.*?)\1[ \t]*$", front[1]) if front else None
+    return found[2].strip() if found else ""
+
+
 def _given_by(source: Source) -> Iterator[Preamble]:
     front = _FRONT_MATTER.match(source.text)
     text = (front[1] if front else "") if source.is_markdown else source.text

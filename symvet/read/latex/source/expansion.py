@@ -12,12 +12,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from symvet.document.errors import InputError, Place
 from symvet.read.latex.source import books, choices, conditionals, symbols
 from symvet.read.latex.source.files import BUILT_IN, is_supplied, located
-from symvet.read.latex.source.macros import Macros, Stream, expansion_of
-from symvet.read.latex.source.markdown import tokenise_markdown
+from symvet.read.latex.source.macros import Macros, Stream, expansion_of, unbraced
+from symvet.read.latex.source.markdown import Page
 from symvet.read.latex.source.meanings import Meanings, defined_in
 from symvet.read.latex.source.tokens import HIDDEN, Source, Token, load, never_ended, spelt, tokenise, unbalanced
 
@@ -45,13 +46,27 @@ class _Run:
     takes_argument: bool = False
 
 
+class Input(NamedTuple):
+    """A `command` that is written out, and not made by a macro, reads `source`. Its arguments stop at `end`."""
+
+    command: Token
+    end: int
+    source: Source
+
+
 class Expander:
-    """`in_force` has the macros at each directive and formula. `sources` has every file read."""
+    """`in_force` has the macros at each directive and formula.
+
+    `sources` has every file read, and `lent` those that were read only for a `macros` directive.
+    """
 
     def __init__(self, folder: Path | None = None, macros: Macros | None = None) -> None:
         self.folder = folder
         self.in_force: dict[Token, Macros] = {}
         self.sources: dict[str, Source] = {}
+        self.inputs: list[Input] = []
+        self.lent: set[str] = set()
+        self._name_end = 0
         self._meanings = Meanings(macros or {})
         self._directories = [folder] if folder else []
         self._reading: list[Path] = []
@@ -66,7 +81,7 @@ class Expander:
 
     def paper(self, path: Path) -> list[Token]:
         """The tokens of a main file, after those of any preamble that its book or front matter names."""
-        source = self.sources[str(path)] = load(path)
+        source = self.sources[str(path)] = self.sources.get(str(path)) or load(path)
         if not source.is_markdown:
             return list(self._read(source))
         self.folder = books.book_of(path)
@@ -95,10 +110,12 @@ class Expander:
 
     def load_macros(self, name: str, folder: Path, place: Place) -> None:
         """For a `macros` directive, in which a file that cannot be read is a mistake."""
+        known = set(self.sources)
         try:
             faults = [token for token in self._file(located(name, [folder], folder)) if token.kind == "fault"]
         except InputError as error:
             raise InputError(error.message.partition(", or `skip`")[0], place) from None
+        self.lent |= set(self.sources) - known
         for fault in faults[:1]:
             raise InputError(fault.text, fault.place)
 
@@ -111,8 +128,11 @@ class Expander:
             raise InputError(f"these inputs are nested more than {DEEPEST_INPUTS} deep: input this file from higher up")
         return self._read(self.sources.get(str(path)) or self.sources.setdefault(str(path), load(path)))
 
+    def _tokenise(self, source: Source) -> Iterator[Token]:
+        return Page(source).tokens() if source.is_markdown else tokenise(source)
+
     def _read(self, source: Source) -> Iterator[Token]:
-        tokens = list(tokenise_markdown(source) if source.is_markdown else tokenise(source))
+        tokens = list(self._tokenise(source))
         self._yielded += len(tokens) + 100
         self._reading.append(Path(source.file).resolve())
         run = _Run(Stream(tokens))
@@ -291,12 +311,15 @@ class Expander:
             yield pending.pop()
 
     def _name(self, stream: Stream) -> str:
-        written = stream.content()
+        argument = stream.argument() or []
+        written = unbraced(argument)
         while stream.pending and written and stream.pending[-1].start == written[-1].end:
             if stream.pending[-1].kind != "char":
                 break
             written.append(stream.pending.pop())
-        return spelt(list(self.expand(written))).strip('"')
+        name = spelt(list(self.expand(written))).strip('"')
+        self._name_end = max((token.end for token in (*argument, *written)), default=0)
+        return name
 
     def _searched(self) -> list[Path]:
         """The directories that are imported from, the main file's, and those that `\\input@path` lists."""
@@ -328,7 +351,9 @@ class Expander:
             stream.pending += reversed([*present, *reads] if path else absent)
         else:
             try:
-                tokens = self._file(located(name, self._searched(), folder))
+                tokens = self._file(path := located(name, self._searched(), folder))
+                if command.source.is_markdown or command.source.text.startswith(command.text, command.start):
+                    self.inputs += [Input(command, self._name_end, self.sources[str(path)])] * (not command.depth)
             except InputError as error:
                 is_wanted = not is_supplied(name)
                 line_end = command.source.text.find("\n", command.start)

@@ -29,17 +29,27 @@ _OPTIONS = re.compile(r"(?:[ \t>]*:(?:label:\s*(?P<label>\S+)|[\w-]+:).*\n)*")
 _LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([\w:.-]+)[^}\n]*\}|\(([\w:.-]+)\)(?=[ \t]*$))", re.MULTILINE)
 
 
-def tokenise_markdown(source: Source) -> Iterator[Token]:
-    return _Page(source).read(source.text, 0, 0)
-
-
-class _Page:
+class Page:
     """`_divs` has the open environments, and `_at` the offset that prose is given: that of its paragraph."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self._divs: list[str] = []
         self._at = 0
+
+    def tokens(self) -> Iterator[Token]:
+        return self.read(self.source.text, 0, 0)
+
+    def _looks(self, node: Node) -> Iterator[Token]:
+        """What `node` does to the look of the page, which the check has no use for."""
+        return iter(())
+
+    def _prose(self, words: str) -> Iterator[Token]:
+        yield self._token("char", words)
+
+    def _heading(self, node: Node, line: int, level: int) -> Iterator[Token]:
+        yield self._token("heading", re.sub(r"\{[^}]*\}\s*$", "", _words(inlines(node.content))).strip())
+        yield from (token for token in self._inline(node, line) if token.kind == "directive")
 
     def _token(self, kind: Kind, text: str, start: int | None = None, end: int | None = None) -> Token:
         start = self._at if start is None else start
@@ -58,11 +68,11 @@ class _Page:
             self._at = self.source.line_starts[line] if node.map else self._at
             if node.nesting > 0 and node.level == MOST_NESTED - 1:
                 yield self._token("fault", f"this is nested more than {MOST_NESTED} deep: end some lists or quotations")
+            yield from self._looks(node)
             if node.type == "inline" and nodes[at - 1].type == "admonition_title_open":
                 continue
             if node.type == "inline" and nodes[at - 1].type == "heading_open":
-                yield self._token("heading", re.sub(r"\{[^}]*\}\s*$", "", _words(inlines(node.content))).strip())
-                yield from (token for token in self._inline(node, line) if token.kind == "directive")
+                yield from self._heading(node, line, int(nodes[at - 1].tag[1:]))
             elif node.type == "inline":
                 is_top = nodes[at - 1].level == 0 and node.content[:1].isalpha()
                 yield from [self._token("char", f" {LIST_END} ")] * is_top
@@ -145,7 +155,9 @@ class _Page:
         while at < len(children):
             child = children[at]
             at += 1
-            if opens_line and child.type in ("strong_open", "em_open") and (taken := _run_in(children, at - 1)):
+            taken = _run_in(children, at - 1) if opens_line and child.type in ("strong_open", "em_open") else None
+            yield from () if taken else self._looks(child)
+            if taken:
                 at, title = taken
                 yield self._token("mark", title)
             elif child.type == "raw":
@@ -153,7 +165,7 @@ class _Page:
             elif child.type in ("text", "text_special"):
                 words = child.content
                 label = _LABEL_AFTER.match(words) if at > 1 and _is_display(children[at - 2]) else None
-                yield self._token("char", re.sub(r"\s+", " ", words[label.end() if label else 0 :]))
+                yield from self._prose(re.sub(r"\s+", " ", words[label.end() if label else 0 :]))
             elif child.type in ("softbreak", "hardbreak", "code_inline", "image"):
                 yield self._token("char", " ")
             elif child.type == "html_inline":

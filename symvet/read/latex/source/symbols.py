@@ -111,7 +111,7 @@ SILENT = _words(
     \relax \qedhere \qed \strut \mathstrut \xspace \protect \displaybreak \nobreak \small \footnotesize \scriptsize
     \tiny \normalsize \large \Large \hline \/ \negthinspace \negmedspace \IEEEnonumber \IEEEyesnumber \MoveEqLeft"""
 ) | frozenset("\u200b\u2060\u2061\u2062\ufeff\u00ad")
-SILENT_WITH_ARGUMENT = _words(r"\label \color \vspace \vphantom \textcolor \mathcolor \footnote \index")
+SILENT_WITH_ARGUMENT = _words(r"\label \color \vspace \vphantom \textcolor \mathcolor \footnote \index \symvetflag")
 KERNS = _words(r"\kern \mkern \hskip \mskip")
 BOXES = {r"\fbox": 0, r"\colorbox": 1, r"\scalebox": 1, r"\resizebox": 2}
 """Each has this many arguments before the text that it holds."""

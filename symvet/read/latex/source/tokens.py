@@ -19,6 +19,8 @@ MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".html")
 PACKAGES = (".sty", ".cls")
 DIRECTIVE = re.compile(r"%*\s*symvet\s*:\s*", re.IGNORECASE)
 VERBATIM = r"(?:[BL]?[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|Sinput|Soutput)\*?"
+GENERATED = r"(?s:.*?)^% symvet: end generated\b.*"
+"""What follows `% symvet: generated` in an appendix. It was printed from what was read, and is not read again."""
 PARAGRAPH = "\n\n"
 """This stands in the prose for a paragraph break."""
 HIDDEN = "hidden text"
@@ -55,10 +57,11 @@ _BRACE = re.compile(r"\\.|%.*|[{}]|\n[ \t]*\n")
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A file's text as it was `saved`. Offsets count its characters."""
+    """A file's text as it was `saved`. Offsets count its characters. `exact` keeps any bytes that are not UTF-8."""
 
     file: str
     saved: str = field(repr=False)
+    exact: str = field(default="", repr=False)
 
     @cached_property
     def text(self) -> str:
@@ -85,12 +88,12 @@ def load(path: Path, wanted_at: Place | None = None) -> Source:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path} is larger than {LARGEST_FILE // 10**6} MB", wanted_at)
-        text = legible(path.read_bytes().decode("utf-8-sig", "surrogateescape"))
+        text = path.read_bytes().decode("utf-8-sig", "surrogateescape")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", wanted_at) from None
     if "\0" in text:
         raise InputError(f"{path.name} is not UTF-8 text: save the file as UTF-8", wanted_at or Place(str(path), 1))
-    return Source(str(path), text)
+    return Source(str(path), legible(text), text)
 
 
 class Token(NamedTuple):
@@ -141,7 +144,11 @@ def tokenise(source: Source, start: int = 0, end: int | None = None) -> Iterator
                 depth = depth - 1 if is_closed else 0
         elif group == "comment":
             if marker := DIRECTIVE.match(comment := found["comment"]):
-                yield Token("directive", comment[marker.end() :].rstrip(), source, first + 1 + marker.end(), at)
+                said = comment[marker.end() :].rstrip()
+                if said.startswith("generated") and (added := re.compile(GENERATED, re.MULTILINE).match(text, at, end)):
+                    at = added.end()
+                else:
+                    yield Token("directive", said, source, first + 1 + marker.end(), at)
             continue
         elif group == "name":
             kind, name = "begin" if found["environment"] == "begin" else "end", found["name"].strip()

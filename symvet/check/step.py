@@ -16,6 +16,7 @@ from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Unread
+from symvet.document.terms import Opaque
 from symvet.document.tree import walk
 from symvet.document.validate import validate
 from symvet.evaluate import Truth
@@ -127,7 +128,14 @@ def _beside(result: Result, parts: Sequence[Context], deadline: float) -> Result
 def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tuple[Stage, ...]) -> Result:
     trial.wants_witness = step.context.network is None or not step.theorem  # else the theorem's steps share one
     trial.defers_tables = not step.theorem  # a paper's are worked out now, on all cores
-    found = trial.answer(Question.WHOLE, stages)
+    found = None
+    if any(case.is_guarded for case in trial.cases):
+        found = trial.answer(Question.WHERE_DEFINED, stages)
+        if found is None:
+            return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
+        if isinstance(found, Shown) and (needs := _needs(trial)):
+            return _granting(step, trial, found, needs, for_witness)
+    found = found if isinstance(found, Met) else trial.answer(Question.WHOLE, stages)
     if isinstance(found, Met) and found.truth is Truth.UNDEFINED:
         undefined, found = found, trial.answer(Question.WHERE_DEFINED, stages)
         if isinstance(found, Shown):
@@ -158,6 +166,22 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
     if is_searched or not for_witness or not _authors(step.context, found.uses):
         return _shown(step, Verdict.PROVED, found)
     return _undecided(step, trial, "the claim follows, but no point was found at which the assumptions hold")
+
+
+def _granting(
+    step: Step, trial: Trial, shown: Shown, needs: tuple[Formula, ...], for_witness: tuple[Stage, ...]
+) -> Result:
+    """A claim about integrals that holds given `needs`. Those that are about numbers must be able to hold."""
+    if unmet := [need for need in needs if any(need in case.unmet for case in trial.cases)]:
+        return _undecided(step, trial, f"it holds if its integrals exist, but nothing shows that {_short(unmet[0])}")
+    plain = (need for need in needs if not any(isinstance(node, Opaque) and node.arguments for node in walk(need)))
+    added = tuple(Assumption(f"defined {at}", need) for at, need in enumerate(plain))
+    if added or _authors(step.context, shown.uses):
+        context = replace(trial.context, assumptions=(*trial.context.assumptions, *added))
+        met = _consistent(Trial(Logic("and", ()), context, trial.deadline), _BOUNDED if for_witness else MODERATE)
+        if isinstance(met, Shown) or (met is None and for_witness == EVERYTHING):
+            return _undecided(step, trial, "no point was found at which its integrals exist and the assumptions hold")
+    return replace(_shown(step, Verdict.CONDITIONAL, shown), needs=needs)
 
 
 def _short(claim: Formula) -> str:

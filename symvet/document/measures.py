@@ -21,7 +21,7 @@ MOST_NAMES = 7
 """Of the sign of one operator."""
 
 _ONE = Number("1")
-_INFINITY = Opaque(r"\infty")
+LIMITLESS = Opaque(r"\infty")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,12 @@ def existence(claim: Node, known: Container[Node], also_finite: bool) -> Iterato
     elif not isinstance(claim, Bind | Use):
         yield from (need for child in claim.children for need in existence(child, known, also_finite))
     elif claim not in known:
-        yield Relation(Apply("abs", (claim,)), "<", _INFINITY)
+        yield finite(claim)
+
+
+def finite(value: Term) -> Formula:
+    """That an integral, a series or a limit exists."""
+    return Relation(Apply("abs", (value,)), "<", LIMITLESS)
 
 
 def may_diverge_outright(claim: Node) -> bool:

@@ -37,11 +37,17 @@ def is_zero(a: Value) -> bool:
 class Arithmetic:
     """Balls have `bits` bits, and resultants at most `degree`. `approximated` says that more of either might help."""
 
+    is_rough = False
+    """Whether a few digits will do, where more are dear."""
+
     def __init__(self, bits: int, degree: int, deadline: float | None) -> None:
         self.bits = bits
         self.degree = degree
         self.deadline = deadline
         self.approximated = False
+
+    def charge(self, operations: int) -> None:
+        """Notes work that was done by other means, for a subclass that counts it."""
 
     def number(self, real: Real) -> Value:
         if isinstance(real, Algebraic):

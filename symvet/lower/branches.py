@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, assert_never
 
@@ -111,10 +112,11 @@ class Branches:
             return at
         premise = self.scope.written(condition, algebra.case.spelled)
         conditions[mark:] = [
-            Condition(
-                self._provided(switch, guarded(need.formula)),
-                Logic("implies", (premise, need.scope.written(need.written, algebra.case.spelled))),
-                self.scope.top,
+            replace(
+                need,
+                formula=self._provided(switch, guarded(need.formula)),
+                written=Logic("implies", (premise, need.scope.written(need.written, algebra.case.spelled))),
+                scope=self.scope.top,
             )
             for need in conditions[mark:]
         ]

@@ -28,6 +28,8 @@ class Lowered:
     rules         the names of the trusted rules that were used
     relies_on     the names of the assumptions that the rules built in. A proof uses them without citing a hypothesis
     costly        the rules whose many facts are better left out of a first attempt
+    is_guarded    some conditions are those of an integral, and no point need show that they can fail
+    unmet         those of `needs` on which no verdict may be conditional
     """
 
     obligation: Obligation
@@ -40,3 +42,5 @@ class Lowered:
     rules: tuple[str, ...]
     relies_on: tuple[str, ...] = ()
     costly: frozenset[str] = frozenset()
+    is_guarded: bool = False
+    unmet: frozenset[Formula] = frozenset()

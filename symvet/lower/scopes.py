@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast
 
 from symvet.document.formulas import Formula
 from symvet.document.terms import Bind, Bracket, Definition, Term, Use, Var
@@ -21,12 +21,21 @@ Meaning: TypeAlias = "Position | tuple[Term, Scope]"
 
 @dataclass(frozen=True)
 class Condition:
-    """`formula` is the node for `written`. `open_log` is the argument of a log that a zero factor may yet excuse."""
+    """`formula` is the node for `written`. `open_log` is the argument of a log that a zero factor may yet excuse.
+
+    kind         "defined" and "exists" hold wherever the term is defined, and the second is that of an integral.
+                 One that "suffices" lets a rule apply: a claim must meet it, but an assumption does not assert it
+    over         the variables of integrals, at all of whose values it must hold
+    must_follow  it may be false whatever the unknowns are, so no verdict is conditional on it
+    """
 
     formula: int
     written: Formula = field(compare=False)
     scope: Scope = field(compare=False)
     open_log: int | None = None
+    kind: Literal["defined", "exists", "suffices"] = "defined"
+    over: frozenset[int] = frozenset()
+    must_follow: bool = False
 
 
 class Scope:

@@ -7,7 +7,7 @@ at a witness: an element at which the body fails, if there is one. The body ther
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar, assert_never, cast
 
@@ -76,7 +76,21 @@ class Statements:
             return Premise(name, at, tuple(self.ranges.active))
 
         self.terms.conditions.clear()
-        return self.conjuncts(formula, scope, premise), list(dict.fromkeys(self.terms.conditions))
+        premises, conditions = self.conjuncts(formula, scope, premise), list(dict.fromkeys(self.terms.conditions))
+        needed = [condition for condition in conditions if condition.kind != "suffices"]
+        asserted = {condition.formula for condition in needed}
+        if not (guards := [c for c in conditions if c.formula not in asserted]):
+            return premises, needed
+        if any(guard.over or self.algebra.free(guard.formula) for guard in guards):
+            return [], []
+
+        def provided(at: int) -> int:
+            """The nodes mean what the terms do only where the rules that made them apply."""
+            return self.algebra.provided((guard.formula for guard in guards), at)
+
+        first = conditions[: conditions.index(guards[0])]
+        needed = [c if c in first else replace(c, formula=provided(c.formula)) for c in needed]
+        return [replace(premise, formula=provided(premise.formula)) for premise in premises], needed
 
     def claim(self, formula: Formula, scope: Scope) -> tuple[int, list[Condition]]:
         def goal(part: Formula, inner: Scope) -> int:
@@ -87,7 +101,7 @@ class Statements:
 
         self.terms.conditions.clear()
         found = self.algebra.joined("and", self.conjuncts(formula, scope, goal))
-        return found, list(dict.fromkeys(self.terms.conditions))
+        return found, sorted(dict.fromkeys(self.terms.conditions), key=lambda condition: condition.must_follow)
 
     def _settle(self, index: Generic, formula: int) -> None:
         """Have the range of `index` split until it has a member and no cut."""
@@ -104,6 +118,10 @@ class Statements:
             case Relation(left, "~=", right, rounding):
                 return self._rounds(left, right, rounding, scope)
             case Relation(left, operator, right):
+                if operator != "=" and not self.ranges.active:
+                    value(left, scope), value(right, scope)
+                    found = self.terms.theories.bounds(self.terms, formula, scope)
+                    self.witnessed += (Premise(name, fact, (), False) for name, fact in found)
                 return self.terms.compared(value(left, scope), operator, value(right, scope))
             case Logic(connective, parts):
                 self.algebra.budget.check()

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from symvet.document.binding import depends
 from symvet.document.errors import InputError
 from symvet.document.events import Event, Outcome, Run
 from symvet.document.formulas import ForAll, Formula
@@ -138,7 +139,12 @@ class _Job:
         formulas = [condition.formula for condition in conditions]
         knowledge = Knowledge(statements.terms.theories, [*premises, *ties, *statements.witnessed], self.holds)
         hypotheses = _hypotheses(knowledge, goal, formulas)
-        return assembled(algebra, hypotheses, goal, formulas, _written(algebra, conditions), _written(algebra, implied))
+        needs = _written(algebra, conditions)
+        found = assembled(
+            algebra, hypotheses, goal, formulas, needs, _written(algebra, [c for c in implied if not c.over])
+        )
+        unmet = frozenset(need for need, condition in zip(needs, conditions, strict=True) if condition.must_follow)
+        return replace(found, is_guarded=any(c.kind != "defined" or c.over for c in conditions), unmet=unmet)
 
     def _premises(self, statements: Statements) -> tuple[list[Premise], list[Condition]]:
         scope, algebra = Scope(), statements.algebra
@@ -237,6 +243,7 @@ def _written(algebra: Algebra, conditions: list[Condition]) -> tuple[Formula, ..
     for condition in conditions:
         formula = condition.scope.written(condition.written, spelled)
         for index in reversed(_indices(algebra, condition)):
-            formula = ForAll(Var(index.name, "index"), spelled(index.first), spelled(index.last), formula)
+            if depends(formula, name := Var(index.name, "index")) or not condition.over:
+                formula = ForAll(name, spelled(index.first), spelled(index.last), formula)
         found.append(formula)
     return tuple(found)

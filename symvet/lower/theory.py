@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar, cast
 
 from symvet import theories
-from symvet.document.formulas import Formula, Operator
+from symvet.document.formulas import Formula, Operator, Relation
 from symvet.document.terms import Apply, Term
 from symvet.kernel.graph import ANY, NEGATIVE, POSITIVE
 from symvet.lower import rules
@@ -14,6 +14,10 @@ from symvet.lower.algebra import Applied
 from symvet.lower.enclosures import enclosure
 from symvet.lower.opaque import congruences
 from symvet.lower.ranges import Ranges
+from symvet.lower.scopes import Scope
+
+if TYPE_CHECKING:
+    from symvet.lower.translation import Terms
 
 Fact: TypeAlias = tuple[str, int]
 """The name of a rule, and a formula that holds at every point: also where the step is undefined, with x/0 = 0."""
@@ -55,6 +59,10 @@ class Theory:
 
     def facts(self, present: set[int]) -> Iterable[Fact]:
         """Facts that relate the atoms among the nodes `present`."""
+        return ()
+
+    def bounds(self, terms: Terms, relation: Relation, scope: Scope) -> Iterable[Fact]:
+        """Facts that bound the terms of an inequality."""
         return ()
 
     def atom(
@@ -101,6 +109,9 @@ class Theories:
 
     def is_stable(self) -> bool:
         return False not in [theory.is_stable() for theory in self._called.values()]
+
+    def bounds(self, terms: Terms, relation: Relation, scope: Scope) -> list[Fact]:
+        return [fact for theory in list(self._called.values()) for fact in theory.bounds(terms, relation, scope)]
 
     def facts(self, *roots: int) -> Iterator[Fact]:
         """The facts about the atoms under `roots`."""

@@ -71,7 +71,10 @@ class _Remembering(Interpreter):
 class _Metered(Arithmetic):
     def __init__(self, budget: Budget) -> None:
         super().__init__(_BITS, _DEGREE, None)
-        self.budget = budget
+        self.budget, self.is_rough = budget, True
+
+    def charge(self, operations: int) -> None:
+        self.budget.spend(operations)
 
     def _pay(self, a: Value, b: Value) -> tuple[Value, Value]:
         if isinstance(a, fmpq) and isinstance(b, fmpq):

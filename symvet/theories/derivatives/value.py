@@ -137,7 +137,7 @@ class _Moving(Interpreter):
                 return self.arithmetic.power(self.value(base, scope), self.value(exponent, scope))
             case Opaque(_, arguments):
                 return self._unknown(term, [self.value(argument, scope) for argument in arguments])
-            case Bind() if term.operation != DERIVATIVE and not term.is_finite:
+            case Bind() if term.operation not in (DERIVATIVE, "integral", "between") and not term.is_finite:
                 raise Unsure
         return super()._computed(term, scope)
 

@@ -1,0 +1,3 @@
+from flint import arb
+
+BALLS = {"erf": arb.erf, "arctan": arb.atan}

@@ -255,17 +255,12 @@ class Trial:
         return None
 
     def follows(self, case: Lowered) -> bool:
-        """Whether the obligation of `case` is proved before a point is found against it."""
-        points: list[Candidate] = []
-
-        def note(point: Candidate) -> bool:
-            points.append(point)
-            return True
-
+        """Whether the obligation of `case` is proved. An attempt ends at the first point against it."""
         for obligation, stages in _attempts(case, Question.WHOLE, CHEAP if case.costly else MODERATE):
-            messages = workers.run(Job(obligation, stages, case.applications, wants_points=True), self.deadline, note)
-            if points or any(isinstance(message, Proved) for message in messages):
-                return not points
+            job = Job(obligation, stages, case.applications, wants_points=True)
+            messages = workers.run(job, self.deadline, lambda point: True)
+            if any(isinstance(message, Proved) for message in messages):
+                return True
         return False
 
     def _small_sizes(self) -> Iterator[tuple[int, ...]]:

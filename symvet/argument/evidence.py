@@ -18,6 +18,7 @@ from symvet.argument.names import has_unknowns, is_equation, is_name, is_rationa
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.check.parts import split
+from symvet.check.proportions import is_proportion
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at, parts
 from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Use, Var, bare, term
@@ -80,6 +81,8 @@ class Inquest:
             return None if self._may_be_absurd() else Evidence("it has no unknowns")
         if miss := self.near_miss(has_remedy):
             return miss
+        if is_proportion(self.claim):
+            return None  # its variable was not declared
         is_settled = fails(self.outcome.result) and is_rational(*(p.formula for p in self.outcome.unsketched))
         if self.is_opaque or self.outcome.contested or (self.outcome.unsketched and not is_settled):
             return None
@@ -179,7 +182,7 @@ class Inquest:
     def _boundary(self) -> Sketch | None:
         """For an inequality: the points at which the nearest inequality before it, with its names, is an equation."""
         relation, premises = relation_in(self.claim), self.outcome.premises
-        if relation is None or relation.operator == "=":
+        if relation is None or relation.operator in ("=", "propto"):
             return None
         orders = (p for p in premises if isinstance(p.formula, Relation) and p.formula.operator not in ("=", "!="))
         found = next((p for p in orders if symbols(p.formula) >= FEWEST_SYMBOLS), None)
@@ -192,7 +195,7 @@ class Inquest:
     def _is_tight(self, mended: Formula, boundary: Sketch | None) -> bool:
         """Many edits make an inequality weak enough to be true. One counts if it gives just what was known."""
         relation = relation_in(mended)
-        if relation is None or relation.operator == "=":
+        if relation is None or relation.operator in ("=", "propto"):
             return True
         if relation is not mended:
             return False

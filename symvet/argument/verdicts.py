@@ -7,9 +7,10 @@ from dataclasses import replace
 from symvet.argument.accusation import Failure
 from symvet.argument.context import Record, Surroundings
 from symvet.argument.inference import BOUNDED, Outcome, Prover, fails, holds
-from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, subject
+from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, shown_names, subject
 from symvet.argument.premises import Premise
 from symvet.argument.support import Judged, supported
+from symvet.check.proportions import is_of_a_piece, is_proportion, with_constant
 from symvet.check.readings import agreed
 from symvet.check.step import check_step
 from symvet.document.errors import Place
@@ -76,6 +77,7 @@ class Referee:
             or any(piece.serial for piece in pieces(claim))
         ):
             return
+        claim = with_constant(claim)
         if any(isinstance(node, Relation) and node.operator not in _EXACT for node in walk(claim)):
             return  # a rounded link does not compose
         if judged is None or result is None or not (holds(result) or result.verdict == Verdict.REFUTED):
@@ -100,6 +102,8 @@ class Referee:
             return Judged(Result(step, Verdict.UNDECIDED, reason="as they were read, its hypotheses cannot all hold"))
         if outcome.result is not None and outcome.result.verdict in (Verdict.VACUOUS, Verdict.UNREAD):
             return Judged(outcome.result)
+        if is_proportion(claim) and holds(outcome.result):
+            outcome = self._with_what_varies(around, outcome)
         if outcome.result is not None and holds(outcome.result):
             return supported(outcome.result, outcome.premises, around, self.prover, self.reading.inferred)
         failure = Failure(around, outcome, before, self.prover, self.reading.has_model)
@@ -119,6 +123,15 @@ class Referee:
             return Judged(failure.gap())
         reason = outcome.result.reason if outcome.result is not None else ""
         return Judged(Result(step, Verdict.UNDECIDED, reason=reason or "no proof and no counterexample was found"))
+
+    def _with_what_varies(self, around: Surroundings, outcome: Outcome) -> Outcome:
+        """A name that seems to cancel in a proportion may vary by an earlier equation, so those are put in."""
+        lines = [line for line in around.lines_about(shown_names(around.claim)) if line not in outcome.premises]
+        equations = [line for line in lines if is_equation(line.formula) and not is_of_a_piece(line.formula)]
+        if not equations:
+            return outcome
+        result = self.prover.under(around.step, [*outcome.premises, *equations])[0]
+        return outcome if holds(result) else replace(outcome, result=replace(result, verdict=Verdict.UNDECIDED))
 
     def _outcome(self, around: Surroundings) -> Outcome:
         """The searches that run until the time is up are kept for a display that nothing else has settled."""

@@ -7,8 +7,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from symvet.check import proportions
 from symvet.check.parts import joined, split
 from symvet.check.trial import Met, Question, Shown, Trial
 from symvet.document import measures
@@ -57,6 +58,8 @@ def check_step(
         return Result(step.resolved(), Verdict.ASSUMED, reason=step.assumed)
     validate(step)
     step = step.resolved()
+    if proportions.has_proportion(step):
+        return proportions.checked(step, partial(check_step, timeout=timeout, stages=stages, for_witness=for_witness))
     claim = formula(step.claim)
     try:
         with workers.deaths() as deaths:

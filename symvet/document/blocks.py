@@ -69,6 +69,10 @@ def claim(part: object, spot: Spot, context: Context, number: str | int = "") ->
 
 def _link(part: object, spot: Spot) -> Link:
     what, reason = _opened(part)
+    if isinstance(what, str) and (found := re.fullmatch(r"\s*(?:propto|∝)(?:\[(.+)\])?\s*", what)):
+        if not found[1]:
+            raise InputError('name the variable of a proportion, as in "propto[x]"', spot.place)
+        return Link("propto", spot.sign, reason, varying=found[1].replace(" ", ""))
     if not isinstance(what, str) or (connective := SPELLINGS.get(what.strip(), what.strip())) not in CONNECTIVES:
         known = ", ".join(f'"{connective}"' for connective in CONNECTIVES)
         raise InputError(f"between two lines stands one of {known}, not {what!r}", spot.place)

@@ -12,7 +12,7 @@ from symvet.document.errors import InputError
 from symvet.document.terms import Term, Var
 from symvet.document.tree import Node
 
-Operator = Literal["=", "!=", "<", "<=", ">", ">=", "~="]
+Operator = Literal["=", "!=", "<", "<=", ">", ">=", "~=", "propto"]
 Rounding = Literal["", "nearest", "loose"]
 
 
@@ -41,12 +41,15 @@ class Relation(Formula):
     """`a ~= 0.925` holds when `a` rounds or truncates to those digits.
 
     With the `rounding` "nearest", it may not be truncated. With "loose", the last zeros of a whole number do not count.
+
+    `a propto b` holds when a/b is free of the unknowns that `varying` names, with commas between them.
     """
 
     left: Term
     operator: Operator
     right: Term
     rounding: Rounding = ""
+    varying: str = ""
 
 
 class Logic(Formula):

@@ -163,6 +163,13 @@ def Ne(left: Operand, right: Operand) -> Relation:
     return Relation(term(left), "!=", term(right))
 
 
+def propto(left: Operand, right: Operand, *variables: Var) -> Relation:
+    """`left`/`right` is free of `variables`."""
+    if not variables or not all(isinstance(name, Var) for name in variables):
+        raise InputError("name the variables of a proportion, as in propto(2*x, x, x)")
+    return Relation(term(left), "propto", term(right), varying=",".join(name.name for name in variables))
+
+
 def implies(condition: Formula, consequence: Formula) -> Logic:
     return Logic("implies", (formula(condition), formula(consequence)))
 

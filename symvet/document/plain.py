@@ -134,6 +134,8 @@ def _printed(node: Node) -> tuple[str, int]:
             return _joined(",", parts, AND), AND
         case Either(parts):
             return _joined(" or ", parts, NOT), OR
+        case Relation(left, "propto", right, _, varying):
+            return f"{left} propto[{varying}] {right}", RELATION
         case Relation(left, sign, right):
             return f"{left} {sign} {right}", RELATION
         case Logic("not", (part,)):

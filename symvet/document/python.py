@@ -147,6 +147,8 @@ class Printer:
             case Relation(left, operator, right) if operator in COMPARISONS:
                 first_side, second_side = self._operands(left, right)
                 return ast.Compare(first_side, [COMPARISONS[operator]()], [second_side])
+            case Relation(left, "propto", right, _, varying):
+                return self._call("propto", self.syntax(left), self.syntax(right), *map(self._name, varying.split(",")))
             case Relation(left, operator, right):
                 return self._call(operator, self.syntax(left), self.syntax(right))
             case ForAll(index, first, last, body):

@@ -45,7 +45,11 @@ class Step:
 
 
 def linked(
-    left: Term | Formula | Unread, connective: Connective, right: Term | Formula | Unread, rounding: Rounding = ""
+    left: Term | Formula | Unread,
+    connective: Connective,
+    right: Term | Formula | Unread,
+    rounding: Rounding = "",
+    varying: str = "",
 ) -> Formula | Unread:
     """What a link between two lines says."""
     if isinstance(right, Unread):
@@ -56,13 +60,13 @@ def linked(
         return Logic(connective, (formula(left), formula(right)))
     if connective == "has the sign of":
         return Relation(Apply("sign", (term(left),)), "=", Apply("sign", (term(right),)))
-    return Relation(term(left), connective, term(right), rounding)
+    return Relation(term(left), connective, term(right), rounding, varying)
 
 
-def other_readings(left: Line, connective: Connective, right: Line) -> tuple[Formula, ...]:
+def other_readings(left: Line, connective: Connective, right: Line, varying: str = "") -> tuple[Formula, ...]:
     """What a link says if either of its lines is not read in the usual way."""
     lefts, rights = ((line.content, *line.alternatives) for line in (left, right))
-    claims = [linked(one, connective, other) for one in lefts for other in rights]
+    claims = [linked(one, connective, other, "", varying) for one in lefts for other in rights]
     return tuple(claim for claim in claims[1:] if not isinstance(claim, Unread))
 
 
@@ -83,11 +87,11 @@ def block_steps(blocks: Iterable[Block], theorem: str = "", is_statement: bool =
             continue
         for at, link in enumerate(block.links):
             left, right = block.lines[at : at + 2]
-            claim = linked(left.content, link.connective, right.content, link.rounding)
+            claim = linked(left.content, link.connective, right.content, link.rounding, link.varying)
             if isinstance(claim, Unread) and claim is not right.content and left.place.line != link.place.line:
                 cause = f"the line before it, line {left.place.line}, is unread: {claim.cause}"
                 claim = Unread(claim.source, cause, claim.place)
-            others = other_readings(left, link.connective, right)
+            others = other_readings(left, link.connective, right, link.varying)
             yield Step("", theorem, claim, block.context, link.place, is_statement, link.assumed, block, at, others)
 
 

@@ -85,6 +85,7 @@ class Link:
     place: Place
     assumed: str = ""
     rounding: Rounding = ""
+    varying: str = ""
 
 
 @dataclass(frozen=True)

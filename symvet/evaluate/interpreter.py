@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import itertools
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any, assert_never, cast
 
@@ -64,6 +67,8 @@ class Interpreter:
             try:
                 if formula.operator == "~=":
                     return self._rounds(formula, scope)
+                if formula.operator == "propto":
+                    return False if self._ratio_varies(formula, left, right, scope) else None
                 return self.arithmetic.compare(left, right) in SIGNS[formula.operator]
             except Unsure:
                 return None
@@ -89,6 +94,25 @@ class Interpreter:
             case ForAll(index, first, last, body):
                 return ((body, scope.with_indices((index,), (at,))) for at in self.span(first, last, scope))
         raise TypeError(f"cannot evaluate a {type(formula).__name__}")
+
+    def _ratio_varies(self, relation: Relation, left: Value, right: Value, scope: Scope) -> bool:
+        """Whether the ratio is another at a point near this one, at which the assumptions hold too."""
+        names, arithmetic = relation.varying.split(","), self.arithmetic
+        reals = {Quantity(name): self.values[Quantity(name)] for name in names if Quantity(name) in self.values}
+        for step in () if scope.bound else (-1, 1):
+            nearby = {
+                name: value * Fraction(16 + at + step, 16 + at) if value else Fraction(step, 16)
+                for at, (name, value) in enumerate(reals.items())
+                if isinstance(value, Fraction)
+            }
+            sizes = {name: size + (name in names) for name, size in self.sizes.items()}
+            other = type(self)(self.context, sizes, ChainMap(nearby, cast(Any, self.values)), arithmetic)
+            assumed = [assumption.formula for assumption in self.context.assumptions]
+            with suppress(Undefined):
+                if relation not in walk(*assumed) and all(other.holds(part, other.top) for part in assumed):
+                    above, below = (other.value(side, other.top) for side in (relation.left, relation.right))
+                    return arithmetic.compare(arithmetic.divide(left, right), arithmetic.divide(above, below)) != 0
+        return False
 
     def _rounds(self, relation: Relation, scope: Scope) -> bool:
         """With u its last place, a rounds or truncates to d > 0 when d - u/2 <= a < d + u, and to 0 when |a| < u."""

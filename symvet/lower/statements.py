@@ -16,6 +16,7 @@ from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding
 from symvet.document.kinds import CoreFormula
 from symvet.document.terms import Neg, Number, Term, Var
 from symvet.lower import rules
+from symvet.lower.lowered import OutOfScope
 from symvet.lower.positions import Affine, Generic, Unsettled
 from symvet.lower.ranges import Rewrite
 from symvet.lower.scopes import Condition, Scope
@@ -117,6 +118,8 @@ class Statements:
         match formula:
             case Relation(left, "~=", right, rounding):
                 return self._rounds(left, right, rounding, scope)
+            case Relation(_, "propto"):
+                raise OutOfScope("a proportion is checked only where it stands alone, or is joined by 'and'")
             case Relation(left, operator, right):
                 if operator != "=" and not self.ranges.active:
                     value(left, scope), value(right, scope)

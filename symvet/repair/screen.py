@@ -37,7 +37,7 @@ def body(claim: Node) -> Node:
 def is_identity(claim: Formula) -> bool:
     inner = body(claim)
     piecewise = (node for node in walk(claim) if isinstance(node, Apply) and node.function in _PIECEWISE)
-    return isinstance(inner, Relation) and inner.operator == "=" and next(piecewise, None) is None
+    return isinstance(inner, Relation) and inner.operator in ("=", "propto") and next(piecewise, None) is None
 
 
 def _events(roots: Iterable[Node]) -> frozenset[Node]:

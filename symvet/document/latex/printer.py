@@ -45,6 +45,7 @@ from symvet.theories.symbols import Function
 IMPLIES, OR, AND, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(9)
 
 OPERATORS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "~=": r"\approx"}
+OPERATORS["propto"] = r"\propto"
 CONNECTIVES = {"and": r"\land", "or": r"\lor", "implies": r"\implies", "iff": r"\iff"}
 _SHAPES = {"(": "(", "[": "[", "{": r"\{"}
 _DOT = Joint(r" \cdot ", r"\cdot ", bound=True)

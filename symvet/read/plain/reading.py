@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeAlias, cast
 
+from symvet.document.binding import free
 from symvet.document.derivatives import derivative, lifted
 from symvet.document.events import Both, Complement, Either, Event, EventFamily, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
@@ -171,7 +172,7 @@ class Reader:
             for word in (_last(phrase.parts[at]), _last(phrase.parts[at + 1])) if sign.text == "~=" else ():
                 if word in self.usage.scientific and "." not in word.text:
                     raise word.error("~= compares decimal places, and this number has none: divide both sides first")
-        return conjunction(Relation(sides[at], cast(Any, sign.text), sides[at + 1]) for at, sign in enumerate(signs))
+        return conjunction(_related(sides[at], sign, sides[at + 1]) for at, sign in enumerate(signs))
 
     # Terms
 
@@ -403,6 +404,20 @@ def _joined(product: Phrase) -> Iterator[tuple[Phrase | None, Word | None, Phras
 def _multiplied(factors: list[Term], joints: list[str]) -> Term:
     """`joints` has the joint before each factor."""
     return Mul(tuple(factors), "".join(joints[1:])) if len(factors) > 1 else factors[0]
+
+
+def _related(left: Term, sign: Word, right: Term) -> Relation:
+    """The variable of a proportion need not be named if the right side has only one unknown."""
+    if not sign.text.startswith(("∝", "propto")):
+        return Relation(left, cast(Any, sign.text), right)
+    listed = sign.text.partition("[")[2].rstrip("]").replace(" ", "")
+    names = sorted({name for name, _ in free(right)})
+    if not listed and (len(names) != 1 or any(isinstance(node, Element | Probability) for node in walk(right))):
+        raise sign.error("say what varies, as in a*x^2 propto[x] x^2")
+    known = {*names, *(name for name, _ in free(left))}
+    if listed and not known.issuperset(listed.split(",")):
+        raise sign.error("each variable of a proportion must be an unknown in one of its sides")
+    return Relation(left, "propto", right, varying=listed or names[0])
 
 
 def _is_constant(node: Node) -> bool:

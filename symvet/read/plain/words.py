@@ -71,6 +71,7 @@ PRIMES = str.maketrans({"′": "'", "’": "'", "{": None, "}": None})
 WORD = re.compile(
     r"(?P<space>[\s\u200b\u2060-\u2062\ufeff]+)"
     r"|(?P<NUMBER>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
+    r"|(?P<RELATION>(?:∝|propto(?!\w))(?:\[[^][]*\])?)"
     rf"|(?P<SUPERSCRIPT>⁻?[{RAISED}]+)"
     rf"|(?P<NAME>(?:_\{{{LETTER}+\}}|_|{LETTER})+(?:['′’″]+(?:_{LETTER}+)?)?)"
     r"|(?P<bracket>[][(){}])"

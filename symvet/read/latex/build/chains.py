@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
+from symvet.document.binding import free
 from symvet.document.errors import InputError, Place
+from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Logic, Rounding
 from symvet.document.reading import Expression
 from symvet.document.steps import linked
@@ -20,7 +22,7 @@ from symvet.document.structure import (
     Link,
     Unread,
 )
-from symvet.document.terms import Element, Term, Var
+from symvet.document.terms import Element, Opaque, Term, Var
 from symvet.document.tree import Node, rewrite, walk
 from symvet.read.latex.build.conventions import other_convention
 from symvet.read.latex.build.relations import Written, names_in
@@ -28,6 +30,7 @@ from symvet.read.latex.layout import remarks, shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names.declared import Range
+from symvet.read.latex.names.varying import arguments, has_parts
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.parse.expressions import Read, Setting, read_line, unread_line, vet
 from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound, relation, rounded
@@ -66,6 +69,7 @@ class Steps:
     expressions: list[Expression] = field(default_factory=list)
     links: int = 0
     _link_number: int = 0
+    _arguments: Sequence[Atom] = ()
 
     def _placed(self, place: Place, written: Written) -> Place:
         """A place of its own for a relation. Those that one macro prints are a column apart."""
@@ -196,6 +200,13 @@ class Steps:
         whole: Atoms,
     ) -> None:
         reads = [read for read, _ in start]
+        first = (
+            sides[0]
+            or shapes.cut(
+                atoms := self.previous.atoms if self.previous else (), shapes.outer(atoms, shapes.is_relation)
+            )[0]
+        )
+        self._arguments = arguments(first, self.shown.before) if first else self._arguments
         for sign, side in zip(signs, sides[1:], strict=True):
             missing = Unreadable(f"nothing follows this {sign.text}", sign)
             reads.append(read_line(side, setting, ranges, context) if side else unread_line((sign,), missing))
@@ -243,18 +254,21 @@ class Steps:
             connective = joint if isinstance(joint, str) else symbols.CONNECTIVES.get(joint.text)
             if isinstance(joint, Atom) and joint.text in symbols.DEFINING:
                 connective, assumed = "=", assumed or "stated as a definition"
+            if isinstance(joint, Atom) and joint.key == r"\propto":
+                connective = "propto"
             connective = connective or relation(cast(Atom, joint))
             if any(isinstance(end, Unread) for end in ends):
                 return Link(connective, place, assumed)
             if any(isinstance(end, Formula) != (connective in ("iff", "implies")) for end in ends):
                 raise Unreadable("this joins a formula to a number", place)
             rounding: Rounding = ""
+            varying = self._varying(left, right, written, place) if connective == "propto" else ""
             if isinstance(ends[0], Term) and isinstance(ends[1], Term):
                 if connective in ("=", "~=") and (cause := other_convention(ends[0], ends[1], written)):
                     raise Unreadable(cause, place)
                 connective, rounding = rounded(self._valued(ends[0]), connective, self._valued(ends[1]))
             claims = [
-                for_all(ranges.values(), cast(Formula, linked(one, connective, other, rounding)))
+                for_all(ranges.values(), cast(Formula, linked(one, connective, other, rounding, varying)))
                 for one in (ends[0], *left.line.alternatives)
                 for other in (ends[1], *right.line.alternatives)
             ]
@@ -270,7 +284,24 @@ class Steps:
             return Claim(Unread(source, error.message, place), context, place, "", assumed * (assumed == _HYPOTHESIS))
         if ranges:
             return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
-        return Link(connective, place, assumed, rounding)
+        return Link(connective, place, assumed, rounding, varying)
+
+    def _varying(self, left: Read, right: Read, written: Sequence[Atoms], place: Place) -> str:
+        """The names of the variables of a proportion."""
+        paper, sides = self.plan.paper, cast(list[Term], [left.line.content, right.line.content])
+        names = {name for side in sides for name, kind in free(side) if kind != "index"}
+        letters = paper.survey.varying.get(self.shown) or self._arguments
+        if not letters:
+            own = {name for name, _ in free(sides[1])}
+            if len(own) != 1 or any(isinstance(node, Element | Opaque | Probability) for node in walk(sides[1])):
+                raise Unreadable('say what varies in this proportion, as in "as a function of $x$"', place)
+            return own.pop()
+        spelt = {paper.unknowns.get(name, name): name for name in names}
+        found = [spelt.get(letter.head) or spelt.get(paper.register.spelt((letter,))[0]) for letter in letters]
+        for letter, name in zip(letters, found, strict=True):
+            if name is None or has_parts(letter, written):
+                raise Unreadable(f"it is not clear which names in this proportion vary with {letter.head}", place)
+        return ",".join(dict.fromkeys(filter(None, found)))
 
     def _valued(self, side: Term) -> Term:
         """`side` with the numbers that its names were given, as it may be rounded. A lone name gets a new one."""

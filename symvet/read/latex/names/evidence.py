@@ -7,7 +7,7 @@ import re
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
-from symvet.read.latex.names import customs, descriptions, equated, special
+from symvet.read.latex.names import customs, descriptions, equated, special, varying
 from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
@@ -66,6 +66,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
             for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                 uses.formula(atoms)
     descriptions.note([(shown, region) for shown, region, _ in placed], root)
+    survey.varying = varying.named([shown for shown, _, _ in placed])
     special.note([shown for shown, _, _ in placed], root, regions.paper)
     for shown, region, _ in placed:
         for statement in shown.statements:

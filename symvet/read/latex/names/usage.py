@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.names.sorts import Regions
+from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.source import symbols
 
 
@@ -26,6 +27,7 @@ class Survey:
     families     the number of indices of each symbol that has a bound index below it
     written      every name that stands for a number, and `bounded` those that a directive uses
     fonts        the ways in which each name is set, and `alone` the runs of capitals that stand by themselves
+    varying      the variables that the words give each proportion
     measures     the letters of probability that are used
     limits       the first and last values that sums, products and ranges give each index, by their spelling
     """
@@ -45,6 +47,7 @@ class Survey:
     limits: dict[str, dict[tuple[str, str], tuple[Atoms, Atoms]]] = field(default_factory=lambda: defaultdict(dict))
     alone: set[str] = field(default_factory=set)
     regions: Regions = field(default_factory=Regions)
+    varying: dict[Shown, list[Atom]] = field(default_factory=dict)
     subscripted: list[Atom] = field(default_factory=list)
 
     def note(self, atoms: Atoms, in_formula: bool = True, is_whole_row: bool = True) -> None:

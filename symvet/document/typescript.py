@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from symvet.document.errors import Place
+from symvet.document.independence import Independence
 from symvet.document.reading import Span
 from symvet.document.structure import Context, Latex
 from symvet.document.terms import Definition, Var
@@ -46,6 +47,7 @@ class Declared:
     context: Context
     sizes: tuple[Var, ...] = ()
     definitions: tuple[Definition, ...] = ()
+    independences: tuple[Independence, ...] = ()
     subjects: tuple[str, ...] = ()
 
 

@@ -88,7 +88,7 @@ def changes(report: Report) -> list[str]:
     counts = (
         (len(mended.repairs), "repair", "made"),
         (proofs, "proof", "added"),
-        (len(mended.left), "false line", "left"),
+        (len(mended.left), "slip", "flagged"),
     )
     told = [f"{counted(count, noun)} {done}" for count, noun, done in counts if count]
     return [f"The appendix is your text, with {as_text(listed(told))}."] if told else []

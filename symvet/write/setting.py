@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from symvet.document.drawing import free_index
 from symvet.document.events import Probability, Run
 from symvet.document.formulas import Formula, Relation
+from symvet.document.independence import Independence
 from symvet.document.network import Network
 from symvet.document.steps import checked_blocks, theorem_steps
 from symvet.document.structure import Assumption, Block, Chain, Context, Definitions, Document, Prose, Theorem, Unread
-from symvet.document.terms import Apply, Definition, Number, Term, Use, Var, bare, term
-from symvet.document.tree import Node, walk
+from symvet.document.terms import Apply, Definition, Div, Number, Pow, Term, Use, Var, bare, term
+from symvet.document.tree import N, Node, rewrite, walk
 from symvet.document.typescript import Declared
 from symvet.write.notes import context_sizes
 from symvet.write.phrases import Phrase, is_unnamed, label, listed
@@ -252,21 +253,41 @@ def _heading(name: str, subjects: Sequence[str]) -> Phrase:
     return (name, " for ", listed(subjects)) if subjects else name
 
 
+def _as_typeset(root: N) -> N:
+    """Without the brackets that only the plain syntax needs, around the parts of a fraction and an exponent."""
+
+    def rule(node: Node) -> Node:
+        match node:
+            case Div(above, below):
+                return Div(bare(above), bare(below))
+            case Pow(base, exponent):
+                return Pow(base, bare(exponent))
+        return node
+
+    return rewrite(root, rule)
+
+
+def _independence(found: Independence) -> Phrase:
+    given = (" given ", listed(found.given)) if found.given else ""
+    return "The events ", listed(found.events), " are independent", given, "."
+
+
 def declared_setting(declared: Declared, is_first: bool) -> Setting:
     """What a manuscript's directives say at one place."""
     context, network = declared.context, declared.context.network
     may_fix = _may_fix(context.assumptions)
     model = [*(_drawn(network, context.regular, may_fix) if network else ())]
     if context.regular and not network:
-        model.append(f"Each cell of the joint distribution, or entry of a network, lies {_strictly(may_fix)}.")
+        model.append(f"All probabilities that define the model lie {_strictly(may_fix)}.")
     model += (*_size_bounds(declared.sizes), *[_convention()] * context.zero_log_zero)
-    independences = [a for a in context.assumptions if a.name.startswith("independent ")]
-    quiet = [a for a in context.assumptions if is_unnamed(a.name) or a in independences]
+    assumed = [replace(assumption, formula=_as_typeset(assumption.formula)) for assumption in context.assumptions]
+    model += (_independence(found) for found in declared.independences)
+    quiet = [assumption for assumption in assumed if is_unnamed(assumption.name)]
     return Setting(
         tuple(model),
-        declared.definitions,
+        tuple(map(_as_typeset, declared.definitions)),
         tuple(assumption.formula for assumption in quiet),
-        tuple(assumption for assumption in context.assumptions if assumption not in quiet),
+        tuple(assumption for assumption in assumed if assumption not in quiet),
         compares_signs=False,
         drawn=network,
         heading=_heading("Setting", declared.subjects) if is_first or declared.subjects else "Setting, from here on",

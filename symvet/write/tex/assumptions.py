@@ -100,7 +100,12 @@ def _displayed(shown: Sequence[Assumption], room: float) -> str:
 
 def _row(assumption: Assumption, ending: str, room: float) -> str:
     name = assumption.name and label(assumption.name)
-    rows = chain_rows(claim_parts(assumption.formula), room_for(room - 1, name[:30]))
+    room, cells = room_for(room - 1, name[:30]), _cells(assumption.formula)
+    rows = [r", \quad ".join(cells)]
+    if width(rows[0]) > room or (cells[1:] and any(_FOR in cell for cell in cells)):
+        parts = [chain_rows(claim_parts(part), room) for part in _conjuncts(assumption.formula)]
+        parts = [own if own[1:] or not parts[1:] else [f"&{unaligned(own[0])}"] for own in parts]
+        rows = [row + "," * (own is not parts[-1] and row is own[-1]) for own in parts for row in own]
     rows[-1] += ending
     body = unaligned(rows[0]) if len(rows) == 1 else aligned(rows, "b")
     if assumption.number:

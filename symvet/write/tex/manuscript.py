@@ -72,8 +72,9 @@ class Manuscript:
             else _USUAL
         )
 
-    def uses(self, command: str) -> bool:
-        return any(command in _source(piece) for piece in self._typescript.body)
+    def uses(self, *texts: str) -> bool:
+        own = "".join((*map(_source, self._typescript.body), *self._typescript.supplies))
+        return any(text in own for text in texts)
 
     @property
     def is_added_to(self) -> bool:
@@ -131,8 +132,6 @@ class Manuscript:
                     text = source.removeprefix("\n") if is_line_start else source
                 case Copied():
                     text = "".join(self._copied(piece))
-                    # MathJax takes a row that starts with & at once. In amsmath, that can end the cell too soon.
-                    text = text if self.has_class else text.replace("\\\\&", "\\\\ &")
                 case Comment(said):
                     numbered = (part if isinstance(part, str) else self._numbering.of(part) for part in said)
                     text = "".join(numbered) if is_checkable else "%"

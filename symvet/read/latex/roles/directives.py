@@ -10,7 +10,6 @@ from typing import TypeAlias, cast
 
 from symvet.document.errors import InputError
 from symvet.document.events import Event, EventFamily, Outcome, Probability
-from symvet.document.formulas import Formula
 from symvet.document.independence import Independence
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption
@@ -348,7 +347,7 @@ class Declaration:
         body = latex_in(self.directive, found.start("body") + 1, found.end("body") - 1) if in_latex else found["body"]
         return Defined(found["name"] or plain_name(form), form, parameters, body, self.directive.place)
 
-    def independence(self, names: Names) -> Formula:
+    def independence(self, names: Names) -> Independence:
         wrapped = re.fullmatch(r"\s*\$[^$]+\$", self.text[self.start :])
         if wrapped:
             atoms = latex_in(self.directive, self.text.index("$") + 1, len(self.text) - 1)
@@ -365,7 +364,7 @@ class Declaration:
             conditions = [()] * len(others)
         if not 2 <= len(events) <= 8 or len(conditions) > 1:
             raise misuse(self.directive)
-        return Independence(tuple(events), tuple(given)).formula
+        return Independence(tuple(events), tuple(given))
 
     def _event_at(self, start: int, end: int, names: Names) -> Event:
         found = re.compile(r"\s*\$(?P<latex>[^$]+)\$\s*").fullmatch(self.text, start, end)

@@ -162,7 +162,7 @@ class Hypotheses:
         def read() -> tuple[Assumption, ...]:
             state = self.jobs[directive].state
             if directive.word == "independent":
-                name, found = directive.text, [Declaration(directive, self.paper).independence(state.names)]
+                name, found = directive.text, [Declaration(directive, self.paper).independence(state.names).formula]
             else:
                 name, found = self.formula_of(directive)
             return (self._checked(name, found, state, directive.place),)

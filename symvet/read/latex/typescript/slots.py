@@ -152,7 +152,10 @@ class Settings:
     def _declared(self, directives: Sequence[Directive]) -> Declared:
         plan, words = self._plan, {directive.word for directive in directives}
         network = plan.jobs[directives[-1]].state.names.network if words & {"network", "items", "values"} else None
-        assumptions = dict.fromkeys(found for directive in directives for found in self._assumed[directive.place])
+        apart = [directive for directive in directives if directive.word == "independent"]
+        assumptions = dict.fromkeys(
+            found for directive in directives if directive not in apart for found in self._assumed[directive.place]
+        )
         sizing = (Declaration(found, plan.paper).size(State().names) for found in directives if found.word == "size")
         sizes = (size for change in sizing for size in reversed(list(change(State()).names.plain.values())))
         written = (found for d in directives if d in plan.declared for found in self._defined.get(d.place, ()))
@@ -160,6 +163,7 @@ class Settings:
             Context(network, "regular" in words, tuple(assumptions), "convention" in words),
             tuple(size for size in sizes if isinstance(size, Var)),
             tuple(found.definition for found in written if found.definition),
+            tuple(Declaration(found, plan.paper).independence(plan.jobs[found].state.names) for found in apart),
         )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symvet.document.drawing import free_index
@@ -99,8 +99,8 @@ def _distribution(context: Context, found: Sequence[Node], may_fix: bool, same_a
         yield "The joint distribution is arbitrary", regular * f", with each cell {strictly}", "."
 
 
-def _drawn(network: Network, regular: bool, may_fix: bool) -> Iterator[Phrase]:
-    yield "The events form the Bayesian network below", regular * f", with each entry {_strictly(may_fix)}", "."
+def _drawn(network: Network, regular: bool, may_fix: bool, where: str = "below") -> Iterator[Phrase]:
+    yield f"The events form the Bayesian network {where}", regular * f", with each entry {_strictly(may_fix)}", "."
     yield from _value_counts(network)
 
 
@@ -204,6 +204,7 @@ def shared_settings(document: Document, theorems: Sequence[Theorem]) -> Iterator
     groups = {key: [at for at, other in enumerate(keys) if other == key] for key in keys}
     common = {key: _common([theorems[at] for at in own], [stakes[at] for at in own]) for key, own in groups.items()}
     told = [key for key, own in groups.items() if key[0] or (own[1:] and (key[2] or common[key] != _Common()))]
+    pictures: dict[Hashable, str] = {}
     signs = next((theorem for theorem in theorems if _compares_signs(theorem)), None)
     for at, (theorem, found, key) in enumerate(zip(theorems, stakes, keys, strict=True)):
         context, opening = theorem.context, None
@@ -214,7 +215,11 @@ def shared_settings(document: Document, theorems: Sequence[Theorem]) -> Iterator
         model = [] if key in told else list(_distribution(context, found, may_fix))
         if key in told and theorem is members[0]:
             network = context.network
-            start = _drawn(network, context.is_regular, may_fix) if network else _distribution(context, found, may_fix)
+            start = _distribution(context, found, may_fix)
+            if network:
+                first = pictures.setdefault((network.text, *network.latex.items()), name)
+                start = _drawn(network, context.is_regular, may_fix, "below" if first == name else f"of {first}")
+                network = network if first == name else None
             sentences = (*start, *_size_bounds(shared.sizes), *[_convention()] * shared.takes_logs)
             used = walk(*shared.definitions, *(assumption.formula for assumption in shared.assumptions))
             subjects = [member.name for member in members] * (len(members) < len(theorems))

@@ -60,3 +60,14 @@ def test_with_no_latex_the_sources_are_still_written(call, proof, tmp_path, monk
     monkeypatch.setenv("PATH", str(tmp_path))
     status, _, errors = call("report", proof(TRUE), "-o", "out", "--pdf")
     assert (status, "To install one" in errors, list(contents(tmp_path / "out"))) == (2, True, FILES)
+
+
+def test_a_report_beside_its_manuscript_changes_none_of_her_files(call, tmp_path):
+    (tmp_path / "own.sty").write_text(r"\newcommand{\one}{1}")
+    (tmp_path / "paper.tex").write_text("\\usepackage{own}\n\\[ \\one + 1 = 2 \\]\n")
+    before = contents(tmp_path)
+    assert call("report", "paper.tex", "-o", ".", "--force")[0] == 0
+    assert contents(tmp_path).items() >= before.items()
+    status, _, errors = call("report", "appendix.tex", "-o", ".", "--force")
+    assert (status, "is an input" in errors) == (2, True)
+    assert call("report", "paper.tex", "-o", "out")[0] == call("check", "out/appendix.tex")[0] == 0

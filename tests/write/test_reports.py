@@ -100,3 +100,16 @@ def test_a_mistake_in_a_template_has_its_line(faulty, tmp_path, mistake):
 def test_a_folder_with_no_template_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"audit\.tex\.j2"):
         environment(tmp_path)
+
+
+def test_results_of_a_proof_file_share_one_setting():
+    network = Network("h -> e", regular=True)
+    h, e = network.events("h e")
+    paper, relevant = Paper("Shared"), P(e | h) > P(e | ~h)
+    paper.theorem("First", network, assume=[relevant]).states(P(h | e) > P(h))
+    paper.theorem("Second", network, assume=[relevant, P(h) > P(~h)]).states(P(h | e) > P(~h))
+    report = check_document(paper.document(), jobs=1)
+    text = report_files(report, report, environment())["appendix-fragment.tex"].decode()
+    told = (r"\begin{picture}", "strictly between", r"P(e|h) > P(e|\bar{h})", r"P(h) > P(\bar{h})")
+    assert [text.count(part) for part in told] == [1, 1, 1, 1]
+    assert text.index(told[2]) < text.index("{First}") < text.index("{Second}") < text.index(told[3])

@@ -1,4 +1,4 @@
-"""The appendix of a manuscript is its author's text, patched. It checks as that does, and a second report adds nothing."""
+"""The appendix of a manuscript is its author's text, patched. It checks as that does, and gains nothing twice."""
 
 import re
 from dataclasses import replace
@@ -114,7 +114,7 @@ def test_her_text_is_kept_and_gains_one_setting_and_the_proofs(written):
     first = written(WITNESSES)
     assert is_within(WITNESSES.split("\n"), first.text.split("\n"))
     assert [first.text.count(rf"\begin{{{name}}}") for name in ("symvetmodel", "picture", "proof")] == [1, 1, 2]
-    assert first.text.index(r"\maketitle") < first.text.index(r"\begin{symvetmodel}") < first.text.index("They have")
+    assert first.text.index(r"\maketitle") < first.text.index(r"\begin{symvetmodel}") < first.text.index("L :=")
     assert r"$P(a|h) > P(a|\bar{h})$ and $P(b|h) > P(b|\bar{h})$." in first.text
     second = first.again()
     assert (exit_status(second.report.results), set(second.verdicts)) == (0, {"proved"})
@@ -171,7 +171,8 @@ def test_a_false_line_with_no_sure_repair_is_flagged_once(written, typeset):
 
 
 def test_inputs_stand_in_place_and_directives_keep_their_lines(written):
-    main = "% symvet: assume line parts/one.tex:2\n\\input{parts/one}\n\\include{two}\n% symvet: skip line 5\n\\[ 1 = 2 \\]"
+    main = "% symvet: assume line parts/one.tex:2\n\\input{parts/one}\n\\include{two}\n"
+    main += "% symvet: skip line 5\n\\[ 1 = 2 \\]"
     one, two = "We have\r\n\\[ u = 2 v \\]\r\n\\endinput\r\n\\[ 3 = 4 \\]", SLIP + r"Hence \[ u + v = 3 v \]"
     first = written(main, others={"parts/one.tex": one, "two.tex": two})
     assert not re.search(r"\\input|\\include\b|3 = 4|\r", first.text) and "5x + 11" in first.text

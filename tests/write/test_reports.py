@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from symvet import Network, P, Paper
+from symvet.check.document import check_document
 from symvet.document.errors import InputError
 from symvet.write.files import stale
 from symvet.write.tex.rendering import environment

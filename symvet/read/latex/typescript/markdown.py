@@ -302,7 +302,7 @@ class Converter:
         self._open.append((name, scope))
         yield from (Latex(f"\n\\begin{{{name}}}"), *((Latex("[{"), title, Latex("}]")) if title else ()), Latex("\n"))
         if scope.last and scope.last.kind in ("char", "math"):  # she has typed the sign that ends it
-            yield Latex(r"\renewcommand{\qedsymbol}{}")
+            yield Latex(r"\def\qedsymbol{}")
 
     def _close(self, depth: int) -> Iterator[Piece]:
         while len(self._open) > depth:

@@ -22,6 +22,7 @@ from symvet.argument.names import (
     word_for,
 )
 from symvet.argument.premises import Premise, Premises
+from symvet.check.extrema import has_extremum
 from symvet.check.parts import names_in, split
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, conjuncts, formula
@@ -87,7 +88,7 @@ class Surroundings:
         spoken = self._assumed_names.union(*(premise.names for premise in first))
         functions, counts = Counter(piece.latex for piece in pieces(claim)), occurrences(claim)
         alone = [p for p in pieces(claim) if counts[p] == 1 == functions[p.latex] and is_equation(claim)]
-        for word in map(word_for, (*free_summands(claim), *alone)):
+        for word in () if self._has_extrema else map(word_for, (*free_summands(claim), *alone)):
             if word not in spoken and not any(map(self._reaches, premises.naming(word))):
                 twins = [premise for premise in premises.naming_a_twin(word) if self._reaches(premise)]
                 if not twins and not any(differ_by_a_sign(word, other) for other in (*functions, *spoken)):
@@ -96,6 +97,12 @@ class Surroundings:
         connected = split(claim, self.step.context)[0].assumptions
         names = shown_names(claim).union(*(shown_names(found.formula) for found in connected))
         return premises.bearing(names, self._reaches, list(dict.fromkeys(first)))
+
+    @property
+    def _has_extrema(self) -> bool:
+        """Whether the claim has one, or a line with one of its names does. Its bounds speak of other terms too."""
+        lines = (line for name in shown_names(self.claim) for line in self.record.premises.naming(name)[-3:])
+        return has_extremum(self.claim, *(line.formula for line in lines))
 
     def lines_about(self, names: Iterable[str]) -> list[Premise]:
         return self.record.premises.bearing(names, self._reaches)

@@ -16,6 +16,7 @@ from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.argument.substitution import definer, substituted
 from symvet.check.document import Memory
+from symvet.check.extrema import has_extremum
 from symvet.check.parts import split
 from symvet.check.step import check_step
 from symvet.document import events
@@ -167,6 +168,10 @@ class Prover:
         claim = formula(step.claim)
         sketch = Sketch.of(split(claim, step.context)[0]).defining(claim)
         seen = None if stages == EVERYTHING else sketch.holds(claim)
+        if seen is False and has_extremum(claim):  # the points know nothing of its bounds
+            result = self.check(step, Effort(stages, has_point=True, is_long_shot=True))
+            if holds(result):
+                return Outcome(result, [], sketch)
         if seen is False:
             return Outcome(None, [], sketch, fails=True)
         result = self._defined(self.check(step, Effort(stages, bool(seen))), seen)
@@ -213,6 +218,10 @@ class Prover:
             if holds(result := self._defined(result, seen if not found.unsketched else None)):
                 return Outcome(result, used, found.sketch)
             found.result = result
+        if found.premises and has_extremum(claim, *(premise.formula for premise in found.premises)):
+            result, used = self.under(step, found.premises[:_FEW], Effort(CHEAP, has_point=True, is_long_shot=True))
+            if holds(result):
+                return Outcome(result, used, found.sketch)
         found.fails = fails(found.result) or found.sketch.holds(claim) is False
         return found
 

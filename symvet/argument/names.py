@@ -66,6 +66,7 @@ def shown_names(root: Node) -> frozenset[str]:
     children = root.children
     if isinstance(root, Opaque):
         children = tuple(child for at, child in enumerate(children, 1) if f"#{at}" in root.latex)
+        children += () if root.meaning is None else (root.meaning.big,)
     own = root.name if isinstance(root, Outcome | Run) else word_for(root)
     is_bound = isinstance(root, Var) and root.kind == "index"
     return frozenset([own] if own and not is_bound else ()).union(*map(shown_names, children))
@@ -124,4 +125,5 @@ def free_summands(claim: Formula) -> list[Term]:
         return []
     counts, functions = occurrences(claim), Counter(piece.latex for piece in pieces(claim))
     terms = (term for side in (claim.left, claim.right) for term in summands(side))
-    return [t for t in terms if counts[t] == 1 and not (isinstance(t, Opaque) and functions[t.latex] > 1)]
+    tied = {piece for piece in pieces(claim) if functions[piece.latex] > 1 or piece.meaning is not None}
+    return [t for t in terms if counts[t] == 1 and t not in tied]

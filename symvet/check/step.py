@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from symvet.check import proportions
+from symvet.check import extrema, proportions
 from symvet.check.parts import joined, split
 from symvet.check.trial import Met, Question, Shown, Trial
 from symvet.document import measures
@@ -58,9 +58,12 @@ def check_step(
         return Result(step.resolved(), Verdict.ASSUMED, reason=step.assumed)
     validate(step)
     step = step.resolved()
+    again = partial(check_step, timeout=timeout, stages=stages, for_witness=for_witness)
     if proportions.has_proportion(step):
-        return proportions.checked(step, partial(check_step, timeout=timeout, stages=stages, for_witness=for_witness))
+        return proportions.checked(step, again)
     claim = formula(step.claim)
+    if extrema.has_extremum(claim, *(assumption.formula for assumption in step.context.assumptions)):
+        return extrema.checked(step, again, partial(again, stages=stages[: len(_BOUNDED)], for_witness=MODERATE))
     try:
         with workers.deaths() as deaths:
             own, others = (step.context, []) if lemmas else split(claim, step.context)

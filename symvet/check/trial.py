@@ -33,6 +33,7 @@ from symvet.run import workers
 from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Runner, Stage, Tabulated
 
 _MOST_COSTLY = 100  # facts in a search that is only to be quick
+_FEW_EXPONENTS = 2  # unknowns, among which the search soon finds a point
 _MOST_SIZES = 24  # combinations of sizes to search for a point
 
 
@@ -151,14 +152,28 @@ class Trial:
         return False
 
     def answer(self, question: Question, stages: tuple[Stage, ...]) -> Shown | Met | None:
-        if stages[:1] == CHEAP and (names := exponents.in_equations(self.context)):
-            found = self._answer(question, CHEAP) or self._with_plain_exponents(question, names)
+        if (
+            stages[:1] == CHEAP
+            and self.context.network is None
+            and (names := exponents.unknowns(self.claim, self.context))
+        ):
+            attempts = [partial(self._answer, stages=CHEAP), self._guessed][:: -1 if names[_FEW_EXPONENTS:] else 1]
+            found = attempts[0](question) or attempts[1](question) or self._with_plain_exponents(question)
             if found or stages == CHEAP:
                 return found
         return self._answer(question, stages)
 
-    def _with_plain_exponents(self, question: Question, names: list[Var]) -> Met | None:
-        for values in exponents.plain_values(self.context, names):
+    def _guessed(self, question: Question) -> Met | None:
+        """The plainest points make most powers 1, and so hide a wrong exponent."""
+        sizes = {size.name: size.least + 2 for size in self.sizes}
+        with suppress(InputError):
+            for values in exponents.fractions(self._unknowns(sizes)):
+                if met := self.recheck(question, sizes, values):
+                    return met
+        return None
+
+    def _with_plain_exponents(self, question: Question) -> Met | None:
+        for values in exponents.plain_values(self.context):
             numbers = {name: term(value) for name, value in values.items()}
             assumed = tuple(replace(a, formula=substitute(a.formula, numbers)) for a in self.context.assumptions)
             trial = Trial(substitute(self.claim, numbers), replace(self.context, assumptions=assumed), self.deadline)

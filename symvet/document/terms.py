@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias, cast
 
@@ -226,6 +227,14 @@ class Cases(Term):
     otherwise: Term | None = None
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """The extremum that a piece stands for, while it has these `arguments`."""
+
+    big: Bind
+    arguments: tuple[Term, ...]
+
+
 class Opaque(Term):
     """A piece that is not understood, such as `KL[q || p]` or `f(x + y)`: an unknown function of `arguments`.
 
@@ -240,6 +249,7 @@ class Opaque(Term):
     latex: str
     arguments: tuple[Term, ...] = ()
     serial: int = 0
+    meaning: Meaning | None = None
 
 
 class Definition(Node):

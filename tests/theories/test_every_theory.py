@@ -105,7 +105,8 @@ def drawn(draw, symbols, depth, leaves=(X, Y)):
 
 def trials(theory, count):
     """Compares obligations with their steps. Gives how many were in scope, and the rules that they used."""
-    symbols, compared, used = theories.part(theory, "syntax").SYMBOLS, 0, set()
+    symbols = [symbol for symbol in theories.part(theory, "syntax").SYMBOLS if symbol.form != "set"]  # not lowered
+    compared, used = 0, set()
     for seed in range(count):
         draw = random.Random(seed)
         left, right = drawn(draw, symbols, draw.choice((1, 1, 2))), drawn(draw, symbols, draw.choice((0, 1)))

@@ -145,6 +145,16 @@ def _name(word: Word) -> str:
     return name
 
 
+def _has_range(opener: Word) -> bool:
+    """Whether `for` stands directly within this bracket."""
+    depth, word = 1, opener.following
+    while word and depth:
+        if depth == 1 and word.text == "for":
+            return True
+        depth, word = depth + (word.kind == "(") - (word.kind == ")"), word.following
+    return False
+
+
 @dataclass
 class _Group:
     """An open bracket. `bars` are the absolute values that are open directly inside it."""
@@ -194,7 +204,7 @@ class _Nesting:
             is_factor = following.following is not None and following.following.kind == "NUMBER"
             if not is_factor and (called or name not in self.declared):
                 word.kind = "PROBABILITY"
-        elif called and lower in FUNCTIONS:
+        elif called and lower in FUNCTIONS and not (lower in BIG and _has_range(following)):
             word.kind, word.text = "FUNCTION", FUNCTIONS[lower]
         elif called and name in _CALLED and name not in self.declared:
             word.kind, word.text = "FUNCTION", _CALLED[name]

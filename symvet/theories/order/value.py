@@ -7,8 +7,12 @@ from functools import partial, reduce
 
 from flint import fmpq
 
+from symvet.document.terms import Bind
 from symvet.evaluate.arithmetic import Arithmetic, Value
 from symvet.evaluate.doubt import Undefined, Unsure
+from symvet.evaluate.interpreter import Interpreter
+from symvet.evaluate.scopes import Scope
+from symvet.theories.order.syntax import DIRECTIONS
 from symvet.theories.precision import precision
 
 
@@ -39,7 +43,25 @@ def _leading(direction: int, arithmetic: Arithmetic, value: Value, *arguments: V
     return [fmpq(int(lead)) for lead in leads]
 
 
+def _over_range(point: Interpreter, big: Bind, scope: Scope) -> Value:
+    """Only over whole numbers. The place of an extremum is defined if there is just one."""
+    if big.indices[0].kind != "index" or not big.is_finite:
+        raise Unsure
+    arithmetic, members = point.arithmetic, list(point.instances(big, scope))
+    values = [point.value(big.body, member) for member in members]
+    if not values:
+        raise Undefined
+    best = _extreme(DIRECTIONS[big.operation], arithmetic, *values)
+    if not big.operation.startswith("arg"):
+        return best
+    places = [member for member, value in zip(members, values, strict=True) if not arithmetic.compare(value, best)]
+    if places[1:]:
+        raise Undefined
+    return point.value(big.indices[0], places[0])
+
+
 VALUES = {
+    **dict.fromkeys(DIRECTIONS, _over_range),
     "sign": lambda arithmetic, a: fmpq(arithmetic.sign(a)),
     "abs": Arithmetic.absolute,
     "min": partial(_extreme, -1),

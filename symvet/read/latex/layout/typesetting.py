@@ -297,6 +297,8 @@ class _Row:
                 merged[at] = replace(
                     atom, parts=((replace(atom.parts[0][0], text=f"{font}{{{key(atom.parts[0])}}}"),),)
                 )
+        if merged and merged[0].text in _SPACED_OPERATORS:
+            merged[0] = replace(merged[0], kind="letter", text=merged[0].text.replace(" ", ""), upright=True)
         self._group(tuple(merged), token, end)
 
     def _text(self, token: Token) -> None:
@@ -318,6 +320,8 @@ class _Row:
                 self._add(*atomise([inner for inner in piece if inner.kind == "char"]))
             elif [t.text for t in piece if t.kind in ("macro", "char") and t.text not in symbols.SPACES] == [r"\%"]:
                 self._add(self._atom("sign", r"\%", token, written[-1].end))
+            elif words in _SPACED_OPERATORS:
+                self._add(replace(self._atom("letter", words.replace(" ", ""), token, written[-1].end), upright=True))
             elif words:
                 padded = any(inner.spaced for inner in piece[1:]) or len(pieces) > 1
                 kind = "letter" if words.isalnum() and not padded else "text"
@@ -414,6 +418,7 @@ def _unbracketed(atoms: Atoms) -> list[Atom]:
     return [atom for at, (atom, depth) in enumerate(zip(atoms, depths, strict=True)) if depth == 0 or at == 0]
 
 
+_SPACED_OPERATORS = ("arg max", "arg min", "lim sup", "lim inf", "ess sup")
 _TAKES_ARGUMENT = symbols.WORD_FONTS | symbols.SYMBOL_FONTS | symbols.TEXTS | symbols.ACCENTS
 
 

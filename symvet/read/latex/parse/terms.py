@@ -22,6 +22,7 @@ from symvet.read.latex.parse.arrays import ArrayReader
 from symvet.read.latex.parse.dots import filled_in
 from symvet.read.latex.parse.events import EventReader
 from symvet.read.latex.parse.extents import binds
+from symvet.read.latex.parse.extrema import with_meaning
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
 from symvet.read.latex.parse.lexer import TermWords
 from symvet.read.latex.parse.measures import integral, open_sum
@@ -249,6 +250,7 @@ class TermReader(ArrayReader):
             term = self._integral(part.atoms, bound)
         elif part.kind == "PIECE":
             term = self.piece(part.atoms, bound, is_vague=first.is_sign(r"\infty"))
+            term = with_meaning(self, term, part.atoms, bound)
         elif part.kind == "APPLIED":
             term = self.applied(part.atoms, bound)
         elif part.kind == "FACTORIAL":

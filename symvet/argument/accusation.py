@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,18 +16,26 @@ from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
 from symvet.argument.sketch import Sketch
 from symvet.argument.support import Judged
+from symvet.check.examples import Examples
+from symvet.check.parts import split
+from symvet.check.trial import Trial
+from symvet.document.derivatives import is_derivative, origin
+from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.measures import unread
 from symvet.document.paths import replaced
 from symvet.document.stated import Stated
-from symvet.document.terms import bare
-from symvet.document.tree import Node, rewrite
+from symvet.document.steps import Step
+from symvet.document.terms import Opaque, bare
+from symvet.document.tree import Node, rewrite, walk
 from symvet.repair.slips import Slip
+from symvet.results.evidence import Point, Sides
 from symvet.results.remedy import Remedy
 from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
 from symvet.run.jobs import CHEAP
 
+_FOR_A_FUNCTION = 2.0  # seconds
 _MOST_FALSE_LINES = 2  # that a line may carry on
 
 
@@ -122,8 +132,22 @@ class Failure:
         if not (self.stated.is_claimed or is_sign) and may_be_rounded(found.sides, self.stated.link, *formulas):
             return None
         step, remedy = with_premises(self.step, evidence.premises)[0], None if evidence.edit else self._remedy
-        result = Result(step, Verdict.REFUTED, "kernel", found.counterexample, found.sides, evidence=evidence.why)
+        point, sides = self._named(step, found) or (found.counterexample, found.sides)
+        result = Result(step, Verdict.REFUTED, "kernel", point, sides, evidence=evidence.why)
         return Judged(replace(result, remedy=remedy, rounded=found.rounded), evidence.premises, evidence)
+
+    def _named(self, step: Step, found: Result) -> tuple[Point, Sides | None] | None:
+        """Where functions are differentiated, a few of their values say little, so concrete ones are sought."""
+        context = with_premises(step, self.outcome.shapes)[0].context
+        nodes = walk(self.claim, *(assumption.formula for assumption in context.assumptions))
+        if found.counterexample is None or not any(
+            is_derivative(n) or (isinstance(n, Opaque) and origin(n)[1]) for n in nodes
+        ):
+            return None
+        trial = Trial(self.claim, split(self.claim, context)[0], time.monotonic() + _FOR_A_FUNCTION)
+        with suppress(InputError):
+            return Examples(trial).named(found.counterexample)
+        return None
 
     def _point(self, evidence: Evidence | None) -> Result | None:
         """The prover's point is the plainer, but may be slow to come. Only an accusation waits for it.
@@ -133,6 +157,7 @@ class Failure:
         outcome, found = self.outcome, self.outcome.result
         needed = evidence.premises if evidence else ()
         premises = [p for p in (*outcome.premises, *outcome.unsketched) if p in needed or not pieces(p.formula)]
+        premises += (shape for shape in outcome.shapes if evidence and shape not in premises)
         if premises or not fails(found):
             is_quick = is_rational(self.claim, *(premise.formula for premise in premises))
             effort = Effort() if evidence else Effort(CHEAP, is_long_shot=True)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symvet.argument.names import (
@@ -122,8 +122,10 @@ class Surroundings:
     def is_first_value(self) -> bool:
         """Whether the claim gives a value to a name that no earlier relation has."""
         name = subject(self.claim)
-        if name is None or pieces(name) or not (word := word_for(name)):
+        if name is None or not (word := word_for(name)) or (pieces(name) and word not in self.stated.dependents):
             return False
+        if word in self.stated.dependents:
+            return not self.record.premises.naming(word)
         return all(other.position.order >= self.stated.position.order for other in self.record.naming[word])
 
     def between(self, other: Stated) -> int:
@@ -131,6 +133,14 @@ class Surroundings:
         low, high = sorted((other.position.order, self.stated.position.order))
         found = (s.position.order for name in names_in(self.claim) for s in self.record.naming[name])
         return len({order for order in found if low < order < high})
+
+    def has(self, line: Premise) -> bool:
+        """Whether a line is in the context, or is one of the step's own assumptions. Its bounds need not hold here."""
+        stated = line.stated
+        if any(root.stated.place == self.stated.place for root in line.roots):
+            return False
+        unbounded = replace(stated, conditions=(), is_case=stated.is_case and not stated.holds_for)
+        return _parts([line.formula]) <= self._assumed or self._reaches(replace(line, stated=unbounded))
 
     def _reaches(self, premise: Premise) -> bool:
         other = premise.stated

@@ -83,6 +83,7 @@ class Outcome:
 
     Otherwise `premises` are those that hold together in `sketch`, and no point was found for the `unsketched` too.
     It `fails` if the claim is false at a point where they hold. It is `contested` if a line denies what is assumed.
+    The sketch knows nothing of the `shapes` that the lines give its functions.
     """
 
     result: Result | None
@@ -91,6 +92,7 @@ class Outcome:
     fails: bool = False
     unsketched: list[Premise] = field(default_factory=list)
     contested: bool = False
+    shapes: list[Premise] = field(default_factory=list)
 
 
 class Prover:

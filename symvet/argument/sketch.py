@@ -17,12 +17,13 @@ from typing import TypeVar
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
+from symvet.document.derivatives import is_derivative
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Relation, conjunction, conjuncts
 from symvet.document.spans import is_whole
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Apply, Definition, Element, Opaque, Pow, Term, Use, Var, bare, term, unsigned
+from symvet.document.terms import Apply, Bind, Definition, Element, Opaque, Pow, Term, Use, Var, bare, term, unsigned
 from symvet.document.tree import N, Node, walk
 from symvet.document.unknowns import Image
 from symvet.evaluate import Evaluation, Truth, images, unknowns
@@ -32,6 +33,7 @@ from symvet.repair.effort import Budget, Spent
 from symvet.repair.points import Points, Sample, Values
 from symvet.repair.screen import fits_a_point, is_identity
 from symvet.results.evidence import Point, Sides
+from symvet.theories.derivatives.rules import NoRule, expanded
 
 FAILURES = (Undefined, Unsure, InputError, RecursionError)
 T = TypeVar("T")
@@ -76,6 +78,11 @@ def _covered(root: Node) -> frozenset[Node]:
     return below
 
 
+@lru_cache(maxsize=65_536)
+def _binders(root: Node) -> frozenset[Node]:
+    return frozenset([root] if isinstance(root, Bind) else ()).union(*map(_binders, root.children))
+
+
 @dataclass(frozen=True)
 class Sketch:
     """The premises are those of `context`, in which the names in `solved` no longer stand, and the `equations`."""
@@ -109,6 +116,9 @@ class Sketch:
 
     def written(self, root: N) -> N:
         """`root` in the unknowns that are left."""
+        if any(is_derivative(node) and pieces(node) for node in _binders(root)):
+            with suppress(NoRule):  # the slopes of its functions are unknowns too
+                root = expanded(root)
         root = apart(root) if self.solved else root
         for solution in self.solved:
             root = solution(root)

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from symvet.argument.accusation import Failure
 from symvet.argument.context import Record, Surroundings
-from symvet.argument.inference import BOUNDED, Outcome, Prover, fails, holds
+from symvet.argument.inference import BOUNDED, Effort, Outcome, Prover, fails, holds
+from symvet.argument.laws import Laws
 from symvet.argument.names import has_unknowns, is_equation, is_name, pieces, relation_in, shown_names, subject
+from symvet.argument.optima import Optima
 from symvet.argument.premises import Premise
 from symvet.argument.support import Judged, supported
+from symvet.check.parts import split
 from symvet.check.proportions import is_of_a_piece, is_proportion, with_constant
 from symvet.check.readings import agreed
 from symvet.check.step import check_step
@@ -25,7 +30,9 @@ from symvet.repair.slips import Slip
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run.jobs import EVERYTHING, Stage
+from symvet.theories.functions.shapes import shapes_in
 
+_NEAREST = 3  # lines, whose functions are looked up too
 _EXACT = ("=", "!=", "<", "<=", ">", ">=")
 
 
@@ -39,6 +46,8 @@ class Referee:
     def __init__(self, reading: Reading, record: Record, prover: Prover) -> None:
         self.reading, self.record, self.prover = reading, record, prover
         self.slips: dict[Place, Slip] = {}
+        self.laws, self.optima = Laws(record), Optima(record)
+        self._is_condition = False
         self._before: Judged | None = None
         self._drawn: set[Premise] = set()  # the false lines that were meant to follow from others
         self._links: list[Stated] = []  # of the chain so far
@@ -46,6 +55,13 @@ class Referee:
 
     def judge(self, stated: Stated, step: Step | None) -> Result | None:
         """None for an inline relation that neither follows nor is a slip."""
+        self._is_condition = self.optima.sets_to_zero(stated)
+        result = self._verdict(stated, step)
+        self.laws.note(stated)
+        self.optima.note(stated)
+        return result
+
+    def _verdict(self, stated: Stated, step: Step | None) -> Result | None:
         is_aside = stated.step is not None
         before, self._before = self._before if stated.link else None, None
         self._links = [*self._links, stated] if stated.link else [stated]
@@ -106,6 +122,8 @@ class Referee:
             outcome = self._with_what_varies(around, outcome)
         if outcome.result is not None and holds(outcome.result):
             return supported(outcome.result, outcome.premises, around, self.prover, self.reading.inferred)
+        if self._is_condition and has_unknowns(claim) and not (stated.is_claimed or step.is_statement):
+            return Judged(Result(step, Verdict.ASSUMED, reason="taken as a first-order condition", inferred=True))
         failure = Failure(around, outcome, before, self.prover, self.reading.has_model)
         if outcome.fails and (around.is_drawn or not (stated.is_marked or (stated.step and stated.cue))):
             if found := failure.out_of_a_false_line():
@@ -140,13 +158,39 @@ class Referee:
         if outcome.result is not None and outcome.result.verdict not in (Verdict.REFUTED, Verdict.UNDECIDED):
             return outcome
         if (around.is_drawn or stated.step is None) and (stated.link or not stated.is_marked):
-            outcome = self.prover.derive(step, around.lines(), outcome)
+            outcome = self._derived(around, outcome)
         if holds(outcome.result) or outcome.fails or stated.step is not None or pieces(around.claim):
             return outcome
         if outcome.result is not None and outcome.result.was_cut_short:
             return outcome
         last = self.prover.bare(step, EVERYTHING)
         return last if holds(last.result) or not outcome.premises else outcome
+
+    def _implied(self, around: Surroundings, near: list[Premise]) -> Iterator[list[Premise]]:
+        for conditions in self.optima.premises(around):
+            yield [*conditions, *next(self.laws.consequences(around, conditions), ())]
+        yield from self.laws.consequences(around, near)
+
+    def _derived(self, around: Surroundings, bare: Outcome) -> Outcome:
+        """From the lines as they stand, then with what those that hold on a range imply, then with shapes."""
+        step, lines = around.step, around.lines()
+        outcome = plain = self.prover.derive(step, lines, bare)
+        for more in () if holds(plain.result) else self._implied(around, lines[:_NEAREST]):
+            names = shown_names(around.claim).union(*(premise.names for premise in more))
+            found = self.prover.derive(step, list(dict.fromkeys((*more, *lines, *around.lines_about(names)))), bare)
+            outcome = found if outcome is plain or holds(found.result) else outcome
+            if holds(found.result):
+                break
+        formulas = around.claim, *(premise.formula for premise in outcome.premises)
+        if holds(outcome.result) or not pieces(*formulas):
+            return outcome
+        shapes = self.laws.shapes(around, *formulas)
+        if shapes or any(shapes_in(found.formula) for found in split(around.claim, step.context)[0].assumptions):
+            near = outcome.premises or around.lines_about(shown_names(around.claim))
+            premises = [*islice((line for line in near if not shapes_in(line.formula)), 2 * _NEAREST), *shapes]
+            result, used = self.prover.under(step, premises, Effort(is_long_shot=True))
+            return Outcome(result, used, outcome.sketch) if holds(result) else replace(outcome, shapes=shapes)
+        return outcome
 
 
 def _is_misread(vacuous: Result) -> bool:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from symvet.document.derivatives import origin
 from symvet.document.events import Both, Event, Outcome, Probability, Run
 from symvet.document.formulas import Formula
 from symvet.document.structure import Context
@@ -32,7 +33,9 @@ def names_in(root: Node) -> frozenset[str]:
         match node:
             case Var(name, kind) if kind != "index":
                 found.add(name)
-            case Element(name) | Outcome(name) | Run(name) | Opaque(name) | Definition(name):
+            case Opaque(name):
+                found |= {name, origin(node)[0]}
+            case Element(name) | Outcome(name) | Run(name) | Definition(name):
                 found.add(name)
     return frozenset(found)
 
@@ -80,7 +83,7 @@ def joined(point: Point, others: Iterable[Point]) -> Point:
                 terms[Cell(outcomes)] = Probability(Both(events))
             for cell in (*cells, *more):
                 del values[cell], terms[cell]
-        point = Point({**point.sizes, **other.sizes}, values, terms)
+        point = Point({**point.sizes, **other.sizes}, values, terms, point.functions)
     return point
 
 

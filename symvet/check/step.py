@@ -10,9 +10,11 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from symvet.check import extrema, proportions
+from symvet.check.examples import Examples
 from symvet.check.parts import joined, split
 from symvet.check.trial import Met, Question, Shown, Trial
 from symvet.document import measures
+from symvet.document.derivatives import is_declared, is_dot
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.steps import Step
@@ -27,6 +29,8 @@ from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run import workers
 from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
+from symvet.theories.derivatives.lemmas import DIFFERENTIATION
+from symvet.theories.derivatives.rules import smoothness, unknown_slopes
 
 _RANGE = "range of integration"
 _RECURSION_LIMIT = 20_000
@@ -71,6 +75,7 @@ def check_step(
             own = replace(own, assumptions=(*own.assumptions, *(Assumption(_RANGE, bounds) for bounds in within)))
             result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, for_witness)
             result = _converging(result, claim)
+            result = _smooth(result, claim)
             result = _beside(result, others, max(deadline, time.monotonic() + min(timeout, _FOR_OTHER_PARTS)))
     except InputError as error:
         raise InputError(error.message, error.place or step.place) from None
@@ -96,6 +101,17 @@ def _converging(result: Result, claim: Formula) -> Result:
     if needs:
         return replace(result, verdict=Verdict.CONDITIONAL, needs=tuple(dict.fromkeys(needs)))
     return replace(result, verdict=Verdict.PROVED, needs=(), counterexample=None) if is_within else result
+
+
+def _smooth(result: Result, claim: Formula) -> Result:
+    """A function of a paper has the derivatives that the rules gave it, if an assumption speaks of them."""
+    if result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL) or DIFFERENTIATION not in result.rules:
+        return result
+    assumed = walk(*(found.formula for found in result.step.context.assumptions))
+    known = {node.latex for node in assumed if isinstance(node, Opaque)}
+    slopes = (slope for slope in unknown_slopes(claim) if not is_declared(slope) and slope.latex not in known)
+    needs = tuple(dict.fromkeys(map(smoothness, slopes)))
+    return replace(result, verdict=Verdict.CONDITIONAL, needs=(*result.needs, *needs)) if needs else result
 
 
 def _compatible(step: Step, lemmas: Sequence[Assumption]) -> list[Assumption]:
@@ -155,6 +171,10 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
             reason = "it does not follow by algebra, and has a term that stands for something new at each place"
             return Result(step, Verdict.UNDECIDED, reason=reason, is_gap=True)
         sides = found.evaluation.sides(trial.claim)
+        if trial.pieces and all(is_declared(piece) or is_dot(piece) for piece in trial.pieces):
+            if named := Examples(trial).named(found.point):
+                return Result(step, Verdict.REFUTED, "kernel", counterexample=named[0], sides=named[1])
+            return _undecided(step, trial, "it does not seem to follow, but no function was found for which it fails")
         if trial.pieces:
             reason = f"it does not follow unless more is known of {next(measures.unread(trial.claim, *trial.pieces))}"
             return Result(step, Verdict.UNDECIDED, counterexample=found.point, sides=sides, reason=reason, is_gap=True)

@@ -16,6 +16,7 @@ import sympy
 
 from symvet import theories
 from symvet.document.binding import substitute
+from symvet.document.derivatives import declared
 from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Probability
@@ -273,6 +274,8 @@ class _Importer:
                 return self.visit(sympy.And(*(sympy.Equivalent(value.args[0], part) for part in value.args[1:])))
             case sympy.core.function.AppliedUndef() if hasattr(value, "written"):
                 return _applied(value, self.term)
+            case sympy.core.function.AppliedUndef() if 0 < len(value.args) < 10:
+                return declared(value.name, tuple(map(self.term, value.args)))
         if value is sympy.E:
             return Apply("exp", (Number("1"),))
         if value is sympy.S.NegativeInfinity:
@@ -337,6 +340,10 @@ class _Importer:
             where = Relation(name, cast(Any, side), self.term(first)) if side else None
             return Bind(operation, (name,), self.term(first), self.term(last), body, where)
 
+        if isinstance(value, sympy.Subs):  # its variables may be dummies, which have no written form
+            dummies = [symbol for symbol in value.variables if isinstance(symbol, sympy.Dummy)]
+            named = {symbol: sympy.Symbol(f"{symbol.name.lstrip('_')}_moving", real=True) for symbol in dummies}
+            value = sympy.Subs(*(part.xreplace(named) for part in value.args))
         found = self.term(value.args[0])
         match value:
             case sympy.Integral() if all(len(limit) == 3 for limit in value.limits):

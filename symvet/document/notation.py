@@ -6,18 +6,33 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias, overload
+from typing import Any, TypeAlias, cast, overload
 
 from symvet import theories
 from symvet.document import formulas
 from symvet.document.arrows import NAME
-from symvet.document.derivatives import derivative
+from symvet.document.derivatives import anywhere, declared, derivative, partial
 from symvet.document.errata import Erratum, FormulaErratum, TermErratum
 from symvet.document.errors import InputError
 from symvet.document.events import Either, Event, EventFamily, Given, Outcome, Probability, event
-from symvet.document.formulas import Formula, Logic, Relation, formula, is_formula
+from symvet.document.formulas import Formula, Logic, Relation, conjunction, formula, is_formula
 from symvet.document.places import running_call
-from symvet.document.terms import Apply, Bind, Bracket, Definition, Div, Element, Number, Operand, Term, Use, Var, term
+from symvet.document.terms import (
+    Apply,
+    Bind,
+    Bracket,
+    Definition,
+    Div,
+    Element,
+    Number,
+    Opaque,
+    Operand,
+    Term,
+    Use,
+    Var,
+    term,
+)
+from symvet.theories.functions import shapes
 from symvet.theories.symbols import Binder, Function
 
 Range: TypeAlias = "tuple[Var | tuple[Var, ...], Operand, Operand]"
@@ -144,6 +159,39 @@ def _operator(binder: Binder) -> Callable[..., Bind]:
     bind.__name__ = bind.__qualname__ = binder.python
     bind.__doc__ = f"`{usage}`."
     return bind
+
+
+@dataclass(frozen=True)
+class UnknownFunction:
+    """`u(x)` is its value, and `u.prime(x)` that of its derivative."""
+
+    name: str
+    order: int = 0
+
+    def __call__(self, *arguments: Operand) -> Term:
+        if not 0 < len(arguments) < 10 or (self.order and arguments[1:]):
+            raise InputError(f"{self.name} takes 1 to 9 arguments, and with a prime just one")
+        return partial(declared(self.name, tuple(map(term, arguments))), *[0] * self.order)
+
+    @property
+    def prime(self) -> UnknownFunction:
+        return UnknownFunction(self.name, self.order + 1)
+
+    def has_shape(self, *words: str) -> Formula:
+        """The assumption that it is, say, "increasing" and "strictly concave"."""
+        return conjunction(shapes.shaped(cast(Opaque, self(anywhere())), word) for word in words)
+
+
+def function(name: str) -> UnknownFunction:
+    """An unknown smooth function."""
+    if not re.fullmatch(r"[^\W\d_]\w*", name):
+        raise InputError(f"{name!r} is not a name for a function")
+    return UnknownFunction(name)
+
+
+def everywhere(claim: Formula, *names: Var, where: Formula | None = None) -> Formula:
+    """`everywhere(u.prime(c) > 0, c, where=c > 0)`: a bound on a function or a derivative, at all arguments."""
+    return shapes.everywhere(formula(claim), names, () if where is None else (formula(where),))
 
 
 def ForAll(body: Formula, *over: Range) -> Formula:

@@ -54,8 +54,8 @@ def without_commands(latex: str) -> str:
 
 
 def _opaque(piece: Opaque) -> tuple[str, int]:
-    """For people only: the plain syntax has no unknown functions."""
-    form = without_commands(piece.latex)
+    """For people only, unless it is a declared function."""
+    form = without_commands(re.sub(r"^(\\partial_\S* )?\{([^(']*)\}(?='*\()", r"\1\2", piece.latex))
 
     def fill(place: re.Match[str]) -> str:
         if int(place[1]) > len(piece.arguments):

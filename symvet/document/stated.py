@@ -52,6 +52,13 @@ class Stated:
     has_reason  it is drawn from a fact that is put in words: "by symmetry", "the arms are equal, so"
     unread      the words of a hypothesis over it that was not read
     quantified  the names that its theorem's statement lets take any value: "for all real x"
+    holds_for   the names of which its own words say that: "for all x"
+    dependents  its functions that the paper writes as bare names, as y is in dy/dx
+    is_first_order the words call it a first-order condition. It may then follow from one of `stationary`, which say
+                that a derivative of its objective is 0
+    is_naming   the words say what its left side is: "profit is", "given by"
+    is_local    the words make it a condition, which holds at some point: "at the optimum", "solves"
+    derived     the order of the last formula so far that the words say comes of differentiating
     cites       the places of the relations that its sentence or its sign refers to by label or number
     directive   would accept it as given. If that points at the next formula, it must stand `before` that place
     model_line  would accept it, as a line of a model file
@@ -82,6 +89,13 @@ class Stated:
     has_reason: bool = False
     unread: tuple[str, ...] = ()
     quantified: frozenset[str] = frozenset()
+    holds_for: frozenset[str] = frozenset()
+    dependents: frozenset[str] = frozenset()
+    is_first_order: bool = False
+    stationary: tuple[Formula, ...] = ()
+    is_naming: bool = False
+    is_local: bool = False
+    derived: int = -1
     cites: tuple[Place, ...] = ()
     directive: str = ""
     before: Place | None = None

@@ -12,7 +12,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, assert_never
 
-from symvet.document.formulas import Formula, Logic, Relation
+from symvet.document.formulas import Formula, Logic, Relation, conjuncts
 from symvet.document.terms import Cases, Term
 from symvet.kernel.graph import NEGATIVE, NONZERO, POSITIVE, RELATIONS, ZERO, operands
 from symvet.lower import rules
@@ -30,6 +30,10 @@ class Branches:
     def value(self, cases: Cases) -> int:
         algebra, graph = self.algebra, self.graph
         algebra.use(rules.CASES)
+        if len(cases.values) == 1 and cases.otherwise is None:  # a domain
+            for part in conjuncts(cases.conditions[0]):
+                self._require(self._holds(part), part)
+            return self.terms.value(cases.values[0], self.scope)
         switches = [self._indicator(condition) for condition in cases.conditions]
         rows = [
             (switch, self._under(switch, condition, value), condition, value)
@@ -52,6 +56,12 @@ class Branches:
 
     def _require(self, formula: int, written: Formula) -> None:
         self.terms.conditions.append(Condition(formula, written, self.scope))
+
+    def _holds(self, condition: Formula) -> int:
+        if isinstance(condition, Relation):
+            left, right = (self.terms.value(side, self.scope) for side in (condition.left, condition.right))
+            return self.graph.compare(left, condition.operator, right)
+        return self.graph.node("rel", self._indicator(condition), POSITIVE)
 
     def _provided(self, switch: int, formula: int) -> int:
         return (

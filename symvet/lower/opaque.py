@@ -16,9 +16,9 @@ from symvet.lower.limits import MAX_PAIRS
 from symvet.lower.ranges import Ranges
 
 
-def image(ranges: Ranges, function: Opaque, *arguments: int) -> int:
+def image(ranges: Ranges, function: Opaque, *arguments: int, as_they_are: bool = False) -> int:
     """The value of `function`, which is a piece without its arguments, wherever `arguments` are defined."""
-    return _atom(ranges, function, tuple(_normal(ranges, at) for at in arguments))
+    return _atom(ranges, function, tuple(at if as_they_are else _normal(ranges, at) for at in arguments))
 
 
 def _normal(ranges: Ranges, at: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from symvet.document.binding import depends
+from symvet.document.derivatives import is_dot
 from symvet.document.errors import InputError
 from symvet.document.events import Event, Outcome, Run
 from symvet.document.formulas import ForAll, Formula
@@ -16,7 +17,7 @@ from symvet.document.tree import Node, walk
 from symvet.document.unknowns import Site
 from symvet.kernel.obligation import Hypothesis
 from symvet.lower import assumptions, rules
-from symvet.lower.algebra import Algebra
+from symvet.lower.algebra import Aggregate, Algebra
 from symvet.lower.assembly import assembled
 from symvet.lower.events import Place
 from symvet.lower.families import Block
@@ -32,6 +33,8 @@ from symvet.lower.statements import Premise, Statements
 from symvet.lower.tables import Tables
 from symvet.lower.theory import Theories
 from symvet.lower.translation import Terms
+from symvet.theories.functions import lemmas as functions
+from symvet.theories.functions.shapes import shapes_in
 from symvet.theories.sums.bounds import Bounds
 
 
@@ -133,6 +136,7 @@ class _Job:
                 break
             statements.forget(())
         ranges.cuts.is_open = False
+        premises += self._shaped(statements.terms, goal, premises)
         for form in case.known:
             premises.append(Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero)))
         algebra.relied_on |= self.narrowing
@@ -156,6 +160,25 @@ class _Job:
             premises += [Premise(assumption.name, c.formula, _indices(algebra, c)) for c in conditions]
             implied += conditions
         return premises, list(dict.fromkeys(implied))
+
+    def _shaped(self, terms: Terms, goal: int, premises: Sequence[Premise]) -> list[Premise]:
+        """What is assumed of a function everywhere, at the arguments that the step has."""
+        shapes = [(a.name, shape) for a in self.context.assumptions for shape in shapes_in(a.formula)]
+        if not shapes:
+            return []
+        algebra, lemmas = terms.algebra, terms.theories.of(functions.Lemmas)
+        dots = {at for at, meaning in algebra.terms.items() if is_dot(meaning)}
+        local = (p.formula for p in premises if dots.isdisjoint(algebra.reach((p.formula,))))
+        present, fresh = set[int](), [goal, *local]
+        while fresh:
+            fresh = [
+                r.body for at in algebra.reach(fresh, present) if isinstance(r := algebra.records.get(at), Aggregate)
+            ]
+        return [
+            Premise(name, fact, tuple(sorted(algebra.free(fact), key=lambda index: index.number)), False)
+            for name, shape in shapes
+            for fact in lemmas.instances(terms, shape, present)
+        ]
 
     def _statements(self, case: Case, sites: Mapping[Site, str]) -> Statements:
         """A fresh graph, with its distribution."""

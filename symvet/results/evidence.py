@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from symvet.document.formulas import Formula
+from symvet.document.formulas import Formula, Relation
 from symvet.document.terms import Term, Var
 from symvet.document.unknowns import Unknown
 from symvet.kernel.certificate import Certificate
@@ -19,11 +19,15 @@ from symvet.results.display import Displayed
 
 @dataclass(frozen=True, repr=False)
 class Point(Displayed):
-    """Concrete sizes and a value for every unknown. `terms` has each unknown as the author would write it."""
+    """Concrete sizes and a value for every unknown. `terms` has each unknown as the author would write it.
+
+    `functions` has an equation for each unknown function that it names.
+    """
 
     sizes: Mapping[str, int]
     values: Mapping[Unknown, Real]
     terms: Mapping[Unknown, Term]
+    functions: tuple[Relation, ...] = ()
 
     def in_sympy(self, convert: Callable[[Term], Any]) -> dict[Any, Any]:
         sizes = {convert(Var(name, "size")): sympy.Integer(size) for name, size in self.sizes.items()}

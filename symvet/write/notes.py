@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from symvet.document.formulas import Relation
+from symvet.document.derivatives import origin
+from symvet.document.formulas import Formula, Relation
 from symvet.document.measures import POINTS
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Unread
-from symvet.document.terms import Var
+from symvet.document.terms import Opaque, Var
 from symvet.document.tree import Node, walk
 from symvet.kernel.numbers import Real
 from symvet.results.evidence import Point, Sides
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.theories.derivatives.rules import smoothness
 from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, line_names, listed
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
@@ -60,6 +62,11 @@ def _side(number: Real | str, inside: Real | str | None) -> Phrase:
     return Value(None, number) if inside is None else (Value(None, number), " (the sign of ", Value(None, inside), ")")
 
 
+def _need(need: Formula) -> Phrase:
+    slope = next((node for node in walk(need) if isinstance(node, Opaque) and origin(node)[1]), None)
+    return (slope, " to exist") if slope is not None and need == smoothness(slope) else tidied(need)
+
+
 def cause(result: Result) -> list[Phrase]:
     """Why a step is not simply proved, and what would mend it."""
     step = result.step
@@ -76,7 +83,7 @@ def cause(result: Result) -> list[Phrase]:
         lead = (
             "to be defined it needs " if result.rests_on else "true wherever it is defined, but to be defined it needs "
         )
-        notes.append((lead, listed(map(tidied, needs))))
+        notes.append((lead, listed(map(_need, needs))))
     notes += [result.evidence] * bool(result.evidence)
     if result.reason:
         words = result.reason.removesuffix(f" {step.claim}")

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from symvet.document.derivatives import is_dot
+from symvet.document.formulas import Relation
 from symvet.document.measures import POINT
 from symvet.document.terms import Element, Opaque, Term, Var
 from symvet.document.unknowns import Cell, Entry
@@ -20,12 +22,12 @@ LARGEST_TABLE = 16
 
 @dataclass(frozen=True)
 class Layout:
-    """`numbers` are the sizes and real unknowns. `table` has a row for each node, or for each pair of cells.
+    """`numbers` are the functions, sizes and real unknowns. `table` has a row for each node, or for each pair of cells.
 
     If `sparse`, the cells that are not in the table have probability 0.
     """
 
-    numbers: tuple[Value, ...]
+    numbers: tuple[Value | Relation, ...]
     table: tuple[tuple[Value, ...], ...]
     sparse: bool = False
 
@@ -56,7 +58,7 @@ def laid_out(point: Point, sizes: Iterable[Var] = ()) -> Layout:
     for unknown, number in point.values.items():
         if isinstance(unknown, Cell):
             cells += [unknown] * bool(unknown.outcomes)
-        else:
+        elif not is_dot(point.terms[unknown]):
             group = rows.setdefault(unknown.site, []) if isinstance(unknown, Entry) else numbers
             group.append(Value(_recognisable(point.terms[unknown], point), number))
     count = 2 ** len(cells[0].outcomes) if cells else 0
@@ -64,4 +66,4 @@ def laid_out(point: Point, sizes: Iterable[Var] = ()) -> Layout:
     shown.sort(key=lambda cell: [not truth for _, truth in cell.outcomes])
     for at, cell in enumerate(shown):
         rows.setdefault(at // 2, []).append(Value(point.terms[cell], point.values[cell]))
-    return Layout(tuple(numbers), tuple(map(tuple, rows.values())), len(shown) < count)
+    return Layout((*point.functions, *numbers), tuple(map(tuple, rows.values())), len(shown) < count)

@@ -135,7 +135,8 @@ def number_record(number: Real | str | None) -> object:
 
 
 def values_record(point: Point) -> Record:
-    return {str(tidied(point.terms[unknown])): number_record(number) for unknown, number in point.values.items()}
+    values = {str(tidied(point.terms[unknown])): number_record(number) for unknown, number in point.values.items()}
+    return {str(named.left): str(named.right) for named in point.functions} | values
 
 
 def sides_record(sides: Sides) -> Record:

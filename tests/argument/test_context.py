@@ -189,4 +189,4 @@ def test_a_function_that_is_given_on_a_domain_has_no_value_outside_it(verdicts, 
 
 @pytest.mark.parametrize("given", ["$f(x) := x$ for $x > 0$.", r"\[ f(x) = x, \quad x > 0. \]"])
 def test_a_domain_counts_however_the_definition_is_written(verdicts, given):
-    assert verdicts(rf"Let {given} Then \[ f(-1) = -1 \]")[-1] == "unread"
+    assert verdicts(rf"Let {given} Then \[ f(2) = 2 \] \[ f(-1) = -1 \]")[-2:] == ["proved", "given"]

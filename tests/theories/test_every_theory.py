@@ -25,6 +25,7 @@ from tests.lower.test_soundness import N, Point, compare, sign
 X, Y, INDEX = Var("x"), Var("y"), Var("i", "index")
 NUMBERS = [function for function in theories.FUNCTIONS.values() if function.name != "infinity"]
 AGAINST_MPMATH = (
+    "functions",
     "derivatives",
     "integrals",
 )

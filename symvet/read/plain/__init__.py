@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
+from symvet.document.derivatives import anywhere, declared, is_declared, origin
 from symvet.document.errors import InputError, Place
 from symvet.document.events import Outcome
-from symvet.document.formulas import Formula, Relation, conjuncts, formula
+from symvet.document.formulas import Formula, Relation, conjunction, conjuncts, formula
 from symvet.document.network import Network
+from symvet.document.plain import without_commands
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Element, Number, Term, Use, Var
+from symvet.document.terms import Element, Number, Opaque, Term, Use, Var
 from symvet.document.tree import walk
 from symvet.document.validate import validate
+from symvet.read.plain.functions import declared_in, in_words, quantified
 from symvet.read.plain.reading import Meaning, Names, Reader
 from symvet.read.plain.source import Source
+from symvet.theories.functions.shapes import everywhere
 
 __all__ = ["Names", "read_formula", "read_step", "read_term"]
 
@@ -50,9 +55,10 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
     labelled = labelled_assumptions(assume)
     given = [item if isinstance(item, str) else formula(item) for item in (claim, *(item for _, item in labelled))]
 
-    reader = Reader(declared_names([item for item in given if isinstance(item, Formula)], network), network)
-    parsed = [reader.parse(Source(item)) if isinstance(item, str) else item for item in given]
-    goal, *hypotheses = (item if isinstance(item, Formula) else reader.formula(item) for item in parsed)
+    names = {**declared_names([item for item in given if isinstance(item, Formula)], network), **declared_in(given[1:])}
+    reader = Reader(names, network)
+    later = [_assumed(item, reader) if at else _parsed(item, reader) for at, item in enumerate(given)]
+    goal, *hypotheses = (read() for read in later)
     reader.finish(bounded_names(hypotheses))
 
     named: dict[str, Formula] = {}
@@ -60,10 +66,26 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
         name = label or " ".join(str(item).split())
         if named.setdefault(name, hypothesis) != hypothesis:
             raise InputError(f"two different assumptions are both written {name}")
-    assumptions = tuple(Assumption(name, hypothesis) for name, hypothesis in named.items())
+    assumptions = tuple(
+        Assumption(name, hypothesis) for name, hypothesis in named.items() if hypothesis != conjunction(())
+    )
     step = Step("claim", "", goal, Context(network, regular, assumptions), Place(), is_statement=True)
     validate(step)
     return step
+
+
+def _parsed(item: str | Formula, reader: Reader) -> Callable[[], Formula]:
+    """All texts are parsed before any is read, since one may show what a name in another is."""
+    return (lambda: item) if isinstance(item, Formula) else partial(reader.formula, reader.parse(Source(item)))
+
+
+def _assumed(item: str | Formula, reader: Reader) -> Callable[[], Formula]:
+    ready = item if isinstance(item, Formula) else in_words(item)
+    if ready is not None:
+        return _parsed(ready, reader)
+    text, names, limits = quantified(str(item))
+    claim, *bounds = (_parsed(part, reader) for part in (text, *limits))
+    return (lambda: everywhere(claim(), map(Var, names), [read() for read in bounds])) if names else claim
 
 
 def labelled_assumptions(assume: object) -> list[tuple[str, object]]:
@@ -89,6 +111,9 @@ def declared_names(ready: list[Formula], network: Network | None) -> Names:
                 names[name] = node
             case Element(family, _, latex):
                 names[family] = Element(family, (), latex)
+            case Opaque() if is_declared(node):
+                name = without_commands(origin(node)[0].partition("(")[0][1:-1])
+                names[name] = declared(name, (anywhere(),))
             case Use(definition):
                 names[definition.name] = definition
             case Outcome(name, None, _, latex):

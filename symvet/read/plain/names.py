@@ -127,7 +127,8 @@ def looks_like_function(word: Word) -> str:
     name = word.text
     if name.lower() in ("p", "pr", "prob") and name != "P":
         return f"{name}(...) looks like a function: write P(...) for a probability, or {name}*(...) for a product"
-    return f"{name}(...) looks like a function, and there are only {_KNOWN}: write {name}*(...) for a product"
+    remedy = f"write {name}*(...) for a product, or assume '{name} is a function'"
+    return f"{name}(...) looks like a function, and there are only {_KNOWN}: {remedy}"
 
 
 def _reads_as_word(word: Word) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeAlias, cast
 
 from symvet.document.binding import free
-from symvet.document.derivatives import derivative, lifted
+from symvet.document.derivatives import anywhere, declared, derivative, is_declared, lifted, partial
 from symvet.document.events import Both, Complement, Either, Event, EventFamily, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.network import Network
@@ -25,6 +25,7 @@ from symvet.document.terms import (
     Mul,
     Neg,
     Number,
+    Opaque,
     Pow,
     Term,
     Use,
@@ -50,6 +51,8 @@ class Reader:
     def __init__(self, names: Names, network: Network | None = None) -> None:
         self.names = names
         self.network = network
+        self.functions = {name: own for name, own in names.items() if isinstance(own, Opaque) and is_declared(own)}
+        self.arities: dict[str, int] = {}
         self.usage = Usage()
         self.growth = Growth()
         self.scopes: dict[Phrase, Scope] = {}
@@ -59,7 +62,7 @@ class Reader:
     def parse(self, source: Source) -> list[Phrase]:
         """The phrases of `source`, each after its parts. An undeclared name in a range is noted as a size."""
         phrases = []
-        pending: list[tuple[Phrase, Scope, bool]] = [(parse(split(source, self.names)), {}, False)]
+        pending: list[tuple[Phrase, Scope, bool]] = [(parse(split(source, self.names, self.functions)), {}, False)]
         while pending:
             phrase, scope, in_range = pending.pop()
             phrases.append(phrase)
@@ -241,6 +244,8 @@ class Reader:
 
     def _read_call(self, phrase: Phrase) -> Node:
         name, arguments = phrase.words[0], tuple(map(self._term, phrase.parts))
+        if name.text.rstrip("'") in self.functions:
+            return self._unknown(name, arguments)
         if not (function := FUNCTIONS[name.text]).takes(len(arguments)):
             raise name.error(function.usage + (": write log(x)/log(b) for another base" if name.text == "log" else ""))
         if name.text == "log":
@@ -249,6 +254,14 @@ class Reader:
 
     def _read_factorial(self, phrase: Phrase) -> Node:
         return Apply("factorial", (bare(self._term(phrase.parts[0])),))
+
+    def _unknown(self, word: Word, arguments: tuple[Term, ...]) -> Term:
+        name = word.text.rstrip("'")
+        if not 0 < len(arguments) < 10 or self.arities.setdefault(name, len(arguments)) != len(arguments):
+            raise word.error(f"{name} must have the same number of arguments everywhere, from 1 to 9")
+        if name != word.text and arguments[1:]:
+            raise word.error(f"a prime does not say which argument varies: write diff({name}(x, y), x)")
+        return partial(declared(name, arguments), *[0] * (len(word.text) - len(name)))
 
     def _read_bare_call(self, phrase: Phrase) -> Node:
         """`log x` is read where nothing that follows could belong to the argument."""
@@ -289,6 +302,8 @@ class Reader:
     def _read_symbol(self, phrase: Phrase) -> Node:
         (word,) = phrase.words
         name = word.text
+        if name.rstrip("'") in self.functions:
+            return self._unknown(word, (anywhere(),))
         match self.scopes[phrase].get(name, self.names.get(name)):
             case None if name.lower() in INFINITIES and phrase in self.ends:
                 return INFINITY

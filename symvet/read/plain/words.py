@@ -80,7 +80,7 @@ WORD = re.compile(
 )
 
 
-def split(source: Source, declared: Container[str]) -> list[Word]:
+def split(source: Source, declared: Container[str], functions: Container[str] = ()) -> list[Word]:
     """The words of `source`. The last is of kind "end"."""
     if len(source.text) > MAX_LENGTH:
         raise source.error(f"the text is longer than the limit of {MAX_LENGTH:,} characters", MAX_LENGTH)
@@ -96,7 +96,7 @@ def split(source: Source, declared: Container[str]) -> list[Word]:
     for word, following in pairwise(words):
         word.following, following.previous = following, word
         _spell(word, declared)
-    _Nesting(declared).settle(words)
+    _Nesting(declared, functions).settle(words)
     for word in words if any(word.kind == "FACTORIAL" for word in words) else ():
         if word.written == "!=" and word.touches_previous:
             raise word.error("this could be a factorial: write n! = m, or n != m")
@@ -170,8 +170,8 @@ class _Group:
 class _Nesting:
     """Matches brackets and bars, and tells names from keywords."""
 
-    def __init__(self, declared: Container[str]) -> None:
-        self.declared = declared
+    def __init__(self, declared: Container[str], functions: Container[str]) -> None:
+        self.declared, self.functions = declared, functions
         self.groups = [_Group(None, False, [])]
 
     def settle(self, words: list[Word]) -> None:
@@ -204,6 +204,8 @@ class _Nesting:
             is_factor = following.following is not None and following.following.kind == "NUMBER"
             if not is_factor and (called or name not in self.declared):
                 word.kind = "PROBABILITY"
+        elif called and name.rstrip("'") in self.functions:
+            word.kind = "FUNCTION"
         elif called and lower in FUNCTIONS and not (lower in BIG and _has_range(following)):
             word.kind, word.text = "FUNCTION", FUNCTIONS[lower]
         elif called and name in _CALLED and name not in self.declared:
@@ -278,6 +280,9 @@ class _Nesting:
         elif word.previous and word.touches_previous and word.previous.kind == following.kind == "NUMBER":
             group.comma_in_digits = word
         opener = group.opener
-        lists = opener and (opener.kind == "INDEX" or (opener.previous and opener.previous.text in _LISTING))
+        lists = opener and (opener.kind == "INDEX" or (opener.previous and self._lists(opener.previous)))
         if group.comma_in_digits and (group.spaced_comma or not lists):
             raise group.comma_in_digits.error("a number has no comma in it: write 0.5 for a half, 1000 for a thousand")
+
+    def _lists(self, function: Word) -> bool:
+        return function.text in _LISTING or function.text in self.functions

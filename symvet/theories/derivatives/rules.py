@@ -72,6 +72,7 @@ def worked_out(big: Bind) -> Term:
     return substitute(differentiate(big.body, variable), {variable: big.first})
 
 
+@lru_cache(maxsize=4096)
 def expanded(root: N) -> N:
     """`root` with each derivative worked out. The two are equal wherever `root` is defined."""
     return rewrite(root, lambda node: worked_out(cast(Bind, node)) if derivatives.is_derivative(node) else node)
@@ -86,6 +87,12 @@ def unknown_slopes(*roots: Node) -> list[Opaque]:
             node: None for node in walk(worked_out(big)) if isinstance(node, Opaque) and node.latex not in written
         }
     return list(found)
+
+
+def smoothness(slope: Opaque) -> Relation:
+    """That a derivative of an unknown function exists, at whatever arguments."""
+    dots = tuple(map(derivatives.anywhere, range(len(slope.arguments))))
+    return Relation(Apply("abs", (Opaque(slope.latex, dots),)), "<", Opaque(r"\infty"))
 
 
 def _by_kind(body: CoreTerm, variable: Var, slope: Callable[[Term], Term]) -> Term:

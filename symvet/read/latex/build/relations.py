@@ -22,6 +22,7 @@ from symvet.read.latex.layout.atoms import Atom, Atoms, key
 from symvet.read.latex.names.declared import Defined, Names, plain_name
 from symvet.read.latex.outline.scopes import Directive, Shown
 from symvet.read.latex.roles.assignment import Plan
+from symvet.read.latex.roles.validity import Validity
 from symvet.read.latex.roles.wording import cue_at
 from symvet.read.latex.source import symbols
 
@@ -51,6 +52,7 @@ class Relations:
     def __init__(self, plan: Plan, has_model: bool) -> None:
         self.plan, self.has_model = plan, has_model
         self.found: list[Stated] = []
+        self._validity = Validity(plan.paper, plan.wording)
         self._citing: dict[int, tuple[str, ...]] = {}
         self._labelled: dict[str, list[Stated]] = defaultdict(list)
         self._inferred: dict[Defined, Stated] = {}
@@ -106,6 +108,13 @@ class Relations:
                 is_claimed=(job.is_claimed or is_strict) and not is_assumed,
                 unread=() if is_assumed else hypotheses.unread(shown),
                 quantified=frozenset(self._names(job.quantified, job.state.names)),
+                holds_for=frozenset(self._names(tuple(self._validity.free(shown, written.sign)), job.state.names)),
+                dependents=self._validity.dependents(formula),
+                is_first_order=self._validity.is_first_order(shown),
+                stationary=tuple(self._validity.stationary(shown, job.state.names)),
+                is_naming=self._validity.is_naming(shown),
+                is_local=self._validity.is_local(shown),
+                derived=self._validity.derived(shown, position.order),
                 is_case=wording.is_case and not job.role,
                 is_asked=wording.is_asked,
                 has_reason=wording.has_reason,

@@ -64,7 +64,7 @@ class Paper:
     """What all the formulas of a paper share.
 
     `spans` has the parts of each definition, and `loose` the x and i of each name like x_i whose i nothing binds.
-    `unknowns` has the spelling of each undeclared number.
+    `unknowns` has the spelling of each undeclared number, and `functions` that of each unknown function.
     """
 
     survey: Survey
@@ -73,6 +73,7 @@ class Paper:
     shapes: dict[Definition, Shape] = field(default_factory=dict)
     loose: dict[Term, set[str]] = field(default_factory=dict)
     unknowns: dict[str, str] = field(default_factory=dict)
+    functions: dict[str, str] = field(default_factory=dict)
     serials: Iterator[int] = field(default_factory=lambda: itertools.count(1))
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.names.dependence import Dependence
 from symvet.read.latex.names.sorts import Regions
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.source import symbols
@@ -48,6 +49,7 @@ class Survey:
     alone: set[str] = field(default_factory=set)
     regions: Regions = field(default_factory=Regions)
     varying: dict[Shown, list[Atom]] = field(default_factory=dict)
+    dependence: Dependence = field(default_factory=Dependence)
     subscripted: list[Atom] = field(default_factory=list)
 
     def note(self, atoms: Atoms, in_formula: bool = True, is_whole_row: bool = True) -> None:

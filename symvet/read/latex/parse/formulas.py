@@ -19,10 +19,12 @@ from symvet.read.latex.layout.remarks import case, clean, qualified, tidy
 from symvet.read.latex.layout.shapes import Bounds
 from symvet.read.latex.names.declared import Names, Range, pattern_of
 from symvet.read.latex.names.lookup import Bound, Paper
+from symvet.read.latex.parse.derivatives import SAID
 from symvet.read.latex.parse.independence import independence, is_independence
 from symvet.read.latex.parse.signs import has_two_signs, joined_by, with_sign
 from symvet.read.latex.parse.terms import TermReader
 from symvet.read.latex.source import symbols
+from symvet.theories.functions.shapes import shaped
 
 MOST_DOUBTS = 4
 _NOTE = re.compile(r"(\*|\\star ?|\\dagger ?)+|\(.*\)|\d+")
@@ -125,6 +127,8 @@ class Reader(TermReader):
     def _relations(self, left: Atoms, sign: Atom, right: Atoms, bound: Bound) -> list[Formula]:
         if not left or not right:
             raise Unreadable(f"something is missing beside {sign.text}", sign)
+        if sign.text == r"\in" and key(right) in SAID:
+            return [shaped(self.curve(left, bound), SAID[key(right)])]
         if sign.text != r"\in":
             relation(sign)  # an unknown relation is the cause, whatever its sides are
         if has_two_signs((*left, *right)):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, key
+from symvet.read.latex.layout.slopes import gathered
 from symvet.read.latex.names.declared import Measure, Names
 from symvet.read.latex.names.sorts import Region, is_transpose
 from symvet.read.latex.names.usage import Survey
@@ -45,6 +46,7 @@ class TermWords(Letters):
     def __init__(
         self, atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region | None = None
     ) -> None:
+        atoms = gathered(atoms)
         super().__init__(atoms, names, survey, bound, region)
         at = self._whole(0, len(atoms)) if self._has_operation(0) else 0
         while at < len(atoms):

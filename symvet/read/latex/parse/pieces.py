@@ -11,10 +11,11 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symvet.document.derivatives import anywhere
 from symvet.document.terms import Apply, Bracket, Cases, Opaque, Pow, Term, bare
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.declared import Measure, unraised
 from symvet.read.latex.names.lookup import Bound, NameReader, letters_in
 from symvet.read.latex.names.sorts import ARRAYS, Shape
@@ -135,7 +136,7 @@ class PieceReader(NameReader):
         """An unknown function of terms that are understood."""
         return self.shaped(Opaque(latex, arguments), shape)
 
-    def applied(self, atoms: Atoms, bound: Bound) -> Term:
+    def applied(self, atoms: Atoms, bound: Bound, is_function: bool = False) -> Term:
         """`f(x + y)`, `E[X | Y]` or `\\|x\\|_2`, with those of its arguments read that can be."""
         is_fenced = atoms[0].kind == "sign"
         opening = 0 if is_fenced else next(at for at, atom in enumerate(atoms) if shapes.is_opener(atom))
@@ -154,7 +155,9 @@ class PieceReader(NameReader):
         form = Form(self, bound, bound_within(atoms[: opening + 1]) - set(bound))
         if head and word not in symbols.OPERATORS and word not in symbols.PROBABILITIES:
             self.region.settle(head, "function", "a bracket follows it, and it is not known to be a number")
-        form.text(head, with_names=len(head) > 1 or not self.region.is_function(head or atoms[:1]))
+        form.text(
+            head, with_names=not is_function and (len(head) > 1 or not self.region.is_function(head or atoms[:1]))
+        )
         is_known = word in _DENSITIES or word in symbols.MOMENTS or word in symbols.OPERATORS
         brackets = atoms[opening], atoms[-1]
         if is_known:
@@ -176,6 +179,8 @@ class PieceReader(NameReader):
         return form.piece(self._value_shape(word, head, atoms, forms))
 
     def _argument(self, part: Atoms, bound: Bound, is_named: bool) -> Term | None:
+        if key(part) == r"\cdot":
+            return anywhere()
         with suppress(Unreadable):
             term = self.term(part, bound) if part else None
             branches = (

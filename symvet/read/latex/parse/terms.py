@@ -18,7 +18,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.names.lookup import EULER, Bound
 from symvet.read.latex.names.sorts import ARRAYS, SCOPE, is_transpose
-from symvet.read.latex.parse.arrays import ArrayReader
+from symvet.read.latex.parse.derivatives import DerivativeReader
 from symvet.read.latex.parse.dots import filled_in
 from symvet.read.latex.parse.events import EventReader
 from symvet.read.latex.parse.extents import binds
@@ -51,7 +51,7 @@ class _Factor:
     is_big: bool = False
 
 
-class TermReader(ArrayReader):
+class TermReader(DerivativeReader):
     @abstractmethod
     def limits(self, big: Atom, bound: Bound) -> tuple[dict[str, Var], Term, Term, Formula | None]: ...
 
@@ -248,6 +248,8 @@ class TermReader(ArrayReader):
             term = self._probability(part, bound)
         elif part.kind == "PIECE" and first.text == r"\int":
             term = self._integral(part.atoms, bound)
+        elif part.kind == "PIECE" and first.text == r"\frac":
+            term = self.leibniz(part.atoms, bound)
         elif part.kind == "PIECE":
             term = self.piece(part.atoms, bound, is_vague=first.is_sign(r"\infty"))
             term = with_meaning(self, term, part.atoms, bound)

@@ -26,6 +26,7 @@ from symvet.read.latex.roles.directives import (
     renaming,
     supposing,
 )
+from symvet.read.latex.roles.domains import confined
 from symvet.read.latex.roles.equations import Equation, Equations
 from symvet.read.latex.roles.phrases import Text
 from symvet.read.latex.roles.pointing import Job, Pointing
@@ -87,11 +88,10 @@ class Plan(Pointing):
         indices = [letter.head for bounds in listed for letter in bounds.indices]
         cases, rows = ((), []) if name else definitions.by_cases(shown, count)
         found = definitions.defined(sides[name], cases or sides[body], self.paper, names, indices)
+        found.body = cases or confined(sides[name], sides[body], shown, statement, self._items)
         found.fault = statement.fault.message if statement.fault else found.fault
         if not cases and definitions.is_conditional(shown, statement):
             found.fault = "its cases are not clear: write them with `cases`"
-        elif not cases and definitions.has_domain(sides[name], shown, statement, self._items):
-            found.fault = "it is given only on a domain: write that with `cases`"
         self.jobs[shown].definitions |= {(row, name): found for row in rows or [count]}
         return found
 

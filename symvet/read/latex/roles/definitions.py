@@ -6,9 +6,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Set
 from dataclasses import replace
-from itertools import pairwise
 
 from symvet.document.terms import Var
 from symvet.read.latex.layout import shapes
@@ -23,8 +22,6 @@ from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.parse.letters import is_label
 from symvet.read.latex.parse.lexer import OPAQUE, TermWords
 from symvet.read.latex.source import symbols
-
-_DOMAIN = re.compile(r"[\s,]*(for|if|when|whenever)( all| any| every)?(?P<sign> (non-?)?(positive|negative|zero))?\s*")
 
 _INDEX_LETTERS = set("ijklmnrst")
 
@@ -242,27 +239,6 @@ def is_conditional(shown: Shown, statement: Statement) -> bool:
     conditions = [clause for clause in statement.qualifiers if not shapes.listed_range(clause)]
     is_worded = has_cases(shown.atoms) and not all(any(a.is_sign(r"\ne") for a in clause) for clause in conditions)
     return is_worded or (bool(conditions) and len(shown.statements) > 1)
-
-
-def has_domain(name: Atoms, shown: Shown, statement: Statement, items: Sequence[object]) -> bool:
-    """Whether an argument is bounded, as in "f(x) = x for x > 0". `items` are in the order of the paper."""
-    opening = next((at for at, atom in enumerate(name) if atom.is_sign("(")), None)
-    if not opening:
-        return False
-    arguments = {atom.key for atom in name[opening + 1 : -1] if not atom.is_sign(",")}
-    clauses, said = list(statement.qualifiers), _DOMAIN.fullmatch(shown.after.lower())
-    if said and isinstance(following := next(iter(items[items.index(shown) + 1 :]), None), Shown):
-        if said["sign"] and any(atom.key in arguments for atom in following.atoms):
-            return True
-        clauses.append(following.atoms)
-    return any(_bounds(clause) and any(atom.key in arguments for atom in clause) for clause in clauses)
-
-
-def _bounds(clause: Atoms) -> bool:
-    return any(
-        sign.is_sign("<", ">", r"\le", r"\ge", r"\ne") or (sign.is_sign(r"\in") and after.is_sign("[", "("))
-        for sign, after in pairwise(clause)
-    )
 
 
 def printed(latex: str, after: Atom) -> Atoms:

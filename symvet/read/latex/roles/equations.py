@@ -52,6 +52,8 @@ class Equations:
         if not (found.sign.is_sign("=", r"\equiv") and found.name and found.body):
             return ""
         word = self.wording[found.shown].naming or "equiv" * (found.sign.text == r"\equiv" and not found.in_statement)
+        if not word and self.paper.survey.dependence.is_slope(found.name[0]):
+            return ""
         if not word:
             return "inferred" if self._is_inferred(found, names, used, known) else ""
         if not self._is_named(found, word, names, used):

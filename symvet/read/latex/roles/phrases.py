@@ -9,11 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.outline.scopes import Scope, Shown
+from symvet.read.latex.parse.derivatives import SAID
 from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.roles.definitions import printed
 from symvet.read.latex.roles.wording import WEAKENED, is_stopped
@@ -47,6 +49,14 @@ _ADJECTIVES = (
     Property("probabilit(?:y|ies)", r"\in [0, 1]"),
     Property("proportions?", r"\in [0, 1]"),
 )
+_CURVE = r"(?: (?:utility|production|cost|value|demand|real))?(?: functions?)?\b"
+_SHAPES = (
+    *(
+        Property(rf"(?:weakly |monotonically )?{SAID[name].replace('non', 'non-?')}{_CURVE}", rf"\in {name}", False)
+        for name in SAID
+    ),
+    Property(rf"(?:(?:twice|continuously) )*(?:differentiable|smooth|continuous){_CURVE}", "", is_exact=False),
+)
 _COMPARISONS = (
     Property(rf"(?:{_MORE} than or equal to|at least|not? {_LESS} than) {_N}", r"\ge #1"),
     Property(rf"(?:{_LESS} than or equal to|at most|not? {_MORE} than|(?:does|do) not exceed) {_N}", r"\le #1"),
@@ -68,8 +78,12 @@ _INDEPENDENT = Property(
     rf"(?: events)?(?:,? (?:given|conditional on) {_N})?",
     r"\perp",
 )
-_PROPERTIES = {found: re.compile(found.words) for found in (*_ADJECTIVES, *_COMPARISONS, _DISTINCT, _INDEPENDENT)}
+_PROPERTIES = {
+    found: re.compile(found.words) for found in (*_ADJECTIVES, *_SHAPES, *_COMPARISONS, _DISTINCT, _INDEPENDENT)
+}
 
+_IS_CURVED = re.compile("|".join(found.words for found in _SHAPES))
+_KIND_OF_CURVE = re.compile(r"(?:\bthe )?(?:\b(?:utility|production|cost|value|demand|supply|function)s? ){1,2}$")
 _SUBJECTS = re.compile(rf"{TERM}(?:(?:, and|,| and) {TERM})*")
 _VERB = re.compile(
     r" (?:(?:both|all|each) )?(?:(?P<verb>is|are|be|lies?|(?:denotes?|stands? for)(?= (?:an? |the )?probab))"
@@ -171,6 +185,7 @@ class Text:
                 return None
             start = end - 1
         before = words[max(start - 80, 0) : start]
+        before = _KIND_OF_CURVE.sub("", before) if _IS_CURVED.match(words, verb.end()) else before
         if not is_quantified and (not _BEFORE_SUBJECT.search(before) or _OBJECT.search(before)):
             return None
         subjects, at, reached = self.formulas(start, end), verb.end(), end
@@ -185,6 +200,7 @@ class Text:
             if found in (_DISTINCT, _INDEPENDENT) or not (further := _FURTHER.match(words, reached)):
                 break
             at = further.end()
+        properties = [own for own in properties if own[0].latex]
         return Phrase(end, reached, subjects, tuple(properties)) if properties else None
 
     def _whole(self, pattern: re.Pattern[str], at: int) -> re.Match[str] | None:
@@ -239,6 +255,8 @@ def _suits(found: Property, subjects: Sequence[Shown]) -> bool:
     names = [shapes.index_list(_own(shown)) for shown in subjects]
     if found in (_DISTINCT, _INDEPENDENT):
         return 1 < sum(len(shapes.split(_own(shown), ",")) for shown in subjects) <= 6
+    if found in _SHAPES:
+        return all(_is_curve(_own(shown)) for shown in subjects)
     if found.words.startswith("independent of"):
         return len(subjects) == 1 and len(names[0] or ()) == 1
     if found.words.startswith("probab"):
@@ -246,12 +264,29 @@ def _suits(found: Property, subjects: Sequence[Shown]) -> bool:
     return all(map(_own, subjects)) and (all(names) or "mathbb" not in found.latex)
 
 
-def paraphrase(scope: Scope) -> None:
-    """Rewrites the formulas of `scope` that words say something of."""
+def _is_curve(atoms: Atoms) -> bool:
+    """Whether it may name a function of one argument, as `u`, `u(c)` and `u(\\cdot)` do."""
+    return (
+        len(atoms) in (1, 4)
+        and shapes.is_symbol(atoms[0])
+        and not atoms[0].sup
+        and (not atoms[1:] or shapes.is_bracketed(atoms[1:]))
+    )
+
+
+def _applied(scope: Scope) -> set[str]:
+    rows = (item.atoms for item in scope.walk() if isinstance(item, Shown))
+    pairs = (pair for row in rows for pair in pairwise(nested(row)))
+    return {shapes.unprimed(atom).head for atom, following in pairs if following.is_sign("(")}
+
+
+def paraphrase(scope: Scope, applied: set[str] | None = None) -> None:
+    """Rewrites the formulas of `scope` that words say something of. Only a name that is `applied` has a shape."""
+    applied = _applied(scope) if applied is None else applied
     runs: list[list[Shown]] = [[]]
     for item in scope.items:
         if isinstance(item, Scope):
-            paraphrase(item)
+            paraphrase(item, applied)
             runs.append([])
         elif isinstance(item, Shown):
             runs[-1].append(item)
@@ -259,7 +294,9 @@ def paraphrase(scope: Scope) -> None:
         text = Text(run, run[-1].after + ".")
         phrases = list(text.phrases())
         for phrase in phrases:
-            _put(phrase)
+            is_shape = any(found in _SHAPES for found, _ in phrase.properties)
+            if not is_shape or all(_own(shown)[0].head in applied for shown in phrase.subjects):
+                _put(phrase)
         for shown in text.conditioned(phrases):
             if is_independence(shown.atoms) and not any(atom.text in ("|", "given") for atom in shown.atoms):
                 atoms = stripped(shown.atoms, *STOPS)  # it may hold only given something, and so is left unread

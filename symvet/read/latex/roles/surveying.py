@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atoms, key
+from symvet.read.latex.layout.atoms import Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
+from symvet.read.latex.layout.slopes import gathered, quotient
+from symvet.read.latex.names import dependence
 from symvet.read.latex.names.declared import Names, patterns_for
 from symvet.read.latex.names.lookup import IDENTIFIER, PROBABILITY, Paper
 from symvet.read.latex.names.usage import Survey
@@ -37,6 +39,7 @@ def survey_of(root: Scope) -> Survey:
     }
     for item in root.walk():
         if isinstance(item, Shown):
+            _range_members(item)
             for statement in item.statements:
                 for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                     survey.note(atoms, (item.is_display or item.has_relation) and not item.written)
@@ -62,7 +65,29 @@ def survey_of(root: Scope) -> Survey:
             for end in re.findall(r"\.\.\s*([\w']+(?:\s*[-+*]\s*[\w']+)*)", unquoted):
                 survey.sizes |= {key(patterns_for(name)[0]) for name in IDENTIFIER.findall(end)}
     survey.finish()
+    formulas = [item for item in root.walk() if isinstance(item, Shown)]
+    survey.dependence = dependence.survey(formulas, survey.indices, survey.indices | survey.sizes)
     return survey
+
+
+def _range_members(shown: Shown) -> None:
+    """In the derivative in x_k of a sum over the x_i, k is taken to be in the range of that sum."""
+    for statement in shown.statements if any(atom.text in (r"\frac", r"\partial") for atom in shown.atoms) else ():
+        atoms = gathered(tuple(statement.atoms))
+        for own in filter(None, map(quotient, atoms)):
+            member = own.variables[0][0]
+            letter = (shapes.index_list(member.sub or ()) or ())[:2]
+            bigs = [atom for atom in nested(atoms) if shapes.is_big(atom)]
+            listed = {
+                a.head
+                for row in (*statement.qualifiers, *(b.sub or () for b in bigs), *(b.sup or () for b in bigs))
+                for a in row
+            }
+            summed = {key(atom.sub or ()) for atom in nested(atoms) if atom.stem == member.stem}
+            over = [b for b in bigs if b.sup and b.sub and key(b.sub[:1]) in summed and key(b.sub[1:2]) == "="]
+            if len(letter) == 1 and letter[0].text in "ijklm" and letter[0].head not in listed and over:
+                first, last = (over[0].sub or ())[1:], over[0].sup or ()
+                statement.qualifiers.append((*letter, *first, *definitions.printed(r", \ldots,", member), *last))
 
 
 def mentioned(directive: Directive, paper: Paper) -> set[str]:

@@ -1,0 +1,1 @@
+"""Unknown functions, and what follows from their stated signs, monotonicity and concavity."""

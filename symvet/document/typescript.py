@@ -10,7 +10,7 @@ from symvet.document.errors import Place
 from symvet.document.independence import Independence
 from symvet.document.reading import Span
 from symvet.document.structure import Context, Latex
-from symvet.document.terms import Definition, Var
+from symvet.document.terms import Definition, Term, Var
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,12 @@ class Comment:
 class Declared:
     """What directives say of the text from here on, or only of the `subjects`, such as "Lemma 2".
 
-    `context` has no more than they add.
+    `context` has no more than they add. `integers` has the sizes too, and `ranges` each index with its ends.
     """
 
     context: Context
-    sizes: tuple[Var, ...] = ()
+    integers: tuple[Var, ...] = ()
+    ranges: tuple[tuple[Var, Term, Term], ...] = ()
     definitions: tuple[Definition, ...] = ()
     independences: tuple[Independence, ...] = ()
     subjects: tuple[str, ...] = ()

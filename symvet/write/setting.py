@@ -80,7 +80,7 @@ def _value_counts(network: Network) -> Iterator[Phrase]:
 
 
 def _size_bounds(sizes: Sequence[Var]) -> Iterator[Phrase]:
-    bounds = listed(Relation(size, ">=", term(size.least)) for size in sizes)
+    bounds = listed(Relation(size, ">=", term(size.least)) if size.kind == "size" else size for size in sizes)
     if sizes:
         yield ("The integers ", bounds, " are arbitrary.") if sizes[1:] else ("The integer ", bounds, " is arbitrary.")
 
@@ -284,7 +284,12 @@ def declared_setting(declared: Declared, is_first: bool) -> Setting:
     model = [*(_drawn(network, context.regular, may_fix) if network else ())]
     if context.regular and not network:
         model.append(f"All probabilities that define the model lie {_strictly(may_fix)}.")
-    model += (*_size_bounds(declared.sizes), *[_convention()] * context.zero_log_zero)
+    model += _size_bounds(list(dict.fromkeys((*declared.integers, *context_sizes(Context(network))))))
+    for ends in dict.fromkeys(found[1:] for found in declared.ranges):
+        indices = [found[0] for found in declared.ranges if found[1:] == ends]
+        start = ("The indices ", listed(indices), " run") if indices[1:] else ("The index ", indices[0], " runs")
+        model.append((start, " from ", ends[0], " to ", ends[1], "."))
+    model += [_convention()] * context.zero_log_zero
     assumed = [replace(assumption, formula=_as_typeset(assumption.formula)) for assumption in context.assumptions]
     model += (_independence(found) for found in declared.independences)
     quiet = [assumption for assumption in assumed if is_unnamed(assumption.name)]

@@ -78,7 +78,9 @@ See @eq-sum, and $\unheardof{z} + α$.
 class Written:
     def __init__(self, path, model=None, as_printed=False):
         self.path = path
-        self.report = with_proofs(replace(referee(read_latex(path, model), jobs=1), as_printed=as_printed))
+        self.report = with_proofs(
+            replace(referee(read_latex(path, model), timeout=60, jobs=1), as_printed=as_printed), 60
+        )
         self.files = report_files(self.report, self.report, environment())
         self.text = self.files["appendix.tex"].decode(errors="replace")
         self.verdicts = [result.verdict for result in self.report.results]
@@ -132,6 +134,12 @@ def test_the_setting_follows_a_directive_that_she_changes(written):
     text = written(WITNESSES).text.replace("assume P(b|h) > P(b|~h)", "assume P(b|h) > 2*P(b|~h)")
     setting = written(text).text.partition(r"\end{picture}")[2].partition(r"\end{symvetmodel}")[0]
     assert re.findall(r"P\(b\|h\) > (\w)", setting) == ["2"]
+
+
+def test_a_setting_that_she_has_taken_over_is_kept(written):
+    text = written(WITNESSES).text.replace("generated setting", "generated").replace("The events form", "We use")
+    again = written(text).text
+    assert (again.count(r"\begin{picture}"), "We use" in again) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -207,16 +215,17 @@ def test_her_class_figure_and_bibliography_are_found_and_her_folder_is_left_alon
     others = {
         "own.cls": r"\LoadClass{article}\RequirePackage{graphicx}\newcommand{\sq}[1]{#1^2}",
         "figures/plot.pdf": figure,
+        **dict.fromkeys(("appendix.aux", "appendix.fls", "appendix.log", "appendix.pdf", "appendix.tex"), r"\mine"),
         "works.bib": "@book{b, author={A. Writer}, title={Sums}, publisher={P}, year={1900}}",
     }
     text = r"""\documentclass{own}\begin{document} \typeout{escape is \the\pdfshellescape}
         \includegraphics[width=1cm]{./figures/plot} As in \cite{b}, \[ \sq{x} - 1 = (x - 1)(x + 1) \]
         \bibliographystyle{plain}\bibliography{works}\end{document}"""
     first = written(text, others=others)
-    before = sorted(tmp_path.rglob("*"))
+    before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
     log = first.log()
     assert "escape is 0" in log and "plot.pdf" in log and "undefined" not in log
-    assert sorted(tmp_path.rglob("*")) == before
+    assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
     assert list(companion_files(first.report)) == ["own.cls"]
     second = first.again()
     assert (second.verdicts, companion_files(second.report)) == (["proved"], companion_files(first.report))

@@ -75,3 +75,8 @@ def test_random_expressions(read_back, seed):
     decided = [(one.verdict, other.verdict) for one, other in pairs if "undecided" not in (one.verdict, other.verdict)]
     assert {one for one, _ in decided} >= {"proved", "refuted"}
     assert all(one == other for one, other in decided)
+
+
+def test_a_report_on_the_appendix_of_a_proof_file_states_no_setting_again(read_back, faulty):
+    again = referee(read_back(faulty[0]), jobs=1)
+    assert report_files(again, again, environment())["appendix.tex"].count(b"begin{picture}") == 1

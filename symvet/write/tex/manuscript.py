@@ -81,7 +81,7 @@ class Manuscript:
         """Whether it gains anything, or has gained it from an earlier report."""
         body = self._typescript.body
         gains = any(isinstance(p, Declared) or (isinstance(p, Unproved) and p.place in self._proofs) for p in body)
-        return bool(gains or self._mending.left or self.uses("% symvet: skip unclaimed"))
+        return bool(gains or self._mending.left or self.uses("% symvet: skip unclaimed", r"\begin{symvetmodel}"))
 
     def preamble(self) -> Latex:
         self.has_own_preamble = True
@@ -169,8 +169,8 @@ class Manuscript:
         if isinstance(piece, Declared):
             setting = declared_setting(piece, is_first=not self._settings)
             self._settings += not piece.subjects
-            told = f"\\begin{{symvetmodel}}{{{as_latex(setting.heading)}}}\n{telling(setting, page).strip()}\n"
-            text = self._spelt(told) + r"\end{symvetmodel}"
+            words = f"\\begin{{symvetmodel}}{{{as_latex(setting.heading)}}}\n{telling(setting, page).strip()}\n"
+            text = self._spelt(words) + r"\end{symvetmodel}"
             return generated("setting", text) if is_checkable else text + "\n"
         checked = self._proofs.get(piece.place)
         if checked is None or checked.composed is None:

@@ -18,7 +18,7 @@ from symvet.read.latex.source.expansion import Input
 from symvet.read.latex.source.macros import Stream
 from symvet.read.latex.source.markdown import Page
 from symvet.read.latex.source.meanings import Meanings
-from symvet.read.latex.source.tokens import HIDDEN, PARAGRAPH, Source, Token, tokenise
+from symvet.read.latex.source.tokens import HIDDEN, Source, Token, tokenise
 from symvet.read.latex.typescript.comments import comment
 from symvet.read.latex.typescript.latex import Splicer
 from symvet.read.latex.typescript.slots import Slot
@@ -177,8 +177,6 @@ class _Setter(Page):
             yield self._token("macro", r"\input", start + first)
         elif _COPIED.match(copied.text) or "\n" in copied.text.strip():
             yield self._set(copied)
-            if ended := re.fullmatch(r"\\end\{.*\}", copied.text):
-                yield self._token("par", "", start + last - len(ended[0]), start + last)
         elif argument := re.fullmatch(r"\\(?:cite\w*|\w*ref|url)\b.*?\{(.*)\}", copied.text):
             yield self._set(f"[{argument[1]}]")
 
@@ -257,9 +255,9 @@ class Converter:
             due = [slot for slot in self._slots if _is_due(slot, token)]
             self._slots = [slot for slot in self._slots if not _is_due(slot, token)]
             yield from (slot.piece for slot in due if not isinstance(slot.piece, Declared))
-            yield Latex("\n\n" * (token[:2] == ("par", PARAGRAPH)))
+            yield Latex("\n\n" * (token.kind == "par"))
             yield from (slot.piece for slot in due if isinstance(slot.piece, Declared))
-        elif token[:2] == ("par", PARAGRAPH):
+        elif token.kind == "par":
             yield Latex("\n\n")
 
     def _token(self, token: Token, setter: _Setter) -> Iterator[Piece]:

@@ -13,10 +13,11 @@ from symvet.document.reading import Reading
 from symvet.document.structure import Context
 from symvet.document.terms import Var
 from symvet.document.typescript import Declared, Unproved
+from symvet.read.latex.names.declared import Names
 from symvet.read.latex.outline.gathering import SECTIONS
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles.assignment import Plan
-from symvet.read.latex.roles.directives import Declaration, State
+from symvet.read.latex.roles.directives import Change, Declaration, State
 from symvet.read.latex.source.macros import Stream
 from symvet.read.latex.source.tokens import HIDDEN, Token
 
@@ -156,15 +157,22 @@ class Settings:
         assumptions = dict.fromkeys(
             found for directive in directives if directive not in apart for found in self._assumed[directive.place]
         )
-        sizing = (Declaration(found, plan.paper).size(State().names) for found in directives if found.word == "size")
-        sizes = (size for change in sizing for size in reversed(list(change(State()).names.plain.values())))
+        names = [_names(found, plan) for found in directives if found.word in ("size", "integer", "index")]
+        numbers = [meaning for own in names for meaning in own.plain.values() if isinstance(meaning, Var)]
         written = (found for d in directives if d in plan.declared for found in self._defined.get(d.place, ()))
         return Declared(
             Context(network, "regular" in words, tuple(assumptions), "convention" in words),
-            tuple(size for size in sizes if isinstance(size, Var)),
+            tuple(sorted((number for number in numbers if number.kind != "index"), key=lambda number: number.name)),
+            tuple((found.index, found.first, found.last) for own in names for found in own.ranges.values()),
             tuple(found.definition for found in written if found.definition),
             tuple(Declaration(found, plan.paper).independence(plan.jobs[found].state.names) for found in apart),
         )
+
+
+def _names(directive: Directive, plan: Plan) -> Names:
+    """Those that `directive` alone declares."""
+    change: Change = getattr(Declaration(directive, plan.paper), directive.word)(plan.jobs[directive].state.names)
+    return change(State()).names
 
 
 def _name(result: Scope) -> str:

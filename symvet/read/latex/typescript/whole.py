@@ -9,7 +9,7 @@ from pathlib import Path
 
 from symvet.document.reading import Reading
 from symvet.document.structure import Latex
-from symvet.document.typescript import Copied, Piece, Typescript
+from symvet.document.typescript import Copied, Declared, Piece, Typescript
 from symvet.read.latex.outline.gathering import Outline
 from symvet.read.latex.outline.model import model_lines
 from symvet.read.latex.outline.scopes import Scope, Shown
@@ -40,6 +40,8 @@ def typescript_of(outline: Outline, plan: Plan, reading: Reading, model: Source 
     body += _model(model, main.file) if model else ()
 
     own, text = _text(preamble), _text(body)
+    if re.search(r"\\begin\{symvet(model|theorem)\}", text):  # it states its setting already
+        body = [piece for piece in body if not isinstance(piece, Declared)]
     has_class = any(token[:2] == ("macro", r"\documentclass") for token in outline.tokens) and not main.is_markdown
     macros = dict(expander.macros)
     for shown in reversed([item for item in root.walk() if isinstance(item, Shown)]):

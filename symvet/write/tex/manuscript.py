@@ -31,7 +31,7 @@ _IN_COLUMNS = re.compile(
 _ONLY_IN_A_PAPER = re.compile(
     r"\\(maketitle|tableofcontents|printbibliography|bibliography(style)?\s*\{[^}]*\})(?![A-Za-z@])"
 )
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060-\u2064\ufeff\xad]")
+_UNUSUAL = re.compile("[\u0180-\ud7ff\ue000-\U0010ffff]")
 
 Telling = Callable[[Setting, Page], str]
 """A template's macro, which words a setting."""
@@ -97,23 +97,23 @@ class Manuscript:
         return Latex("" if self.has_own_preamble else "\n".join(self._typescript.borrowed))
 
     @property
-    def stand_ins(self) -> Latex:
-        """Lets TeX print the commands that nothing defines."""
-        return Latex("%\n".join(rf"\providecommand{{{name}}}{{{inert(name)}}}" for name in self._typescript.stand_ins))
+    def stand_ins(self) -> list[Latex]:
+        """These let TeX print the commands that nothing defines."""
+        return [Latex(rf"\providecommand{{{name}}}{{{inert(name)}}}") for name in self._typescript.stand_ins]
 
     @property
     def characters(self) -> Latex:
         """Lets TeX print those that it does not know."""
         copied = "".join(piece.text for piece in self._typescript.body if isinstance(piece, Copied))
-        signs = sorted({sign for sign in copied if not sign.isascii() and not "\udc80" <= sign <= "\udcff"})
-        forms = ((ord(sign), "" if _INVISIBLE.match(sign) else escaped(sign)) for sign in signs)
-        known = (rf"\DeclareUnicodeCharacter{{{code:04X}}}{{\text{{{form}}}}}" for code, form in forms if code > 0x17F)
-        return Latex("\n".join(known))
+        signs = sorted(set(_UNUSUAL.findall(copied)))
+        return Latex("\n".join(rf"\DeclareUnicodeCharacter{{{ord(sign):04X}}}{{{_printed(sign)}}}" for sign in signs))
 
     def text(self, page: Page, telling: Telling, is_checkable: bool) -> Latex:
         """Only a text that `is_checkable` keeps its directives, and its title."""
         self._settings = 0
         text = self._joined(self._typescript.body, page, telling, is_checkable)
+        if not (self.has_class or self.has_own_preamble or is_checkable):
+            text = _UNUSUAL.sub(lambda found: _printed(found[0]), text)
         text = text if is_checkable else _ONLY_IN_A_PAPER.sub("", text)
         return Latex(KEPT + re.sub(rf"\A((?:{MARK})*)[ \t]*\n", r"\1", _unended(text)) + KEPT)
 
@@ -209,3 +209,7 @@ def _source(piece: Piece) -> str:
     if isinstance(piece, Comment):
         return "".join(part for part in piece.parts if isinstance(part, str))
     return piece.text if isinstance(piece, Copied) else piece.source if isinstance(piece, Latex) else ""
+
+
+def _printed(sign: str) -> str:
+    return rf"\text{{{escaped(sign)}}}" if escaped(sign) else ""

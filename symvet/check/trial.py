@@ -232,7 +232,7 @@ class Trial:
                 )
                 if met:
                     return met
-                if proved := next((message for message in messages if isinstance(message, Proved)), None):
+                if proved := next((message for message in reversed(messages) if isinstance(message, Proved)), None):
                     break
             else:
                 return None

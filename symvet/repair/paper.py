@@ -34,7 +34,7 @@ FOR_A_PAPER = 4_000_000
 
 MOST_SEARCHES = 40
 _MOST_CARRIED = 6  # lines through which a slip is followed
-_STAGES = EVERYTHING[:5]  # those whose work is bounded: the last two run until the time is up
+_STAGES = EVERYTHING[:-2]  # those whose work is bounded: the last two run until the time is up
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 GRACE = 0.25
 """Seconds past its deadline at which a worker is ended."""
 
-Stage = Literal["quick", "deep", "splitting", "z3", "z3 with named quotients", "thorough", "z3 to the end"]
+Stage = Literal["quick", "deep", "splitting", "z3", "z3 with named quotients", "squares", "thorough", "z3 to the end"]
 CHEAP: tuple[Stage, ...] = ("quick",)
 MODERATE: tuple[Stage, ...] = ("quick", "deep", "splitting")
-EVERYTHING: tuple[Stage, ...] = (*MODERATE, "z3", "z3 with named quotients", "thorough", "z3 to the end")
+EVERYTHING: tuple[Stage, ...] = (*MODERATE, "z3", "squares", "z3 with named quotients", "thorough", "z3 to the end")
+"""A caller that wants less takes the first few."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Proved:
-    """The kernel accepted `certificate`, or if there is none, Z3 found the obligation true."""
+    """The kernel accepted `certificate`, or if there is none, Z3 found the obligation true. The last one counts."""
 
     certificate: Certificate | None
     uses: frozenset[str]

@@ -7,7 +7,7 @@ hypotheses that the search says it used.
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,15 +17,24 @@ from symvet.kernel.numbers import Real
 from symvet.kernel.obligation import Obligation
 from symvet.kernel.table import goals
 from symvet.kernel.verify import verify
-from symvet.run.jobs import Call, Candidate, Died, Job, Proved, Returned, Stage, Tabulated
+from symvet.run.jobs import Call, Candidate, Died, Job, Proved, Returned, Tabulated
 from symvet.search import effort
 from symvet.search.facts import Contradiction
 from symvet.search.frame import Unproved
 from symvet.search.portfolio import Search
 from symvet.search.tables import Tables, tabulate
 
-_EFFORTS = {"quick": effort.QUICK, "deep": effort.DEEP, "splitting": effort.SPLITTING, "thorough": effort.THOROUGH}
-_Z3_WORK = {"z3": 3_000_000, "z3 with named quotients": 2_000_000, "z3 to the end": 0}
+_EFFORTS = {
+    "quick": effort.QUICK,
+    "deep": effort.DEEP,
+    "splitting": effort.SPLITTING,
+    "squares": effort.SQUARES,
+    "thorough": effort.THOROUGH,
+}
+_GLANCE = "z3 at a glance"
+_Z3_WORK = {_GLANCE: 150_000, "z3": 3_000_000, "z3 with named quotients": 2_000_000, "z3 to the end": 0}
+_MANY_CELLS = 64  # with so many, even the quick search is slow
+_FOR_A_CERTIFICATE = ("quick", "deep", "squares", "splitting")
 
 
 class _Accepted(Exception):
@@ -38,6 +47,7 @@ class Work:
     def __init__(self, send: Callable[[object], None], confirm: Callable[[Candidate], bool], deadline: float) -> None:
         self.send, self.confirm, self.deadline = send, confirm, deadline
         self._z3_has_answered = False
+        self._tried: set[str] = set()
 
     def do(self, job: Job | Call) -> bool:
         """Whether the job ended at a point that was confirmed."""
@@ -60,21 +70,33 @@ class Work:
 
     def _decide(self, job: Job) -> None:
         search = Search(job.obligation, job.functions, self._offer if job.wants_points else None, self.deadline)
-        for stage in job.stages:
-            if time.monotonic() >= self.deadline:
-                return
-            proved = self._search(job, search, stage) if stage in _EFFORTS else self._ask_z3(job, stage)
-            if proved:
-                self.send(proved)
-                break
-        else:
-            if job.stages:
-                return
+        stages = list[str](job.stages)
+        if "z3" in stages and "deep" in stages:
+            stages.insert(0 if len(job.cells) >= _MANY_CELLS else stages.index("deep"), _GLANCE)
+        if "z3" in stages and "squares" in stages:  # they take less time, and give a certificate
+            stages.insert(stages.index("z3"), stages.pop(stages.index("squares")))
+        proved = self._first_proof(job, search, stages)
+        if proved and proved.certificate is None:  # Z3's word stands, unless a certificate is found after all
+            search.refuter.offer = None
+            others = [stage for stage in _FOR_A_CERTIFICATE if stage not in self._tried]
+            self._first_proof(job, search, others if "deep" in stages else ())
+        if job.stages and not proved:
+            return
         if job.subjects:
             with suppress(Unproved, Rejected, Contradiction, effort.Exhausted, effort.TooBig):
                 self.send(_checked(job, tabulate(search.prepared(job.subjects), job.subjects)))
 
-    def _search(self, job: Job, search: Search, stage: Stage) -> Proved | None:
+    def _first_proof(self, job: Job, search: Search, stages: Iterable[str]) -> Proved | None:
+        for stage in stages:
+            if time.monotonic() >= self.deadline:
+                break
+            self._tried.add(stage)
+            if proved := self._search(job, search, stage) if stage in _EFFORTS else self._ask_z3(job, stage):
+                self.send(proved)
+                return proved
+        return None
+
+    def _search(self, job: Job, search: Search, stage: str) -> Proved | None:
         found = search.attempt(_EFFORTS[stage])
         if found is None:
             return None
@@ -85,7 +107,7 @@ class Work:
         except Rejected:
             return None
 
-    def _ask_z3(self, job: Job, stage: Stage) -> Proved | None:
+    def _ask_z3(self, job: Job, stage: str) -> Proved | None:
         named = stage == "z3 with named quotients"
         if self._z3_has_answered or (named and all(node[0] != "div" for node in job.obligation.nodes)):
             return None

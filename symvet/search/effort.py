@@ -27,6 +27,7 @@ class Effort:
     tries    starts of the search for a point in each case
     rounds   rounds of multiplying facts for the linear program; with 0 it is not run
     guesses  nested splits on something that the formulas do not themselves ask for
+    squares  whether sums of squares are sought, by semidefinite programming
     """
 
     work: int
@@ -35,11 +36,13 @@ class Effort:
     tries: int
     rounds: int
     guesses: int
+    squares: bool = False
 
 
 QUICK = Effort(work=400_000, width=1, targets=3, tries=6, rounds=0, guesses=0)
 DEEP = Effort(work=40_000, width=8, targets=6, tries=25, rounds=2, guesses=0)
 SPLITTING = Effort(work=40_000, width=2, targets=4, tries=3, rounds=0, guesses=10)
+SQUARES = Effort(work=600_000, width=1, targets=2, tries=0, rounds=0, guesses=0, squares=True)
 THOROUGH = Effort(work=300_000, width=16, targets=12, tries=200, rounds=3, guesses=2)
 
 

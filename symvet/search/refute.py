@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from symvet.kernel.graph import NONZERO
@@ -18,6 +19,7 @@ from symvet.search.points import Point, Points
 from symvet.search.ring import Rational, fraction
 from symvet.search.settle import settle
 from symvet.search.signs import Signs
+from symvet.search.squares import add_squares
 from symvet.search.values import Functions, Values
 from symvet.theories import FUNCTIONS
 
@@ -65,6 +67,8 @@ class Refuter:
             if split is None:
                 with frame.budget.share(3 if effort.rounds else 1):
                     self._look(normaliser, effort.tries if not frame.products else 2)
+                if effort.squares:
+                    self._square(normaliser)
                 if effort.width > 1:
                     version = frame.version
                     self._press(normaliser)
@@ -117,6 +121,13 @@ class Refuter:
                 except Unproved:
                     continue
         self._attack(normaliser, effort.width, list(dict.fromkeys([*factors, *targets]))[: effort.targets])
+
+    def _square(self, normaliser: Normaliser) -> None:
+        frame, constraints = normaliser.frame, self._constraints(normaliser)
+        products = [at for at in constraints if at not in frame.facts]
+        for at in [*products[-1:], *self._targets(frame)][: frame.budget.effort.targets]:
+            with suppress(Unproved):
+                add_squares(frame, constraints, at)
 
     def _constraints(self, normaliser: Normaliser) -> dict[int, Fact]:
         """Facts and products as polynomials."""

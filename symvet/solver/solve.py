@@ -33,9 +33,12 @@ def solve(
     encoding = Encoding(obligation, named, context)
     solver = z3.SolverFor("QF_NRA", ctx=encoding.context)
     solver.set(timeout=max(1, min(int(1000 * (deadline - time.monotonic())), 2**31)), rlimit=work)
-    solver.add(encoding.assertions)
-    if cells:
-        solver.add(z3.Sum([encoding.variables[cell] for cell in cells]) == 1)
+    values, assertions = dict(encoding.variables), encoding.assertions
+    if cells:  # Z3 does far better with one of them written out than with their sum as an equation
+        last = values[cells[-1]]
+        values[cells[-1]] = z3.RealVal(1, encoding.context) - z3.Sum([values[cell] for cell in cells[:-1]])
+        assertions = [z3.substitute(assertion, (last, values[cells[-1]])) for assertion in assertions]
+    solver.add(assertions)
     try:
         answer = solver.check()
     except z3.Z3Exception:  # out of memory
@@ -43,7 +46,7 @@ def solve(
     if answer != z3.sat:
         return bool(answer == z3.unsat)
     model = solver.model()
-    return {at: _real(model.eval(variable, model_completion=True)) for at, variable in encoding.variables.items()}
+    return {at: _real(model.eval(variable, model_completion=True)) for at, variable in values.items()}
 
 
 def _real(value: Any) -> Real:

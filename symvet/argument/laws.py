@@ -21,7 +21,7 @@ from symvet.argument.names import has_unknowns, is_equation, pieces, subject
 from symvet.argument.premises import Premise
 from symvet.argument.substitution import is_closed
 from symvet.document.binding import depends, substitute
-from symvet.document.derivatives import derivative, is_function, origin, varied
+from symvet.document.derivatives import anywhere, derivative, is_function, origin, varied
 from symvet.document.formulas import Formula, Operator, Relation, conjunction, conjuncts
 from symvet.document.stated import Stated
 from symvet.document.terms import Apply, Cases, Number, Opaque, Pow, Term, Var, bare
@@ -47,6 +47,12 @@ class Law:
     sources: tuple[Premise, ...]
     stated: Stated
 
+    @property
+    def doubts(self) -> int:
+        """How many unknown functions of the parameters its value has."""
+        names = [name for name in self.parameters if name is not None]
+        return sum(any(depends(piece, name) for name in names) for piece in pieces(self.value))
+
     def at(self, piece: Opaque) -> Premise | None:
         """What it says of `piece`, which is that function or one of its derivatives."""
         value, places = self.value, origin(piece)[1]
@@ -63,7 +69,15 @@ class Law:
         domain = tuple(substitute(bound, moved) for bound in inside)
         value = substitute(value, moved)
         found = Relation(piece, "=", Cases((value,), (conjunction(domain),)) if domain else value)
-        tacit = tuple(filter(has_unknowns, domain))
+        tacit: tuple[Formula, ...] = tuple(filter(has_unknowns, domain))
+        first = self.sources[0].stated
+        if first.is_marked and not (first.is_naming or first.holds_for or first.dependents):  # "suppose f(a) = ..."
+            dots: dict[Var, Term] = {name: anywhere(at) for at, name in enumerate(self.parameters) if name is not None}
+            given = (
+                dots.get(name, own) if name is not None else own
+                for name, own in zip(self.parameters, self.subject.arguments, strict=True)
+            )
+            tacit += (Relation(self.subject.rebuilt(*given), "=", substitute(self.value, dots)),)
         return Premise(self.stated, found, "follows", all(p.is_sure for p in self.sources), self.sources, tacit)
 
 
@@ -121,21 +135,21 @@ class Laws:
         if function.latex in stated.dependents:
             is_local = stated.is_local and bool(self._explicit.get((function.latex, len(function.arguments))))
         else:
-            others = [p for p in pieces(right) if is_function(p) and not names.isdisjoint(walk(*p.arguments))]
-            is_met = bool(others) and not stated.is_naming  # as supply meets demand
+            others = [
+                p for p in set(pieces(right)) - names if is_function(p) and not names.isdisjoint(walk(*p.arguments))
+            ]
+            is_met = (bool(others) or right in names) and not stated.is_naming  # as supply meets demand
             moving = (n for name in names if isinstance(name, Opaque) for n in name.arguments if isinstance(n, Var))
             rest = varied(right, lambda node: Number("1") if node in names else None)
             is_met |= any(depends(rest, variable) for variable in moving)
             is_local = is_met or stated.is_local or any(root.stated.is_local for root in roots)
-        is_fixed = any(root.subject in names for root in roots) or self._is_assumed_at_a_point(stated, names)
+        fixed = (*(root.formula for root in roots), *self._assumed(stated), *self._beside(stated))
+        is_fixed = not names.isdisjoint(map(subject, fixed))
         return not (is_local or is_fixed) and not names.isdisjoint(walk(right))
 
     def _assumed(self, stated: Stated) -> list[Formula]:
         step = self._record.steps.get(stated.place)
         return [part for found in (step.context.assumptions if step else ()) for part in conjuncts(found.formula)]
-
-    def _is_assumed_at_a_point(self, stated: Stated, names: set[Term]) -> bool:
-        return any(subject(part) in names for part in self._assumed(stated))
 
     def _law(self, function: Opaque, value: Term, stated: Stated, sources: tuple[Premise, ...]) -> Law | None:
         """An argument is a parameter if it is a name or the square of one, and is in no other argument."""
@@ -145,15 +159,16 @@ class Laws:
         bounds = dict.fromkeys((*self._beside(stated), *self._assumed(stated)))
         domain = [bound for bound in bounds if isinstance(bound, Relation) and _is_bound_on(bound, own)]
         parameters: list[Var | None] = []
+        moved: dict[Node, Node] = {}
         for at, argument in enumerate(function.arguments):
             names, others = _names(argument), function.arguments[:at] + function.arguments[at + 1 :]
-            if not names or not names.isdisjoint(walk(*others)) or any(_is_marked(n, stated) for n in names):
-                parameters.append(None)
-                continue
-            parameters.append(name := Var(f"argument_{at + 1}"))
-            moved: dict[Node, Node] = {argument: name}
-            moved |= {argument.base: Apply("sqrt", (name,))} if isinstance(argument, Pow) else {}
-            value, domain = varied(value, moved.get), [varied(bound, moved.get) for bound in domain]
+            elsewhere = {name for other in others for name in _names(other) or walk(other)}
+            is_free = names and names.isdisjoint(elsewhere) and not any(_is_marked(name, stated) for name in names)
+            parameters.append(name := Var(f"argument_{at + 1}") if is_free else None)
+            if name is not None:
+                moved |= {argument.base: Apply("sqrt", (name,))} if isinstance(argument, Pow) else {}
+                moved[argument] = name
+        value, domain = varied(value, moved.get), [varied(bound, moved.get) for bound in domain]
         return (
             Law(function, tuple(parameters), value, tuple(domain), sources, stated)
             if set(parameters) != {None}
@@ -167,7 +182,7 @@ class Laws:
         names = (
             [n for n in walk(claim) if isinstance(n, Var) and n.name in stated.holds_for] if stated.holds_for else []
         )
-        bounds = [b for b in self._beside(stated) if not pieces(b) and any(depends(b, name) for name in names)]
+        bounds = [b for b in self._beside(stated) if isinstance(b, Relation) and _is_bound_on(b, set(names))]
         general = generalised(claim, names, bounds) if names and not is_equation(claim) else None
         return None if general is None else Premise(stated, general, "follows", premise.is_sure, (premise,))
 
@@ -199,13 +214,11 @@ class Laws:
                 yield (earlier := found)
 
     def _instance(self, piece: Opaque, around: Surroundings, back: int) -> Premise | None:
-        """By the last form of a chain, of those with the fewest pieces."""
+        """By the last form of a chain, of those with the fewest unknown functions."""
         laws = self._explicit.get((origin(piece)[0], len(piece.arguments)), ()) if is_closed(piece) else ()
         laws = [law for law in reversed(laws) if around.has(law.sources[0]) and law.stated.place != around.stated.place]
         chains = list(dict.fromkeys(law.sources[0] for law in laws))[: back + 1]
-        for law in sorted(
-            (law for law in laws if law.sources[0] is chains[-1]), key=lambda law: len(pieces(law.value))
-        ):
+        for law in sorted((law for law in laws if law.sources[0] is chains[-1]), key=lambda law: law.doubts):
             with suppress(NoRule):
                 if piece != law.subject and (found := law.at(piece)):
                     expanded(found.formula)
@@ -257,4 +270,4 @@ def _is_marked(name: Term, stated: Stated) -> bool:
 
 def _is_bound_on(bound: Relation, names: set[Term]) -> bool:
     sides = (bound.left, bound.right)
-    return bound.operator not in ("=", "~=") and not names.isdisjoint(sides) and not set(pieces(bound)) - names
+    return bound.operator not in ("=", "~=") and not names.isdisjoint(sides)

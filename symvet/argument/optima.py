@@ -35,11 +35,11 @@ class Optima:
         self._is_slope = False
 
     def sets_to_zero(self, stated: Stated) -> bool:
-        """Whether it is a later link that equates a derivative with 0. Is asked of each relation in turn."""
+        """Whether it equates a derivative with 0, as a later link or by its words. Is asked of each in turn."""
         claim = stated.formula
         if not stated.link:
             self._is_slope = isinstance(claim, Relation) and is_equation(claim) and _is_slope(claim.left)
-        return bool(stated.link) and self._is_slope and isinstance(claim, Relation) and _is_zero(claim)
+        return bool(stated.link or stated.is_first_order) and self._is_slope and claim is not None and _is_zero(claim)
 
     def note(self, stated: Stated) -> None:
         line = self._record.premises.at.get(stated.place)

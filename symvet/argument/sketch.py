@@ -83,6 +83,13 @@ def _binders(root: Node) -> frozenset[Node]:
     return frozenset([root] if isinstance(root, Bind) else ()).union(*map(_binders, root.children))
 
 
+def _worked_out(root: N) -> N:
+    try:
+        return expanded(root)
+    except NoRule:
+        return root
+
+
 @dataclass(frozen=True)
 class Sketch:
     """The premises are those of `context`, in which the names in `solved` no longer stand, and the `equations`."""
@@ -117,8 +124,7 @@ class Sketch:
     def written(self, root: N) -> N:
         """`root` in the unknowns that are left."""
         if any(is_derivative(node) and pieces(node) for node in _binders(root)):
-            with suppress(NoRule):  # the slopes of its functions are unknowns too
-                root = expanded(root)
+            root = _worked_out(root)  # the slopes of its functions are unknowns too
         root = apart(root) if self.solved else root
         for solution in self.solved:
             root = solution(root)
@@ -197,7 +203,7 @@ class Sketch:
     def adding(self, premise: Formula, beside: Formula) -> Sketch | None:
         """None if no point was found with it. Members of a family that `beside` sums over are not solved for."""
         sketch: Sketch | None = self
-        for part in conjuncts(premise):
+        for part in conjuncts(_worked_out(premise) if _binders(premise) else premise):
             sketch = sketch and sketch._adding(part, beside)
         return sketch
 

@@ -11,6 +11,7 @@ from symvet.argument.inference import Prover, holds
 from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.check.parts import names_in
+from symvet.document.derivatives import LIFTED
 from symvet.document.formulas import Formula, Logic, conjunction
 from symvet.document.stated import Stated
 from symvet.document.terms import Definition
@@ -53,13 +54,20 @@ def supported(
     roots = sorted({root for premise in premises for root in premise.roots}, key=lambda root: root.order)
     lines = [root.stated for root in roots if root.standing != "follows" and not around.is_sure(root)]
     definitions = (n for n in walk(around.claim, *(root.formula for root in roots)) if isinstance(n, Definition))
-    lines += (line for line in map(inferred.get, definitions) if line and line.position != around.stated.position)
+    unmarked = (inferred.get(own) or _before_lifting(own, inferred) for own in definitions)
+    lines += (line for line in unmarked if line and line.position != around.stated.position)
     lines = list({line.place: line for line in lines}.values())
     tacit = tuple(dict.fromkeys((*(need for root in roots for need in root.tacit), *result.needs)))
     if lines or tacit:
         needs = (*(line.formula for line in lines if line.formula is not None), *tacit)
         result = replace(result, verdict=Verdict.CONDITIONAL, rests_on=tuple(lines), tacit=tacit, needs=needs)
     return Judged(result, premises)
+
+
+def _before_lifting(definition: Definition, inferred: Mapping[Definition, Stated]) -> Stated | None:
+    """Under a derivative, a definition may have the variable as one more parameter."""
+    stem, is_lifted, _ = definition.name.partition(LIFTED)
+    return next((line for own, line in inferred.items() if own.name.rstrip("'") == stem), None) if is_lifted else None
 
 
 def _denying(tacit: Formula, near: Sequence[Premise], around: Surroundings, prover: Prover) -> Premise | None:

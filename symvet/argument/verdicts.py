@@ -29,7 +29,7 @@ from symvet.document.tree import walk
 from symvet.repair.slips import Slip
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.run.jobs import EVERYTHING, Stage
+from symvet.run.jobs import CHEAP, EVERYTHING, Stage
 from symvet.theories.functions.shapes import shapes_in
 
 _NEAREST = 3  # lines, whose functions are looked up too
@@ -178,6 +178,11 @@ class Referee:
         for more in () if holds(plain.result) else self._implied(around, lines[:_NEAREST]):
             names = shown_names(around.claim).union(*(premise.names for premise in more))
             found = self.prover.derive(step, list(dict.fromkeys((*more, *lines, *around.lines_about(names)))), bare)
+            stuck = [line for line in found.unsketched if line in (*more, *lines[:_NEAREST])]
+            if stuck and not holds(found.result):  # the sketch cannot solve every first-order condition
+                premises = list(dict.fromkeys((*more, *lines[:_NEAREST])))
+                result, used = self.prover.under(step, premises, Effort(CHEAP, is_long_shot=True))
+                found = Outcome(result, used, found.sketch) if holds(result) else found
             outcome = found if outcome is plain or holds(found.result) else outcome
             if holds(found.result):
                 break
@@ -188,7 +193,7 @@ class Referee:
         if shapes or any(shapes_in(found.formula) for found in split(around.claim, step.context)[0].assumptions):
             near = outcome.premises or around.lines_about(shown_names(around.claim))
             premises = [*islice((line for line in near if not shapes_in(line.formula)), 2 * _NEAREST), *shapes]
-            result, used = self.prover.under(step, premises, Effort(is_long_shot=True))
+            result, used = self.prover.under(step, premises)
             return Outcome(result, used, outcome.sketch) if holds(result) else replace(outcome, shapes=shapes)
         return outcome
 

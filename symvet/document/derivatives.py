@@ -17,6 +17,7 @@ from symvet.document.terms import Bind, Bracket, Definition, Opaque, Term, Use, 
 from symvet.document.tree import N, Node, rewrite, walk
 
 DERIVATIVE = "derivative"
+LIFTED = "_of_"
 _PARTIAL = re.compile(r"\\partial_\{(?P<places>\d+(?:,\d+)*)\} (?P<of>.*)", re.DOTALL)
 _DOT = re.compile(r"\\cdot(_\{\d\})?")
 _PRIMED = re.compile(
@@ -36,7 +37,7 @@ def lifted(root: N, variable: Var) -> N:
     def rule(node: Node) -> Node:
         if not isinstance(node, Use) or not depends(old := node.definition, variable):
             return node
-        name = f"{old.name.rstrip(chr(39))}_of_{variable.name}"
+        name = old.name.rstrip("'") + LIFTED + variable.name
         return Use(Definition(name, (*old.parameters, variable), old.body, old.latex), (*node.arguments, variable))
 
     return rewrite(root, rule)

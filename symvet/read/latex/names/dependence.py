@@ -33,16 +33,27 @@ _DEPENDS = re.compile(
     r"(?i)[\s,]*((which|that|may|will|itself|also|now) )*(depends?|depending|var(y|ies)|changes?|responds?|adjusts?"
     r"|(is|are|be|as) (\w+ ){0,3}(functions?|endogenous))\b[^.;]*"
 )
+_JOINS = re.compile(r"[\s,]*(and)?\s*")
+_CONFINES = re.compile(
+    r"(?i)[\s,(]*(holds? )?(on|at|over|in|near|around|when(ever)?|if|below|above|up to|within|locally|only|until|beyond"
+    r"|for(?! all (arg|val|real))|initially|eventually|there)\b"
+)
+_CONFINED = re.compile(r"(?i)\b((on|over|at|for|in) +\$|near|around|locally|region|interval|range|at (the|an?|this) )")
+_NAMES = re.compile(r"(?i)\b(is|are|be|given by|equals|where|let|defin\w+|and)\W*$")
 _ANY = "*"
 
 
 @dataclass(frozen=True)
 class Link:
-    """A name depends on `variable`. `signs` are those of its derivatives in that. With none, it does `since` there."""
+    """A name depends on `variable`. `signs` say whether its derivatives in that are written as partial ones.
+
+    With none, it does so `since` that place, where the words may say what it is: it then `is_named`.
+    """
 
     variable: Atoms
     signs: frozenset[bool] = frozenset()
     since: Atom | None = None
+    is_named: bool = False
 
 
 @dataclass
@@ -55,6 +66,8 @@ class Dependence:
     primed      the functions that stand with a prime, and `others` those whose primed letter is a name of its own
     arities     how many arguments each name has had, and `bare` those that some relation has with none
     signed      the places of the names that are only compared with numbers, as in u' > 0
+    local       the places of the letters in a formula that the words confine, as "on (0, 1)" does
+    slopes      the bare names whose prime is a derivative
     subscripts  1 if the letters of a function's arguments below it may mark derivatives, 2 if the words say so
     """
 
@@ -68,6 +81,8 @@ class Dependence:
     arities: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     bare: set[str] = field(default_factory=set)
     signed: set[tuple[Source, int]] = field(default_factory=set)
+    local: set[tuple[Source, int]] = field(default_factory=set)
+    slopes: set[str] = field(default_factory=set)
     subscripts: int = 0
     has_calculus: bool = False
     indices: frozenset[str] = frozenset()
@@ -171,6 +186,7 @@ class _Surveyor:
         self.pairs: list[tuple[str, str, Atom]] = []
         self.bare = found.bare
         self.varied: set[str] = set()
+        self.named: set[Atom] = set()
         self.rows = {shown: list(self._gathered(shown.atoms)) for shown in formulas}
 
     def _gathered(self, atoms: Atoms) -> Iterator[Atoms]:
@@ -186,6 +202,9 @@ class _Surveyor:
             for row in rows:
                 self._note_uses(row, shown)
             self._note_signs(shown)
+        for at, shown in enumerate(self.formulas):
+            if self._is_confined(at):
+                found.local |= {(atom.source, atom.start) for atom in nested(shown.atoms)}
         found.others -= found.primed if re.search("(?i)derivativ|differentia", words) else set()
         found.primed -= found.others
         is_likely = (found.has_calculus or "artial" in words) and not _DENSITIES.search(words)
@@ -198,6 +217,7 @@ class _Surveyor:
             if aim := objective(self.formulas, at):
                 self._note_operand(Quotient(aim.body, tuple((name,) for name in aim.variables), False))
             for own, _ in derivatives[shown]:
+                self._note_primes(own, shown)
                 self._note_operand(own)
             self._note_equations(shown)
             self._note_words(at)
@@ -224,6 +244,17 @@ class _Surveyor:
                 elif not last.primes and (shown.is_display or shown.has_relation) and not shown.written:
                     self.bare |= {name, *(found.name((letter,)) for letter in row[at : end - 1])}
             at = end
+
+    def _is_confined(self, at: int) -> bool:
+        """Whether the words on either side of a list of formulas say where they hold."""
+        formulas, first, last = self.formulas, at, at
+        while last + 1 < min(len(formulas), at + 6) and _JOINS.fullmatch(formulas[last].after):
+            last += 1
+        while first > max(at - 6, 0) and not re.search(r"[.;]", formulas[first].before):
+            first -= 1
+        before = " $ ".join(shown.before for shown in formulas[first : at + 1]).rpartition(".")[2]
+        has_bounds = any(statement.qualifiers for statement in formulas[at].statements)
+        return has_bounds or bool(_CONFINES.match(formulas[last].after) or _CONFINED.search(before))
 
     def _note_signs(self, shown: Shown) -> None:
         for statement in shown.statements:
@@ -261,7 +292,8 @@ class _Surveyor:
         for variable in map(_variable, own.variables):
             written = {key(a) for listed in (arguments, *self.found.signatures.get(name, ())) for a in listed}
             inside = {n for argument in arguments for n in self.found.names(argument)}
-            is_shown = key(variable) in written or inside & set(self.found.names(variable))
+            unmarked = variable[0].parts[0] if variable[0].text == r"\hat" else variable
+            is_shown = {key(variable), key(unmarked)} & written or inside & set(self.found.names(variable))
             if not (arguments and is_shown):
                 self._link(name, Link(variable, frozenset({own.is_partial})))
 
@@ -276,34 +308,52 @@ class _Surveyor:
             known = found.links[name].setdefault(variables[0], link)
             found.links[name][variables[0]] = replace(known, signs=known.signs | link.signs)
 
+    def _note_primes(self, own: Quotient, shown: Shown) -> None:
+        """In d(uv)/dx = u'v + uv', a primed letter that the operand lacks is a derivative."""
+        inside = set(self.found.names(own.operand))
+        for atom in shapes.outside_subscripts(shown.atoms) if len(own.variables) == 1 else ():
+            name = self.found.name((replace(atom, primes=0),))
+            if atom.primes and name in inside - set(self.found.arities) and self.found.name((atom,)) not in inside:
+                self.found.slopes.add(name)
+                self.varied.add(name)
+                self._link(name, Link(_variable(own.variables[0]), frozenset({own.is_partial})))
+
+    def _following(self, name: str) -> Iterator[str]:
+        yield from self.mentions.get(name, ())
+        yield from self.found.links.get(name, ())
+
     def _note_operand(self, own: Quotient) -> None:
         """The names under a derivative that the paper has so far made depend on its variable."""
-        found = self.found
-
-        def following(name: str) -> Iterator[str]:
-            yield from self.mentions.get(name, ())
-            yield from found.links.get(name, ())
-
-        inside = set(found.names(own.operand))
+        found, inside = self.found, set(self.found.names(own.operand))
         for variable in map(_variable, own.variables):
             for target in found.names(variable)[:1]:
                 for one, other, place in () if own.is_partial else self.pairs:
                     if target == other and one in inside and not found.reaches(one, target):
+                        self.varied.add(one)
                         self._link(one, Link(variable, since=place))
-                around = lambda name, target=target: () if name == target else following(name)  # noqa: E731
-                for name in sorted(inside.union(*(_closure(name, around) for name in inside)) - {target}):
-                    causes = (
-                        place
-                        for cause, place in self.mentions.get(name, {}).items()
-                        if cause in (target, _ANY) or target in _closure(cause, following)
-                    )
-                    if place := next(causes, None):
-                        self.varied |= {name} & self.bare
-                        self._link(name, Link(variable, since=place))
-                for name in inside & self.bare if own.operand else ():
+                self._note_mentions(inside, variable, target)
+                for name in inside & self.bare:
                     if any(target in found.names(a) for listed in found.signatures.get(name, ()) for a in listed):
                         self.varied.add(name)
                         self._link(name, Link(variable, since=own.operand[0]))
+
+    def _note_mentions(self, inside: set[str], variable: Atoms, target: str) -> None:
+        family = variable[0].stem + "_"
+
+        def is_kin(name: str) -> bool:
+            """Whether one is any member of a family, and the other is some member or the whole."""
+            is_member = name.startswith(family) or name == variable[0].stem
+            return name != target and (name == family or (target == family and is_member))
+
+        reached = (_closure(name, lambda own: () if own == target else self._following(own)) for name in inside)
+        for name in sorted(inside.union(*reached) - {target}):
+            for cause, place in self.mentions.get(name, {}).items():
+                behind = {cause, *_closure(cause, self._following)}
+                if any(map(is_kin, behind)):
+                    self.found.unclear.add((name, target))
+                elif behind & {target, _ANY}:
+                    self.varied |= {name} & self.bare
+                    self._link(name, Link(variable, since=place, is_named=place in self.named))
 
     def _note_equations(self, shown: Shown) -> None:
         found = self.found
@@ -311,6 +361,7 @@ class _Surveyor:
             sides, signs = statement.cut_at(statement.relations)
             if not signs or not all(sign.is_sign("=", ":=", r"\equiv") for sign in signs):
                 continue
+            self.named |= {signs[0]} if _NAMES.search(shown.before) else set()
             names = [name for side in sides for name in found.names(side)]
             letters = list(dict.fromkeys(found.name((a,)) for a in nested(statement.atoms) if shapes.is_symbol(a)))
             letters = [name for name in letters if not name.startswith(r"\mathrm")]
@@ -338,6 +389,7 @@ class _Surveyor:
             name = self.found.name((letter,))
             for cause in causes or [_ANY] * (name not in self.found.signatures):
                 self.mentions[name].setdefault(cause, letter)
+            self.named.add(letter)
 
     def _settle(self, name: str) -> None:
         """Gives a name its arguments. If z depends on y and y on x, then dz/dx alone gives z no other."""

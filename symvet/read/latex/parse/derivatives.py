@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import cast
 
 from symvet.document.binding import depends, substitute
-from symvet.document.derivatives import anywhere, derivative, is_function, origin, partial, varied
+from symvet.document.derivatives import anywhere, derivative, is_dot, is_function, origin, partial, varied
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Relation, conjunction
 from symvet.document.latex import latex
@@ -26,7 +26,7 @@ from symvet.read.latex.names.declared import Defined, Match
 from symvet.read.latex.names.dependence import DOTS, applied_to, undotted
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.objectives import Objective
-from symvet.read.latex.names.sorts import ARRAYS
+from symvet.read.latex.names.sorts import ARRAYS, SCOPE
 from symvet.read.latex.parse.arrays import ArrayReader
 from symvet.theories.derivatives.rules import NoRule, differentiate
 from symvet.theories.functions.syntax import SHAPES
@@ -55,7 +55,12 @@ class DerivativeReader(ArrayReader):
         known = self.survey.dependence
         found = self._call_of(atoms[:1], [_dot(atoms[0])], bound)
         name = known.name((shapes.unprimed(atoms[0]),))
-        if not isinstance(found, Opaque) or not is_function(found) or known.arities.get(name) != {1}:
+        if (
+            not isinstance(found, Opaque)
+            or not is_function(found)
+            or known.arities.get(name) != {1}
+            or not is_dot(found.arguments[0])
+        ):
             raise Unreadable(f"{key(atoms)} is not an unknown function of one number", atoms[0])
         return found
 
@@ -73,7 +78,7 @@ class DerivativeReader(ArrayReader):
         ):
             arguments = (_dot(atoms[-1]),) * min(known.arities[name])
             return arguments if len(arguments) == 1 or not atoms[-1].primes else ()
-        is_called = name not in known.bare or self.region.paper.shows(name, "function")
+        is_called = name not in known.bare - known.slopes or self.region.paper.shows(name, "function")
         return () if atoms[-1].primes and not (is_called and len(arguments) == 1) else arguments
 
     def _call_of(self, name: Atoms, arguments: Sequence[Atoms], bound: Bound) -> Term:
@@ -119,9 +124,11 @@ class DerivativeReader(ArrayReader):
         with self._unplaced():
             more = [self.term(variable, bound) for variable in known.further.get(name, ())]
         given = list(found.arguments)
+        is_local = (atoms[0].source, atoms[0].start) in known.local
         first = len(set(re.findall(r"#\d", found.latex))) - len(arguments) if shown else 0
         for at, argument in enumerate(arguments):
-            given[first + at] = anywhere(at) if _has_dots([argument]) else given[first + at]
+            if _has_dots([argument]):  # where the words confine it, a dot is some numbers and not all
+                given[first + at] = Opaque(rf"\bullet_{{{at + 1}}}") if is_local else anywhere(at)
         piece = partial(Opaque(found.latex, (*given, *more), found.serial), *(first + place for place in places))
         self.paper.functions[origin(piece)[0]] = name
         return self.shaped(piece, self.shape(found))
@@ -192,6 +199,21 @@ class DerivativeReader(ArrayReader):
         stem = re.sub(r"\W+", "", str(like))[:12] or "x"
         names = (self.register.name(f"{stem}_moving", (stem, "moving", count)) for count in range(len(taken) + 1))
         return Var(next(name for name in names if name not in taken), latex=latex(like))
+
+    def primed(self, atoms: Atoms, bound: Bound) -> Term:
+        """A bracket with a prime is a derivative if it has just one unknown, and the paper has no matrices."""
+        known, closer = self.survey.dependence, atoms[-1]
+        is_fit = (known.has_calculus or known.primed) and not (closer.sub or self.region.anywhere(SCOPE, "matrix"))
+        with suppress(Unreadable, NoRule), self._unplaced_on_failure():
+            if is_fit and shapes.is_bracketed((*atoms[:-1], shapes.unprimed(closer))):
+                found = self.term(atoms[1:-1], bound)
+                names = [name for name in walk(found) if isinstance(name, Var | Element | Probability)]
+                is_plain = all(is_function(node) for node in walk(found) if isinstance(node, Opaque))
+                if is_plain and len(names) == 1 and isinstance(names[0], Var) and names[0].kind == "real":
+                    for _ in range(closer.primes):
+                        found = self._in(found, names[0], set(), closer)
+                    return found
+        return self.piece(atoms, bound)
 
     # After Leibniz
 
@@ -286,7 +308,8 @@ class DerivativeReader(ArrayReader):
         spelt = {self.paper.unknowns.get(node.name) for node in nodes if isinstance(node, Var)}
         spelt |= {self.paper.functions.get(origin(node)[0]) for node in nodes if isinstance(node, Opaque)}
         is_unclear |= any((name, target) in known.unclear for name in (*names, *spelt) for target in targets)
-        is_unclear |= any(_is_kin(atom, letter, variable) for atom in nested(own.operand) for letter in written[:1])
+        kin = (atom for atom in nested(own.operand) if atom.head not in defined)
+        is_unclear |= any(_is_kin(atom, written[0], variable) for atom in kin)
         for node in nodes:
             is_unclear |= isinstance(node, Probability) or (isinstance(node, Opaque) and self._hides(node, variable))
         if is_unclear:
@@ -310,7 +333,7 @@ class DerivativeReader(ArrayReader):
                 since = None if link.signs else link.since
                 if since and since.source is sign.source and since.start > sign.end + len(key(own.operand)) * 4:
                     held.add(piece)
-                elif own.is_partial and link.signs != {True}:
+                elif own.is_partial and link.signs != {True} and (link.signs or not link.is_named):
                     (held if link.signs == {False} else doubtful).add(piece)
         return held | doubtful if doubtful and self.second_reading(sign) else held
 

@@ -248,6 +248,8 @@ class TermReader(DerivativeReader):
             term = self._probability(part, bound)
         elif part.kind == "PIECE" and first.text == r"\int":
             term = self._integral(part.atoms, bound)
+        elif part.kind == "PIECE" and shapes.is_opener(first) and part.atoms[-1].primes:
+            term = self.primed(part.atoms, bound)
         elif part.kind == "PIECE" and first.text == r"\frac":
             term = self.leibniz(part.atoms, bound)
         elif part.kind == "PIECE":

@@ -22,6 +22,7 @@ from symvet.read.latex.roles import definitions
 from symvet.read.latex.roles.wording import Wording
 from symvet.read.latex.source import symbols
 
+_PLACE = re.compile(r"\b(meets?|cross(es)?|intersects?|point|occurs|attained|(max|min)imi[sz]ed)( \w+)? where\W*$")
 _CONDITION = re.compile(r"\b(satisf\w+|solv\w+|requir\w+|conditions?|constraints?|equilibri\w+|such that|if|when)\b")
 
 
@@ -52,6 +53,8 @@ class Equations:
         if not (found.sign.is_sign("=", r"\equiv") and found.name and found.body):
             return ""
         word = self.wording[found.shown].naming or "equiv" * (found.sign.text == r"\equiv" and not found.in_statement)
+        if word == "where" and _PLACE.search(self.wording[found.shown].words[-60:]):
+            return ""
         if not word and self.paper.survey.dependence.is_slope(found.name[0]):
             return ""
         if not word:

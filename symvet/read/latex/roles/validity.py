@@ -12,7 +12,7 @@ from symvet.document.formulas import Formula
 from symvet.document.terms import Opaque
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms
+from symvet.read.latex.layout.atoms import Atom, Atoms, key
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.names.declared import Names, unraised
 from symvet.read.latex.names.lookup import Paper
@@ -25,15 +25,18 @@ from symvet.theories.derivatives.rules import NoRule
 _FOR_ALL = r"\bfor (?:all|any|each|every)(?: (?:real|positive|non-?negative|numbers?|values? of))*\s*"
 _AFTER = re.compile(rf"[\s,]*(?:(?:which |that )?holds? )?(?:identically )?{_FOR_ALL}")
 _BEFORE = re.compile(rf"{_FOR_ALL}$")
+_ENDS = re.compile(r"\s*([.;:)]|$|,? ?(and|then|so|we)\b|,(?! ?(such|with|where|provided|except|if)\b))")
 _GOES_ON = re.compile(r"[\s,:]*(?:and|we have|it holds that)?[\s:]*")
 _LOCAL = re.compile(
     r"\b(at (the|an?|this|that|some|which)\b(?! (rate|time|end|start))|optim(um|a|al|ality)\b|satisf\w+|solves?"
-    r"|requir\w+|conditions?\b|equilibri\w+|such that|steady|fixed point|cross\w*|intersect\w*|breaks?[ -]even"
+    r"|requir\w+|conditions?\b|equilibri\w+|such that|steady|fixed point|cross\w*|meets?|near|around|for (small|large)"
+    r"|intersect\w*|breaks?[ -]even"
     r"|clear(s|ing)|indifferen\w+|for some|equat(e|es|ing)\b"
     rf"|threshold|cut-?off|roots?\b|initial\w*|at\s+[{TERM}{RELATION}])"
 )
 _NAMING = re.compile(r"\b(is|are|be|given by|as|equals|write|defin\w+|denot\w+|let|functions?|where)\W*$")
 _DIFFERENTIATES = re.compile(r"(?i)differentiat|implicit.function|total (deriv|differ)|tak\w+ (the )?(\w+ )?derivat")
+_INTERVAL = re.compile(r"\\mathbb\{R\}|[(\[].*,.*[)\]]")
 _FARTHEST = 8  # mentions of names between such a word and its formula
 
 
@@ -53,7 +56,7 @@ class Validity:
             yield from (letter for found in own for clause in found.qualifiers for letter in _listed(clause))
         at = self._places[shown]
         for last, other in pairwise(self._formulas[at : at + 4]):
-            if _AFTER.fullmatch(last.after.lower()):
+            if _AFTER.fullmatch(last.after.lower()) and _ENDS.match(other.after):
                 yield from _listed(other.written or other.atoms)
             if not (other.has_relation and _GOES_ON.fullmatch(last.after)):
                 break
@@ -74,7 +77,7 @@ class Validity:
 
     def is_local(self, shown: Shown) -> bool:
         after = shown.after[:40].partition(".")[0].lower()
-        after = after if re.match(r"[\s,]*(at|for some|in)\b", after) else ""
+        after = after if re.match(r"[\s,]*(at|for|in|near|around)\b", after) else ""
         return bool(_LOCAL.search(f"{self.wording[shown].words[-120:]} {after}"))
 
     def is_first_order(self, shown: Shown) -> bool:
@@ -104,6 +107,7 @@ def _listed(clause: Atoms) -> Atoms:
     """The letters of `x, y`, of `x > 0` or of `0 < x < 1`."""
     atoms = stripped(clause, *STOPS)
     signs = shapes.outer(atoms, shapes.is_relation)
-    if any(atoms[at].is_sign("=") for at in signs):
+    is_set = any(atoms[at].is_sign(r"\in") and not _INTERVAL.fullmatch(key(atoms[at + 1 :])) for at in signs)
+    if is_set or any(atoms[at].is_sign("=") for at in signs):
         return ()
     return shapes.index_list(shapes.cut(atoms, signs)[len(signs) // 2]) or ()

@@ -60,7 +60,8 @@ def compile_pdf(
         if paper and Path(command[0]).stem == "latexmk":
             start, environment["TEXMFOUTPUT"] = str(paper.parent), folder
             command.append(f"-outdir={folder}")
-            Path(folder, name).with_suffix(".aux").touch()  # or TeX would read one of that name beside the paper
+            for suffix in (".aux", ".bbl"):  # or TeX would read one of that name beside the paper
+                Path(folder, name).with_suffix(suffix).touch()
             with suppress(OSError):  # a paper may come with its bibliography made, and without the database
                 shutil.copyfile(paper.with_suffix(".bbl"), Path(folder, name).with_suffix(".bbl"))
         try:

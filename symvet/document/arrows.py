@@ -6,7 +6,6 @@ the range of an arrow into it starts or ends, and those ends must be in one orde
 
 from __future__ import annotations
 
-import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -105,23 +104,21 @@ class Arrows:
 
     def blocks(self) -> Iterator[Block]:
         for name, mentions in self.families.items():
-            order = functools.cmp_to_key(functools.partial(self._compared, name))
-            start = stop = min((members.start for members in mentions), key=order)
-            for members in sorted(mentions, key=lambda members: order(members.start)):
-                if not self._reaches(stop, members.start):
-                    raise InputError(f"the ranges of {name} leave a gap before {name}[{self._term(members.start)}]")
-                stop = max(stop, members.stop, key=order)
-            targets = [members for members in mentions if members.parents]
-            if any(not self._reaches(_sum((1, m.stop), (-1, _ONE)), m.start) for m in mentions if _is_fixed(m)):
+            if any(_is_fixed(members) and self._reaches(members.start, members.stop) for members in mentions):
                 raise InputError(f"a range of {name} in the network is empty")
-            cuts = sorted({start, stop, *(end for members in targets for end in members[:2])}, key=order)
+            starts, stops = [members.start for members in mentions], [members.stop for members in mentions]
+            ends = [start for start in starts if all(self._reaches(other, start) for other in starts)] or starts
+            ends += [stop for stop in stops if all(self._reaches(stop, other) for other in stops)] or stops
+            targets = [members for members in mentions if members.parents]
+            cuts = self._in_order(name, [*ends, *(end for members in targets for end in members[:2])])
+            if any(cuts.index(members.start) > cuts.index(members.stop) for members in targets):
+                raise InputError(f"a range of {name} in the network runs backwards")
             for low, high in itertools.pairwise(cuts):
+                if all(self._reaches(low, members.stop) or self._reaches(members.start, high) for members in mentions):
+                    raise InputError(f"the ranges of {name} leave a gap at {name}[{self._term(low)}]")
                 inside = (m for m in targets if cuts.index(m.start) <= cuts.index(low) < cuts.index(m.stop))
                 parents = tuple(dict.fromkeys(parent for members in inside for parent in members.parents))
                 yield name, parents, self._term(low), self._term(_sum((1, high), (-1, _ONE)))
-            for members in targets:
-                if cuts.index(members.start) > cuts.index(members.stop):
-                    raise InputError(f"a range of {name} in the network runs backwards")
 
     def _size(self, name: str) -> Var:
         return self.sizes.get(name) or Var(name, "size", 1)
@@ -132,11 +129,13 @@ class Arrows:
         least = sum(count * (self._size(name).least if name else 1) for name, count in gap)
         return least >= 0 and all(count > 0 for name, count in gap if name)
 
-    def _compared(self, name: str, one: Form, other: Form) -> int:
-        if not (self._reaches(one, other) or self._reaches(other, one)):
-            ends = sorted(f"{name}[{self._term(end)}]" for end in (one, other))
-            raise InputError(f"which of {ends[0]} and {ends[1]} comes first in the network depends on the sizes")
-        return self._reaches(one, other) - self._reaches(other, one)
+    def _in_order(self, name: str, ends: list[Form]) -> list[Form]:
+        ends = list(dict.fromkeys(ends))
+        for one, other in itertools.combinations(ends, 2):
+            if not (self._reaches(one, other) or self._reaches(other, one)):
+                pair = " and ".join(f"{name}[{self._term(end)}]" for end in (one, other))
+                raise InputError(f"which of {pair} comes first in the network depends on the sizes")
+        return sorted(ends, key=lambda end: sum(self._reaches(end, other) for other in ends))
 
     def _term(self, form: Form) -> Term:
         parts: list[Term] = []

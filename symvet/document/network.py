@@ -73,14 +73,15 @@ class Network:
         read = Arrows(arrows, sizes)
         self.parents = _ordered(read.parents)
         self.regular = regular
-        self.items = _families((*(Items(name, _under(above), *ends) for name, above, *ends in read.blocks()), *items))
+        blocks = (*(Items(name, _under(above), first, last) for name, above, first, last in read.blocks()), *items)
+        if twice := [block.name for block in blocks if block.name in self.parents]:
+            raise InputError(f"{twice[0]} names both a node and a family of items")
+        self.items = _families(blocks)
         self.values = {name: term(count) for name, count in (values or {}).items()}
         self.latex = dict(latex or {})
         if not self.parents and not self.items:
             raise InputError("the network has no nodes: write it as 'h -> c, f; c -> e'")
         for block in self.items:
-            if block.name in self.parents:
-                raise InputError(f"{block.name} names both a node and a family of items")
             for parent, lag in zip(block.parents, block.lags, strict=True):
                 (self.family if lag or self.is_family(parent) else self.event)(parent)
         for name in self.values:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 
+from symvet.document.unknowns import Quantity
 from symvet.kernel.obligation import Hypothesis
+from symvet.lower.algebra import Aggregate
 from symvet.lower.limits import MAX_INSTANTIATIONS
 from symvet.lower.positions import Generic, Position, generics, moved, order
 from symvet.lower.ranges import Ranges
@@ -30,7 +33,8 @@ class Instances:
             for premise in self.premises:
                 witnesses = [index for index in algebra.free(premise.formula) if index.is_witness]
                 tied = frozenset(witnesses).union(*(witness.inside for witness in witnesses))
-                for values in self._choices(premise, points, elements, {}):
+                choices = list(itertools.islice(self._choices(premise, points, elements, {}), 4 * MAX_INSTANTIATIONS))
+                for values in choices or ([] if granted else self._sample(premise, nodes)):
                     if len(found) >= MAX_INSTANTIATIONS:
                         break
                     doubtful = {index for index in generics(*values.values()) if not ranges.is_inhabited(index)}
@@ -39,6 +43,26 @@ class Instances:
                         if doubtful <= algebra.free(formula):
                             found.setdefault(formula, Hypothesis(premise.name, formula, premise.asserts))
         return list(found.values())
+
+    def _sample(self, premise: Premise, roots: Sequence[int]) -> list[dict[Generic, Position]]:
+        """The first indices, if what the premise says there may bound a number in `roots`, as 0 < x[i] < c does."""
+        algebra = self.algebra
+        if not (own := self._numbers(premise.formula)) or own.isdisjoint(self._numbers(*roots)):
+            return []
+        values: dict[Generic, Position] = {}
+        for index in premise.indices:
+            values[index] = first = moved(index.first, values)
+            if not algebra.case.holds(moved(index.last, values) - first):
+                return []
+        return [values]
+
+    def _numbers(self, *roots: int) -> set[int]:
+        """The real unknowns in some nodes, also those that are raised to a size."""
+        algebra = self.algebra
+        found = algebra.reach(roots)
+        bodies = [record.body for at in found if isinstance(record := algebra.records.get(at), Aggregate)]
+        own = {at for at in found if isinstance(algebra.unknowns.get(at), Quantity) and at not in algebra.records}
+        return own | self._numbers(*bodies) if bodies else own
 
     def _choices(
         self,

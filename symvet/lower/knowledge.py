@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from symvet.kernel.obligation import Hypothesis
 from symvet.kernel.signs import NEGATED, PLUS
 from symvet.lower import rules
@@ -34,6 +34,7 @@ class Knowledge:
         self.signs = Signs(self.algebra, self.algebra.signs)
         self._sources: dict[int, set[str]] = {}
         self._around: dict[tuple[frozenset[Generic], tuple[int, ...]], list[Hypothesis]] = {}
+        self._open: set[tuple[Generic, int]] = set()
         self._tried: dict[tuple[Generic, int], bool] = {}
 
     def learn(self, hypothesis: Hypothesis) -> None:
@@ -84,6 +85,7 @@ class Knowledge:
         for at in sorted(algebra.reach((term,))):
             if isinstance(record := algebra.records.get(at), Aggregate) and algebra.free(at):
                 self.signs.learn(at, self.atom_signs(record))
+        self._learn_inner_sums(index, term)
         signs = self.signs(term)
         if signs == ANY and not self.signs.doubts(term):
             scale, powers = self.ranges.polynomials.factored(term)
@@ -92,13 +94,31 @@ class Knowledge:
             if signs != algebra.signs(term):
                 self.rely(term)
             return signs
-        variables = {at for at in algebra.reach((term,)) if nodes[at][0] == "var"}
+        unsigned = [factor for factor in algebra.factors(term) if self.signs(factor) & NONZERO == NONZERO]
+        variables = {at for at in algebra.reach(unsigned) if nodes[at][0] == "var"}
         telling = [h.formula for h in instances if nodes[h.formula][0] != "rel" or not self._is_bound(h.formula)]
         if variables and variables <= set(algebra.reach(telling)):
             for weak, strict in ((NONNEGATIVE, POSITIVE), (NONPOSITIVE, NEGATIVE)):
                 if self.proves(index, self.graph.node("rel", term, weak)):
                     return strict if self.proves(index, self.graph.node("rel", term, strict)) else weak
         return ANY
+
+    def _learn_inner_sums(self, outer: Generic, term: int) -> None:
+        """A sum within `term` has the sign of its terms as they were written, which multiplying out may have hidden."""
+        algebra, inside = self.algebra, set(self.algebra.reach((term,)))
+        for (index, body), at in list(self.ranges.written.items()):
+            if (
+                at not in inside
+                or at in algebra.records
+                or outer not in algebra.free(at)
+                or (index, body) in self._open
+            ):
+                continue
+            if algebra.free(at) >= (algebra.free(body) | index.inside) - {index}:
+                self._open.add((index, body))
+                signs = self.term_signs(index, body)
+                if not self.signs.doubts(body):
+                    self.signs.learn(at, summed_signs(signs, self.ranges.is_inhabited(index)))
 
     def _is_bound(self, relation: int) -> bool:
         """Whether a relation only compares a variable with 0 or 1."""

@@ -249,6 +249,8 @@ class Ranges:
             return algebra.plus(*parts) if operation == "sum" else algebra.times(*parts)
         if (slope, offset) != (1, 0):
             return self.closed(operation, shifted, body)
+        if operation == "sum" and shifted is not index:
+            return self._sum(shifted, body)  # the order of a monomial's factors depends on the name of the index
         return self._atom(operation, shifted, body)
 
     def _offset(self, body: int, index: Generic, slope: int) -> Position | None:

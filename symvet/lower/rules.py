@@ -27,5 +27,5 @@ WHOLE = "whole numbers"
 
 RANGES = frozenset({PROBABILITY, REGULAR, SIZE})
 """The rules that give the ranges of the unknowns. Like an assumption, they assert that their denominators are not 0."""
-FACTS = frozenset({TERMWISE, POWERS, ENTROPY, FOR_ALL, ENCLOSURE, CONGRUENCE, WHOLE})
+FACTS = frozenset({SPLITTING, TERMWISE, POWERS, ENTROPY, FOR_ALL, ENCLOSURE, CONGRUENCE, WHOLE})
 """The other rules that name hypotheses."""

@@ -74,7 +74,12 @@ class Statements:
                 self.algebra.use(rules.FOR_ALL)
                 for axis, offset in self.ranges.placings(at, index):
                     self.ranges.cuts.note(axis, index.first + offset, index.last + 1 + offset)
-            return Premise(name, at, tuple(self.ranges.active))
+            used = self.algebra.free(at) if self.ranges.active else frozenset()
+            inhabited = {(index.first, index.last) for index in used.intersection(self.ranges.active)}
+            kept = (
+                index for index in self.ranges.active if index in used or (index.first, index.last) not in inhabited
+            )
+            return Premise(name, at, tuple(kept))
 
         self.terms.conditions.clear()
         premises, conditions = self.conjuncts(formula, scope, premise), list(dict.fromkeys(self.terms.conditions))

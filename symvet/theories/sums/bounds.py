@@ -14,9 +14,10 @@ from symvet.lower.algebra import Aggregate, Applied, summed_signs
 from symvet.lower.knowledge import Knowledge
 from symvet.lower.limits import MAX_PAIRS
 from symvet.lower.lowered import OutOfScope
-from symvet.lower.positions import Affine, Generic
+from symvet.lower.positions import Affine, Generic, generics
 from symvet.lower.theory import Fact
 from symvet.theories.logs import lemmas as logs
+from symvet.theories.sums.gathering import Gathering
 
 
 class Bounds:
@@ -52,6 +53,7 @@ class Bounds:
                 yield from self._product(at, atom)
             else:
                 yield from self._power(at, atom)
+        yield from self._rejoined()
         yield from self._exponentials()
         pairs = (p for p in itertools.combinations(self.products.items(), 2) if p[0][1].index is p[1][1].index)
         for (at, atom), (other, theirs) in itertools.islice(pairs, MAX_PAIRS):
@@ -68,10 +70,27 @@ class Bounds:
             for difference, signs in () if entropies else wanted:
                 if (difference, ANY ^ signs) not in wanted:
                     yield from self._pointwise(difference, signs)
+                    yield from self._gathered(difference, signs)
 
         node = self.graph.nodes[self.goal]
         if node[0] == "rel" and node[2] == ZERO and self._may_hide_laws(node[1]):
             yield from self._pointwise(node[1], ZERO)
+        if node[0] == "rel" and node[2] == ZERO and self.sums and self._has_nested_equations():
+            yield from self._gathered(node[1], ZERO)
+
+    def _has_nested_equations(self) -> bool:
+        """Whether an equation is assumed at two indices, or at one and of a sum."""
+        equations = (p for p in self.knowledge.instances.premises if self.graph.nodes[p.formula][::2] == ("rel", ZERO))
+        return any(
+            len(premise.indices) > 1
+            or any(isinstance(self.algebra.records.get(at), Aggregate) for at in self.algebra.reach((premise.formula,)))
+            for premise in equations
+        )
+
+    def _gathered(self, difference: int, signs: int) -> Iterator[Fact]:
+        if not self.knowledge.signs.among(difference, signs):
+            for index, total, found in Gathering(self.knowledge).sums(difference, signs):
+                yield from self._summed(rules.TERMWISE, index, total, found)
 
     def _may_hide_laws(self, difference: int) -> bool:
         """Whether sums that do not cancel as they stand have terms whose laws need a side proof, as |x| = x does."""
@@ -100,6 +119,21 @@ class Bounds:
 
     def _has_member(self, index: Generic) -> int:
         return self.graph.node("rel", self.algebra.position(index.length), POSITIVE)
+
+    def _rejoined(self) -> Iterator[Fact]:
+        """A range that ends just before a generic element, the element, and the range after it make one range."""
+        algebra, ranges = self.algebra, self.ranges
+        for element in sorted(algebra.free(self.goal), key=lambda index: index.number):
+            before = [atom for atom in self.atoms.values() if atom.index.last == element.at - 1]
+            ends = dict.fromkeys(atom.index.last for atom in self.atoms.values() if atom.index.first == element.at + 1)
+            for atom, last in itertools.product(before, ends) if ranges.is_inhabited(element) else ():
+                operation, index, body = atom.operation, atom.index, atom.body
+                if not algebra.signs.doubts(body) and element not in generics(index.first, last):
+                    pieces = (index.first, index.last), (element.at, element.at), (element.at + 1, last)
+                    parts = [ranges.across(operation, index, body, *piece, {}) for piece in pieces]
+                    joined = algebra.plus(*parts) if operation == "sum" else algebra.times(*parts)
+                    whole = ranges.across(operation, index, body, index.first, last, {})
+                    yield rules.SPLITTING, self.graph.compare(whole, "=", joined)
 
     # Sums
 

@@ -38,6 +38,10 @@ class Statement:
         atoms = clean(tuple(self.atoms))
         if shapes.outer(atoms, lambda atom: shapes.is_connective(atom) or atom.is_sign(r"\neg", "and")):
             return True
+        sides, signs = self.cut_at(self.relations)
+        is_bounded = bool(signs) and all(sign.is_sign("<", ">", r"\le", r"\ge", r"\in") for sign in signs)
+        if is_bounded and any(map(shapes.is_member_list, sides)):
+            return True
         parts = shapes.split(atoms, r"\land", r"\lor")  # these also join sets and events
         return sum(map(shapes.hides_relation, parts)) > 1
 

@@ -172,6 +172,14 @@ def index_list(atoms: Atoms) -> Atoms | None:
     return tuple(piece[0] for piece in pieces) if lone else None
 
 
+def is_member_list(atoms: Atoms) -> bool:
+    """`x_1, ..., x_n`."""
+    pieces = split(atoms, ",")
+    dots = [piece for piece in pieces if len(piece) == 1 and piece[0].is_sign(r"\ldots")]
+    members = [piece for piece in pieces if len(piece) == 1 and is_symbol(piece[0]) and piece[0].sub]
+    return len(dots) == 1 and len(members) == len(pieces) - 1 and dots[0] not in (pieces[0], pieces[-1])
+
+
 def listed_range(atoms: Atoms) -> Bounds | None:
     """`i = 1, ..., n`, `j, l \\in \\{0, 1\\}`, `i \\in \\{1, ..., n\\}` or `C \\in S`."""
     signs = outer(atoms, is_relation)
@@ -205,4 +213,5 @@ def separates(left: Atoms, right: Atoms) -> bool:
     """Whether a comma between two relations surely parts them. In `0 < x, y < 1` it may list x and y instead."""
     before, after = cut(left, outer(left, is_relation))[-1], cut(right, outer(right, is_relation))[0]
     ordered = not any(atom.is_sign("=") for atom in (*left, *right))
-    return right[0].gap == APART or not (ordered and is_lone_name(before) and is_lone_name(after))
+    is_listed = is_member_list((*before, *before[-2:-1], *after)) or (is_lone_name(before) and is_lone_name(after))
+    return right[0].gap == APART or not (ordered and is_listed)

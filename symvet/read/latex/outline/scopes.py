@@ -25,6 +25,7 @@ class Shown:
     `after` is the prose up to the next formula, theorem or proof. In both, a blank line is a paragraph break.
     `cites` has the labels and equation numbers that it refers to, or that its paragraph does since the last display.
     If `atoms` also say what the words beside it do, `written` has those on the page.
+    `for_all` has the indices for all of which it is supposed, where the words give them no range.
     """
 
     atoms: Atoms
@@ -42,6 +43,7 @@ class Shown:
     cites: tuple[str, ...] = ()
     after: str = ""
     written: Atoms = ()
+    for_all: Atoms = ()
 
     @cached_property
     def place(self) -> Place:

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding, conjunction
 from symvet.document.structure import Connective
-from symvet.document.terms import Add, Bracket, Cases, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.terms import Add, Bind, Bracket, Cases, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
 from symvet.document.tree import N, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
@@ -20,6 +20,7 @@ from symvet.read.latex.layout.shapes import Bounds
 from symvet.read.latex.names.declared import Names, Range, pattern_of
 from symvet.read.latex.names.lookup import Bound, Paper
 from symvet.read.latex.parse.derivatives import SAID
+from symvet.read.latex.parse.dots import filled_in
 from symvet.read.latex.parse.independence import independence, is_independence
 from symvet.read.latex.parse.signs import has_two_signs, joined_by, with_sign
 from symvet.read.latex.parse.terms import TermReader
@@ -28,6 +29,7 @@ from symvet.theories.functions.shapes import shaped
 
 MOST_DOUBTS = 4
 _NOTE = re.compile(r"(\*|\\star ?|\\dagger ?)+|\(.*\)|\d+")
+_ORDERS = ("<", ">", r"\le", r"\ge")
 _REALS = r"\mathbb{R}"
 
 
@@ -139,7 +141,25 @@ class Reader(TermReader):
         if sign.text in ("=", r"\ne") and (pairs := _paired(left, right)):
             parts = tuple(part for one, other in pairs for part in self._relations(one, sign, other, bound))
             return [Logic("and" if sign.text == "=" else "or", parts)]
-        lefts = [self.term(piece, bound) for piece in _names(left)]
+        if each := self._members(left, bound):
+            found = self._related([each.body], left, sign, right, bound)
+        elif sign.text in _ORDERS and (each := self._members(right, bound)):
+            found = [Relation(self.term(left, bound), cast(Any, relation(sign)), each.body)]
+        else:
+            return self._related([self.term(piece, bound) for piece in _names(left)], left, sign, right, bound)
+        return [ForAll(each.indices[0], each.first, each.last, conjunction(found))]
+
+    def _members(self, side: Atoms, bound: Bound) -> Bind | None:
+        """`x_1, ..., x_n`, as the sum of those members."""
+        if not shapes.is_member_list(side):
+            return None
+        parts = [
+            piece[0] if piece[0].is_sign(r"\ldots") else self.term(piece, bound) for piece in shapes.split(side, ",")
+        ]
+        found = filled_in(parts, "sum")
+        return found[0] if len(found) == 1 and isinstance(found[0], Bind) else None
+
+    def _related(self, lefts: list[Term], left: Atoms, sign: Atom, right: Atoms, bound: Bound) -> list[Formula]:
         if sign.text == r"\in" and shapes.is_bracketed(right) and all(ends := shapes.split(right[1:-1], ",")):
             values = [self.term(end, bound) if not end[-1].is_sign(r"\infty") else None for end in ends]
             return [self._member(term, right, values) for term in lefts]

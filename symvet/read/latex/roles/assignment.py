@@ -30,6 +30,7 @@ from symvet.read.latex.roles.domains import confined
 from symvet.read.latex.roles.equations import Equation, Equations
 from symvet.read.latex.roles.phrases import Text
 from symvet.read.latex.roles.pointing import Job, Pointing
+from symvet.read.latex.roles.ranges import fill_in
 from symvet.read.latex.roles.surveying import mentioned
 
 _DECLARING = (
@@ -211,6 +212,8 @@ class Plan(Pointing):
                 raise InputError(error.message, error.place or item.place) from None
         else:
             job = self.jobs[item]
+            if item.for_all:
+                fill_in(item, state.names, self.paper.survey)
             stipulated = scope.kind == "stipulation" or prose.is_supposed(item)
             if stipulated and item.is_display and not (job.role or in_statement):
                 job.trusted.setdefault(0, f"stated in {scope.name}" if scope.kind == "stipulation" else "supposed")

@@ -1,7 +1,7 @@
 """Puts into symbols what a paper says in words: "$x$ and $y$ are positive" becomes "$x > 0$ and $y > 0$".
 
-A phrase is taken only if it is known from its subject to its end. A range such as "for $i = 1, ..., n$" is handed to
-the formula beside it.
+A phrase is taken only if it is known from its subject to its end. A range such as "for $i = 1, ..., n$" goes to
+ranges.py.
 """
 
 from __future__ import annotations
@@ -18,10 +18,10 @@ from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.parse.derivatives import SAID
 from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.roles.definitions import printed
+from symvet.read.latex.roles.ranges import FOR, RANGE, RELATION, TERM, clauses_of, hand_over
 from symvet.read.latex.roles.wording import WEAKENED, is_stopped
 from symvet.read.latex.source import symbols
 
-TERM, RELATION, RANGE = "\ue000", "\ue001", "\ue002"
 _NUMBERS = {"zero": "0", "one": "1", "unity": "1", "two": "2", "three": "3", "a half": "1/2", "one half": "1/2"}
 _N = rf"({TERM}|-?\d+(?:[./]\d+)?(?![\w%]|,\d)|(?:{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b)"
 _MORE, _LESS = "(?:greater|larger|bigger|more|higher)", "(?:less|smaller|lower)"
@@ -94,6 +94,7 @@ _FURTHER = re.compile(r"(?:,? (?:and|but) |, )")
 _END = re.compile(
     rf"(?!{WEAKENED.pattern}| and an? (?:half|third|quarter)|,? respectively)"
     r"(?= ?[.,;:•◦]| ?$| (?:and|with|such|then|so|but|while|because|since|we|integers?|whole)\b)"
+    rf"|(?=,? {FOR}{RANGE}| for (?:all|each|every) {TERM}[.;,])"
     r"|(?<=the probability)(?= (?:of|that) )(?![^.;]*\b(?:divided|multiplied|minus|plus|times|over|relative|per)\b)"
 )
 _OPENER = r"(?:^|[.,;:•◦]|\(\w{1,4}\)|\b(?:let|if|that|suppose|assume|where|then|when|whenever|since|because|so|here))"
@@ -107,14 +108,11 @@ _NO_VERB = re.compile(" ")
 _OBJECT = re.compile(r"\b(?:of|between|by|than)\b(?:(?!\b(?:is|are|be)\b)[^.,;:])* and $")
 _CONDITIONED = re.compile(r"\b(?:given|condition\w*)\b")
 _QUANTIFIER = re.compile(r"\b(?:for|with|given|fix|consider|take) (?:(?:all|any|every|each|an?|two|three) )*")
+_RANGING = re.compile(r"(?i)(?:\bfor(?: all| each| every| any)?|\(|^\s*(?:,|and))\s*$")
 _ANY = r"(?: (?:real|numbers?|reals|integers?|(?:non-?)?(?:positive|negative|zero)))*"
 _ARBITRARY = re.compile(
     rf"\bfor (?:all|any|each|every){_ANY} {_SUBJECTS.pattern}"
     rf"|\blet {_SUBJECTS.pattern} be(?: an?)?(?: any| arbitrary|{_ANY} (?:reals|real numbers?|integers?)\b)"
-)
-_RANGE_AFTER = re.compile(rf"{RELATION} ?,? ?\(?(?:for|with|where)(?: all| each| every| any)? {RANGE}")
-_RANGE_BEFORE = re.compile(
-    rf"\bfor(?: all| each| every| any)? {RANGE}[,:]?(?: we have| let| it holds that)?:? {RELATION}"
 )
 
 
@@ -222,14 +220,6 @@ class Text:
             for shown in self.formulas(*found.span()):
                 yield from shapes.index_list(_own(shown)) or ()
 
-    def ranges(self) -> Iterator[tuple[Shown, Shown]]:
-        """Each range in the prose, with the formula whose indices it ranges."""
-        for pattern in (_RANGE_AFTER, _RANGE_BEFORE):
-            for found in pattern.finditer(self.words):
-                formula, listed = self.formulas(*found.span())[:: 1 if pattern is _RANGE_AFTER else -1]
-                if _indices(listed) <= {atom.head for atom in nested(formula.atoms)}:
-                    yield listed, formula
-
 
 def _plain(words: str) -> str:
     return re.sub(r"\s+", " ", re.sub(r"\]\([^()\s]*\)|[\[\]*_]", "", words))
@@ -239,14 +229,12 @@ def _own(shown: Shown) -> Atoms:
     return stripped(shown.written or shown.atoms, *STOPS)
 
 
-def _indices(shown: Shown) -> set[str]:
-    found = shapes.listed_range(_own(shown))
-    is_dotted = any(atom.is_sign(r"\ldots") for atom in shown.atoms)
-    return {letter.head for letter in found.indices} if found and found.first and is_dotted else set()
-
-
 def _mark(shown: Shown) -> str:
-    if not shown.is_display and _indices(shown):
+    if (
+        not shown.is_display
+        and clauses_of(_own(shown))
+        and (shapes.listed_range(_own(shown)) or _RANGING.search(shown.before))
+    ):
         return RANGE
     return RELATION if shown.is_display or not shown.atoms or (shown.has_relation and not shown.written) else TERM
 
@@ -301,11 +289,7 @@ def paraphrase(scope: Scope, applied: set[str] | None = None) -> None:
             if is_independence(shown.atoms) and not any(atom.text in ("|", "given") for atom in shown.atoms):
                 atoms = stripped(shown.atoms, *STOPS)  # it may hold only given something, and so is left unread
                 _replace(shown, (*atoms, *printed(r"\text{given}", atoms[-1]), *shown.atoms[len(atoms) :]))
-        for listed, formula in list(text.ranges()):
-            for statement in formula.statements:
-                if _indices(listed) & {atom.head for atom in nested(statement.atoms)}:
-                    statement.qualifiers.append(_own(listed))
-            listed.has_relation = False
+        hand_over(text.words, text.at, [(phrase.end, phrase.subjects) for phrase in phrases])
 
 
 def _put(phrase: Phrase) -> None:

@@ -12,7 +12,8 @@ from symvet.read.latex.names.descriptions import subjects
 from symvet.read.latex.names.sorts import SCOPE, Regions
 from symvet.read.latex.names.usage import run_head
 from symvet.read.latex.outline.scopes import Scope, Shown
-from symvet.read.latex.roles.phrases import RANGE, RELATION, TERM, Text
+from symvet.read.latex.roles.phrases import Text
+from symvet.read.latex.roles.ranges import RANGE, RELATION, TERM
 from symvet.read.latex.source import symbols
 
 _HARMLESS = re.compile(
@@ -64,6 +65,7 @@ def unread_words(
         if is_lost or _HARMLESS.sub("", words) or (_SAYS_SOMETHING.search(words) and not _is_cut(text, clause.end())):
             quoted = text.quoted(*clause.span())
             yield quoted if len(quoted) <= _LONGEST else quoted[: _LONGEST - 4].rpartition(" ")[0] + " ..."
+    yield from dict.fromkeys(f"the range of ${letter.head}$" for shown in formulas for letter in shown.for_all)
     yield from _described(formulas, text, regions)
     for cited in dict.fromkeys(cited for shown in formulas for cited in shown.cites):
         yield f"the reference to {cited}"

@@ -22,6 +22,7 @@ from symvet.check.step import check_step
 from symvet.document import events
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
+from symvet.document.recurrences import is_endless
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
 from symvet.document.terms import Use, Var
@@ -184,6 +185,7 @@ class Prover:
         candidates = _with_few_events(step, [premise for premise in candidates if _fits(step, premise)])
         if not candidates:
             return bare
+        candidates.sort(key=lambda premise: not is_endless(premise.formula))  # before any member is solved for
         claim = formula(step.claim)
         connected = split(claim, with_premises(step, candidates)[0].context)[0].assumptions
         own = tuple(found for found in step.context.assumptions if found in connected)

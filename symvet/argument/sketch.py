@@ -21,6 +21,7 @@ from symvet.document.derivatives import is_derivative
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Relation, conjunction, conjuncts
+from symvet.document.recurrences import extends, is_endless, within_reach
 from symvet.document.spans import is_whole
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Apply, Bind, Definition, Element, Opaque, Pow, Term, Use, Var, bare, term, unsigned
@@ -142,7 +143,7 @@ class Sketch:
         return Sketch(replace(self.context, assumptions=kept), solved, equations)
 
     def points(self, written: Node) -> Iterator[tuple[Sample, Interpreter]]:
-        context = self.context
+        context = within_reach(written, self.context)
         formulas = [written, *(found.formula for found in context.assumptions)]
         if fits_a_point(context, formulas):
             yield from _cloud(context, frozenset[Node]().union(*map(_covered, formulas)))
@@ -209,6 +210,9 @@ class Sketch:
 
     def _adding(self, part: Formula, beside: Formula) -> Sketch | None:
         written = self.written(part)
+        if is_endless(part):
+            kept = self._keeping(written)
+            return kept if next(kept.points(self.written(beside)), None) else None
         seen = self.holds(part) if is_equation(part) else False
         if seen or (seen is None and not definer(written)):
             return self if seen else None
@@ -239,6 +243,10 @@ class Sketch:
     def counterexample(self, claim: Formula) -> tuple[Point, Sides | None] | None:
         """A point, in the unknowns that are left, at which the evaluator finds the premises true and `claim` false."""
         written, equations = self.written(claim), [self.written(equation) for equation in self.equations]
+        if not extends([found.formula for found in self.context.assumptions], written):
+            return None
+        if (context := within_reach(written, self.context)) is not self.context:
+            return replace(self, context=context).counterexample(claim)
         formulas = written, *equations, *(found.formula for found in self.context.assumptions)
         closed = [piece for piece in reversed(pieces(*formulas)) if is_closed(piece)]
         for sample, point in self.points(written):

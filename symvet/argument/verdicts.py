@@ -97,7 +97,11 @@ class Referee:
         if any(isinstance(node, Relation) and node.operator not in _EXACT for node in walk(claim)):
             return  # a rounded link does not compose
         if judged is None or result is None or not (holds(result) or result.verdict == Verdict.REFUTED):
-            premise = Premise(stated, claim, is_sure=stated.is_marked)
+            is_given = result is None or result.verdict == Verdict.ASSUMED
+            general = stated.general if is_given and stated.general is not None else claim
+            premise = Premise(
+                replace(stated, formula=general) if general is not claim else stated, general, is_sure=stated.is_marked
+            )
         elif result.verdict == Verdict.REFUTED:
             premise = Premise(stated, claim, "false")
             if all(isinstance(link.formula, Relation) and is_equation(link.formula) for link in self._links):

@@ -13,13 +13,14 @@ from symvet.check import extrema, proportions
 from symvet.check.examples import Examples
 from symvet.check.parts import joined, split
 from symvet.check.trial import Met, Question, Shown, Trial
-from symvet.document import measures
+from symvet.document import measures, recurrences
 from symvet.document.derivatives import is_declared, is_dot
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
+from symvet.document.recurrences import within_reach
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Unread
-from symvet.document.terms import Opaque
+from symvet.document.terms import Element, Opaque
 from symvet.document.tree import walk
 from symvet.document.validate import validate
 from symvet.evaluate import Truth
@@ -65,16 +66,17 @@ def check_step(
     again = partial(check_step, timeout=timeout, stages=stages, for_witness=for_witness)
     if proportions.has_proportion(step):
         return proportions.checked(step, again)
-    claim = formula(step.claim)
+    claim = recurrences.at_any_size(formula(step.claim), *(found.formula for found in step.context.assumptions))
     if extrema.has_extremum(claim, *(assumption.formula for assumption in step.context.assumptions)):
         return extrema.checked(step, again, partial(again, stages=stages[: len(_BOUNDED)], for_witness=MODERATE))
     try:
         with workers.deaths() as deaths:
-            own, others = (step.context, []) if lemmas else split(claim, step.context)
+            whole, others = (step.context, []) if lemmas else split(claim, step.context)
+            own, others = within_reach(claim, whole), [within_reach(Logic("and", ()), part) for part in others]
             within = measures.ranges(claim, *(assumption.formula for assumption in own.assumptions))
             own = replace(own, assumptions=(*own.assumptions, *(Assumption(_RANGE, bounds) for bounds in within)))
             result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, for_witness)
-            result = _converging(result, claim)
+            result = _converging(_for_ever(result, claim, whole), claim)
             result = _smooth(result, claim)
             result = _beside(result, others, max(deadline, time.monotonic() + min(timeout, _FOR_OTHER_PARTS)))
     except InputError as error:
@@ -83,6 +85,14 @@ def check_step(
         result = replace(result, reason=f"{deaths[0]}: {result.reason}")
     result = replace(result, was_cut_short=bool(deaths) or time.monotonic() >= deadline)
     return replace(result, rounded=any(isinstance(node, Relation) and node.operator == "~=" for node in walk(claim)))
+
+
+def _for_ever(result: Result, claim: Formula, context: Context) -> Result:
+    """A point meets the endless assumptions only as far as the step reaches."""
+    if result.verdict != Verdict.REFUTED or recurrences.extends([a.formula for a in context.assumptions], claim):
+        return result
+    reason = "it fails for some first members that meet the assumptions, but those may not go on for ever"
+    return replace(result, verdict=Verdict.UNDECIDED, reason=reason, is_gap=True)
 
 
 def _converging(result: Result, claim: Formula) -> Result:
@@ -197,16 +207,17 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
 def _granting(
     step: Step, trial: Trial, shown: Shown, needs: tuple[Formula, ...], for_witness: tuple[Stage, ...]
 ) -> Result:
-    """A claim about integrals that holds given `needs`. Those that are about numbers must be able to hold."""
+    """A claim with integrals, series or limits that holds given `needs`. Those about numbers must be able to hold."""
     if unmet := [need for need in needs if any(need in case.unmet for case in trial.cases)]:
         return _undecided(step, trial, f"it holds if its integrals exist, but nothing shows that {_short(unmet[0])}")
     plain = (need for need in needs if not any(isinstance(node, Opaque) and node.arguments for node in walk(need)))
+    plain = (need for need in plain if not {measures.LIMITLESS, Element} <= {*walk(need), *map(type, walk(need))})
     added = tuple(Assumption(f"defined {at}", need) for at, need in enumerate(plain))
     if added or _authors(step.context, shown.uses):
         context = replace(trial.context, assumptions=(*trial.context.assumptions, *added))
         met = _consistent(Trial(Logic("and", ()), context, trial.deadline), _BOUNDED if for_witness else MODERATE)
         if isinstance(met, Shown) or (met is None and for_witness == EVERYTHING):
-            return _undecided(step, trial, "no point was found at which its integrals exist and the assumptions hold")
+            return _undecided(step, trial, "no point was found at which it converges and the assumptions hold")
     return replace(_shown(step, Verdict.CONDITIONAL, shown), needs=needs)
 
 

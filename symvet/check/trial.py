@@ -10,14 +10,17 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import cast
 
 from symvet.check import exponents
 from symvet.check.coordinates import has_cells, promising_orders
 from symvet.check.factors import Deferred, factorisations, subjects
+from symvet.check.induction import INDUCTION, Induction, inductions
+from symvet.document import limits
 from symvet.document.binding import substitute
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
-from symvet.document.measures import POINTS
+from symvet.document.measures import LIMITLESS, POINTS
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Opaque, Term, Var, term
 from symvet.document.tree import walk
@@ -117,6 +120,7 @@ class Trial:
         self.claim, self.context, self.deadline, self.lemmas = claim, context, deadline, tuple(lemmas)
         self.sizes = size_variables(claim, context)
         self.pieces = [n for n in walk(claim, *(a.formula for a in context.assumptions)) if isinstance(n, Opaque)]
+        self.pieces += limits.of_sequences(claim, *(a.formula for a in context.assumptions))
         self.obstacle = ""
         self.wants_witness = self.defers_tables = False
         self.witness: Point | None = None
@@ -198,7 +202,7 @@ class Trial:
         found = self._prove(question, CHEAP, None) or self.find(question, CHEAP)
         if found or stages == CHEAP:
             return found
-        found = self._prove(question, MODERATE, None) or self.find(question, MODERATE)
+        found = self._prove(question, MODERATE, None) or self._by_induction(question) or self.find(question, MODERATE)
         if found or stages == MODERATE:
             return found
         rest = stages[len(MODERATE) :]
@@ -207,6 +211,23 @@ class Trial:
             or self.find(question, rest[:1])
             or self._prove(question, rest[-1:], None)
         )
+
+    def _by_induction(self, question: Question) -> Shown | None:
+        """The step and the base are trials of their own. Where the claim is defined, what it needs is assumed."""
+        if question == Question.CLASH:
+            return None
+        needs = (need for case in self.cases for need in case.needs if question == Question.WHERE_DEFINED)
+        granted = tuple(Assumption("defined", need) for need in dict.fromkeys(needs) if LIMITLESS not in walk(need))
+        context = replace(self.context, assumptions=(*self.context.assumptions, *self.lemmas, *granted))
+        for induction in inductions(self.claim, context):
+            with suppress(InputError):
+                trials = (Trial(part.claim, part.context, self.deadline) for part in induction.parts)
+                proofs = list(
+                    itertools.takewhile(bool, (trial._prove(Question.WHOLE, MODERATE, None) for trial in trials))
+                )
+                if len(proofs) == len(induction.parts):
+                    return _together(induction, cast(list[Shown], proofs))
+        return None
 
     @cached_property
     def _orders(self) -> list[Trial]:
@@ -353,6 +374,17 @@ class Trial:
         ):
             return Met(point, evaluation, truth)
         return None
+
+
+def _together(induction: Induction, proofs: Sequence[Shown]) -> Shown:
+    cases = (replace(case, rules=(INDUCTION, *case.rules), implied=()) for proof in proofs for case in proof.cases)
+    discharges = (
+        replace(discharge, case=", ".join(filter(None, (part.name, discharge.case))))
+        for part, proof in zip(induction.parts, proofs, strict=True)
+        for discharge in proof.discharges
+    )
+    uses = (*induction.relies_on, *(name for proof in proofs for name in proof.uses))
+    return Shown(tuple(cases), tuple(discharges), tuple(dict.fromkeys(uses)), ())
 
 
 def _nth(size: Var, count: int) -> int:

@@ -223,7 +223,7 @@ class _Survey:
             if indices[0].kind == "real":
                 return self.real_binding(node, bound)
         for end in (node.first, node.last):
-            if not (isinstance(node, Bind) and infinite(end)):
+            if not (infinite(end) if isinstance(node, Bind) else end is node.last and infinite(end) > 0):
                 self.whole(end, bound, "each end of a range")
         first, last = span(node.first, bound), span(node.last, bound)
         reached = Span(first.low, last.high) if first and last and where is None and not exceeds(first, last) else None

@@ -219,7 +219,7 @@ class Interpreter:
                 quotient = arithmetic.divide(ZERO if found is LOG_ZERO else found, self.value(denominator, scope))
                 return found if found is LOG_ZERO else quotient
             case Pow(base, exponent):
-                if self._is_integer(exponent, scope):
+                if self.is_integer(exponent, scope):
                     return arithmetic.whole_power(self.value(base, scope), self.whole(exponent, scope))
                 return _theory("exp").power(arithmetic, self.value(base, scope), self.value(exponent, scope))
             case Apply("binomial", (top, bottom)) if not self.is_constant(bottom, scope):
@@ -280,7 +280,7 @@ class Interpreter:
                 return ZERO
         raise Undefined
 
-    def _is_integer(self, exponent: Term, scope: Scope) -> bool:
+    def is_integer(self, exponent: Term, scope: Scope) -> bool:
         """Whether an exponent is an integer by its form. A real symbol is not, whatever its value."""
         exponent, scope = scope.unfolded(exponent)
         if isinstance(exponent, Var):
@@ -288,7 +288,7 @@ class Interpreter:
         if not self.is_constant(exponent, scope):
             in_time(self.arithmetic.deadline)
             return isinstance(exponent, Add | Mul | Neg) and all(
-                self._is_integer(cast(Term, part), scope) for part in exponent.children
+                self.is_integer(cast(Term, part), scope) for part in exponent.children
             )
         found = self.value(exponent, scope)
         if not isinstance(found, fmpq) and self.arithmetic.ball(found).contains_integer():

@@ -9,9 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from symvet.document.terms import Bracket, Term, Use, Var
-from symvet.document.tree import Node
+from symvet.document.binding import free, unfolded
+from symvet.document.terms import Bracket, Definition, Term, Use, Var
+from symvet.document.tree import Node, walk
 from symvet.evaluate.arithmetic import Value
+from symvet.evaluate.doubt import Unsure
 
 Meaning: TypeAlias = "int | Value | tuple[Term, Scope]"
 
@@ -56,6 +58,13 @@ class Scope:
             pairs = zip(use.definition.parameters, use.arguments, strict=True)
             self._bodies[use] = Scope({(name.name, name.kind): (given, self) for name, given in pairs}, self.top)
         return self._bodies[use]
+
+    def plain(self, body: Term) -> Term:
+        """`body` with no definition left in it, unless a name in one would then be captured here."""
+        names = (name for node in walk(body) if isinstance(node, Definition) for name in free(node))
+        if any(name in self.bound for name in names):
+            raise Unsure
+        return unfolded(body)
 
     def written(self, root: Node) -> Iterator[Node]:
         """The nodes under `root` once every definition is unfolded."""

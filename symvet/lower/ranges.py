@@ -214,13 +214,16 @@ class Ranges:
         return self._product(self.generic(1, exponent, self.algebra.free(base)), base)
 
     def _power(self, base: int, exponent: Position) -> int:
-        """With each symbol counted from its least value, the exponent is a sum of counts that are not negative."""
+        """With each symbol counted from an end of its range, the exponent is a sum of counts that are not negative."""
         algebra = self.algebra
         counts: list[tuple[Position, int]] = []
         rest = exponent
-        while isinstance(rest, Affine) and rest.terms[-1][1] > 0:
+        while isinstance(rest, Affine) and (rest.terms[-1][1] > 0 or isinstance(rest.terms[-1][0], Generic)):
             symbol, times = rest.terms[-1]
-            count = Affine(((symbol, 1),), 0) - (self.case.least[symbol] if isinstance(symbol, str) else symbol.first)
+            if isinstance(symbol, str):
+                count = Affine(((symbol, 1),), 0) - self.case.least[symbol]
+            else:
+                count, times = (symbol.at - symbol.first, times) if times > 0 else (symbol.last - symbol.at, -times)
             counts.append((count, times))
             rest = rest - count * times
         if not isinstance(rest, int) or not 0 <= rest <= MAX_EXPONENT:

@@ -13,6 +13,7 @@ SUMS = "linearity of sums"
 POWER_SUMS = "sums of powers"
 PRODUCTS = "laws of products"
 SPLITTING = "splitting a range"
+ORDER = "order of summation"
 SUBSTITUTION = "substitution under sums and products"
 TERMWISE = "termwise bounds"
 POWERS = "bounds on powers"
@@ -27,5 +28,5 @@ WHOLE = "whole numbers"
 
 RANGES = frozenset({PROBABILITY, REGULAR, SIZE})
 """The rules that give the ranges of the unknowns. Like an assumption, they assert that their denominators are not 0."""
-FACTS = frozenset({SPLITTING, TERMWISE, POWERS, ENTROPY, FOR_ALL, ENCLOSURE, CONGRUENCE, WHOLE})
+FACTS = frozenset({ORDER, SPLITTING, TERMWISE, POWERS, ENTROPY, FOR_ALL, ENCLOSURE, CONGRUENCE, WHOLE})
 """The other rules that name hypotheses."""

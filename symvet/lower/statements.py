@@ -14,7 +14,8 @@ from typing import TypeVar, assert_never, cast
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding
 from symvet.document.kinds import CoreFormula
-from symvet.document.terms import Neg, Number, Term, Var
+from symvet.document.terms import Neg, Number, Term, Var, bare
+from symvet.document.tree import walk
 from symvet.lower import rules
 from symvet.lower.lowered import OutOfScope
 from symvet.lower.positions import Affine, Generic, Unsettled
@@ -70,6 +71,13 @@ class Statements:
     def assumption(self, name: str, formula: Formula, scope: Scope) -> tuple[list[Premise], list[Condition]]:
         def premise(part: Formula, inner: Scope) -> Premise:
             at = self.formula(part, inner)
+            self.terms.assumed += [at] * (at not in self.terms.assumed)
+            if (
+                isinstance(part, Relation)
+                and part.operator == "="
+                and not any(getattr(n, "serial", 0) for n in walk(part))
+            ):
+                self.terms.equated.update(map(bare, (part.left, part.right)))
             for index in self.ranges.active:
                 self.algebra.use(rules.FOR_ALL)
                 for axis, offset in self.ranges.placings(at, index):

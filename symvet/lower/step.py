@@ -35,6 +35,7 @@ from symvet.lower.theory import Theories
 from symvet.lower.translation import Terms
 from symvet.theories.functions import lemmas as functions
 from symvet.theories.functions.shapes import shapes_in
+from symvet.theories.sums import pairs
 from symvet.theories.sums.bounds import Bounds
 
 
@@ -137,6 +138,9 @@ class _Job:
             statements.forget(())
         ranges.cuts.is_open = False
         premises += self._shaped(statements.terms, goal, premises)
+        if not case.is_concrete:
+            roots = goal, *(premise.formula for premise in premises if not premise.indices)
+            premises += (Premise(name, fact, (), False) for name, fact in pairs.rearranged(ranges, roots))
         for form in case.known:
             premises.append(Premise(rules.SIZE, algebra.graph.compare(algebra.position(form), ">=", algebra.zero)))
         algebra.relied_on |= self.narrowing

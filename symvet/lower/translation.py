@@ -33,6 +33,7 @@ from symvet.document.terms import (
     bare,
     product,
 )
+from symvet.document.tree import Node
 from symvet.kernel.graph import TRUE
 from symvet.lower import rules
 from symvet.lower.algebra import Exact, refuse_above
@@ -53,7 +54,10 @@ NOUGHT = Number("0")
 
 
 class Terms:
-    """Lowers terms. Each leaves its conditions at the end of `conditions`."""
+    """Lowers terms. Each leaves its conditions at the end of `conditions`.
+
+    `assumed` has the nodes of the assumptions so far, and `equated` the terms that an assumption gives a value.
+    """
 
     def __init__(self, theories: Theories) -> None:
         self.theories = theories
@@ -65,6 +69,8 @@ class Terms:
         self.zero_log_zero = theories.zero_log_zero
         self.distribution: Census | Inference = Census(self.algebra)
         self.conditions: list[Condition] = []
+        self.assumed: list[int] = []
+        self.equated: set[Node] = set()
 
     def value(self, term: Term, scope: Scope) -> int:
         if not self.zero_log_zero:
@@ -196,7 +202,7 @@ class Terms:
         return int(lemmas.applied(function, *nodes))
 
     def _power(self, base: Term, exponent: Term, scope: Scope) -> int:
-        if not self._is_integer(exponent, scope):
+        if not self.is_integer(exponent, scope):
             return int(self.theories.behind("exp").power(self._needing(base, ">", scope), self.value(exponent, scope)))
         count = self.position(exponent, scope)
         if isinstance(count, int) and abs(count) > MAX_EXPONENT:
@@ -208,14 +214,14 @@ class Terms:
         whole = self.graph.pow(at, count) if isinstance(count, int) else self.ranges.power(at, count)
         return self.graph.div(self.algebra.one, whole)
 
-    def _is_integer(self, exponent: Term, scope: Scope) -> bool:
+    def is_integer(self, exponent: Term, scope: Scope) -> bool:
         exponent, scope = scope.opened(exponent)
         if isinstance(exponent, Var):
             return exponent.kind != "real" or scope.meaning(exponent) is not None
         if not self.is_constant(exponent, scope):
             self.algebra.budget.check()
             parts = (part for part in exponent.children if isinstance(part, Term))
-            return isinstance(exponent, Add | Mul | Neg) and all(self._is_integer(part, scope) for part in parts)
+            return isinstance(exponent, Add | Mul | Neg) and all(self.is_integer(part, scope) for part in parts)
         at = self.value(exponent, scope)
         value = self.algebra.exact(at)
         if value is None and not ((bounds := enclosure(self.algebra, at)) and math.ceil(bounds[0]) > bounds[1]):

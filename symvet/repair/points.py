@@ -20,6 +20,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, Logic, Relation
 from symvet.document.measures import POINTS
+from symvet.document.recurrences import within_reach
 from symvet.document.structure import Context
 from symvet.document.terms import Definition, Var, term
 from symvet.document.unknowns import Cell, Entry, Image, Quantity, Unknown
@@ -87,7 +88,7 @@ class Points:
         self, context: Context, subject: Formula, known: Point | None, patience: int = 10, is_rough: bool = False
     ) -> None:
         self.is_rough = is_rough
-        self.context, self.subject, self.known, self.patience = context, subject, known, patience
+        self.context, self.subject, self.known, self.patience = within_reach(subject, context), subject, known, patience
         self._found: list[Sample] = []
         self._attempts = self._failures = 0
 

@@ -387,6 +387,8 @@ def _relations(links: Sequence[Relation]) -> Box:
 def _span(whole: ForAll) -> str:
     first, last = _script(whole.first), _script(whole.last)
     is_pair = first.isdecimal() and last.isdecimal() and len(first) < 3 and last == str(int(first) + 1)
+    if infinite(whole.last):
+        return rf"{_script(whole.index)} \ge {first}"
     between = "," if is_pair else r",\ldots,"
     return _range([whole.index]) or f"{_script(whole.index)} = {first}{between}{last}"
 

@@ -46,9 +46,15 @@ class Usage:
     families: dict[str, Word] = field(default_factory=dict)
     indices: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
+    subscripts: set[str] = field(default_factory=set)
+    is_endless: bool = False
     applied: dict[Word, Term] = field(default_factory=dict)
     bounded: set[str] = field(default_factory=set)
     scientific: list[Word] = field(default_factory=list)
+
+    def is_size(self, name: str) -> bool:
+        """Where something holds for ever, a subscript needs no range to be a size."""
+        return name in self.sizes or (self.is_endless and name in self.subscripts)
 
     def judge(self, declared_numbers: Collection[str]) -> None:
         for word, inner in self.applied.items():

@@ -74,6 +74,11 @@ class Reader:
             for part in phrase.parts:
                 is_end = part.rule in ("range", "point")
                 pending.append((part, scope, counts and part.rule == "range") if is_end else (part, inner, in_range))
+                if is_end and phrase.rule == "forall" and _last(part).text in INFINITIES:
+                    self.ends.add(part.parts[-1])
+                    self.usage.is_endless = True
+                if phrase.rule == "element":
+                    self.usage.subscripts |= _symbols(part) - scope.keys()
                 if is_end and phrase.rule == "big":
                     self.ends.update(end.parts[0] if end.rule == "unary" else end for end in part.parts)
         return phrases[::-1]
@@ -309,7 +314,7 @@ class Reader:
                 return INFINITY
             case None:
                 self.usage.numbers.setdefault(name, []).append(word)
-                return Var(name, "size") if name in self.usage.sizes else Var(name)
+                return Var(name, "size") if self.usage.is_size(name) else Var(name)
             case Definition(_, ()) as definition:
                 return Use(definition)
             case Definition() | Element(_, ()):
@@ -391,6 +396,10 @@ class Reader:
         if self.network or isinstance(known, Outcome):
             raise word.error(f"{word.text} is not a family of items, so it takes no index")
         return EventFamily(word.text)
+
+
+def _symbols(phrase: Phrase) -> set[str]:
+    return {phrase.words[0].text} if phrase.rule == "symbol" else set[str]().union(*map(_symbols, phrase.parts))
 
 
 def _counts(name: str, known: Meaning | None, body: Phrase) -> bool:

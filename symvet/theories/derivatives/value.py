@@ -133,7 +133,7 @@ class _Moving(Interpreter):
         if not _varies(term, scope):
             return self.fixed._computed(term, scope)
         match term:
-            case Pow(base, exponent) if not self._is_integer(exponent, scope):
+            case Pow(base, exponent) if not self.is_integer(exponent, scope):
                 return self.arithmetic.power(self.value(base, scope), self.value(exponent, scope))
             case Opaque(_, arguments):
                 return self._unknown(term, [self.value(argument, scope) for argument in arguments])

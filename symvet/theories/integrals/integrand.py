@@ -84,7 +84,7 @@ class Planter:
                 return _negated(*below(operand))
             case Div(above, under):
                 return "multiply", *below(above), ("power", *below(under), -1)
-            case Pow(base, exponent) if not _varies(exponent, scope) and self.point._is_integer(exponent, scope):
+            case Pow(base, exponent) if not _varies(exponent, scope) and self.point.is_integer(exponent, scope):
                 return "power", *below(base), self.point.whole(exponent, scope)
             case Pow(base, exponent):
                 return "exp", ("multiply", *below(exponent), ("log", *below(base)))

@@ -13,14 +13,19 @@ from symvet.lower.positions import Generic, Position
 from symvet.lower.scopes import Scope
 from symvet.lower.theory import Theory
 from symvet.lower.translation import Terms
+from symvet.theories.sums import series
 
 
 class Lemmas(Theory):
     RULES = (rules.SUMS, rules.PRODUCTS, rules.TERMWISE)
 
     def bound(self, terms: Terms, big: Bind, scope: Scope) -> int:
+        if not big.is_finite:
+            return self.theories.of(series.Lemmas).series(terms, big, scope)
         first, last = terms.position(big.first, scope), terms.position(big.last, scope)
-        return self._over(terms, big, big.indices, first, last, scope)
+        found = self._over(terms, big, big.indices, first, last, scope)
+        self.theories.of(series.Lemmas).relate(terms, big, scope, first, last, found)
+        return found
 
     def _over(
         self, terms: Terms, big: Bind, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope

@@ -27,7 +27,7 @@ def checked(tmp_path):
         r"\int_A \int_B g(s) h(t) \, dt \, ds = \int_A g(s) \, ds \int_B h(t) \, dt",
         r"\sum_{z \in Z} g(z) \log(g(z) h(z)) = \sum_{z \in Z} g(z) \log g(z) + \sum_{w \in Z} g(w) \log h(w)",
         r"\sum_s \sum_t g(s, t) h(s) = \sum_s h(s) \sum_t g(s, t)",
-        r"\sum_{m=0}^\infty c r^{m+2} = c r^2 \sum_{m=0}^\infty r^m",
+        r"\sum_{m=0}^\infty c r^{m+2} g_m = c r^2 \sum_{m=0}^\infty r^m g_m",
     ],
 )
 def test_linearity_holds_if_each_operator_converges(checked, line):

@@ -72,6 +72,9 @@ class Relations:
         formula = step.claim if isinstance(step.claim, Formula) and not step.alternatives else None
         conditions = [found.formula for found in step.context.assumptions if found.is_local]
         conditions += (found.formula for given in hypotheses.own(shown) for found in given.assumptions)
+        general = hypotheses.general(shown, written.atoms) if formula is not None and written.atoms else None
+        if general is not None:
+            conditions = [found for found in conditions if not names_in(found) <= {survey.always[shown][0]}]
         cue = cue_at(shown, written.sign, wording.cue) if written.sign else wording.cue
         is_assumed = job.role == "assume" or not job.supposed.isdisjoint((written.sign, *written.atoms))
         if shown in hypotheses.doubtful or shown in hypotheses.faults:
@@ -121,6 +124,7 @@ class Relations:
                 reread=partial(hypotheses.reread, shown),
                 **self._pointing(shown, written.sign),
                 step=step if is_aside else None,
+                general=general,
             )
         )
         for name in {name for at in shown.labels if at.start <= offset < at.end for name in (at.name, at.number)}:

@@ -7,7 +7,7 @@ import re
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
-from symvet.read.latex.names import customs, descriptions, equated, special, varying
+from symvet.read.latex.names import customs, descriptions, equated, sequences, special, varying
 from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
@@ -57,6 +57,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
 
     visit(root, None, False)
     regions.all = [*sections, *theorems.values()]
+    sequences.note([shown for shown, _, _ in placed], survey)
     for shown, region, stating in placed:
         regions.enter(region, shown.source, shown.start)
         if stating and not shown.is_display:

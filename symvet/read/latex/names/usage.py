@@ -31,6 +31,8 @@ class Survey:
     varying      the variables that the words give each proportion
     measures     the letters of probability that are used
     limits       the first and last values that sums, products and ranges give each index, by their spelling
+    dates        the letters that count a recurrence, and `always` the formulas that hold at each from some value on
+    valued       for each name that stands alone on the left of an equation, the letters on the right
     """
 
     letters: set[str] = field(default_factory=set)
@@ -47,6 +49,9 @@ class Survey:
     bounded: set[str] = field(default_factory=set)
     limits: dict[str, dict[tuple[str, str], tuple[Atoms, Atoms]]] = field(default_factory=lambda: defaultdict(dict))
     alone: set[str] = field(default_factory=set)
+    dates: set[str] = field(default_factory=set)
+    always: dict[object, tuple[str, int]] = field(default_factory=dict)
+    valued: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     regions: Regions = field(default_factory=Regions)
     varying: dict[Shown, list[Atom]] = field(default_factory=dict)
     dependence: Dependence = field(default_factory=Dependence)
@@ -59,6 +64,8 @@ class Survey:
         sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
         if len(sides[0]) > 1 and shapes.is_lone_name(sides[0]) and is_whole_row:
             self.alone.add("".join(atom.text for atom in sides[0]))
+        if is_whole_row and sides[1:] and shapes.is_lone_name(sides[0]) and atoms[len(sides[0])].is_sign("="):
+            self._note_value(sides[0], sides[1])
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             last = atoms[end - 1]
@@ -80,6 +87,20 @@ class Survey:
             if last.sup and not shapes.is_big(last) and (len(last.sup) > 1 or not shapes.is_symbol(last)):
                 self.note(last.sup, in_formula, False)
             at = end
+
+    def _note_value(self, name: Atoms, value: Atoms) -> None:
+        """In `c = n p`, it may be p that varies with n."""
+        if not any(atom.text == "lim" for atom in value):
+            letters = {atom.head for atom in nested(value) if shapes.is_symbol(atom)}
+            for own in (key(name), *(letters if all(map(shapes.is_symbol, value)) else ())):
+                self.valued[own] |= letters - {own}
+
+    def given_by(self, name: str) -> set[str]:
+        """The letters on which the equations of the paper may make `name` depend."""
+        found = [name]
+        for own in found:
+            found += sorted(self.valued.get(own, set()).difference(found))
+        return set(found[1:])
 
     def finish(self) -> None:
         for atom in self.subscripted:

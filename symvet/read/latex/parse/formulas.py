@@ -17,6 +17,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import case, clean, qualified, tidy
 from symvet.read.latex.layout.shapes import Bounds
+from symvet.read.latex.names import sequences
 from symvet.read.latex.names.declared import Names, Range, pattern_of
 from symvet.read.latex.names.lookup import Bound, Paper
 from symvet.read.latex.parse.derivatives import SAID
@@ -50,6 +51,8 @@ class Reader(TermReader):
         conditions = []
         for clause in clauses:
             self.locate(clause[0])
+            if sequences.is_any(clause, self.survey):
+                continue
             letters = shapes.index_list(clause)
             bounds = Bounds(letters) if letters else shapes.listed_range(clause)
             if bounds is None:
@@ -210,7 +213,7 @@ class Reader(TermReader):
         if first_comma and positions[-1] > first_comma:
             head, conditions = head[:first_comma], [head[first_comma + 1 :], *conditions]
         bounds, condition = self._bounds(head, big.sup, bound)
-        bounds = self._as_elsewhere(bounds)
+        bounds = self._as_elsewhere(bounds, [a.head for part in condition for a in part if a.head in bound])
         ranges = [self._range(letter, bounds, bound) for letter in bounds.indices]
         if len({(found.first, found.last) for found in ranges}) > 1:
             raise Unreadable("these indices have different ranges: give each its own sign", big)
@@ -218,11 +221,15 @@ class Reader(TermReader):
         where = [self.formula(part, {**bound, **indices}) for part in (*condition, *conditions) if part]
         return indices, ranges[0].first, ranges[0].last, conjunction(where) if where else None
 
-    def _as_elsewhere(self, bounds: Bounds) -> Bounds:
-        """Undeclared indices with no ends, as in `\\sum_{i<j}`, have those that the paper always gives them."""
+    def _as_elsewhere(self, bounds: Bounds, beside: list[str]) -> Bounds:
+        """Undeclared indices with no ends, as in `\\sum_{i<j}`, have those that the paper always gives them.
+
+        If it gives them none, they have those of the outer index `beside` them, as in `\\sum_{j \\ne i}`.
+        """
         heads = [letter.head for letter in bounds.indices]
         if bounds.first or bounds.last or bounds.over or any(head in self.names.ranges for head in heads):
             return bounds
+        heads = heads if any(map(self.survey.limits.get, heads)) else beside
         given = {spelt: ends for head in heads for spelt, ends in self.survey.limits.get(head, {}).items()}
         if len(given) != 1:
             return bounds

@@ -69,7 +69,11 @@ class Letters:
     def _operator(self, at: int, start: int) -> int:
         """An operator with no brackets of its own, and all that it may act on."""
         letters = set().union(*map(binds, self.atoms[at:start]))
-        return self._whole(at, self.extents.reach(start, letters, self.bars[-1] > 0))
+        end = self.extents.reach(start, letters, self.bars[-1] > 0)
+        if self.atoms[at].text == "lim":  # it ends at the next, as in a product of limits
+            others = (own for own in self.extents.level(start + 1) if own < end and self.atoms[own].text == "lim")
+            end = next((own - self.atoms[own - 1].is_sign(*symbols.JOINTS) for own in others), end)
+        return self._whole(at, end)
 
     def _add(self, word: Word) -> None:
         """`word`, and a power if its last atom has a superscript. No other script may be left."""

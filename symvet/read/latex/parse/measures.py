@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import cast
 
+from symvet.document.binding import depends, free, substitute, unfolded
 from symvet.document.events import Probability
 from symvet.document.latex.names import natural
 from symvet.document.measures import MOST_NAMES, Measured, point
 from symvet.document.spans import is_whole
-from symvet.document.terms import Add, Element, Number, Opaque, Term, Var
+from symvet.document.terms import INFINITY, Add, Apply, Bind, Cases, Element, Number, Opaque, Pow, Term, Var
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
@@ -57,21 +58,40 @@ def open_sum(reader: PieceReader, sign: Atom, inside: Atoms, bound: Bound, read:
     if key(sign.sup or ()).lstrip("+") != r"\infty" and first in (Number("0"), _ONE):
         last = reader.term(sign.sup or (), bound)
         count = None if not isinstance(last, Var | Element) else last if first == _ONE else Add((last, _ONE))
-    return _checked(Measured(_sign(reader, sign, inner, letter), index, read(inner), first, count), sign)
+    body = read(inner)
+    if key(sign.sup or ()).lstrip("+") == r"\infty" and depends(body, index) and _is_known(body, index):
+        own = reader.index(letter)
+        return Bind("sum", (own,), first, INFINITY, substitute(body, {index: own}))
+    return _checked(Measured(_sign(reader, sign, inner, letter), index, body, first, count), sign)
+
+
+def _is_known(body: Term, index: Var) -> bool:
+    """Whether the term of a series is made of powers and factorials, so that its convergence can be told."""
+    for node in (node for node in walk(unfolded(body)) if depends(node, index)):
+        is_curved = isinstance(node, Apply) and node.function not in ("exp", "factorial", "binomial", "Gamma", "Beta")
+        is_raised = isinstance(node, Pow) and depends(node.base, index) and free(node.exponent)
+        if is_curved or is_raised or isinstance(node, Opaque | Element | Probability | Bind | Cases):
+            return False
+    return True
 
 
 def _index(reader: PieceReader, sign: Atom, letter: Atom, inside: Atoms, bound: Bound) -> Var:
-    """The variable must be a plain letter, and no function of it may stand without its argument."""
     if not shapes.is_symbol(letter) or letter.sub or letter.head in bound or letter.head in reader.names.ranges:
         raise Unreadable("this variable is not a plain letter of its own", letter)
-    varying = [atom for atom in _unapplied(inside) if atom.head != letter.head and _may_vary(atom, reader.region)]
-    varying += (atom for atom in nested(inside) if sign.sup is None and _is_component(atom, letter))
-    if varying:
-        raise Unreadable("this may depend on the variable", varying[0])
+    refuse_hidden(reader, letter, inside)
+    if components := [atom for atom in nested(inside) if sign.sup is None and _is_component(atom, letter)]:
+        raise Unreadable("this may depend on the variable", components[0])
     name, latex = reader.register.spelt((letter,))
     return Var(
         reader.register.name(name.rstrip("'") + "_bound", (letter.head, "index")), "index", latex=latex or natural(name)
     )
+
+
+def refuse_hidden(reader: PieceReader, letter: Atom, inside: Atoms) -> None:
+    """No function may stand without its argument."""
+    for atom in unapplied(inside):
+        if atom.head != letter.head and _may_vary(atom, reader.region):
+            raise Unreadable("this may depend on the variable", atom)
 
 
 def _may_vary(atom: Atom, region: Region) -> bool:
@@ -85,11 +105,11 @@ def _is_component(atom: Atom, variable: Atom) -> bool:
     return is_same and atom.sub is not None and key(atom.sub) != "0"
 
 
-def _unapplied(atoms: Atoms) -> Iterator[Atom]:
+def unapplied(atoms: Atoms) -> Iterator[Atom]:
     """The letters that no bracket follows, those in fractions and roots too."""
     for at, atom in enumerate(atoms):
         if not shapes.is_symbol(atom):
-            yield from (letter for part in atom.parts for letter in _unapplied(part))
+            yield from (letter for part in atom.parts for letter in unapplied(part))
         elif atom.text not in symbols.FUNCTIONS and not any(map(shapes.is_opener, atoms[at + 1 : at + 2])):
             yield atom
 

@@ -25,6 +25,7 @@ from symvet.read.latex.parse.extents import binds
 from symvet.read.latex.parse.extrema import with_meaning
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
 from symvet.read.latex.parse.lexer import TermWords
+from symvet.read.latex.parse.limits import limit
 from symvet.read.latex.parse.measures import integral, open_sum
 from symvet.read.latex.parse.operands import (
     Operand,
@@ -252,6 +253,8 @@ class TermReader(DerivativeReader):
             term = self.primed(part.atoms, bound)
         elif part.kind == "PIECE" and first.text == r"\frac":
             term = self.leibniz(part.atoms, bound)
+        elif part.kind == "PIECE" and first.text == "lim":
+            term = self._limit(part.atoms, bound)
         elif part.kind == "PIECE":
             term = self.piece(part.atoms, bound, is_vague=first.is_sign(r"\infty"))
             term = with_meaning(self, term, part.atoms, bound)
@@ -266,6 +269,11 @@ class TermReader(DerivativeReader):
     def _integral(self, atoms: Atoms, bound: Bound) -> Term:
         with suppress(Unreadable):
             return integral(self, atoms, bound)
+        return self.piece(atoms, bound)
+
+    def _limit(self, atoms: Atoms, bound: Bound) -> Term:
+        with suppress(Unreadable):
+            return limit(self, atoms, bound)
         return self.piece(atoms, bound)
 
     def _probability(self, word: Word, bound: Bound) -> Term:

@@ -15,7 +15,7 @@ from symvet.document.events import Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
-from symvet.document.terms import Bind, Element, Opaque, Term, Use, Var
+from symvet.document.terms import INFINITY, Bind, Element, Opaque, Term, Use, Var, term
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
 from symvet.read import plain
@@ -140,7 +140,9 @@ class Hypotheses:
             raise Unreadable("the formula is empty", at)
 
         def read(reader: Reader) -> Formula:
-            ranges, conditions = reader.qualifiers(clauses, ranges_bound(given))
+            endless = {letter for letter, found in given.items() if found.last == INFINITY}
+            others = [clause for clause in clauses if clause[0].key not in endless]
+            ranges, conditions = reader.qualifiers(others, ranges_bound(given))
             bound = ranges_bound(given | ranges)
             found = reader.formula(atoms, bound)
             if conditions:
@@ -191,10 +193,27 @@ class Hypotheses:
         directive = replace(directive, source=own)
         return self._checked(*self.formula_of(directive, shown), self.jobs[shown].state, directive.place)
 
-    def whole(self, shown: Shown) -> list[Formula]:
+    def _always(self, shown: Shown) -> dict[str, Range]:
+        """The range of the letter at all of whose values `shown` is said to hold."""
+        job, always = self.jobs[shown], self.paper.survey.always.get(shown)
+        if always is None or job.ranges or always[0] in job.state.names.ranges:
+            return {}
+        name = self.paper.register.name(f"{always[0]}_", (always[0], "index"))
+        return {always[0]: Range(Var(name, "index", latex=always[0]), term(always[1]), INFINITY)}
+
+    def general(self, shown: Shown, atoms: Atoms) -> Formula | None:
+        """A relation of `shown` at every value of its letter, if the words say that it holds at each."""
+        if given := self._always(shown):
+            with suppress(InputError):
+                state = self.jobs[shown].state
+                found = self._read(atoms, [], given, state.names, shown.place)
+                return self._checked("", found, state, shown.place).formula
+        return None
+
+    def whole(self, shown: Shown, is_assumed: bool = False) -> list[Formula]:
         """All that `shown` says, as one formula in each of its readings."""
         job, found = self.jobs[shown], []
-        given = self.ranges(job.ranges, job.state.names, shown.place)
+        given = self.ranges(job.ranges, job.state.names, shown.place) | (self._always(shown) if is_assumed else {})
         for count, statement in enumerate(shown.statements):
             if statement.fault:
                 raise statement.fault
@@ -208,7 +227,7 @@ class Hypotheses:
 
     def read(self, shown: Shown) -> tuple[Assumption, ...]:
         """What assuming `shown` would add."""
-        job, found = self.jobs[shown], self.whole(shown)
+        job, found = self.jobs[shown], self.whole(shown, is_assumed=True)
         name = job.note or (f"({shown.number})" if shown.number else f"line {shown.place.line}")
         return (self._checked(name, found, job.state, shown.place, shown.number),) if found else ()
 
@@ -221,7 +240,7 @@ class Hypotheses:
                 raise statement.fault or Unreadable("it is part of a larger formula", sign)
             cuts = sorted((*statement.relations, *shapes.outer(statement.atoms, shapes.is_connective)))
             sides, at = shapes.cut(tuple(statement.atoms), cuts), cuts.index(statement.atoms.index(sign))
-            given = self.ranges(job.ranges, job.state.names, sign.place)
+            given = self.ranges(job.ranges, job.state.names, sign.place) | self._always(shown)
             atoms = clean((*(clean(sides[at]) or _lead(shown, statement)), sign, *sides[at + 1]))
             found = self._read(atoms, statement.qualifiers, given, job.state.names, sign.place)
             return (self._checked(job.labels.get(sign) or f"line {sign.place.line}", found, job.state, sign.place),)

@@ -15,7 +15,10 @@ from symvet.document.terms import Definition, Term, Var
 
 @dataclass(frozen=True)
 class Copied:
-    """The author's own LaTeX. `text` has one character for each of `span`, and keeps bytes that are not UTF-8."""
+    """The author's own LaTeX. `text` has one character for each of `span`, and keeps bytes that are not UTF-8.
+
+    Each line ends in a newline, so a carriage return in it means nothing.
+    """
 
     span: Span
     text: str

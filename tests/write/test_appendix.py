@@ -231,6 +231,18 @@ def test_her_class_figure_and_bibliography_are_found_and_her_folder_is_left_alon
     assert (second.verdicts, companion_files(second.report)) == (["proved"], companion_files(first.report))
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_line_ends_make_no_difference(written, ending):
+    text = "\\documentclass{article}\n\\usepackage{amsmath}\n\\begin{document}\n% symvet: assume x > 0\n" + SLIP
+    assert written(text.replace("\n", ending)).text == written(text).text
+
+
+@pytest.mark.parametrize(("name", "said"), [("a.tex", "% symvet: {}"), ("a.md", "<!-- symvet: {} -->")])
+def test_the_setting_does_not_break_into_a_sentence(written, name, said):
+    text = written(said.format("assume x > 0") + "\n\nIt starts.\n\nWe find that\n\n$$ x + 1 > 1 $$\n", name).text
+    assert text.index("It starts") < text.index("We assume") < text.index("We find")
+
+
 def test_bytes_that_are_not_utf8_are_kept(written):
     text = "\\documentclass{article}\\begin{document}\nGödel: \\[ 1 + 1 = 2 \\]\n\\end{document}".encode("latin-1")
     assert b"G\xf6del" in written(text).files["appendix.tex"]

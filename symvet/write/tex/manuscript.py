@@ -131,7 +131,7 @@ class Manuscript:
                 case Latex(source):
                     text = source.removeprefix("\n") if is_line_start else source
                 case Copied():
-                    text = "".join(self._copied(piece))
+                    text = "".join(self._copied(piece)).replace("\r", "")
                 case Comment(said):
                     numbered = (part if isinstance(part, str) else self._numbering.of(part) for part in said)
                     text = "".join(numbered) if is_checkable else "%"
@@ -161,9 +161,9 @@ class Manuscript:
         at = start
         for edit in sorted((*marks, *own), key=lambda edit: (edit.span.start, edit.span.end)):
             if edit.span.start >= at:
-                yield from (re.sub(r"\r\n?", "\n", piece.text[at - start : edit.span.start - start]), edit.text)
+                yield from (piece.text[at - start : edit.span.start - start], edit.text)
                 at = edit.span.end
-        yield re.sub(r"\r\n?", "\n", piece.text[at - start :])
+        yield piece.text[at - start :]
 
     def _added(self, piece: Declared | Unproved, page: Page, telling: Telling, is_checkable: bool) -> str:
         if isinstance(piece, Declared):

@@ -109,4 +109,5 @@ def _line(token: Token) -> int:
 
 
 def _copied(source: Source, start: int, end: int) -> list[Piece]:
-    return [Copied(source.span(start, end), (source.exact or source.saved)[start:end])] if start < end else []
+    text = re.sub(r"\r(?!\n)", "\n", (source.exact or source.saved)[start : end + 1])[: end - start]
+    return [Copied(source.span(start, end), text)] if start < end else []

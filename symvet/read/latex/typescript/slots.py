@@ -19,6 +19,7 @@ from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.directives import Change, Declaration, State
 from symvet.read.latex.source.macros import Stream
+from symvet.read.latex.source.symbols import DISPLAYS
 from symvet.read.latex.source.tokens import HIDDEN, Token
 
 _WRAPPERS = ("document", "appendix", "appendices", "multicols", "spacing", "singlespace", "doublespace", "div")
@@ -65,10 +66,14 @@ def _is_empty(proof: Scope, last: Token) -> bool:
 
 
 def paragraph_starts(tokens: Sequence[Token]) -> dict[Place, Token]:
-    """For each token that may open a formula, the first of its paragraph. A list or a theorem is one paragraph."""
+    """For each token that may open a formula, the first of its paragraph. A list or a theorem is one paragraph.
+
+    A display that starts a paragraph belongs to the one before, if the sentence there has not ended.
+    """
     stream, found = Stream(tokens), dict[Place, Token]()
     first: Token | None = None
-    depth = hidden = 0
+    unfinished: Token | None = None
+    depth, hidden, is_open = 0, 0, False
     while stream.pending:
         token = stream.pending.pop()
         step = (token.kind in ("{", "begin")) - (token.kind in ("}", "end"))
@@ -84,9 +89,12 @@ def paragraph_starts(tokens: Sequence[Token]) -> dict[Place, Token]:
                 stream.optional()
                 stream.argument()
             if token.text != r"\label":
+                unfinished, is_open = first if is_open and token.kind == "par" else None, False
                 first = token if token.kind == "par" and token.source.is_markdown else None
         else:
-            first, depth = first or token, max(depth + step, 0)
+            is_display = token.kind == "math" or (token.kind == "begin" and token.text.rstrip("*") in DISPLAYS)
+            first, depth = (unfinished if is_display else None) or first or token, max(depth + step, 0)
+            unfinished, is_open = None, token.kind == "char" and not token.text.rstrip().endswith((".", "!", "?"))
             if token.kind in ("math", "begin", "builtin") or token.text == r"\ensuremath":
                 found.setdefault(token.place, first)
     return found

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from symvet.document.binding import depends
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.terms import (
@@ -84,7 +85,8 @@ def pieces(*roots: Node) -> list[Opaque]:
 
 
 def has_unknowns(root: Node) -> bool:
-    return any(map(is_name, walk(root)))
+    names = filter(is_name, walk(root))
+    return any(not isinstance(name, Var) or depends(root, name) for name in names)
 
 
 def is_rational(*roots: Node) -> bool:

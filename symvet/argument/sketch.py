@@ -14,6 +14,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
+from symvet.argument.curves import Curves, integrated
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
@@ -96,13 +97,14 @@ class Sketch:
     """The premises are those of `context`, in which the names in `solved` no longer stand, and the `equations`."""
 
     context: Context
-    solved: tuple[Replacement, ...] = ()
+    solved: tuple[Replacement | Curves, ...] = ()
     equations: tuple[Formula, ...] = ()
 
     @staticmethod
     def of(context: Context) -> Sketch:
         sketch = Sketch(replace(context, assumptions=()))
         for part in (part for found in context.assumptions for part in conjuncts(found.formula)):
+            sketch = sketch._curving(part)
             written = sketch.written(part)
             solution = definer(written)
             is_plain = solution is not None and isinstance(solution.name, Var | Opaque)
@@ -111,6 +113,7 @@ class Sketch:
 
     def defining(self, claim: Formula) -> Sketch:
         """With the conditions that its logs, roots and powers need, if `claim` is defined at none of the points."""
+        self = self._curving(claim)
         if self.holds(claim) is not None:
             return self
         sketch = self
@@ -130,6 +133,14 @@ class Sketch:
         for solution in self.solved:
             root = solution(root)
         return root
+
+    def _curving(self, formula: Formula) -> Sketch:
+        """With a concrete function for each unknown one that `formula` integrates."""
+        if not (integrated(formula) and (functions := integrated(self.written(formula)))):
+            return self
+        curves = Curves(functions)
+        kept = tuple(Assumption("", curves(found.formula)) for found in self.context.assumptions)
+        return Sketch(replace(self.context, assumptions=kept), (*self.solved, curves), self.equations)
 
     def _keeping(self, written: Formula) -> Sketch:
         kept = (*self.context.assumptions, Assumption("", written))
@@ -205,7 +216,7 @@ class Sketch:
         """None if no point was found with it. Members of a family that `beside` sums over are not solved for."""
         sketch: Sketch | None = self
         for part in conjuncts(_worked_out(premise) if _binders(premise) else premise):
-            sketch = sketch and sketch._adding(part, beside)
+            sketch = sketch and sketch._curving(part)._adding(part, beside)
         return sketch
 
     def _adding(self, part: Formula, beside: Formula) -> Sketch | None:

@@ -33,7 +33,6 @@ from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
 from symvet.theories.derivatives.lemmas import DIFFERENTIATION
 from symvet.theories.derivatives.rules import smoothness, unknown_slopes
 
-_RANGE = "range of integration"
 _RECURSION_LIMIT = 20_000
 _BOUNDED = EVERYTHING[:4]  # the stages whose work is counted, and one call of Z3
 _FOR_OTHER_PARTS = 2.0  # seconds, if the step has used up its own
@@ -73,8 +72,6 @@ def check_step(
         with workers.deaths() as deaths:
             whole, others = (step.context, []) if lemmas else split(claim, step.context)
             own, others = within_reach(claim, whole), [within_reach(Logic("and", ()), part) for part in others]
-            within = measures.ranges(claim, *(assumption.formula for assumption in own.assumptions))
-            own = replace(own, assumptions=(*own.assumptions, *(Assumption(_RANGE, bounds) for bounds in within)))
             result = _decide(step, Trial(claim, own, deadline, _compatible(step, lemmas)), stages, for_witness)
             result = _converging(_for_ever(result, claim, whole), claim)
             result = _smooth(result, claim)

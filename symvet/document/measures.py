@@ -1,4 +1,4 @@
-"""Integrals, series and sums over ranges that are not understood, of which only linearity is used.
+"""Integrals and sums over ranges that are not understood, of which only linearity is used.
 
 On finitely many functions, a linear operator is a finite combination of their values at some points. So such a term is
 a `Bind`: the sum, over any number of unknown points, of its body times an unknown weight. What holds for all of those
@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-from symvet.document.formulas import ForAll, Formula, Relation, conjunction
-from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Opaque, Pow, Term, Use, Var
+from symvet.document.formulas import ForAll, Formula, Relation
+from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Opaque, Term, Use, Var
 from symvet.document.tree import Node, walk
 
 POINTS = Var("N_points", "size", 1, r"\text{points}")
@@ -55,9 +55,9 @@ class Measured:
         return Bind("sum", (self.index,), self.first, last, Mul((self.body, share)))
 
 
-def point(index: Var, *ends: Term) -> Opaque:
-    """A real variable. `ends` are none, or a number that it is above, and perhaps then one that it is below."""
-    return Opaque(POINT, (index, *ends))
+def point(index: Var) -> Opaque:
+    """A real variable."""
+    return Opaque(POINT, (index,))
 
 
 def measured(node: Node) -> Measured | None:
@@ -76,18 +76,6 @@ def measured(node: Node) -> Measured | None:
 def unread(*roots: Node) -> Iterator[Term]:
     """The opaque pieces and operators, each operator before the pieces that it is made of."""
     return (n for n in walk(*roots) if isinstance(n, Opaque) or (isinstance(n, Bind) and measured(n)))
-
-
-def ranges(*roots: Node) -> list[Formula]:
-    """That the points of each integral between numbers lie between them."""
-    index = Var("_point", "index")
-    found = (node.arguments[1:] for node in walk(*roots) if isinstance(node, Opaque) and node.latex == POINT)
-    bounds = []
-    for ends in dict.fromkeys(filter(None, found)):
-        at = point(index, *ends)
-        sides = (Relation(ends[0], "<", at), *(Relation(at, "<", end) for end in ends[1:]))
-        bounds.append(ForAll(index, _ONE, POINTS, conjunction(sides)))
-    return list(bounds)
 
 
 def existence(claim: Node, known: Container[Node], also_finite: bool) -> Iterator[Formula]:
@@ -110,21 +98,13 @@ def finite(value: Term) -> Formula:
 
 
 def may_diverge_outright(claim: Node) -> bool:
-    """Whether an operator has no unknown that could make it converge, and is no polynomial between numbers."""
+    """Whether an operator has no unknown that could make it converge."""
     for operator in filter(None, map(measured, walk(claim))):
-        nodes = list(walk(*operator.sign.arguments, operator.body))
-        points = [node for node in nodes if isinstance(node, Opaque) and node.latex == POINT]
+        nodes = walk(*operator.sign.arguments, operator.body)
         names = (n for n in nodes if isinstance(n, Opaque | Element) or (isinstance(n, Var) and n.kind != "index"))
-        is_tame = points and all(len(at.arguments) == 3 for at in points) and all(map(_is_polynomial, nodes))
-        if operator.count is None and all(name in points for name in names) and not is_tame:
+        if operator.count is None and all(isinstance(name, Opaque) and name.latex == POINT for name in names):
             return True
     return False
-
-
-def _is_polynomial(node: Node) -> bool:
-    if isinstance(node, Pow | Div):
-        return isinstance(node.children[1], Number)
-    return not isinstance(node, Apply)
 
 
 def bears_on(need: Formula) -> str:

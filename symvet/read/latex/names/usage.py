@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
@@ -33,6 +34,7 @@ class Survey:
     limits       the first and last values that sums, products and ranges give each index, by their spelling
     dates        the letters that count a recurrence, and `always` the formulas that hold at each from some value on
     valued       for each name that stands alone on the left of an equation, the letters on the right
+    variables    the letters that some integral is taken in
     """
 
     letters: set[str] = field(default_factory=set)
@@ -52,6 +54,7 @@ class Survey:
     dates: set[str] = field(default_factory=set)
     always: dict[object, tuple[str, int]] = field(default_factory=dict)
     valued: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    variables: set[str] = field(default_factory=set)
     regions: Regions = field(default_factory=Regions)
     varying: dict[Shown, list[Atom]] = field(default_factory=dict)
     dependence: Dependence = field(default_factory=Dependence)
@@ -66,6 +69,9 @@ class Survey:
             self.alone.add("".join(atom.text for atom in sides[0]))
         if is_whole_row and sides[1:] and shapes.is_lone_name(sides[0]) and atoms[len(sides[0])].is_sign("="):
             self._note_value(sides[0], sides[1])
+        if any(atom.text in symbols.INTEGRALS for atom in atoms):
+            rows = (atoms, *(atom.parts[0] for atom in atoms if atom.text == r"\frac"))
+            self.variables |= {b.head for row in rows for a, b in pairwise(row) if a.key == "d" and shapes.is_symbol(b)}
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             last = atoms[end - 1]

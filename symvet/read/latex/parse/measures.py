@@ -1,4 +1,4 @@
-"""Reads an integral, or a sum whose range is not understood, as a linear operator. In any doubt it stays opaque."""
+"""Reads an integral or a sum whose range is not understood as a linear operator. In any doubt it stays opaque."""
 
 from __future__ import annotations
 
@@ -16,30 +16,20 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.sorts import Region
-from symvet.read.latex.parse.extents import Extents, binds, is_differential
+from symvet.read.latex.parse.extents import binds
 from symvet.read.latex.parse.pieces import Form, PieceReader
 from symvet.read.latex.source import symbols
 
 _ONE = Number("1")
 
 
-def integral(reader: PieceReader, atoms: Atoms, bound: Bound) -> Term:
-    """`atoms` run from the sign to the last differential."""
-    sign, inside, letter = atoms[0], atoms[1:-2], atoms[-1]
-    differentials = sum(is_differential(atoms, at) for at in range(len(atoms)))
-    is_matched = differentials == sum(symbols.INTEGRALS.get(atom.text, 0) for atom in atoms)
-    if len(atoms) < 3 or not (is_differential(atoms, len(atoms) - 2) and is_matched) or atoms[-2].sup or letter.sup:
-        raise Unreadable("this integral has no one variable", sign)
-    if Extents(atoms).integral(0, False) != len(atoms):
-        raise Unreadable("this is more than one integral", sign)
+def over_a_set(reader: PieceReader, sign: Atom, inside: Atoms, letter: Atom, bound: Bound) -> Term:
+    """An integral with no two ends. `inside` is its body, and `letter` its variable."""
     index = _index(reader, sign, letter, inside, bound)
-    low, high = (Number(key(end)) if end and key(end).isdecimal() else None for end in (sign.sub, sign.sup))
-    is_endless = key(sign.sup or ()) in (r"\infty", r"+\infty")
-    ends = (low, high) if low and high and low.value < high.value else (low,) if low and is_endless else ()
     operator = _sign(reader, sign, bound)
     if sign.sub is None:  # two integrals with no limits have one range only if they have one variable
         operator = Opaque(operator.latex, (*operator.arguments, Opaque(letter.key)))
-    body = reader.term(inside, _within(bound, letter, point(index, *ends))) if inside else _ONE
+    body = reader.term(inside, _within(bound, letter, point(index))) if inside else _ONE
     return _checked(Measured(operator, index, body), sign)
 
 

@@ -24,9 +24,10 @@ from symvet.read.latex.parse.events import EventReader
 from symvet.read.latex.parse.extents import binds
 from symvet.read.latex.parse.extrema import with_meaning
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
+from symvet.read.latex.parse.integrals import bracket, integral, with_brackets
 from symvet.read.latex.parse.lexer import TermWords
 from symvet.read.latex.parse.limits import limit
-from symvet.read.latex.parse.measures import integral, open_sum
+from symvet.read.latex.parse.measures import open_sum
 from symvet.read.latex.parse.operands import (
     Operand,
     check_neighbours,
@@ -61,6 +62,7 @@ class TermReader(DerivativeReader):
 
     def term(self, atoms: Atoms, bound: Bound) -> Term:
         self.locate(atoms[0])
+        atoms = with_brackets(atoms, self.survey.variables, bound)
         (whole,) = parse(TermWords(atoms, self.names, self.survey, bound, self.region).words, "term").parts
         return self._sum(whole, bound)
 
@@ -247,7 +249,7 @@ class TermReader(DerivativeReader):
             term = self.name(part.atoms, part.match, bound)
         elif part.kind == "PROBABILITY":
             term = self._probability(part, bound)
-        elif part.kind == "PIECE" and first.text == r"\int":
+        elif part.kind == "PIECE" and (first.text == r"\int" or (shapes.is_opener(first) and part.atoms[-1].sup)):
             term = self._integral(part.atoms, bound)
         elif part.kind == "PIECE" and shapes.is_opener(first) and part.atoms[-1].primes:
             term = self.primed(part.atoms, bound)
@@ -268,7 +270,7 @@ class TermReader(DerivativeReader):
 
     def _integral(self, atoms: Atoms, bound: Bound) -> Term:
         with suppress(Unreadable):
-            return integral(self, atoms, bound)
+            return (bracket if shapes.is_opener(atoms[0]) else integral)(self, atoms, bound)
         return self.piece(atoms, bound)
 
     def _limit(self, atoms: Atoms, bound: Bound) -> Term:

@@ -25,6 +25,18 @@ def has_numbers_put_in(atoms: Atoms) -> bool:
     )
 
 
+def circle_constant(atoms: Atoms) -> Atom | None:
+    """A pi that is under a root beside an exponential or an integral, is the end of one, or is all that one equals."""
+    integrals = [atom for atom in atoms if atom.text in symbols.INTEGRALS]
+    if not integrals and not any(a.text in ("exp", "erf") or (a.text == "e" and a.sup) for a in nested(atoms)):
+        return None
+    rows = [atom.parts[0] for atom in nested(atoms) if atom.text == r"\sqrt"]
+    alone = [*(end for sign in integrals for end in (sign.sub, sign.sup) if end), shapes.split(atoms, "=")[-1]]
+    rows += (row for row in alone if integrals and all(a.text == r"\pi" or not shapes.is_symbol(a) for a in nested(row)))
+    found = (atom for row in rows for atom in nested(row) if atom.head == r"\pi" and "\\pi(" not in key(row).replace(" ", ""))
+    return next(found, None)
+
+
 def computed_with(atoms: Atoms) -> Iterator[Atom]:
     """The atoms of a term, but for those in subscripts and in the brackets that follow a name."""
     pairs, at = shapes.partners(atoms), 0

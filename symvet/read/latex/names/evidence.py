@@ -179,6 +179,8 @@ class _Uses:
         pairs, at, inner_until = shapes.partners(atoms), 0, -1
         if within == "scalar" and any(a.is_sign("|", r"\|", r"\langle") or a.primes or _is_turned(a) for a in atoms):
             within = "arithmetic"
+        if not within and (letter := customs.circle_constant(atoms)):
+            self.region.note(r"\pi", "constant", "it stands as in an integral's value", letter)
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             run, last = atoms[at:end], atoms[end - 1]

@@ -140,7 +140,7 @@ def bracket(reader: PieceReader, atoms: Atoms, bound: Bound) -> Term:
     """`atoms` are in brackets, of which the second has both scripts."""
     inside, closer = atoms[1:-1], atoms[-1]
     letter = _letter(inside, closer, reader.survey.variables, bound)
-    if letter is None or not shapes.is_bracketed(atoms):
+    if letter is None or shapes.partners(atoms).get(0) != len(atoms) - 1:
         raise Unreadable("this is not the bracket of an antiderivative", closer)
     ends, variable = _ends(reader, closer, letter, bound), _variable(reader, letter, inside, bound)
     return _bound(reader, "between", variable, ends, reader.term(inside, {**bound, letter.head: variable}), closer)

@@ -148,7 +148,7 @@ def _regrouped(factors: tuple[Term, ...]) -> Iterator[Term]:
             for count in _counts(at):
                 base = Bracket(product((*before[-count:], factor.base)))
                 yield product((*before[:-count], Pow(base, factor.exponent), *after))
-        elif isinstance(factor, Apply | Div):
+        elif isinstance(factor, Apply | Div) and factor.children:
             *kept, inner = factor.children
             assert isinstance(inner, Term)
             for count in _counts(len(after)):

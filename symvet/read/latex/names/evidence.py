@@ -116,6 +116,8 @@ class _Uses:
     def formula(self, atoms: Atoms) -> None:
         positions = shapes.outer(atoms, lambda a: shapes.is_relation(a) or a.is_sign(":", "and", ";", *_ASSIGNING))
         sides = shapes.cut(atoms, positions)
+        if circle := customs.circle_constant(atoms):
+            self.region.note(r"\pi", "constant", "it stands as in an integral's value", circle)
         listed = shapes.listed_range(atoms)
         if listed and listed.last and any(atom.is_sign(r"\ldots") for atom in atoms):
             self._sizes(listed.last)
@@ -179,8 +181,6 @@ class _Uses:
         pairs, at, inner_until = shapes.partners(atoms), 0, -1
         if within == "scalar" and any(a.is_sign("|", r"\|", r"\langle") or a.primes or _is_turned(a) for a in atoms):
             within = "arithmetic"
-        if not within and (letter := customs.circle_constant(atoms)):
-            self.region.note(r"\pi", "constant", "it stands as in an integral's value", letter)
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             run, last = atoms[at:end], atoms[end - 1]

@@ -9,42 +9,26 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
 
-from symvet.document.binding import depends, substitute, unfolded
+from symvet.document.binding import substitute
 from symvet.document.derivatives import origin
+from symvet.document.integrals import function_of
 from symvet.document.latex import latex
-from symvet.document.terms import Apply, Bind, Opaque, Term, Var, total
-from symvet.document.tree import N, Node, rewrite, walk
+from symvet.document.terms import Apply, Opaque, Term, Var, total
+from symvet.document.tree import N, Node, rewrite
 from symvet.theories.derivatives.rules import differentiate
-
-Function = tuple[str, int]
-
-
-def _function(piece: Opaque) -> Function:
-    return origin(piece)[0], len(piece.arguments)
-
-
-@lru_cache(maxsize=65_536)
-def integrated(root: Node) -> frozenset[Function]:
-    """The unknown functions of the variable of some integral or bracket."""
-    found = frozenset[Function]().union(*map(integrated, root.children))
-    if isinstance(root, Bind) and root.operation in ("integral", "between"):
-        pieces = (node for node in walk(unfolded(root.body)) if isinstance(node, Opaque) and not node.serial)
-        found |= {_function(piece) for piece in pieces if depends(piece, root.indices[0])}
-    return found
 
 
 @dataclass(frozen=True)
 class Curves:
-    functions: frozenset[Function]
+    functions: frozenset[tuple[str, int]]
     _done: dict[Node, Node] = field(default_factory=dict, compare=False, repr=False)
 
     def __call__(self, root: N) -> N:
         return rewrite(root, self._rule, self._done)
 
     def _rule(self, node: Node) -> Node:
-        if not isinstance(node, Opaque) or node.serial or _function(node) not in self.functions:
+        if not isinstance(node, Opaque) or node.serial or function_of(node) not in self.functions:
             return node
         names = [Var(f"u{at}" * (len(node.arguments) > 1) or "u") for at in range(1, len(node.arguments) + 1)]
         shown, found = Opaque(origin(node)[0], tuple(names)), []

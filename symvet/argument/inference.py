@@ -22,6 +22,7 @@ from symvet.check.step import check_step
 from symvet.document import events
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
+from symvet.document.integrals import is_integral
 from symvet.document.recurrences import is_endless
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
@@ -100,6 +101,7 @@ class Prover:
     def __init__(self, timeout: float, memory: Memory) -> None:
         self.timeout, self.memory = timeout, memory
         self._open: dict[object, Result] = {}
+        self._idle: dict[Formula, bool] = {}
 
     def _checked(self, step: Step, effort: Effort) -> Result:
         """A result is remembered under the premises that were used, and under no others."""
@@ -148,6 +150,24 @@ class Prover:
         needs, implied = (tuple(map(found.as_written, own)) for own in (result.needs, result.implied))
         is_shown = holds(result) or result.verdict == Verdict.VACUOUS
         return replace(result, step=step, uses=uses * is_shown, sides=sides, needs=needs, implied=implied)
+
+    def without_identities(self, step: Step) -> Step:
+        """An assumed value of an integral, as in a definition of erf, is left out if it holds anyway.
+
+        No point could be shown to meet it, since quadrature never tells that two sides are equal.
+        """
+
+        def is_idle(claim: Formula) -> bool:
+            if claim not in self._idle:
+                alone = replace(step, claim=claim, context=replace(step.context, assumptions=()), assumed="")
+                is_likely = is_equation(claim) and any(map(is_integral, walk(claim))) and not pieces(claim)
+                self._idle[claim] = is_likely and holds(self.bare(alone).result)
+            return self._idle[claim]
+
+        kept = tuple(found for found in step.context.assumptions if not is_idle(found.formula))
+        return (
+            step if kept == step.context.assumptions else replace(step, context=replace(step.context, assumptions=kept))
+        )
 
     def under(self, step: Step, premises: Sequence[Premise], effort: Effort = USUAL) -> tuple[Result, list[Premise]]:
         """The result with `premises`, and those that it needs or, if it does not hold, that were tried."""

@@ -39,6 +39,7 @@ def argued(
     relations = [*reading.stated, *(Stated(place, None, Position()) for place in steps if place not in known)]
     steps |= {stated.place: _inline(stated.step) for stated in relations if stated.step is not None}
     prover = Prover(timeout, memory)
+    steps = {place: prover.without_identities(step) for place, step in steps.items()}
     referee = Referee(reading, Record(reading, steps), prover)
     told = progress or (lambda done, count: None)
     ahead = _prove_ahead(relations, steps, referee, jobs, lambda done, count: told(done, count + len(relations)))

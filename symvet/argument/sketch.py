@@ -14,7 +14,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
-from symvet.argument.curves import Curves, integrated
+from symvet.argument.curves import Curves
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
@@ -22,6 +22,7 @@ from symvet.document.derivatives import is_derivative
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import Formula, Logic, Relation, conjunction, conjuncts
+from symvet.document.integrals import integrated
 from symvet.document.recurrences import extends, is_endless, within_reach
 from symvet.document.spans import is_whole
 from symvet.document.structure import Assumption, Context

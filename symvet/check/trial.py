@@ -20,6 +20,7 @@ from symvet.document import limits
 from symvet.document.binding import substitute
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula
+from symvet.document.integrals import integrated
 from symvet.document.measures import LIMITLESS, POINTS
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Opaque, Term, Var, term
@@ -122,6 +123,7 @@ class Trial:
         self.pieces = [n for n in walk(claim, *(a.formula for a in context.assumptions)) if isinstance(n, Opaque)]
         self.pieces += limits.of_sequences(claim, *(a.formula for a in context.assumptions))
         self.obstacle = ""
+        self._lost: set[Question] = set()
         self.wants_witness = self.defers_tables = False
         self.witness: Point | None = None
         self._cases: tuple[Lowered, ...] | None = None
@@ -316,6 +318,10 @@ class Trial:
         tabulated: tuple[int, ...],
     ) -> tuple[Met | None, list[object]]:
         confirmed: list[Met] = []
+        if question in self._lost:
+            return None, []
+        formulas = [found.formula for found in self.context.assumptions] + [self.claim] * (question != Question.CLASH)
+        is_blind = any(map(integrated, formulas))
 
         def confirm(candidate: Candidate) -> bool:
             found = {unknown: candidate.values[at] for at, unknown in case.unknowns.items() if at in candidate.values}
@@ -325,6 +331,11 @@ class Trial:
                 met = self.recheck(Question.CLASH, {}, found)
                 self.witness = met.point if met else None
                 return met is not None
+            if is_blind:  # no point can be confirmed, and one against all the facts leaves nothing to prove
+                if len(obligation.hypotheses) >= len(case.obligation.hypotheses):
+                    self._lost.add(question)
+                    self.obstacle = "it does not follow unless more is known of the functions that are integrated"
+                return True
             confirmed.extend(filter(None, [self.recheck(question, sizes or {}, found)]))
             return bool(confirmed)
 

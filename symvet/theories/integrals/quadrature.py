@@ -29,7 +29,7 @@ _ROUGH, _USUAL, _FINEST = 30, 64, 128
 _STARTS = (3, 6, 12, 24, 48, 96)
 _MOST_WORK, _MOST_ROUGH_WORK = 1_500_000, 150_000
 """Operations on balls, for one integral."""
-_PER_OPERATION = 150
+_PER_OPERATION = 100
 _MOST_DEPTH, _MOST_DEGREE = 4, 2_000
 _NOWHERE = acb("nan")
 _ENTIRE = {"exp": acb.exp, "sin": acb.sin, "cos": acb.cos, "erf": acb.erf}

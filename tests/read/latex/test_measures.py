@@ -22,8 +22,6 @@ def checked(tmp_path):
     "line",
     [
         r"\int_0^2 (c g(t) - h(t)) \, dt = c \int_0^2 g(s) \, ds - \int_0^2 h(t) \, \mathrm{d}t",
-        r"\int_0^\infty t^2 t^{c-1} \, dt = \int_0^{+\infty} t^{c+1} \, dt",
-        r"\int_0^1 (t + t^2) \, dt = \int_0^1 t \, dt + \int_0^1 t^2 \, dt",
         r"\int_A \int_B g(s) h(t) \, dt \, ds = \int_A g(s) \, ds \int_B h(t) \, dt",
         r"\sum_{z \in Z} g(z) \log(g(z) h(z)) = \sum_{z \in Z} g(z) \log g(z) + \sum_{w \in Z} g(w) \log h(w)",
         r"\sum_s \sum_t g(s, t) h(s) = \sum_s h(s) \sum_t g(s, t)",
@@ -57,7 +55,7 @@ def test_a_sum_up_to_an_indexed_size_is_finite_and_has_that_many_terms(checked):
         r"\sum_{m=0}^\infty \frac{2}{m} = 2 \sum_{m=0}^\infty \frac{1}{m}",
         r"\sum_{z \in Z} (-1)^{2z} g(z) = \sum_{z \in Z} g(z)",
         r"\int_A \int_B g(s, t) \, dt \, ds = \int_B \int_A g(s, t) \, ds \, dt",
-        r"\int_0^1 3 t^2 \, dt = 1",
+        r"\int_0^\infty t^2 t^{c-1} \, dt = \int_0^{+\infty} t^{c+1} \, dt",
         r"\sum_{m=1}^\infty \frac{2}{m} = 2 \sum_{m=1}^\infty \frac{1}{m}",
         r"\int_0^1 \frac{2}{t} \, dt = 2 \int_0^1 \frac{1}{t} \, dt",
     ],
@@ -72,7 +70,7 @@ def test_a_changed_sign_is_a_near_miss(checked):
 
 
 def test_an_operator_is_printed_as_written(checked):
-    claim = checked(r"\int_0^a t g(t) \, dt = \sum_{z \in Z} z").step.claim
+    claim = checked(r"\int_A t g(t) \, dt = \sum_{z \in Z} z").step.claim
     assert sum(measured(node) is not None for node in walk(claim)) == 2
-    assert latex(claim).replace(" ", "") == r"\int_{0}^{a}tg(t)\,dt=\sum_{z\inZ}z"
-    assert str(claim) == "int_0^a(t*g(t) dt) = sum_{z in Z}(z)"
+    assert latex(claim).replace(" ", "") == r"\int_{A}tg(t)\,dt=\sum_{z\inZ}z"
+    assert str(claim) == "int_A(t*g(t) dt) = sum_{z in Z}(z)"

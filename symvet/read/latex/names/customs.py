@@ -32,8 +32,12 @@ def circle_constant(atoms: Atoms) -> Atom | None:
         return None
     rows = [atom.parts[0] for atom in nested(atoms) if atom.text == r"\sqrt"]
     alone = [*(end for sign in integrals for end in (sign.sub, sign.sup) if end), shapes.split(atoms, "=")[-1]]
-    rows += (row for row in alone if integrals and all(a.text == r"\pi" or not shapes.is_symbol(a) for a in nested(row)))
-    found = (atom for row in rows for atom in nested(row) if atom.head == r"\pi" and "\\pi(" not in key(row).replace(" ", ""))
+    rows += (
+        row for row in alone if integrals and all(a.text == r"\pi" or not shapes.is_symbol(a) for a in nested(row))
+    )
+    found = (
+        atom for row in rows for atom in nested(row) if atom.head == r"\pi" and "\\pi(" not in key(row).replace(" ", "")
+    )
     return next(found, None)
 
 

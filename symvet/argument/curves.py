@@ -1,14 +1,12 @@
 """Concrete functions for the unknown ones that are integrated, whose values at a few points would not do.
 
-Each is a sum of two bells, whose heights are unknowns. So it is smooth, its integrals converge, it is positive where
-the heights are, and an equation that is linear in it can be solved.
+Each is (a + b u^2) exp(-(u - 1)^2/8), for unknown a and b. So it is smooth, its integrals converge, it is positive where
+a and b are, and an equation that is linear in it can be solved.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from symvet.document.binding import substitute
 from symvet.document.derivatives import origin
@@ -31,18 +29,16 @@ class Curves:
         if not isinstance(node, Opaque) or node.serial or function_of(node) not in self.functions:
             return node
         names = [Var(f"u{at}" * (len(node.arguments) > 1) or "u") for at in range(1, len(node.arguments) + 1)]
-        shown, found = Opaque(origin(node)[0], tuple(names)), []
-        for bell in _bells(names):
-            height = Var(
-                f"part of {shown} in {bell}", latex=rf"\text{{part of }} {latex(shown)} \text{{ in }} {latex(bell)}"
-            )
-            for place in origin(node)[1]:
-                bell = differentiate(bell, names[place])
-            found.append(height * substitute(bell, dict(zip(names, node.arguments, strict=True))))
-        return total(found)
+        bell = Apply("exp", (-total((name - at) ** 2 for at, name in enumerate(names, 1)) / 8,))
+        shown, square = Opaque(origin(node)[0], tuple(names)), total(names) ** 2
+        level, bend = (_share(part, shown) for part in (bell, square * bell))
+        found = (level + bend * square) * bell
+        for place in origin(node)[1]:
+            found = differentiate(found, names[place])
+        return substitute(found, dict(zip(names, node.arguments, strict=True)))
 
 
-def _bells(names: list[Var]) -> Iterator[Term]:
-    for centres in (range(1, len(names) + 1), [Fraction(-1, 2)] * len(names)):
-        squares = ((name - c if c > 0 else name + -c) ** 2 for name, c in zip(names, centres, strict=True))
-        yield Apply("exp", (-total(squares) / 8,))
+def _share(part: Term, function: Opaque) -> Var:
+    """Its name says what it is, so that a point shows the function."""
+    words = rf"\text{{multiple of }} {latex(part)} \text{{ in }} {latex(function)}"
+    return Var(f"multiple of {part} in {function}", latex=words)

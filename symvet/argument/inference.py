@@ -22,7 +22,7 @@ from symvet.check.step import check_step
 from symvet.document import events
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
-from symvet.document.integrals import is_integral
+from symvet.document.integrals import integrated, is_integral
 from symvet.document.recurrences import is_endless
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
@@ -263,7 +263,7 @@ class Prover:
         if any(isinstance(need, ForAll) and not _has_reals(need) for need in result.needs):
             return Result(step, Verdict.UNDECIDED, reason="it is undefined at some values of its index")
         if not seen:
-            added = (Assumption(f"defined {at}", need) for at, need in enumerate(result.needs))
+            added = (Assumption(f"defined {at}", need) for at, need in enumerate(result.needs) if not integrated(need))
             context = replace(step.context, assumptions=(*step.context.assumptions, *added))
             if self.check(replace(step, context=context)).verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
                 return Result(step, Verdict.UNDECIDED, reason=reason)

@@ -54,6 +54,21 @@ def _negated(tree: Tree) -> Tree:
     return "multiply", number(-1), tree
 
 
+def _log(tree: Tree) -> Tree:
+    """Exponentials are taken out, since off the real line they turn quickly past the log's cut."""
+    exponents: list[Tree] = []
+
+    def rest(part: Tree, n: int) -> Tree:
+        if part[0] == "exp":
+            exponents.append(("multiply", number(n), part[1]))
+            return ONE
+        if part[0] == "power":
+            return "power", rest(part[1], n * part[2]), part[2]
+        return ("multiply", *(rest(factor, n) for factor in part[1:])) if part[0] == "multiply" else part
+
+    return plus(("log", rest(tree, 1)), *exponents)
+
+
 class Planter:
     """Makes the tree of a term. It raises `Unsure` for an unknown function of a variable."""
 
@@ -87,7 +102,7 @@ class Planter:
             case Pow(base, exponent) if not _varies(exponent, scope) and self.point.is_integer(exponent, scope):
                 return "power", *below(base), self.point.whole(exponent, scope)
             case Pow(base, exponent):
-                return "exp", ("multiply", *below(exponent), ("log", *below(base)))
+                return "exp", ("multiply", *below(exponent), _log(*below(base)))
             case Apply("sqrt" | "root", (argument, *degree)):
                 (inner,), count = below(argument), self.point.whole(degree[0], scope) if degree else 2
                 root = "exp", ("multiply", number(fmpq(1, count)), ("log", ("abs", inner) if count % 2 else inner))
@@ -100,6 +115,8 @@ class Planter:
                         number(fmpq(1, 2)), ("add", found, other, size if function == "max" else _negated(size))
                     )
                 return found
+            case Apply("log", (argument,)):
+                return _log(*below(argument))
             case Apply(function, (argument,)):
                 return function, *below(argument)
             case Cases(values, conditions, otherwise):

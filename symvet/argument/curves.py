@@ -1,7 +1,7 @@
 """Concrete functions for the unknown ones that are integrated, whose values at a few points would not do.
 
-Each is (a + b u^2) exp(-(u - 1)^2/8), for unknown a and b. So it is smooth, its integrals converge, it is positive where
-a and b are, and an equation that is linear in it can be solved.
+Each is (a + b u^2) exp(-(u - 1)^2/8), for unknown a and b. So it is smooth, its integrals converge, it is positive
+where a and b are, and an equation that is linear in it can be solved.
 """
 
 from __future__ import annotations

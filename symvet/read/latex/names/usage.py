@@ -96,7 +96,7 @@ class Survey:
 
     def _note_value(self, name: Atoms, value: Atoms) -> None:
         """In `c = n p`, it may be p that varies with n."""
-        if not any(atom.text == "lim" for atom in value):
+        if not any(atom.text == "lim" or atom.text in symbols.INTEGRALS for atom in value):
             letters = {atom.head for atom in nested(value) if shapes.is_symbol(atom)}
             for own in (key(name), *(letters if all(map(shapes.is_symbol, value)) else ())):
                 self.valued[own] |= letters - {own}

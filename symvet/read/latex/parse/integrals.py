@@ -111,11 +111,15 @@ def _variable(reader: PieceReader, letter: Atom, inside: Atoms, bound: Bound) ->
     is_member = letter.sub is not None and letter.stem in reader.survey.families
     if not shapes.is_symbol(letter) or is_member or letter.head in reader.names.ranges:
         raise Unreadable("this variable is not a plain letter of its own", letter)
-    match, equated = reader.names.numbers.match((letter,), 0), reader.survey.valued
+    match = reader.names.numbers.match((letter,), 0)
     refuse_hidden(reader, letter, inside)
     for at, atom in enumerate(letters := tuple(unapplied(inside))):
         is_given = atom.head == letter.head or atom.head in bound or reader.names.numbers.match(letters, at)
-        if not is_given and letter.head in equated.get(atom.head, ()) and atom.head not in reader.survey.variables:
+        if (
+            not is_given
+            and letter.head in reader.survey.valued.get(atom.head, ())
+            and atom.head not in reader.survey.variables
+        ):
             raise Unreadable("this may depend on the variable", atom)
     if match and isinstance(match.meaning, Var) and match.meaning.kind == "real":
         return match.meaning

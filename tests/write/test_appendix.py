@@ -8,7 +8,9 @@ import pytest
 
 from symvet.argument import referee
 from symvet.compose import with_proofs
+from symvet.document.reading import Edit, Span
 from symvet.read.latex import read_latex
+from symvet.results.repair import Repair
 from symvet.results.result import exit_status
 from symvet.write.pdf import compile_pdf
 from symvet.write.tex.rendering import environment
@@ -241,6 +243,21 @@ def test_line_ends_make_no_difference(written, ending):
 def test_the_setting_does_not_break_into_a_sentence(written, name, said):
     text = written(said.format("assume x > 0") + "\n\nIt starts.\n\nWe find that\n\n$$ x + 1 > 1 $$\n", name).text
     assert text.index("It starts") < text.index("We assume") < text.index("We find")
+
+
+@pytest.mark.parametrize("test", [r"\iffalse", r"\ifodd\day"])
+def test_an_end_that_may_not_be_reached_loses_no_text(written, test):
+    text = written(rf"\documentclass{{article}}\begin{{document}}{test}\end{{document}}\fi More. \end{{document}}").text
+    assert text.endswith("More. \n\\end{document}\n")
+
+
+def test_a_repair_at_the_very_start_of_a_formula_is_made(written):
+    first = written("$$x = x$$", "a.md")
+    (result,), place = first.report.results, first.report.results[0].step.place
+    repair = Repair(place, result.step.claim, result.step.claim, "", edits=(Edit(Span(place.file, 2, 2), "0 + "),))
+    theorem = replace(first.report.theorems[0], results=(replace(result, repairs=(repair,)),))
+    report = replace(first.report, theorems=(theorem,))
+    assert b"0 + x = x" in report_files(report, report, environment())["appendix.tex"]
 
 
 def test_bytes_that_are_not_utf8_are_kept(written):

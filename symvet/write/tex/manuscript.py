@@ -54,6 +54,7 @@ class Manuscript:
         self._edits = sorted(edits, key=lambda edit: (edit.span.start, edit.span.end))
         self._starts: dict[str, list[int]] = {}
         self._settings = 0
+        self._reached = "", 0
         self.has_own_preamble = False
 
     @property
@@ -154,10 +155,9 @@ class Manuscript:
         first, last = bisect_right(starts, start), bisect_right(starts, end - 1)
         lines = [(start, first), *((starts[line], line + 1) for line in range(first, last))]
         marks = [Edit(Span(file, at, at), self._numbering.here(file, line)) for at, line in lines]
-        own = [
-            edit for edit in self._edits if edit.span.file == file and start <= edit.span.start <= edit.span.end <= end
-        ]
-        own = [edit for edit in own if edit.span.end > start]
+        least = start + (self._reached == (file, start))  # what is put in between two pieces goes with the first
+        own = [e for e in self._edits if e.span.file == file and start <= e.span.start and least <= e.span.end <= end]
+        self._reached = file, end
         at = start
         for edit in sorted((*marks, *own), key=lambda edit: (edit.span.start, edit.span.end)):
             if edit.span.start >= at:

@@ -30,12 +30,18 @@ class _Splice(NamedTuple):
 class Splicer:
     """What an earlier report added is left out, to be written anew. `inlined` has the files that became part of it."""
 
-    def __init__(self, paper: str, inputs: Iterable[Input], slots: Iterable[Slot]) -> None:
+    def __init__(self, paper: str, inputs: Iterable[Input], slots: Iterable[Slot], tokens: Sequence[Token]) -> None:
         self.paper = paper
         self.inlined = {paper}
         self._splices: dict[str, list[_Splice]] = defaultdict(list)
         for found in dict.fromkeys(inputs):
             self._splices[found.command.source.file].append(_Splice(found.command.start, found.end, found))
+        # The paper ends where the reader stopped, unless only TeX knows whether it does.
+        undecided = [token.text for token in tokens if token.kind == "undecided"]
+        is_open = len(undecided) - undecided.count(r"\else") > 2 * undecided.count(r"\fi")
+        self._end = next(
+            (token.place for token in tokens[-1:] if token[:2] == ("end", "document") and not is_open), None
+        )
         for slot in slots:
             self._splices[slot.file].append(_Splice(slot.offset, slot.offset, [slot.piece]))
 
@@ -50,7 +56,7 @@ class Splicer:
                 is_early = isinstance(piece, Copied) and _FOR_PREAMBLE.match(piece.text)
                 preamble += [piece, Latex("\n")] if is_early else []
                 body += [] if is_early else [piece]
-        return preamble, body[: body.index(END)] if END in body else body
+        return preamble, body[: len(body) - 1 - body[::-1].index(END)] if END in body else body
 
     def pieces(self, source: Source, above: tuple[str, ...] = ()) -> Iterator[Piece]:
         at = 0
@@ -79,7 +85,8 @@ class Splicer:
                     said = [comment(token.text.removeprefix("model").strip(), self.paper, self.paper, "model ")]
                 yield from [_Splice(start.start(), token.end, said or [Latex("%")])] if start else ()
             elif token.text == "document" and token.kind in ("begin", "end"):
-                yield _Splice(token.start, token.end, [BEGIN if token.kind == "begin" else END])
+                end = len(text) if token.place == self._end else token.end
+                yield _Splice(token.start, end, [BEGIN if token.kind == "begin" else END])
             elif token.kind == "macro" and token.start == _line(token):
                 if token.text == r"\endinput":
                     yield _Splice(token.start, len(text))

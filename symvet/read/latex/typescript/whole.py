@@ -28,7 +28,7 @@ def typescript_of(outline: Outline, plan: Plan, reading: Reading, model: Source 
     expander, root = outline.expander, outline.root
     main = expander.sources[reading.file]
     slots = [*missing_proofs(root), *Settings(plan, reading, paragraph_starts(outline.tokens)).slots]
-    splicer, marked = Splicer(main.file, expander.inputs, slots), dict[str, str]()
+    splicer, marked = Splicer(main.file, expander.inputs, slots, outline.tokens), dict[str, str]()
     preamble: list[Piece] = []
     if main.is_markdown:
         converter = Converter(root, expander.inputs, slots, splicer)

@@ -180,6 +180,7 @@ class Manuscript:
         body = self._spelt(proof_body(checked.composed, page.room, self._reference, told).source)
         if (found := re.search(r"\n\\end\{(equation|align)\*\}\Z", body)) is not None:
             body = body[: found.start()] + r" \qedhere" + found[0]
+        body = re.sub(r"[ \n]\$(% symvet: claim next.*\n)(?!%)", r"\n\1$", body)  # so that the formula is in one piece
         body = comments(["skip unclaimed"] * is_checkable) + body
         return body + "\n" if piece.is_enclosed else f"\\begin{{proof}}\n{body}\n\\end{{proof}}"
 

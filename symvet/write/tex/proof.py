@@ -43,7 +43,10 @@ def proof_body(
                 return f"${said(piece)}{inline(whole.strip())}$"
         return as_latex(piece)
 
-    paragraphs = ("".join(map(written, own)).replace("*}\n ", "*}\n").replace(" \n", "\n") for own in proof.paragraphs)
+    paragraphs = (
+        "".join(map(written, own)).replace("*}\n ", "*}\n").replace("*}\n\n", "*}\n").replace(" \n", "\n")
+        for own in proof.paragraphs
+    )
     return Latex("\n\n".join(paragraph.strip() for paragraph in paragraphs))
 
 

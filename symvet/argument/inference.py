@@ -260,7 +260,7 @@ class Prover:
         if result.verdict != Verdict.CONDITIONAL:
             return result
         step, reason = result.step, "no point was found at which it is defined"
-        if any(isinstance(need, ForAll) and not _has_reals(need) for need in result.needs):
+        if any(isinstance(need, ForAll) and not _has_parameters(need) for need in result.needs):
             return Result(step, Verdict.UNDECIDED, reason="it is undefined at some values of its index")
         if not seen:
             added = (Assumption(f"defined {at}", need) for at, need in enumerate(result.needs) if not integrated(need))
@@ -270,8 +270,12 @@ class Prover:
         return result
 
 
-def _has_reals(need: ForAll) -> bool:
-    return any(is_name(node) and not (isinstance(node, Var) and node.kind != "real") for node in walk(need))
+def _has_parameters(need: ForAll) -> bool:
+    """Whether it constrains a real unknown, or a size that does not end its range."""
+    ends = set(walk(*(end for node in walk(need) if isinstance(node, ForAll) for end in (node.first, node.last))))
+    return any(
+        is_name(node) and not (isinstance(node, Var) and node.kind != "real" and node in ends) for node in walk(need)
+    )
 
 
 def _is_denied(premise: Formula, start: Sketch, claim: Formula) -> bool:

@@ -50,7 +50,7 @@ def checked(step: Step, check: Callable[[Step], Result]) -> Result:
     for claim in conjuncts(formula(step.claim)):
         if isinstance(claim, Relation) and is_proportion(claim):
             try:
-                claim, bounds, names = _filled_in(unfolded(claim), parts)
+                claim, bounds, names, left = _filled_in(unfolded(claim), parts)
             except Unclear as doubt:
                 return Result(step, Verdict.UNDECIDED, reason=str(doubt))
             around = formula(step.claim), *(part.formula for part in parts), *others
@@ -58,6 +58,7 @@ def checked(step: Step, check: Callable[[Step], Result]) -> Result:
             others |= {other: name for name, other in moved.items() if isinstance(other, Var)}
             mirrored += (replace(bound, formula=substitute(bound.formula, moved)) for bound in bounds)
             put_in |= names
+            parts = left if len(list(conjuncts(formula(step.claim)))) == 1 else parts
             ratio = Div(claim.left, claim.right)
             claim = Relation(ratio, "=", substitute(ratio, moved))
         claims.append(claim)
@@ -86,8 +87,10 @@ def _variables(claim: Relation) -> list[Var]:
     return [names[name] for name in claim.varying.split(",")]
 
 
-def _filled_in(claim: Relation, parts: list[Assumption]) -> tuple[Relation, list[Assumption], set[str]]:
-    """The claim with the names that vary put in, the bounds on its variables, and the assumptions that were put in."""
+def _filled_in(
+    claim: Relation, parts: list[Assumption]
+) -> tuple[Relation, list[Assumption], set[str], list[Assumption]]:
+    """The claim with the names that vary put in, the bounds on its variables, what was put in, and what is left."""
     moving = {(name.name, name.kind) for name in _variables(claim)}
     rest, used = [replace(part, formula=unfolded(part.formula)) for part in parts], set[str]()
     of_pieces = {at for at, part in enumerate(rest) if is_of_a_piece(part.formula)}
@@ -110,11 +113,16 @@ def _filled_in(claim: Relation, parts: list[Assumption]) -> tuple[Relation, list
         elif at not in of_pieces and names - moving:
             raise Unclear(f"by {part.name}, other names may vary with {claim.varying}")
     _variables(claim)
-    return claim, bounds, used
+    return claim, bounds, used, list(waiting.values())
 
 
 def is_of_a_piece(part: Formula) -> bool:
-    return isinstance(part, Relation) and any(isinstance(bare(side), Opaque) for side in (part.left, part.right))
+    """Whether an equation ties unknown functions together, as Bayes' rule does, and gives no name its value."""
+    if not isinstance(part, Relation):
+        return False
+    sides = bare(part.left), bare(part.right)
+    have = [any(isinstance(node, Opaque) for node in walk(side)) for side in sides]
+    return not any(isinstance(side, Var) for side in sides) and (all(have) or any(isinstance(s, Opaque) for s in sides))
 
 
 def _definer(part: Formula, moving: set[tuple[str, str]]) -> tuple[Term, Term] | None:

@@ -37,6 +37,7 @@ from symvet.run import workers
 from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Runner, Stage, Tabulated
 
 _MOST_COSTLY = 100  # facts in a search that is only to be quick
+_MOST_FOR_A_NEED = 30
 _FEW_EXPONENTS = 2  # unknowns, among which the search soon finds a point
 _MOST_SIZES = 24  # combinations of sizes to search for a point
 
@@ -295,6 +296,8 @@ class Trial:
     def follows(self, case: Lowered) -> bool:
         """Whether the obligation of `case` is proved. An attempt ends at the first point against it."""
         for obligation, stages in _attempts(case, Question.WHOLE, CHEAP if case.costly else MODERATE):
+            if sum(hypothesis.name in case.costly for hypothesis in obligation.hypotheses) > _MOST_FOR_A_NEED:
+                break
             job = Job(obligation, stages, case.applications, wants_points=True)
             messages = workers.run(job, self.deadline, lambda point: True)
             if any(isinstance(message, Proved) for message in messages):

@@ -11,7 +11,7 @@ from symvet.lower import rules
 from symvet.lower.algebra import Aggregate, Signs, multiplied_signs, summed_signs
 from symvet.lower.assembly import assembled
 from symvet.lower.instances import Instances
-from symvet.lower.limits import MAX_SIDE_PROOFS
+from symvet.lower.limits import MAX_COSTLY_FACTS, MAX_SIDE_PROOFS
 from symvet.lower.lowered import Lowered
 from symvet.lower.positions import Generic
 from symvet.lower.statements import Premise
@@ -138,7 +138,10 @@ class Knowledge:
                 is_number = algebra.variables.get(("symbol", index)) in algebra.reach((goal,))
                 room = algebra.position(index.last - (index.at if is_number else index.first))
                 hypotheses.append(Hypothesis(rules.SIZE, self.graph.node("rel", room, NONNEGATIVE)))
-            lemmas = self.theories.facts(goal) if lemmas is None else lemmas
+            if lemmas is None:
+                lemmas = list(self.theories.facts(goal))
+                cheap = [fact for fact in lemmas if fact[0] not in algebra.costly]
+                lemmas = lemmas if len(lemmas) - len(cheap) <= MAX_COSTLY_FACTS else cheap
             hypotheses += [Hypothesis(name, formula, False) for name, formula in lemmas]
             side = assembled(algebra, hypotheses, goal)
             self._tried[index, goal] = self.holds(side)

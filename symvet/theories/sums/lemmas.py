@@ -5,12 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symvet.document.formulas import Formula, Logic, Relation
-from symvet.document.terms import Add, Bind, Neg, Var
-from symvet.kernel.graph import RELATIONS
+from symvet.document.terms import Add, Bind, Neg, Number, Var
+from symvet.kernel.graph import NONZERO, RELATIONS
 from symvet.lower import rules
 from symvet.lower.lowered import OutOfScope
 from symvet.lower.positions import Generic, Position
-from symvet.lower.scopes import Scope
+from symvet.lower.scopes import Condition, Scope
 from symvet.lower.theory import Theory
 from symvet.lower.translation import Terms
 from symvet.theories.sums import series
@@ -30,6 +30,8 @@ class Lemmas(Theory):
     def _over(
         self, terms: Terms, big: Bind, indices: tuple[Var, ...], first: Position, last: Position, scope: Scope
     ) -> int:
+        divisors: list[int] = []
+
         def part(inner: Scope, generic: Generic | None) -> int | None:
             if indices[1:]:
                 at = self._over(terms, big, indices[1:], first, last, inner)
@@ -37,9 +39,17 @@ class Lemmas(Theory):
                 return None
             else:
                 at = terms.summand(big.body, inner) if big.operation == "sum" else terms.value(big.body, inner)
-            return self.ranges.closed(big.operation, generic, at)
+            found = self.ranges.closed(big.operation, generic, at)
+            for below in self.graph.denominators(found) if generic and big.operation == "product" else ():
+                if generic not in self.algebra.free(below) and below not in self.graph.denominators(at):
+                    divisors.append(below)
+            return found
 
         parts = [at for at in terms.each(indices[0], first, last, scope, part) if at is not None]
+        for below in (at for at in divisors if not self.algebra.signs.among(at, NONZERO)):
+            # No factor's divisor is 0, so their product is not.
+            written = Relation(self.algebra.spelled(below), "!=", Number("0"))
+            terms.conditions.append(Condition(self.graph.node("rel", below, NONZERO), written, scope.top))
         return self.graph.add(*parts) if big.operation == "sum" else self.graph.mul(*parts)
 
 

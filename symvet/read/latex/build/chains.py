@@ -206,7 +206,7 @@ class Steps:
                 atoms := self.previous.atoms if self.previous else (), shapes.outer(atoms, shapes.is_relation)
             )[0]
         )
-        self._arguments = arguments(first, self.shown.before) if first else self._arguments
+        self._arguments = arguments(first) if first else self._arguments
         for sign, side in zip(signs, sides[1:], strict=True):
             missing = Unreadable(f"nothing follows this {sign.text}", sign)
             reads.append(read_line(side, setting, ranges, context) if side else unread_line((sign,), missing))

@@ -20,7 +20,7 @@ _REACH = 4
 
 
 def named(placed: Sequence[Shown]) -> dict[Shown, list[Atom]]:
-    """The letters that the sentence of each proportion names as its variables."""
+    """The letters that the sentence of each proportion names as its variables. A likelihood's are after the bar."""
     found: dict[Shown, list[Atom]] = {}
     for at, shown in enumerate(placed):
         if not any(atom.is_sign(r"\propto") for atom in shown.atoms):
@@ -30,25 +30,26 @@ def named(placed: Sequence[Shown]) -> dict[Shown, list[Atom]]:
             first -= 1
         while last + 1 < min(at + _REACH, len(placed)) and not _SENTENCE_END.search(placed[last].after):
             last += 1
-        is_listing = False
+        sentence = " ".join(_SENTENCE_END.split(other.before.lower())[-1] for other in placed[first : at + 1])
+        if "likelihood" in sentence and not re.search("posterior|prior|bayes", sentence):
+            found[shown] = arguments(shapes.cut(shown.atoms, shapes.outer(shown.atoms, shapes.is_relation))[0], -1)
+        is_listing, letters = False, list[Atom]()
         for other in placed[first : last + 1]:
             is_listing = bool(
                 _NAMES_IT.search(other.before.lower()) or (is_listing and _JOINED.fullmatch(other.before))
             )
             if is_listing and not other.is_display:
-                found.setdefault(shown, []).extend(_letters(other.atoms))
+                found[shown] = letters = [*letters, *_letters(other.atoms)]
     return found
 
 
-def arguments(side: Atoms, words: str) -> list[Atom]:
-    """Those of `f(x, y)`, or before the bar in `p(x | y)`. A likelihood is a function of those after the bar."""
+def arguments(side: Atoms, which: int = 0) -> list[Atom]:
+    """Those of `f(x, y)`, or on one side of the bar in `p(x | y)`."""
     end = shapes.run_end(side, 0) if side else 0
     if not end or not shapes.is_symbol(side[0]) or not shapes.is_bracketed(side[end:]):
         return []
     parts = shapes.split(side[end + 1 : -1], "|", ";")
-    sentence = _SENTENCE_END.split(words.lower())[-1]
-    is_likelihood = "likelihood" in sentence and not re.search("posterior|prior|bayes", sentence)
-    return _letters(parts[-1] if is_likelihood and side[0].text in ("p", "f", "P") else parts[0])
+    return _letters(parts[which if side[0].text in ("p", "f", "P") else 0])
 
 
 def _letters(atoms: Atoms) -> list[Atom]:

@@ -92,7 +92,8 @@ class PieceReader(NameReader):
         form.text(atoms)
         form.is_vague |= is_vague
         first = atoms[0]
-        is_array = any(self.shape(name) in ARRAYS for name in form.hidden) or first.text in _ARRAYS
+        is_change = first.text == r"\Delta" and len(atoms) == 2 and atoms[1].upright and len(atoms[1].text) > 1
+        is_array = any(self.shape(name) in ARRAYS and not is_change for name in form.hidden) or first.text in _ARRAYS
         is_array |= any(atom.text == r"\matrix" or atom.is_sign(*symbols.PRODUCTS) for atom in atoms)
         if first.text in _NUMBERS or first.text in (r"\binom", r"\vmatrix", r"\|") or _is_inner_product(atoms):
             return form.piece("number" if first.text != r"\pi" else "unknown")

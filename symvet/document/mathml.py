@@ -15,6 +15,7 @@ UNTYPESET = '<mtext class="source">'
 
 _MACROS = {
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "matrix": r"\begin{matrix}#1\end{matrix}",
     "mbox": r"\text{#1}",
     "ensuremath": "#1",
     "mathds": r"\mathbb{#1}",
@@ -48,6 +49,17 @@ def mathml(source: str, display: bool = False) -> str:
     for old, new in _ADJUSTMENTS.items():
         found = found.replace(old, new)
     return found
+
+
+@lru_cache(maxsize=2048)
+def is_known(command: str) -> bool:
+    try:
+        _CONVERTER.convert_with_local_state(command + "{}" * 6, displaystyle=False)
+    except LatexError as error:
+        return "Unknown command" not in str(error)
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 def _is_shallow(source: str) -> bool:

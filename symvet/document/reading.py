@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symvet.document.errors import Place
+from symvet.document.manuscript import Manuscript
 from symvet.document.stated import Stated
 from symvet.document.terms import Definition
 from symvet.document.tree import Node
@@ -114,6 +115,7 @@ class Reading:
     `inferred` has the definitions that are written with a plain `=`. What uses one is conditional on its line.
     `setting` is what the directives outside all theorems have declared and assumed by the end.
     `typescript` gives the paper as one LaTeX text.
+    `manuscript` gives the paper as it is printed.
     """
 
     displays: tuple[Passage, ...] = ()
@@ -128,6 +130,7 @@ class Reading:
     sorts: tuple[Sorted, ...] = ()
     setting: Context | None = field(default=None, compare=False, repr=False)
     typescript: Callable[[], Typescript] | None = field(default=None, compare=False, repr=False)
+    manuscript: Callable[[], Manuscript] | None = field(default=None, compare=False, repr=False)
 
     @property
     def has_model(self) -> bool:

@@ -79,13 +79,14 @@ class Line:
 
 @dataclass(frozen=True)
 class Link:
-    """`place` is where the relation sign stands."""
+    """`place` is where the relation sign stands. `number` is the tag of its row, where each row has its own."""
 
     connective: Connective
     place: Place
     assumed: str = ""
     rounding: Rounding = ""
     varying: str = ""
+    number: str = ""
 
 
 @dataclass(frozen=True)

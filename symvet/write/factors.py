@@ -10,7 +10,7 @@ from symvet.document.formulas import Relation
 from symvet.document.steps import Step
 from symvet.document.structure import Context
 from symvet.document.terms import Add, Bind, Bracket, Definition, Neg, Term, Use, Var, term
-from symvet.document.tree import N, Node, rewrite
+from symvet.document.tree import N, Node, rewrite, walk
 from symvet.results.evidence import Factor, Factorisation
 from symvet.results.result import Result
 from symvet.write.phrases import Phrase, cited, listed
@@ -119,6 +119,12 @@ class Tables:
                 tables.append(Table(step, subject, found.constant, grouped(found), found.case, seen.get(key)))
                 if len(str(found.factors[0].term)) > SHORT or len(found.factors) > 1:
                     seen.setdefault(key, tables[-1])
+
+    def letters_of(self, step: Step) -> list[Definition]:
+        """The abbreviations in the tables of a step."""
+        own = [factor for table in self.of[step.id] for group in table.groups for factor in group]
+        used = set(walk(*(factor.term for factor in own), *(f.reason for f in own if f.reason is not None)))
+        return [letter for letter in self.letters if letter in used]
 
     def _lettered(self, factor: Factor) -> Factor:
         reason = None if factor.reason is None else self._named(factor.reason)

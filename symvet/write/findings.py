@@ -15,7 +15,16 @@ from symvet.document.tree import Node
 from symvet.results.repair import Repair
 from symvet.results.result import FROM_A_FALSE_LINE, ErratumResult, FalseLine, Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
-from symvet.write.notes import added_premises, cause, caveats, shown_point, sides_note, verdict_word
+from symvet.write.notes import (
+    added_premises,
+    cause,
+    caveats,
+    line_before,
+    resumed,
+    shown_point,
+    sides_note,
+    verdict_word,
+)
 from symvet.write.phrases import Phrase, as_text, counted, line_names, listed
 from symvet.write.points import Layout
 from symvet.write.remedies import accepting, advice, condition, directives
@@ -52,6 +61,7 @@ def step_finding(result: Result, reading: Reading | None = None) -> Finding:
     place = step.claim.place if isinstance(step.claim, Unread) else step.place
     line = reading.relation_at(step.place) if reading else None
     point = result.counterexample if result.is_fault or result.verdict != Verdict.CONDITIONAL else None
+    names = (line_before(step), "this line") if resumed(step) else ("the left side", "the right side")
     return Finding(
         place,
         step.id,
@@ -59,7 +69,7 @@ def step_finding(result: Result, reading: Reading | None = None) -> Finding:
         result.is_fault,
         tuple(cause(result)),
         shown_point(result, point),
-        (*_holding(result), sides_note(result.sides, step.claim)) if result.sides else "",
+        (*_holding(result), sides_note(result.sides, step.claim, names)) if result.sides else "",
         (*_remedy_notes([result], place, reading, "it follows if "), *_repair_notes(result), *caveats(result)),
         step.claim,
         (result,),
@@ -101,9 +111,11 @@ def _remedy_notes(results: Sequence[Result], home: Place, reading: Reading | Non
 def line_finding(line: FalseLine, theorem: TheoremResult, reading: Reading | None = None) -> Finding:
     comparison, sides = line.comparison, line.comparison.sides
     links = [result for result in theorem.results if result.step.id in line.steps]
-    is_next = any(link.step.claim == comparison.step.claim for link in links)
-    names = ("the line before" if is_next else "the last true line", "this line")
-    names = ("this line", "the line after" if is_next else "the next true line") if line.leads else names
+    step = next((link.step for link in links if link.step.claim == comparison.step.claim), None)
+    names: tuple[Phrase, Phrase] = (line_before(step) if step else "the last true line", "this line")
+    if line.leads:
+        after = line_names([step.place], line.line.place) if step and resumed(step) else "the line after"
+        names = ("this line", after if step else "the next true line")
     written = reading.at(line.line.place) if reading else None
     stated = reading.relation_at(links[0].step.place) if reading and links else None
     told = "this line is false" + ", and breaks the links on both sides of it" * (len(links) > 1)
@@ -239,6 +251,13 @@ def _joined(reading: Reading | None, first: Finding, *others: Finding) -> Findin
     else:
         remarks = (*first.remarks, *same)
     return replace(first, subject=_subject(results), remarks=remarks, results=results)
+
+
+def sharing_lines(found: Iterable[Finding]) -> set[Place]:
+    """The places that only their columns tell apart."""
+    places = {finding.place for finding in found}
+    counts = Counter((place.file, place.line) for place in places)
+    return {place for place in places if place.column and counts[place.file, place.line] > 1}
 
 
 def tally(results: Iterable[Result]) -> str:

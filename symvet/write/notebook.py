@@ -76,7 +76,7 @@ def bundle(shown: object) -> dict[str, str]:
     shown = with_inline_steps(shown) if isinstance(shown, Report) else shown
     shown = with_own_inline_steps(shown) if isinstance(shown, TheoremResult) else shown
     names = _exploration(shown) if isinstance(shown, Finding) else {"kind": type(shown).__name__}
-    page = unstamped(_engine(), "notebook.html", shown=shown, where=_where, linking=False, **names)
+    page = unstamped(_engine(), "notebook.html", shown=shown, where=_where, linking=False, paper=None, **names)
     return {"text/plain": brief(shown), "text/html": page.decode()}
 
 

@@ -8,19 +8,20 @@ from symvet.document.derivatives import origin
 from symvet.document.formulas import Formula, Relation
 from symvet.document.measures import POINTS
 from symvet.document.steps import Step
-from symvet.document.structure import Assumption, Context, Unread
+from symvet.document.structure import Assumption, Chain, Context, Unread
 from symvet.document.terms import Opaque, Var
 from symvet.document.tree import Node, walk
 from symvet.kernel.numbers import Real
 from symvet.results.evidence import Point, Sides
-from symvet.results.result import Result
+from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
 from symvet.theories.derivatives.rules import smoothness
-from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, line_names, listed
+from symvet.write.phrases import Phrase, Reference, Value, cited, is_unnamed, label, line_names, listed
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
 
 MOST_NAMED = 6
+BLAMELESS = "not at fault"
 
 
 def sizes_of(step: Step) -> tuple[Var, ...]:
@@ -47,7 +48,9 @@ def shown_point(result: Result, point: Point | None) -> Layout | None:
     return layout if layout and (layout.numbers or layout.table) else None
 
 
-def sides_note(sides: Sides, claim: object, names: tuple[str, str] = ("the left side", "the right side")) -> Phrase:
+def sides_note(
+    sides: Sides, claim: object, names: tuple[Phrase, Phrase] = ("the left side", "the right side")
+) -> Phrase:
     """The values of the two sides. The relation is named if it is only a part of `claim`."""
     values = listed(
         (
@@ -132,6 +135,40 @@ def checker(result: Result) -> str:
 def verdict_word(result: Result) -> str:
     """The verdict for a margin."""
     return "given" if result.inferred else "gap" if result.is_gap else result.verdict.value
+
+
+def is_blameless(result: Result) -> bool:
+    """Whether a step of a proof is refuted only for a fault in an earlier line, or in a definition."""
+    step, blamed = result.step, result.blamed
+    if result.verdict != Verdict.REFUTED or step.is_statement:
+        return False
+    if result.repairs and result.repairs[0].definition is not None:
+        return True
+    chain = step.block
+    if not isinstance(chain, Chain) or not (step.position or chain.resumes):
+        return False
+    if blamed is None:
+        return result.evidence == FROM_A_FALSE_LINE
+    return blamed == chain.lines[step.position].place != chain.lines[step.position + 1].place
+
+
+def line_word(result: Result) -> str:
+    """What to put beside the line on which a step ends."""
+    return BLAMELESS if is_blameless(result) else verdict_word(result)
+
+
+def resumed(step: Step) -> Chain | None:
+    """The earlier display whose last line a link starts from."""
+    return step.block.resumes if isinstance(step.block, Chain) and not step.position else None
+
+
+def line_before(step: Step) -> Phrase:
+    """The line that a link starts from. It is named where it is not the line above."""
+    chain = resumed(step)
+    if chain is None:
+        return "the line before"
+    place = chain.lines[-1].place
+    return Reference(f"the end of ({chain.number})", place) if chain.number else line_names([place], step.place)
 
 
 def added_premises(step: Step) -> tuple[Assumption, ...]:

@@ -1,7 +1,8 @@
-"""What a colleague would say of a manuscript after its slips: how far it was verified, and what to do next."""
+"""What a colleague would say of a paper: what is false, how far it was verified, and what to do next."""
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,15 +10,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Relation
 from symvet.document.reading import Reading
+from symvet.document.structure import Document, Misprint
 from symvet.document.terms import Number
 from symvet.results.result import Report, Result, exit_status
 from symvet.results.verdict import Verdict
 from symvet.write.coverage import display_counts, givens, not_checked, tacit_conditions
-from symvet.write.findings import MOST_LINES, UNDECLARED, Finding, tally
+from symvet.write.findings import MOST_LINES, UNDECLARED, Finding, false_as_printed, tally
+from symvet.write.notes import verdict_word
 from symvet.write.phrases import as_text, counted, line_names, listed, one_line
 from symvet.write.remedies import addition, condition, directives
 
 _MOST_CONDITIONS, _MOST_SUGGESTIONS, _LONGEST_CONDITION = 4, 2, 60
+_MOST_FALLEN = 3
+_UNNUMBERED = ("Theorem", "Lemma", "Proposition", "Corollary", "Claim")
+_FAULTS = {
+    "refuted": ("line is false", "lines are false"),
+    "lacking": ("step lacks a hypothesis", "steps lack a hypothesis"),
+    "vacuous": ("set of assumptions clashes", "sets of assumptions clash"),
+    "conditional": ("claim is only conditional", "claims are only conditional"),
+    "fails": ("erratum fails", "errata fail"),
+}
 _SIGNS = {"!=": "is not 0", ">": "is positive", ">=": "is not negative", "<": "is negative"}
 
 
@@ -34,7 +46,8 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
     if is_settled:
         yield f"{counted(len(results), 'step')}: {tally(results)}."
     else:
-        yield _faults(found) if results else "no steps were found, so nothing is proved."
+        told = headline(report, found) or "no slip was found"
+        yield f"{told}." if results else "no steps were found, so nothing is proved."
     if not is_settled and (steps := len(results) - counts[Verdict.ASSUMED]):
         yield _verified(results, steps)
     if theorems := [t.verdict for t in report.theorems if any(result.step.is_statement for result in t.results)]:
@@ -68,15 +81,49 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
     yield from not_checked(report)
 
 
-def _faults(found: Iterable[Finding]) -> str:
-    counts = Counter(finding.label for finding in found if finding.is_fault)
-    nouns = {
-        Verdict.REFUTED: ("slip", "slips"),
-        Verdict.VACUOUS: ("clash of assumptions", "clashes of assumptions"),
-        Verdict.CONDITIONAL: ("claim that is only conditional", "claims that are only conditional"),
-    }
-    told = [counted(counts[verdict], *noun) for verdict, noun in nouns.items() if counts[verdict]]
-    return f"{as_text(listed(told))}." if told else "no slip was found."
+def headline(report: Report, found: Iterable[Finding]) -> str:
+    """`7 lines are false, and Proposition 3 falls`. A confirmed erratum is a false line. With no fault, empty."""
+    counts = Counter(_fault(finding) for finding in found if finding.is_fault)
+    counts["refuted"] += sum(erratum.passed for erratum in report.errata)
+    clauses = [counted(counts[fault], *words) for fault, words in _FAULTS.items() if counts[fault]]
+    fallen = [t.theorem.name for t in report.theorems if t.verdict == Verdict.REFUTED or false_as_printed(t, report)]
+    names = [f"the {name.lower()}" if name in _UNNUMBERED else name for name in fallen]
+    subject = f"{len(names)} results" if len(names) > _MOST_FALLEN else as_text(listed(names))
+    clauses += [f"{subject} fall{'s' * (len(names) == 1)}"] * bool(names)
+    return as_text(listed(clauses, ", and "))
+
+
+def reassurance(report: Report) -> str:
+    """The headline of a paper in which nothing is at fault. It says how much of the paper that speaks for."""
+    steps = [result for result in report.results if result.verdict != Verdict.ASSUMED]
+    held = len(_holding(steps))
+    if not steps:
+        return "No step was found, so nothing is proved."
+    if all(result.verdict == Verdict.PROVED for result in steps):
+        return f"All {held} steps are proved." if held > 1 else "The one step is proved."
+    if not held:
+        return f"None of {len(steps)} steps could be verified." if steps[1:] else "The one step could not be verified."
+    joint = "and" if 2 * held >= len(steps) else "but only"
+    return f"No slip was found, {joint} {held} of {counted(len(steps), 'step')} {'are' if held > 1 else 'is'} verified."
+
+
+def _fault(finding: Finding) -> str:
+    lacks = finding.label == Verdict.REFUTED and finding.results and finding.results[0].remedy
+    return "lacking" if lacks else finding.label
+
+
+def left_open(found: Iterable[Finding]) -> list[tuple[str, str, list[Result]]]:
+    """The steps that are neither verified nor at fault, by their word and for unread ones their cause, most first."""
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in (result for finding in found if not finding.is_fault for result in finding.results):
+        cause = re.sub(r"^the line before it, line \d+, is unread: ", "", result.reason)
+        groups.setdefault((verdict_word(result), cause * (result.verdict == Verdict.UNREAD)), []).append(result)
+    return sorted(((*key, own) for key, own in groups.items()), key=lambda group: -len(group[2]))
+
+
+def misprints(document: Document) -> list[Misprint]:
+    blocks = [*document.preface, *(block for t in document.theorems for block in (*t.statement, *t.proof))]
+    return [block for block in blocks if isinstance(block, Misprint)]
 
 
 def _holding(results: Iterable[Result]) -> list[Result]:

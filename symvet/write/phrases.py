@@ -12,7 +12,7 @@ from pathlib import PurePath
 from typing import TypeAlias
 
 from symvet.document.errors import Place
-from symvet.document.structure import Context, Latex
+from symvet.document.structure import Assumption, Context, Latex
 from symvet.document.terms import Neg, Term, Var, product, term, total
 from symvet.document.tree import Node
 from symvet.kernel.numbers import Algebraic, Real
@@ -44,6 +44,18 @@ class Quoted:
     formula: Node
 
 
+class Reference(str):
+    """Words that name what stands at `place`, a line or an `assumption`. A page can make a link of them."""
+
+    place: Place
+    assumption: Assumption | None
+
+    def __new__(cls, words: str, place: Place, assumption: Assumption | None = None) -> Reference:
+        made = super().__new__(cls, words)
+        made.place, made.assumption = place, assumption
+        return made
+
+
 Phrase: TypeAlias = "str | Latex | Code | Quoted | Node | Value | tuple[Phrase, ...]"
 
 
@@ -60,16 +72,20 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def line_names(places: Iterable[Place], home: Place, most: int | None = None) -> Phrase:
     """`lines 3 and 7; 12 of proofs.tex`. Those in another file than `home` have that file's name."""
-    lines = list(dict.fromkeys((place.file, place.line) for place in places))
+    first: dict[tuple[str, int], Place] = {}
+    for place in places:
+        first.setdefault((place.file, place.line), place)
+    lines = list(first)
     shown = lines if most is None or len(lines) <= most + 1 else lines[:most]
     files: dict[str, list[str]] = {}
     for file, line in sorted(shown, key=lambda entry: entry[0] != home.file):
-        files.setdefault(file, []).append(str(line))
+        files.setdefault(file, []).append(Reference(str(line), first[file, line]))
     more = [f"{len(lines) - len(shown)} more"] * (shown is not lines)
     if list(files) == [home.file]:
         return "line " if len(lines) == 1 else "lines ", listed([*files[home.file], *more])
-    groups = [as_text(listed(own)) + f" of {PurePath(file).name}" * (file != home.file) for file, own in files.items()]
-    return "line " if len(lines) == 1 else "lines ", "; ".join(groups), *(f"; and {rest}" for rest in more)
+    groups = [(listed(own), f" of {PurePath(file).name}" * (file != home.file)) for file, own in files.items()]
+    joined = tuple(("; " * bool(at), group) for at, group in enumerate(groups))
+    return "line " if len(lines) == 1 else "lines ", joined, *(f"; and {rest}" for rest in more)
 
 
 def one_line(source: str, most: int | None = None) -> str:
@@ -107,7 +123,8 @@ def cited(name: str, context: Context) -> Phrase:
     """An assumption, by its name. One that is named by its own text is cited as a formula."""
     for assumption in context.assumptions:
         if assumption.name == name:
-            return Quoted(name, assumption.formula) if is_unnamed(name) else label(name)
+            named = Reference(label(name), assumption.place, assumption)
+            return Quoted(name, assumption.formula) if is_unnamed(name) else named
     return "regularity" if name == "regular" else name
 
 

@@ -108,8 +108,12 @@ def addition(directive: Directive, home: Place, in_model: bool) -> Phrase:
     text, before = directive
     if in_model:
         return "add to the model: ", Code(text)
-    comment = f"% symvet: {text}" if (before or home).file.lower().endswith(".tex") else f"<!-- symvet: {text} -->"
-    return "add", (" above ", line_names([before], home)) if before else "", ": ", Code(comment)
+    written = Code(comment(text, (before or home).file))
+    return "add", (" above ", line_names([before], home)) if before else "", ": ", written
+
+
+def comment(directive: str, file: str) -> str:
+    return f"% symvet: {directive}" if file.lower().endswith(".tex") else f"<!-- symvet: {directive} -->"
 
 
 def advice(found: Iterable[Directive], home: Place, in_model: bool, lead: str = "if that is meant, ") -> list[Phrase]:

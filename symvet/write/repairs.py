@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from symvet.document.errors import Place
 from symvet.document.formulas import Relation
 from symvet.document.paths import Path, part_at, parts
+from symvet.document.structure import Chain
 from symvet.document.terms import Add, Apply, Bind, Div, Mul, Neg, bare, unsigned
 from symvet.document.tree import Node
 from symvet.results.repair import Change, Repair
 from symvet.results.result import Report, Result
-from symvet.write.phrases import Code, Phrase, Quoted, counted, listed
+from symvet.write.phrases import Code, Phrase, Quoted, counted, line_names, listed
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SHORT = 60  # characters of a line or term that is quoted whole
@@ -32,10 +34,11 @@ def repair_notes(result: Result) -> list[Phrase]:
     best, *others = result.repairs
     count = len(best.mends)
     subject = "the step holds" if count < 2 else "both steps hold" if count == 2 else f"all {count} steps hold"
-    earlier = dict.fromkeys(_name(other, best) for other in best.given)
+    apart = _resumed_lines(result)
+    earlier = dict.fromkeys(_name(other, best, apart) for other in best.given)
     given = ("with ", listed(earlier), " put right, ") if earlier else ()
-    notes: list[Phrase] = [(*given, subject, " if", _changes(best, _whole(best, best)))]
-    notes += [("or if", _changes(other, _whole(other, best))) for other in others]
+    notes: list[Phrase] = [(*given, subject, " if", _changes(best, _whole(best, best, apart)))]
+    notes += [("or if", _changes(other, _whole(other, best, apart))) for other in others]
     for later in best.then:
         notes.append((f"line {later.place.line} carries the slip on, and holds if", _changes(later, "")))
     if best.breaks:
@@ -43,23 +46,34 @@ def repair_notes(result: Result) -> list[Phrase]:
     return notes
 
 
-def _name(repair: Repair, best: Repair) -> Phrase:
-    """What `repair` changes, as seen from `best`."""
+def _resumed_lines(result: Result) -> Collection[Place]:
+    """The lines of the earlier displays that the chain of a step resumes."""
+    found, chain = set[Place](), result.step.block
+    while isinstance(chain, Chain) and chain.resumes is not None:
+        chain = chain.resumes
+        found.update(line.place for line in chain.lines)
+    return found
+
+
+def _name(repair: Repair, best: Repair, apart: Collection[Place]) -> Phrase:
+    """What `repair` changes, as seen from `best`. A line in another display has its number."""
     if repair.definition is not None:
         return Quoted(repair.name, repair.definition(*repair.definition.parameters))
-    if best.definition is not None:
-        return f"line {repair.place.line}"
+    if best.definition is not None or (repair.place in apart) != (best.place in apart):
+        return line_names([repair.place], best.place)
     is_earlier = (repair.place.line, repair.place.column) < (best.place.line, best.place.column)
     return "the relation" if repair.target == "relation" else "the line before" if is_earlier else "the line after"
 
 
-def _whole(repair: Repair, best: Repair) -> Phrase:
+def _whole(repair: Repair, best: Repair, apart: Collection[Place]) -> Phrase:
     """The line needs no name if it is the one at which the finding stands."""
     if repair.definition is not None:
-        return "the definition of ", _name(repair, best)
+        return "the definition of ", _name(repair, best, apart)
     if repair.target in ("left side", "right side"):
         return f"the {repair.target}"
-    return "" if repair.place == best.place else "this line" if best.target == "relation" else _name(repair, best)
+    if repair.place == best.place:
+        return ""
+    return "this line" if best.target == "relation" and repair.place not in apart else _name(repair, best, apart)
 
 
 def _within(names: Sequence[Phrase]) -> Phrase:

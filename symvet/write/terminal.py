@@ -25,12 +25,13 @@ from symvet.write.findings import (
     line_finding,
     lines_to_blame,
     proof_faults,
+    sharing_lines,
     statement_verdict,
     step_finding,
     tally,
 )
-from symvet.write.notes import checker, implied_note, shown_point, support
-from symvet.write.overview import is_in_source, paragraph, suggestions
+from symvet.write.notes import checker, implied_note, is_blameless, shown_point, support
+from symvet.write.overview import headline, is_in_source, misprints, paragraph, suggestions
 from symvet.write.phrases import as_text, counted, line_names, listed, one_line
 from symvet.write.points import Layout
 from symvet.write.story import Move
@@ -219,8 +220,11 @@ class Terminal:
         yield from ["== Faults"] * any(finding.is_fault for finding in found)
 
     def finding_lines(self, found: Iterable[Finding]) -> Iterator[str]:
+        found = list(found)
+        crowded = sharing_lines(found)
         for finding in found:
             number = f", equation ({finding.number})" * bool(finding.number)
+            number += f", column {finding.place.column}" * (finding.place in crowded)
             yield self._heading(finding.place, finding.subject + number, finding.label, finding.is_fault)
             quoted = [f"  {clipped(one_line(finding.source))}"] * bool(finding.source)
             yield from map(printable, _indented([*quoted, *finding_details(finding)]))
@@ -237,7 +241,8 @@ class Terminal:
     def _step(self, result: Result) -> Iterator[str]:
         step = result.step
         claim = step.claim.source if isinstance(step.claim, Unread) else clipped(str(step.claim))
-        yield self._heading(step.place, step.id, checker(result) + ", as corrected" * result.erratum, result.is_fault)
+        why = ", as corrected" * result.erratum + ", but this line is not at fault" * is_blameless(result)
+        yield self._heading(step.place, step.id, checker(result) + why, result.is_fault)
         yield from map(printable, _indented([claim, *finding_details(step_finding(result)), *proof_lines(result)]))
 
     def _heading(self, place: Place, subject: str, label: str, is_fault: bool = True) -> str:
@@ -288,6 +293,10 @@ def _totals(report: Report, name: str) -> Iterator[str]:
         yield f"{title}: no steps were found, so nothing is proved."
         return
     passed = sum(found.passed for found in report.errata)
+    if told := headline(report, findings(report)):
+        yield f"As printed, {told}." if passed else f"{told[0].upper()}{told[1:]}."
+    if slips := misprints(report.document):
+        yield f"Listed in the audit, and not checked: {counted(len(slips), 'misprint')}."
     errata = f" {passed} of {counted(len(report.errata), 'erratum', 'errata')} confirmed." if report.errata else ""
     yield f"{title}: {counted(len(results), 'step')}: {tally(results)}.{errata}"
     for lead, names in (

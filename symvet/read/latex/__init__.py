@@ -8,7 +8,7 @@
     roles     wording, definitions, hypotheses and directives
     build     all of that into a document
 
-`typescript` gives the paper back as LaTeX, for its appendix.
+`typescript` gives the paper back as LaTeX, for its appendix, and `printed` gives it as its reader sees it.
 
 No text is ever run as code.
 """
@@ -20,6 +20,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from symvet.document.errors import InputError, Place
+from symvet.document.manuscript import Manuscript
 from symvet.document.reading import Reading
 from symvet.document.structure import Document
 from symvet.document.typescript import Typescript
@@ -42,13 +43,19 @@ def read_latex(path: Path, model: Path | None = None) -> Document:
         assembly = Assembly(Plan(outline.root, Paper(survey)), model is not None, outline.faults)
     except RecursionError:
         raise InputError("environments, inputs or definitions are nested too deeply", Place(str(path))) from None
+
+    def printed() -> Manuscript:
+        from symvet.read.latex.printed import manuscript
+
+        return manuscript(path, model, sources, outline.root)
+
     texts = {source.file: source.saved for source in sources}
     passages = tuple(assembly.displays), tuple(assembly.others), tuple(assembly.unchecked)
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, str(model or ""), str(path), *relations)
     reading = replace(reading, sorts=tuple(survey.regions.relied_on()), setting=assembly.setting)
     typescript = partial(_typescript, outline, assembly.plan, reading, sources[-1] if model else None)
-    reading = replace(reading, typescript=cache(typescript))
+    reading = replace(reading, typescript=cache(typescript), manuscript=printed)
     return Document(outline.title or path.name, assembly.theorems, reading=reading)
 
 

@@ -41,6 +41,11 @@ def sign_of_link(sign: str) -> Markup:
     return Markup(mathml(f"{{{SIGNS[sign]}}}", True))
 
 
+def boxed(math: str, size: float) -> str:
+    """A piece that may be too wide for a small screen scrolls in a box of its own."""
+    return f'<span class="wide">{math}</span>' if size > PIECE + 4 else math
+
+
 def _flowed(box: Box, display: bool) -> Markup:
     pieces = _pieces(box, "", "", display, 0)
     return Markup(pieces[0] if len(pieces) == 1 else f'<span class="formula">{"<wbr>".join(pieces)}</span>')
@@ -53,7 +58,7 @@ def _pieces(box: Box, before: str, after: str, display: bool, depth: int) -> lis
         whole = mathml(before + box.text + after, display)
         # An author's own form for a name may be one that cannot be typeset. Its neighbours still can.
         if isinstance(box, Atom) or UNTYPESET not in whole:
-            return [f'<span class="wide">{whole}</span>' if width(before + box.text + after) > PIECE + 4 else whole]
+            return [boxed(whole, width(before + box.text + after))]
     if isinstance(box, Stack):
         return _pieces(box.spread, before, after, display, depth)
     if isinstance(box, Fence):

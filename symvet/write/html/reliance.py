@@ -11,6 +11,7 @@ from symvet.document.structure import Assumption, Unread
 from symvet.results.result import Result, TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.write.findings import short_name
+from symvet.write.html.margin import anchor
 from symvet.write.phrases import Phrase, is_unnamed, label, listed, spans
 
 
@@ -23,6 +24,11 @@ class Premise:
     users: list[TheoremResult] = field(default_factory=list)
     idle: list[TheoremResult] = field(default_factory=list)
     unsettled: list[TheoremResult] = field(default_factory=list)
+    stated: list[Assumption] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return anchor(f"assumption {self.name} {self.content}")
 
 
 def users(assumption: Assumption, theorem: TheoremResult) -> list[Result]:
@@ -58,7 +64,7 @@ def premises(theorems: Iterable[TheoremResult]) -> list[Premise]:
     trusted: list[Premise] = []
     for theorem in theorems:
         results = theorem.results
-        contexts = [theorem.theorem.context, *(step.context for step, _ in theorem.as_written())]
+        contexts = [theorem.theorem.context, *((result.step.block or result.step).context for result in results)]
         uses: dict[int, tuple[Premise, bool]] = {}
         if any(context.network for context in contexts):
             uses[id(network)] = network, True
@@ -69,6 +75,7 @@ def premises(theorems: Iterable[TheoremResult]) -> list[Premise]:
         for assumption in {(a.name, a.place): a for context in contexts[::-1] for a in context.assumptions}.values():
             name, claim = shown_name(assumption), resolve(assumption.formula)
             premise = stated.setdefault((name, claim), Premise(name, claim))
+            premise.stated.append(assumption)
             uses[id(premise)] = premise, bool(users(assumption, theorem)) or uses.get(id(premise), (0, False))[1]
         is_proved = bool(results) and all(result.verdict == Verdict.PROVED for result in results)
         for premise, is_used in uses.values():

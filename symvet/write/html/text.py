@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from symvet.document.latex.widths import width
-from symvet.document.mathml import mathml
+from symvet.document.mathml import UNTYPESET, mathml
 from symvet.document.structure import Latex, Unread
 from symvet.document.tree import Node
 from symvet.write.html.formulas import PIECE, formula
-from symvet.write.phrases import Code, Phrase, Quoted, Value
+from symvet.write.phrases import Code, Phrase, Quoted, Reference, Value
 from symvet.write.tex.text import as_latex
 
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PUNCTUATED = re.compile(rb"\(?<math\b(?:[^<]++|<(?!/math>))*+</math>[.,;:)]+")
 _STYLES = {"emph": "em", "textit": "i", "textbf": "b", "texttt": "code"}
 _SILENT = ("label", "noindent", "nobreak", "allowbreak", "relax", "protect", "-", "/", "@")
 _AS_WRITTEN = re.compile(r"today|maketitle|input|include\w*|\w*ref|\w*cite\w*|url")
@@ -29,12 +30,22 @@ def visible(text: str) -> str:
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def as_html(phrase: Phrase | Unread) -> Markup:
+def tied(page: bytes) -> bytes:
+    """A browser would break a line between a formula and the punctuation after it."""
+    return _PUNCTUATED.sub(rb'<span class="tied">\g<0></span>', page)
+
+
+def as_html(phrase: Phrase | Unread, target: Callable[[Reference], str] = lambda _: "") -> Markup:
+    """`target` gives the id of what a reference names, if the page has it."""
     match phrase:
         case Markup():
             return phrase
         case tuple():
-            return Markup().join(map(as_html, phrase))
+            return Markup().join(as_html(part, target) for part in phrase)
+        case Reference() if found := target(phrase):
+            return Markup('<a href="#{}">{}</a>').format(found, visible(phrase))
+        case Unread(source) if UNTYPESET not in mathml(source) and not source.lstrip().startswith(("$", r"\begin")):
+            return _math(source, False)
         case Latex(source):
             return _prose(source)
         case Code(text) | Unread(text):
@@ -46,11 +57,6 @@ def as_html(phrase: Phrase | Unread) -> Markup:
         case Value():
             return _prose(as_latex(phrase))
     return escape(visible(str(phrase)))
-
-
-def as_words(text: str | Latex) -> str:
-    """For the title of a window, which can hold no markup."""
-    return as_html(text).striptags()
 
 
 @lru_cache(maxsize=1024)

@@ -21,6 +21,7 @@ from symvet.write.factors import Tables
 from symvet.write.files import stamped
 from symvet.write.inline import with_inline_steps
 from symvet.write.mending import mending
+from symvet.write.overview import headline, misprints
 from symvet.write.points import Layout
 from symvet.write.setting import Setting, settings, shared_settings
 from symvet.write.shortening import tidied
@@ -105,6 +106,8 @@ def report_files(report: Report, printed: Report, engine: jinja2.Environment) ->
         "document": document,
         "entries": entries,
         "misprints": _misprints(*document.preface),
+        "headline": headline(report, findings.findings(report)),
+        "misprint_count": len(misprints(document)),
         "coverage": coverage(report),
         "givens": givens(report),
         "tacit": tacit_conditions(report),

@@ -1,14 +1,16 @@
-import shutil
+from functools import cache
 
 import pytest
 
 from symvet import Items, Network, P, Paper, Product, define, erratum, index, sign, size, symbols
+from symvet.argument import referee
 from symvet.check.document import check_document
+from symvet.compose import with_proofs
 from symvet.read.source import read_document
 from symvet.repair import with_repairs
 from symvet.write.html import html_file
+from tests.write.html import browsers, papers
 
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 PLOT = (
     b'<svg xmlns="http://www.w3.org/2000/svg" width="640" height="480">'
     b'<script>document.title = "ran"</script><rect width="320" height="480"/></svg>'
@@ -59,31 +61,49 @@ def reports(faulty, tmp_path_factory):
     }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET.split(), "--disable-sync"])
+@pytest.fixture(scope="session")
+def refereed(tmp_path_factory):
+    """The report on one of `papers`, by its file's name."""
+    folder = tmp_path_factory.mktemp("papers")
+
+    @cache
+    def report(name):
+        (folder / name).write_text(papers.SOURCES[name])
+        return with_proofs(referee(read_document(folder / name), jobs=1))
+
+    return report
+
+
+@pytest.fixture(scope="session")
+def page_of(request, refereed):
+    @cache
+    def page(name):
+        if name in papers.SOURCES:
+            return html_file(refereed(name), refereed(name), {}, None)
+        if name == "landes2020":
+            landes = request.getfixturevalue("checked_landes")
+            return html_file(landes.corrected, landes.printed, {}, None)
+        return request.getfixturevalue("reports")[name]
+
+    return page
+
+
+@pytest.fixture(scope="module", params=[browsers.chromium, browsers.firefox], ids=["chromium", "firefox"])
+def browser(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("profile")) as started:
+        yield started
 
 
 @pytest.fixture
-def opened(browser, reports, tmp_path):
+def opened(browser, page_of, tmp_path):
     """Opens a report from a file. It must ask for nothing else, and give the browser nothing to complain of."""
-    context, requests, complaints = browser.new_context(offline=True), [], []
 
-    def page(name, width=1200):
-        (tmp_path / "report.html").write_bytes(reports[name])
-        found = context.new_page()
-        found.on("request", lambda request: requests.append(request.url))
-        found.on("console", lambda message: complaints.append(message.text))
-        found.set_viewport_size({"width": width, "height": 800})
-        found.goto((tmp_path / "report.html").as_uri())
-        found.evaluate("document.fonts.ready")
-        return found
+    def page(name, width=1280):
+        path = tmp_path / f"{name}-{width}.html"
+        path.write_bytes(page_of(name))
+        browser.open(path.as_uri(), width)
+        assert browser.value("innerWidth") == width
+        return browser
 
     yield page
-    context.close()
-    assert {url for url in requests if not url.startswith("data:")} == {(tmp_path / "report.html").as_uri()}
-    assert not complaints
+    assert browser.complaints() == []

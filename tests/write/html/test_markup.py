@@ -19,6 +19,7 @@ from symvet.write.files import refuse_others
 from symvet.write.html import html_file
 from symvet.write.html.formulas import contrasted, formula
 from symvet.write.html.text import as_html
+from symvet.write.notes import line_word
 
 x, y = symbols("x y")
 
@@ -94,15 +95,15 @@ def test_no_node_of_a_network_hides_another(arrows):
 def test_every_step_has_its_verdict_in_the_margin(faulty):
     for report in faulty:
         page = html_file(report, faulty[1], {}, None).decode()
-        margins = re.findall(r'<span class="margin"><span class="verdict \w+"><span>(\w+)', page)
-        assert margins == [result.verdict for result in report.results]
+        marks = re.findall(r'<span class="mark"><span class="verdict \w+"><span>([\w ]+)', page)
+        assert marks == [line_word(result) for result in faulty[1].results]
 
 
 def test_what_one_step_alone_assumes_shows_while_it_is_closed():
     paper = Paper()
     paper.theorem("T").claim(x**2 > x, assume=x > 1)
     report = check_document(paper.document(), jobs=1)
-    (row,) = re.findall(r'<summary class="row">.*?</summary>', html_file(report, report, {}, None).decode(), re.DOTALL)
+    (row,) = re.findall(r'<summary class="rows">.*?</summary>', html_file(report, report, {}, None).decode(), re.DOTALL)
     assert "proved" in row and "assumes x>1" in glyphs(row)
 
 

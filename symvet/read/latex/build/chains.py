@@ -85,7 +85,7 @@ class Steps:
         place = self._placed(place, Written(atoms, read.expression.source, sign))
         assumed = _HYPOTHESIS * (self.job.role == "assume" or sign in self.job.supposed)
         assumed *= self.shown not in self.plan.hypotheses.faults
-        self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.number, assumed))
+        self.blocks.append(Claim(cast(Unread, read.line.content), context, place, self.shown.tag_at(place), assumed))
 
     def _trust(self, *atoms: Atom | Connective) -> str:
         """Why the next step, which has these `atoms`, is taken on trust, if it is."""
@@ -128,7 +128,7 @@ class Steps:
         place = self._placed(
             read.line.place, Written(atoms, read.expression.source, None if signs[1:] else next(iter(signs), None))
         )
-        self.blocks.append(Claim(first, context, place, self.shown.number, assumed, alternatives))
+        self.blocks.append(Claim(first, context, place, self.shown.tag_at(place), assumed, alternatives))
         self.previous = Ending(read, None, atoms)
 
     def _cases(
@@ -233,7 +233,7 @@ class Steps:
             self.blocks += [Chain(tuple(lines), tuple(links), context, "", resumes)] * bool(links) + [step]
             lines, links, resumes = [right.line], [], None
         if links or (len(reads) == 1 and isinstance(lines[0].content, Term) and not (reads[0].free or ranges)):
-            chain = Chain(tuple(lines), tuple(links), context, self.shown.number, resumes)
+            chain = Chain(tuple(lines), tuple(links), context, self.shown.tag_at(lines[-1].place), resumes)
             self.blocks.append(chain)
         last = replace(reads[-1], free={**reads[-1].free, **ranges})
         self.previous = Ending(last, chain, whole if sides[0] else (), self._link_number)
@@ -258,7 +258,7 @@ class Steps:
                 connective = "propto"
             connective = connective or relation(cast(Atom, joint))
             if any(isinstance(end, Unread) for end in ends):
-                return Link(connective, place, assumed)
+                return Link(connective, place, assumed, number=self._row_number(place))
             if any(isinstance(end, Formula) != (connective in ("iff", "implies")) for end in ends):
                 raise Unreadable("this joins a formula to a number", place)
             rounding: Rounding = ""
@@ -283,8 +283,11 @@ class Steps:
             )
             return Claim(Unread(source, error.message, place), context, place, "", assumed * (assumed == _HYPOTHESIS))
         if ranges:
-            return Claim(claims[0], context, place, self.shown.number, assumed, tuple(claims[1:]))
-        return Link(connective, place, assumed, rounding, varying)
+            return Claim(claims[0], context, place, self.shown.tag_at(place), assumed, tuple(claims[1:]))
+        return Link(connective, place, assumed, rounding, varying, self._row_number(place))
+
+    def _row_number(self, place: Place) -> str:
+        return self.shown.tag_at(place) if self.shown.has_numbered_rows else ""
 
     def _varying(self, left: Read, right: Read, written: Sequence[Atoms], place: Place) -> str:
         """The names of the variables of a proportion."""

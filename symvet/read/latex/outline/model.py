@@ -13,7 +13,7 @@ from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.expansion import Expander
 from symvet.read.latex.source.macros import Macros
-from symvet.read.latex.source.tokens import DIRECTIVE, Source, load
+from symvet.read.latex.source.tokens import DIRECTIVE, Source, Token, load
 
 LINE = (
     r"lines?\s+(?:(?P<file>[^\s:]+):)?(?P<line>\d+)(?:\s*[-–]\s*(?P<last>\d+))?(?:\s+formula\s+(?P<formula>\d{1,6}))?"
@@ -32,13 +32,7 @@ def outline_of(path: Path, model: Path | None, paraphrase: Callable[[Scope], Non
     """
     expander = Expander(path.parent)
     source = load(model) if model else None
-    for text, start in model_lines(source) if source else ():
-        if text.startswith("macros ") and model and source:
-            name = text.removeprefix("macros").strip()
-            expander.load_macros(
-                name, model.parent if (model.parent / name).exists() else path.parent, source.place(start)
-            )
-    outline = Outline(expander.paper(path), expander, str(path))
+    outline = Outline(tokens_of(path, source, expander), expander, str(path))
     attach_proofs(outline.root)
     paraphrase(outline.root)
     for scope in (outline.root, *outline.root.walk()) if outline.faults else ():
@@ -49,6 +43,15 @@ def outline_of(path: Path, model: Path | None, paraphrase: Callable[[Scope], Non
     lines += [(text, source, start) for text, start in model_lines(source)] if source else []
     apply_model(outline, lines, expander.macros)
     return outline, [*expander.sources.values(), *([source] if source else [])]
+
+
+def tokens_of(path: Path, model: Source | None, expander: Expander) -> list[Token]:
+    """Those of the paper, under the macros that its model names."""
+    for text, start in model_lines(model) if model else ():
+        if text.startswith("macros ") and model:
+            name, folder = text.removeprefix("macros").strip(), Path(model.file).parent
+            expander.load_macros(name, folder if (folder / name).exists() else path.parent, model.place(start))
+    return expander.paper(path)
 
 
 def model_lines(source: Source) -> Iterator[tuple[str, int]]:

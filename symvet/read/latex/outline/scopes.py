@@ -57,6 +57,16 @@ class Shown:
         """The equation number that is printed beside the row at `offset`, if one is."""
         return next((label.number for label in self.labels if label.start <= offset < label.end), "")
 
+    @property
+    def has_numbered_rows(self) -> bool:
+        return len({label.start for label in self.labels if label.number}) > 1
+
+    def tag_at(self, place: Place) -> str:
+        """The `\\tag` of the row at `place`. Unless several rows are numbered, it is the display's."""
+        if not self.number or place.file != self.source.file or not self.has_numbered_rows:
+            return self.number
+        return self.number_at(self.source.line_starts[place.line - 1] + place.column - 1)
+
     def covers(self, file: str, line: int) -> bool:
         return self.source.file == file and self.place.line <= line <= self.source.place(self.end - 1).line
 

@@ -41,6 +41,7 @@ Kind = Literal[
     "mark",
     "fault",
     "undecided",
+    "verbatim",
 ]
 _TOKEN = r"""(?P<space>\s*)(?:
       %(?P<comment>[^\n]*)
@@ -122,8 +123,8 @@ class Token(NamedTuple):
         return self._replace(kind="fault", text=cause)
 
 
-def tokenise(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    """The tokens from `start` to `end`, without comments and verbatim text. Only a whole file has paragraphs."""
+def tokenise(source: Source, start: int = 0, end: int | None = None, verbatim: bool = False) -> Iterator[Token]:
+    """The tokens from `start` to `end`: no comments, and `verbatim` text if asked. Only a whole file has paragraphs."""
     text = source.text
     is_file, end = end is None and bool(source.file), len(text) if end is None else end
     pattern, at, depth, spaced = _TOKENS[source.file.endswith(PACKAGES)], start, 0, False
@@ -156,6 +157,8 @@ def tokenise(source: Source, start: int = 0, end: int | None = None) -> Iterator
                 if (closing := text.find(rf"\end{{{name}}}", at, end)) < 0:
                     yield Token("fault", never_ended(name), source, first, at)
                     return
+                if verbatim and not name.startswith(("comment", "filecontents")):
+                    yield Token("verbatim", text[at:closing] + "\n", source, first, closing, spaced)
                 at, spaced = closing + len(name) + 6, True
                 continue
         elif group == "math":
@@ -165,7 +168,9 @@ def tokenise(source: Source, start: int = 0, end: int | None = None) -> Iterator
             if name in (r"\verb", r"\lstinline", r"\url", r"\href") and not _NAMED.search(
                 text, max(first - 9, 0), first
             ):
-                at, spaced = quoted.end() if (quoted := _QUOTED.match(text, at, end)) else at, True
+                if (quoted := _QUOTED.match(text, at, end)) and verbatim and name != r"\href":
+                    yield Token("verbatim", quoted[0].lstrip("*")[1:-1], source, first, quoted.end(), spaced)
+                at, spaced = quoted.end() if quoted else at, not verbatim or (spaced and name == r"\href")
                 continue
             if name in (r"\makeatletter", r"\makeatother"):
                 pattern = _TOKENS[name == r"\makeatletter"]

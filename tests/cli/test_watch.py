@@ -113,7 +113,7 @@ def test_the_model_file_is_followed_in_another_folder(watch, tmp_path):
     (tmp_path / "paper" / "paper.tex").write_text(TRUE)
     model.write_text("claim all\nassume x > 0\n")
     watching = watch("paper/paper.tex", "--model", "models/paper.symvet")
-    assert "1 slip" in watching.next_pass()
+    assert "1 line is false" in watching.next_pass()
     save(model, "claim all\nassume x > 1\n")
     told = watching.next_pass()
     assert "1 proved" in told and "Rechecked 1 step " in told

@@ -82,7 +82,7 @@ def test_the_first_screen_has_the_slip_once_then_a_paragraph_then_advice(checked
     assert "one sign away" in slip and "line 8 holds" in slip and "1 is subtracted, not added" in slip
     assert broken.startswith("paper.tex:16: cannot read absent.tex")
     for told in (
-        "1 slip.",
+        "1 line is false.",
         "3 of 6 steps are verified",
         "3 lines were taken",
         "gap: line 15",
@@ -145,7 +145,7 @@ def test_the_reports_have_the_inline_steps_and_the_givens(checked):
     assert "Line 8" in audit and "Taken for granted" in audit and "It rests on lines 3 and 4." in audit
     for page in (html_file(report, report, {}, None).decode(), bundle(report)["text/html"]):
         assert page.count('<details class="step') == len(report.results)
-        assert "<span>given</span>" in page and 'verdict open"><span>conditional' in page
+        assert "<span>given</span>" in page and 'verdict fair"><span>conditional' in page
     assert [step.verdict for step in stored_paper(report).steps][:3] == ["given", "given", "conditional"]
 
 

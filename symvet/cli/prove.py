@@ -47,24 +47,23 @@ def prove(
     from symvet.write.terminal import Terminal, printable
 
     result = decide(claim, assume or (), network, regular, timeout)
-    story = []
+    proof = None
     if explain or latex or output:
-        from symvet.check.explain import arguments
-        from symvet.write.story import told
+        from symvet.compose import proof_of
 
-        story = told(result, arguments)
+        proof = proof_of(result, timeout)
     if as_json:
         from symvet.write.record import claim_record, dumps
 
-        say([dumps(claim_record(result, story))])
+        say([dumps(claim_record(result, proof))])
     elif not prints_latex:
-        say(Terminal(verbose, wants_colour()).claim(result, story if explain else []))
+        say(Terminal(verbose, wants_colour()).claim(result, proof if explain else None))
     if latex or output:
         from symvet.write.files import refuse_inputs, write_files
         from symvet.write.tex.claim import proof_file
         from symvet.write.tex.rendering import environment
 
-        content = proof_file(result, story, environment(templates))
+        content = proof_file(result, proof, environment(templates))
         if output is None:
             say(content.decode().splitlines())
         else:

@@ -89,21 +89,6 @@ class Factorisation(Displayed):
 
 
 @dataclass(frozen=True)
-class Argument:
-    """One move of a proof, for telling it. `depth` counts the cases that are open.
-
-    `kind` is "suppose" (a case opens with `formula`), "identity" (`formula` is an equation, and `sign` is the relation
-    of both sides to 0 if that is known), "absurd" (the case closes at `formula`) or "hence" (`formula` follows).
-    """
-
-    kind: str
-    formula: Formula
-    depth: int = 0
-    sign: str = ""
-    because: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Discharge:
     """An obligation that was proved: by the kernel, or with no `certificate` by Z3.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from symvet.document.errors import Place
+from symvet.document.events import Event
 from symvet.document.formulas import Formula
 from symvet.document.structure import Assumption, Chain, Claim, Definitions
 from symvet.document.terms import Term
@@ -27,10 +28,11 @@ class Display:
     ending: str = ""
 
 
-Piece: TypeAlias = str | Earlier | Assumption | Term | Formula | Claim | Chain | Definitions | Display
+Piece: TypeAlias = str | Earlier | Assumption | Term | Event | Formula | Claim | Chain | Definitions | Display
 """Words have their own spaces. All but a `Display` is set in the running text.
 
-An `Assumption` is cited by its name, a term is mentioned, and a bare formula is supposed or recalled.
+An `Assumption` is cited by its name, and a term or an event is mentioned. A bare formula is supposed: the claims that
+rest on it have it in their context.
 """
 
 Paragraph: TypeAlias = tuple[Piece, ...]

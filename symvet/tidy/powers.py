@@ -170,7 +170,7 @@ def split_powers(whole: Term, name: Callable[[Pow], Var], written: Iterable[Node
         for at, (factor, power) in enumerate(factors):
             is_turned = -factor in familiar or factor.xreplace(point) < 0
             if factor not in familiar and is_turned and factor.is_Add:
-                constant, factors[at] = constant * (-1) ** power, (-factor, power)
+                constant, factors[at] = constant * (-1) ** abs(power), (-factor, power)
         if constant <= 0:
             return [(base, 1)]
         found = [(familiar.get(factor, leaves.term(factor)), int(power)) for factor, power in factors]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from symvet.document.errors import Place
@@ -12,13 +12,14 @@ from symvet.document.stated import Stated
 from symvet.document.structure import Unread
 from symvet.kernel.numbers import Algebraic, Real
 from symvet.results.evidence import Factorisation, Point, Sides
+from symvet.results.proof import Proof
 from symvet.results.result import ErratumResult, FalseLine, Report, Result, exit_status
 from symvet.write.coverage import display_counts, givens, unchecked_inline
 from symvet.write.findings import findings
 from symvet.write.phrases import as_text, exact
+from symvet.write.proofs import proof_text
 from symvet.write.remedies import condition, directives
 from symvet.write.shortening import tidied
-from symvet.write.story import Move
 
 VERSION = 1
 Record = dict[str, Any]
@@ -28,9 +29,9 @@ def dumps(record: Mapping[str, object]) -> str:
     return json.dumps(record, indent=2)
 
 
-def claim_record(result: Result, story: Sequence[Move] = ()) -> Record:
+def claim_record(result: Result, proof: Proof | None = None) -> Record:
     """One claim, as a paper of one step and no theorem."""
-    steps = [step_record(result) | ({"explanation": [move.text for move in story]} if story else {})]
+    steps = [step_record(result) | ({"explanation": proof_text(proof)} if proof else {})]
     lists: Record = {"theorems": [], "false_lines": [], "errata": [], "findings": [], "manuscripts": []}
     return {"version": VERSION, "verdict": result.verdict, "steps": steps, **lists, "status": exit_status([result])}
 

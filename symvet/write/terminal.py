@@ -13,6 +13,7 @@ from symvet.document.errors import Place
 from symvet.document.reading import Reading
 from symvet.document.structure import Context, Unread
 from symvet.results.evidence import Factorisation
+from symvet.results.proof import Proof
 from symvet.results.result import Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.write.coverage import coverage, givens, tacit_conditions
@@ -34,7 +35,7 @@ from symvet.write.notes import checker, implied_note, is_blameless, shown_point,
 from symvet.write.overview import headline, is_in_source, misprints, paragraph, suggestions
 from symvet.write.phrases import as_text, counted, line_names, listed, one_line
 from symvet.write.points import Layout
-from symvet.write.story import Move
+from symvet.write.proofs import told_lines
 
 WIDTH = 100
 LONGEST_FORMULA = 2000
@@ -113,17 +114,6 @@ def proof_lines(result: Result) -> list[str]:
     return lines + ([f"rules: {'; '.join(result.rules)}"] if result.rules else [])
 
 
-def story_lines(story: Iterable[Move]) -> Iterator[str]:
-    for move in story:
-        margin, words, ending = "  " * move.depth, as_text(move.words), as_text(move.ending)
-        if move.formula is None or len(margin + move.text) <= WIDTH:
-            yield margin + move.text
-        else:
-            first, *rest = re.split(r"(?<=.{12}) = (?=.{12})", str(move.formula) + ending[0].strip())
-            yield from (margin + words, f"{margin}    {first}", *(f"{margin}      = {side}" for side in rest))
-            yield from [margin + rest_of] if (rest_of := ending.lstrip("., ")) else []
-
-
 def standing(theorem: TheoremResult, report: Report) -> str:
     """The verdict on a theorem's statement, and what is amiss in its proof."""
     verdict = statement_verdict(theorem)
@@ -145,7 +135,7 @@ class Terminal:
     verbose: bool = False
     colour: bool = False
 
-    def claim(self, result: Result, story: Sequence[Move] = ()) -> list[str]:
+    def claim(self, result: Result, proof: Proof | None = None) -> list[str]:
         """The answer to `symvet prove`."""
         details = finding_details(step_finding(result))
         if self.verbose:
@@ -154,8 +144,8 @@ class Terminal:
             details += point_lines(witness, "the assumptions hold at") if witness else []
         else:
             details += [as_text(note) for note in (*support(result), *implied_note(result))]
-        proof = ["", "Proof.", *_indented(story_lines(story))] if story else []
-        return [self._painted(checker(result)), *map(printable, _indented(details) + proof)]
+        told = [] if proof is None else ["", "Proof.", *(line and f"  {line}" for line in told_lines(proof, WIDTH - 2))]
+        return [self._painted(checker(result)), *map(printable, _indented(details) + told)]
 
     def report(self, report: Report, name: str) -> list[str]:
         if reading := report.document.reading:

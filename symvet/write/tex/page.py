@@ -22,7 +22,6 @@ from symvet.write.directives import Directives, comments
 from symvet.write.phrases import Value
 from symvet.write.points import Layout
 from symvet.write.setting import Setting, arrows, citation, is_cited
-from symvet.write.story import Move
 from symvet.write.tex.assumptions import assumptions
 from symvet.write.tex.displays import (
     Part,
@@ -127,14 +126,6 @@ class Page:
             return Var("marked", latex=f"{command}{{{text}}}") if is_atom and not isinstance(symbol, Number) else symbol
 
         return Page(self.room).display(marked(shown, other, mark))
-
-    def told(self, move: Move) -> Latex:
-        """A move of a proof. Its formula is displayed unless it is short."""
-        words, ending = as_latex(move.words), as_latex(move.ending)
-        if move.formula is None or width(latex(move.formula)) <= self.room / 3:
-            return Latex(words + ("" if move.formula is None else " " + as_latex(move.formula)) + ending)
-        stop, rest = ending[0].strip(), ending[1:].strip()
-        return Latex(f"{words}\n{self.display(move.formula, stop).source}\n{rest}".strip())
 
     def cell(self, node: Node, share: float = 1.0, sign: str = "") -> Latex:
         """`node` for a table cell that takes up this `share` of the line."""

@@ -74,7 +74,7 @@ class Typescript:
     supplies    what the text uses and nothing in it defines, for the preamble
     stand_ins   the commands and environments that nothing is known of, if there is no class to define them
     borrowed    the macros and theorems that `body` uses, each defined only where it is missing, for another preamble
-    spellings   the author's macros for pieces of notation, by the LaTeX that they stand for
+    spellings   the author's macros and signs for pieces of notation, by the LaTeX that symvet prints for them
     references  the LaTeX that refers to a theorem which has a label, by the theorem's place
     companions  the files that are not part of the text and that it needs, such as a class, by their relative paths
     """

@@ -119,7 +119,7 @@ def test_her_text_is_kept_and_gains_one_setting_and_the_proofs(written):
     assert is_within(WITNESSES.split("\n"), first.text.split("\n"))
     assert [first.text.count(rf"\begin{{{name}}}") for name in ("symvetmodel", "picture", "proof")] == [1, 1, 2]
     assert first.text.index(r"\maketitle") < first.text.index(r"\begin{symvetmodel}") < first.text.index("L :=")
-    assert r"$P(a|h) > P(a|\bar{h})$ and $P(b|h) > P(b|\bar{h})$." in first.text
+    assert r"$P(a \mid h) > P(a \mid \bar{h})$ and $P(b \mid h) > P(b \mid \bar{h})$." in first.text
     second = first.again()
     assert (exit_status(second.report.results), set(second.verdicts)) == (0, {"proved"})
     assert second.text == first.text
@@ -135,7 +135,7 @@ def test_it_compiles_without_amsmath_or_amsthm_and_keeps_her_numbers(written, ty
 def test_the_setting_follows_a_directive_that_she_changes(written):
     text = written(WITNESSES).text.replace("assume P(b|h) > P(b|~h)", "assume P(b|h) > 2*P(b|~h)")
     setting = written(text).text.partition(r"\end{picture}")[2].partition(r"\end{symvetmodel}")[0]
-    assert re.findall(r"P\(b\|h\) > (\w)", setting) == ["2"]
+    assert re.findall(r"P\(b \\mid h\) > (\w)", setting) == ["2"]
 
 
 def test_a_setting_that_she_has_taken_over_is_kept(written):
@@ -258,6 +258,14 @@ def test_a_repair_at_the_very_start_of_a_formula_is_made(written):
     theorem = replace(first.report.theorems[0], results=(replace(result, repairs=(repair,)),))
     report = replace(first.report, theorems=(theorem,))
     assert b"0 + x = x" in report_files(report, report, environment())["appendix.tex"]
+
+
+def test_what_is_added_has_her_notation(written):
+    text = written(
+        "\\DeclareMathOperator{\\sg}{sgn}\\newcommand{\\PP}{\\mathbb{P}}\n"
+        "% symvet: assume sign(P(a|b) - 1/2) = 1\n\\[ \\sg(\\PP(a \\mid b)) = 1 \\]"
+    ).text
+    assert re.search(r"We assume \$\\sg\S*\(\\PP\(a \\mid b\)", text) and "assume sign(P(a|b) - 1/2)" in text
 
 
 def test_bytes_that_are_not_utf8_are_kept(written):

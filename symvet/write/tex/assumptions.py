@@ -38,7 +38,11 @@ def assumptions(given: Sequence[str | Formula], labelled: Sequence[Assumption], 
     text = " " + inline(as_latex(listed(short, ", " if ranged or shown else " and "))) if short else ""
     for count, (indices, groups) in enumerate(ranged.items(), 1):
         ending = "," if shown or count < len(ranged) else "."
-        text += f"{_joint(text)}, for ${indices.strip()}$,{_table(groups, ending, room)}"
+        (first, *others), over = (cell for group in groups for cell in group), f"for ${indices.strip()}$"
+        is_short = not others and width(first, TEXT) <= room / 2
+        text += _joint(text) + (
+            f" ${first}$ {over}{ending}" if is_short else f", {over},{_table(groups, ending, room)}"
+        )
     if shown:
         text += _joint(text) + _displayed(shown, room)
     return text if ranged or shown else text + "."
@@ -72,10 +76,8 @@ def _conjuncts(formula: Formula) -> Iterator[Formula]:
 
 
 def _table(groups: Sequence[Sequence[str]], ending: str, room: float) -> str:
-    """The cells of one assumption share a row where they can. A single cell stays in the text."""
+    """The cells of one assumption share a row where they can."""
     cells = [cell for group in groups for cell in group]
-    if len(cells) == 1 and width(cells[0], TEXT) <= room / 2:
-        return f" ${cells[0]}${ending}"
     widest = max(map(width, cells)) + _GAP
     most = max(1, min(int((room + _GAP) / widest), _MOST_COLUMNS))
     across = most - most % max(map(len, groups)) or most

@@ -31,6 +31,7 @@ _IN_COLUMNS = re.compile(
 _ONLY_IN_A_PAPER = re.compile(
     r"\\(maketitle|tableofcontents|printbibliography|bibliography(style)?\s*\{[^}]*\})(?![A-Za-z@])"
 )
+_PROBABILITY = re.compile(r"% symvet:.*|(?<![A-Za-z\\_^])P\(((?:[^|(){}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)(\|)?")
 _UNUSUAL = re.compile("[\u0180-\ud7ff\ue000-\U0010ffff]")
 
 Telling = Callable[[Setting, Page], str]
@@ -79,10 +80,11 @@ class Manuscript:
 
     @property
     def is_added_to(self) -> bool:
-        """Whether it gains anything, or has gained it from an earlier report."""
+        """Whether it gains anything, or has gained it from an earlier report, and lacks the commands for that."""
         body = self._typescript.body
         gains = any(isinstance(p, Declared) or (isinstance(p, Unproved) and p.place in self._proofs) for p in body)
-        return bool(gains or self._mending.left or self.uses("% symvet: skip unclaimed", r"\begin{symvetmodel}"))
+        has_gained = self.uses("% symvet: skip unclaimed", r"\begin{symvetmodel}")
+        return bool(gains or self._mending.left or has_gained) and not self.uses(r"\providecommand{\symvetflag}")
 
     def preamble(self) -> Latex:
         self.has_own_preamble = True
@@ -191,8 +193,14 @@ class Manuscript:
         return as_latex(citation(cited, is_labelled=cited in stated))
 
     def _spelt(self, text: str) -> str:
-        """With her macros, outside the comments."""
+        """With her signs and macros, outside the comments."""
         spellings = self._typescript.spellings
+
+        def probability(found: re.Match[str]) -> str:
+            letter, bar = spellings.get("P", "P"), spellings.get("|", "|") if found[2] else ""
+            return found[0] if found[1] is None else f"{letter}({found[1]}{bar}"
+
+        text = _PROBABILITY.sub(probability, text)
 
         def own(found: re.Match[str]) -> str:
             name = spellings.get(found[1] or "")

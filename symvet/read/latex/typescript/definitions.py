@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from symvet.document.latex.allowed import ALLOWED
@@ -95,3 +96,12 @@ def spellings(macros: Macros) -> dict[str, str]:
     if r"\operatorname{sgn}" in found:
         found.setdefault(r"\operatorname{sign}", found[r"\operatorname{sgn}"])
     return found
+
+
+def probability_signs(tokens: Iterable[Token]) -> dict[str, str]:
+    """What the paper has for the P and the bar of P(a|b), if it never writes those."""
+    text = "".join(token.text for token in tokens)
+    letters = Counter(re.findall(r"(\\Pr|\\math(?:bb|sf|rm)\{P\}|P)(?:\\left|\\[Bb]igg?l?)?\(", text))
+    found = {"P": letters.most_common(1)[0][0]} if letters and "P" not in letters else {}
+    bars = set(re.findall(r"(?:Pr?|P\})\([^()|]{0,80}?(\||\\mid)", text))
+    return found | ({"|": r" \mid "} if bars == {r"\mid"} else {})

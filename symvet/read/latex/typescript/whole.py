@@ -68,7 +68,8 @@ def typescript_of(outline: Outline, plan: Plan, reading: Reading, model: Source 
             *(_where_missing(name, line) for name, line in theorems.items() if rf"\newtheorem{{{name}}}" not in text),
             *(_where_missing(name, _unnumbered(name, title)) for name, title in marked.items()),
         ),
-        definitions.spellings({name: macro for name, macro in used.items() if name in inner}),
+        definitions.spellings({name: macro for name, macro in used.items() if name in inner})
+        | definitions.probability_signs(outline.tokens),
         {scope.place: found for scope in root.walk() if isinstance(scope, Scope) and (found := _reference(scope))},
         {_relative(source, main): STAMP.sub("", source.exact or source.saved) for source in companions},
     )

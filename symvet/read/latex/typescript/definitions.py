@@ -100,7 +100,7 @@ def spellings(macros: Macros) -> dict[str, str]:
 
 def probability_signs(tokens: Iterable[Token]) -> dict[str, str]:
     """What the paper has for the P and the bar of P(a|b), if it never writes those."""
-    text = "".join(token.text for token in tokens)
+    text = "".join(token.text for token in tokens if token.kind != "directive")
     letters = Counter(re.findall(r"(\\Pr|\\math(?:bb|sf|rm)\{P\}|P)(?:\\left|\\[Bb]igg?l?)?\(", text))
     found = {"P": letters.most_common(1)[0][0]} if letters and "P" not in letters else {}
     bars = set(re.findall(r"(?:Pr?|P\})\([^()|]{0,80}?(\||\\mid)", text))

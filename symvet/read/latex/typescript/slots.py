@@ -25,6 +25,7 @@ from symvet.read.latex.source.tokens import HIDDEN, Token
 _WRAPPERS = ("document", "appendix", "appendices", "multicols", "spacing", "singlespace", "doublespace", "div")
 _BETWEEN = (*SECTIONS, r"\maketitle", r"\label")
 _PROOF_IN_WORDS = re.compile(r"(?:\s|%.*+|\\[a-z]++|[{*_])*+(?i:proof\b|(?:demonstration|beweis)[.:}])")
+_GOES_ON = re.compile(r"[A-Za-z,:]\s*$")
 _NOTHING = re.compile(r"(?:\s|%.*+)*+")
 
 
@@ -94,7 +95,7 @@ def paragraph_starts(tokens: Sequence[Token]) -> dict[Place, Token]:
         else:
             is_display = token.kind == "math" or (token.kind == "begin" and token.text.rstrip("*") in DISPLAYS)
             first, depth = (unfinished if is_display else None) or first or token, max(depth + step, 0)
-            unfinished, is_open = None, token.kind == "char" and not token.text.rstrip().endswith((".", "!", "?"))
+            unfinished, is_open = None, token.kind == "char" and bool(_GOES_ON.search(token.text))
             if token.kind in ("math", "begin", "builtin") or token.text == r"\ensuremath":
                 found.setdefault(token.place, first)
     return found

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from symvet.document.binding import depends
+from symvet.document.derivatives import is_derivative, origin
 from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.terms import (
@@ -26,6 +28,7 @@ from symvet.document.terms import (
     unsigned,
 )
 from symvet.document.tree import Node, walk
+from symvet.theories.derivatives.rules import NoRule, expanded
 
 
 def relation_in(claim: Node) -> Relation | None:
@@ -68,9 +71,13 @@ def shown_names(root: Node) -> frozenset[str]:
     if isinstance(root, Opaque):
         children = tuple(child for at, child in enumerate(children, 1) if f"#{at}" in root.latex)
         children += () if root.meaning is None else (root.meaning.big,)
+    if is_derivative(root):
+        with suppress(NoRule):
+            children += (expanded(root),)
     own = root.name if isinstance(root, Outcome | Run) else word_for(root)
     is_bound = isinstance(root, Var) and root.kind == "index"
-    return frozenset([own] if own and not is_bound else ()).union(*map(shown_names, children))
+    names = [own, origin(root)[0]] if isinstance(root, Opaque) else [own] if own and not is_bound else []
+    return frozenset(names).union(*map(shown_names, children))
 
 
 def differ_by_a_sign(one: str, other: str) -> bool:

@@ -6,7 +6,7 @@ That a derivative of the objective is 0 is a condition of the verdict, since the
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -63,6 +63,10 @@ class Optima:
         yield from ([premise] for _, premise in sorted(own, key=lambda entry: entry[0])[:_MOST_VARIABLES])
         if stated.cue == "hence" and (solved := list(self._at_the_solution(around))):
             yield solved
+
+    def is_put_aside(self, line: Premise, premises: Sequence[Premise]) -> bool:
+        """Whether one of `premises` says what the condition `line` does, with the solution for the variable."""
+        return line in self._conditions and any(premise.rests_on == (line,) for premise in premises)
 
     def _at_the_solution(self, around: Surroundings) -> Iterator[Premise]:
         """The conditions just before a line such as `q^* = ...`, with q^* for q."""

@@ -181,7 +181,8 @@ class Referee:
         outcome = plain = self.prover.derive(step, lines, bare)
         for more in () if holds(plain.result) else self._implied(around, lines[:_NEAREST]):
             names = shown_names(around.claim).union(*(premise.names for premise in more))
-            found = self.prover.derive(step, list(dict.fromkeys((*more, *lines, *around.lines_about(names)))), bare)
+            others = (line for line in (*lines, *around.lines_about(names)) if not self.optima.is_put_aside(line, more))
+            found = self.prover.derive(step, list(dict.fromkeys((*more, *others))), bare)
             stuck = [line for line in found.unsketched if line in (*more, *lines[:_NEAREST])]
             if stuck and not holds(found.result):  # the sketch cannot solve every first-order condition
                 premises = list(dict.fromkeys((*more, *lines[:_NEAREST])))

@@ -165,6 +165,7 @@ class PieceReader(NameReader):
             brackets = replace(brackets[0], text="("), replace(brackets[1], text=")")
         form.text(brackets[:1])
         is_named = self._depends_on_names(word, head, inside, marks) or _is_mean(atoms)
+        is_named &= not is_function or self.survey.dependence.name(head) in self.survey.dependence.arities
         forms: list[Shape] = []
         for count, part in enumerate(shapes.cut(inside, marks)):
             form.text(inside[marks[count - 1] :][:1] if count else ())

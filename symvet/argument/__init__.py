@@ -3,6 +3,7 @@
     names, substitution   what a formula speaks of, and putting a name's value for it
     context, premises     the lines in a step's context, nearest first, without those that are shadowed
     sketch, solving       points at which some premises hold, to choose among them without proving
+    laws, optima          what follows from a line that holds on a range, and from a first-order condition
     inference             the proof of a step from the premises that it needs
     support               what a verdict that holds is conditional on
     edits, evidence       near misses, and the other grounds for an accusation
@@ -10,7 +11,8 @@
     accusation            the point for a slip, and the lines that only carry it on
     verdicts, paper       one relation's verdict, and the paper's report
 
-Only `substitution` is trusted. The rest chooses premises, which each verdict names. docs/verdicts.md is the manual.
+Only `substitution`, `laws` and `optima` are trusted. The rest chooses premises, which each verdict names.
+docs/verdicts.md is the manual.
 """
 
 from __future__ import annotations

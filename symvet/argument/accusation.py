@@ -11,7 +11,7 @@ from functools import cached_property
 from symvet.argument.context import Surroundings
 from symvet.argument.evidence import Evidence, Inquest, may_be_rounded
 from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, sketched, with_premises
-from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in
+from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in, subject
 from symvet.argument.premises import Premise
 from symvet.argument.remedies import independences
 from symvet.argument.sketch import Sketch
@@ -145,8 +145,11 @@ class Failure:
         ):
             return None
         trial = Trial(self.claim, split(self.claim, context)[0], time.monotonic() + _FOR_A_FUNCTION)
+        values = (subject(assumption.formula) for assumption in context.assumptions)
+        slopes = [origin(value) for value in values if isinstance(value, Opaque)]
+        given = {name for name, places in slopes if places}  # the paper has a formula for these
         with suppress(InputError):
-            return Examples(trial).named(found.counterexample)
+            return Examples(trial, given).named(found.counterexample)
         return None
 
     def _point(self, evidence: Evidence | None) -> Result | None:

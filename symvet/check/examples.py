@@ -7,7 +7,7 @@ scaled and shifted, that is proved to have each shape. Either way the step is ev
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import cast
@@ -34,14 +34,16 @@ Choice = Mapping[str, Term]
 
 
 class Examples:
-    """For the step of `trial`. `functions` has each at the names of its parameters."""
+    """For the step of `trial`. `functions` has each at its parameters, `but` those that are left as tables."""
 
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, but: Container[str] = ()) -> None:
         self.trial, assumptions = trial, trial.context.assumptions
         taken = {node.name for node in walk(trial.claim, *(a.formula for a in assumptions)) if isinstance(node, Var)}
         letters = itertools.chain("tszwvrqyx", (f"t_{count}" for count in itertools.count(1)))
         self._names = (Var(name) for name in letters if name not in taken)
-        calls = {origin(piece)[0]: piece for piece in trial.pieces if is_function(piece)}
+        calls = {
+            origin(piece)[0]: piece for piece in trial.pieces if is_function(piece) and origin(piece)[0] not in but
+        }
         names = tuple(itertools.islice(self._names, max((len(call.arguments) for call in calls.values()), default=0)))
         self.functions = {name: Opaque(name, names[: len(call.arguments)]) for name, call in calls.items()}
         self.shapes = [shape for found in assumptions for shape in shapes_in(found.formula)]

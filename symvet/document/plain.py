@@ -55,6 +55,8 @@ def without_commands(latex: str) -> str:
 
 def _opaque(piece: Opaque) -> tuple[str, int]:
     """For people only, unless it is a declared function."""
+    if piece.latex.startswith(r"\cdot") and not piece.arguments:
+        return without_commands(piece.latex).replace("cdot", "·"), ATOM
     form = without_commands(re.sub(r"^(\\partial_\S* )?\{([^(']*)\}(?='*\()", r"\1\2", piece.latex))
 
     def fill(place: re.Match[str]) -> str:

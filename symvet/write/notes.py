@@ -17,6 +17,9 @@ from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
 from symvet.theories.derivatives.rules import smoothness
 from symvet.write.phrases import Phrase, Reference, Value, cited, is_unnamed, label, line_names, listed
+from symvet.theories.derivatives.rules import needed_slope
+from symvet.theories.functions.shapes import shapes_in
+from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, line_names, listed
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
 
@@ -41,8 +44,12 @@ def context_sizes(context: Context, *others: Node) -> tuple[Var, ...]:
 def shown_point(result: Result, point: Point | None) -> Layout | None:
     """`point` laid out, unless there is nothing in it. That of a slip leaves out the names of unrelated lines."""
     if point is not None and result.evidence and not isinstance(result.step.claim, Unread):
-        own = set(walk(result.step.claim, *(found.formula for found in result.step.context.assumptions)))
+        formulas = (result.step.claim, *(found.formula for found in result.step.context.assumptions))
+        own = set(walk(*formulas))
         idle = {unknown for unknown, name in point.terms.items() if isinstance(name, Var) and name not in own}
+        used = {origin(n)[0] for n in walk(*(f for f in formulas if not shapes_in(f))) if isinstance(n, Opaque)}
+        slopes = ((u, origin(name)) for u, name in point.terms.items() if isinstance(name, Opaque))
+        idle |= {unknown for unknown, (function, places) in slopes if places and function not in used}
         point = replace(point, values={unknown: it for unknown, it in point.values.items() if unknown not in idle})
     layout = None if point is None else laid_out(point, sizes_of(result.step))
     return layout if layout and (layout.numbers or layout.table) else None
@@ -66,8 +73,7 @@ def _side(number: Real | str, inside: Real | str | None) -> Phrase:
 
 
 def _need(need: Formula) -> Phrase:
-    slope = next((node for node in walk(need) if isinstance(node, Opaque) and origin(node)[1]), None)
-    return (slope, " to exist") if slope is not None and need == smoothness(slope) else tidied(need)
+    return tidied(need) if (slope := needed_slope(need)) is None else (slope, " to exist")
 
 
 def cause(result: Result) -> list[Phrase]:

@@ -14,6 +14,7 @@ from symvet.document.structure import Document, Misprint
 from symvet.document.terms import Number
 from symvet.results.result import Report, Result, exit_status
 from symvet.results.verdict import Verdict
+from symvet.theories.derivatives.rules import needed_slope
 from symvet.write.coverage import display_counts, givens, not_checked, tacit_conditions
 from symvet.write.findings import MOST_LINES, UNDECLARED, Finding, false_as_printed, tally
 from symvet.write.notes import verdict_word
@@ -147,6 +148,8 @@ def _lines(results: Iterable[Result], home: Place) -> str:
 
 
 def in_words(need: Formula) -> str:
+    if (slope := needed_slope(need)) is not None:
+        return f"{slope} exists"
     if isinstance(need, Relation) and need.right == Number("0") and need.operator in _SIGNS:
         return f"{one_line(str(need.left), _LONGEST_CONDITION)} {_SIGNS[need.operator]}"
     return one_line(str(need), _LONGEST_CONDITION)

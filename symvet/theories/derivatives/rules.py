@@ -95,6 +95,12 @@ def smoothness(slope: Opaque) -> Relation:
     return Relation(Apply("abs", (Opaque(slope.latex, dots),)), "<", Opaque(r"\infty"))
 
 
+def needed_slope(need: Node) -> Opaque | None:
+    """The derivative whose `smoothness` this is."""
+    slope = next((node for node in walk(need) if isinstance(node, Opaque) and derivatives.origin(node)[1]), None)
+    return slope if slope is not None and need == smoothness(slope) else None
+
+
 def _by_kind(body: CoreTerm, variable: Var, slope: Callable[[Term], Term]) -> Term:
     match body:
         case Var():

@@ -22,12 +22,13 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.layout.slopes import Quotient, quotient
 from symvet.read.latex.names.customs import are_arguments
-from symvet.read.latex.names.declared import Defined, Match
+from symvet.read.latex.names.declared import Defined, Match, patterns_for
 from symvet.read.latex.names.dependence import DOTS, applied_to, undotted
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.objectives import Objective
 from symvet.read.latex.names.sorts import ARRAYS, SCOPE
 from symvet.read.latex.parse.arrays import ArrayReader
+from symvet.read.plain import Names
 from symvet.theories.derivatives.rules import NoRule, differentiate
 from symvet.theories.functions.syntax import SHAPES
 
@@ -49,6 +50,15 @@ class DerivativeReader(ArrayReader):
             if (arguments := self._implied(atoms, plain)) and self.region.shape(plain) not in ARRAYS:
                 return self._call_of(atoms, arguments, bound)
         return super().name(atoms, match, bound)
+
+    def plain_names(self, text: str) -> Names:
+        found = dict(super().plain_names(text))
+        for name, meaning in found.items() if self.survey.dependence.arguments else ():
+            if isinstance(meaning, Var) and meaning.kind == "real":
+                atoms = patterns_for(name)[0]
+                arguments = self.survey.dependence.arguments.get(self.survey.dependence.name(atoms))
+                found[name] = self._call_of(atoms, arguments, {}) if arguments else meaning
+        return found
 
     def curve(self, atoms: Atoms, bound: Bound) -> Opaque:
         """The unknown function of one argument that `atoms` name, at a dot."""

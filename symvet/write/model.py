@@ -14,7 +14,7 @@ from symvet.document.events import Outcome, Probability
 from symvet.document.measures import POINTS
 from symvet.document.reading import Reading
 from symvet.document.stated import Stated
-from symvet.document.terms import Definition, Element, Var
+from symvet.document.terms import Bind, Definition, Element, Var
 from symvet.document.tree import Node, walk
 from symvet.results.result import Report
 from symvet.results.verdict import Verdict
@@ -120,8 +120,11 @@ def _names(event: Node) -> list[str]:
 
 
 def _symbols(nodes: list[Node], definitions: list[Definition]) -> Iterator[str]:
+    moving = {
+        name for node in nodes if isinstance(node, Bind) and node.indices != (node.first,) for name in node.indices
+    }
     found = {
-        "Real unknowns": _listed(node for node in nodes if isinstance(node, Var) and node.kind == "real"),
+        "Real unknowns": _listed(n for n in nodes if isinstance(n, Var) and n.kind == "real" and n not in moving),
         "Families": _listed(node.family for node in nodes if isinstance(node, Element)),
         "Defined": _listed(definitions),
     }

@@ -44,7 +44,7 @@ def _moves(number: Value, level: int) -> bool:
 
 
 def _parts(number: Value, level: int) -> tuple[Value, Value]:
-    return (number.value, number.slope) if _moves(number, level) else (number, ZERO)
+    return (number.value, number.slope) if isinstance(number, Dual) and number.level == level else (number, ZERO)
 
 
 def _still(number: Value) -> Value:
@@ -154,7 +154,7 @@ class _Moving(Interpreter):
         for at, argument in enumerate(arguments):
             if _moves(argument, level):
                 rate = self._unknown(partial(piece, at), values)
-                slope = self.arithmetic.add(slope, self.arithmetic.multiply(rate, argument.slope))
+                slope = self.arithmetic.add(slope, self.arithmetic.multiply(rate, _parts(argument, level)[1]))
         return Dual(level, self._unknown(piece, values), slope)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from symvet.document.terms import Apply, Term
+from symvet.document.terms import Apply, Term, term
 
 
 def _extreme(function: str, *arguments: Term) -> tuple[Term, ...]:
@@ -12,7 +12,7 @@ def _extreme(function: str, *arguments: Term) -> tuple[Term, ...]:
         others = arguments[:at] + arguments[at + 1 :]
         rival = Apply(function, others) if others[1:] else others[0]
         lead = arguments[at] - rival if function == "max" else rival - arguments[at]
-        return (1 + lead / abs(lead)) / 2
+        return (term(1) + lead / Apply("abs", (lead,))) / 2
 
     return tuple(map(share, range(len(arguments))))
 

@@ -20,8 +20,8 @@ from symvet.read.latex.layout.shapes import Bounds
 from symvet.read.latex.names import sequences
 from symvet.read.latex.names.declared import Names, Range, pattern_of
 from symvet.read.latex.names.lookup import Bound, Paper
-from symvet.read.latex.parse.derivatives import SAID
 from symvet.read.latex.parse.dots import filled_in
+from symvet.read.latex.parse.functions import SAID
 from symvet.read.latex.parse.independence import independence, is_independence
 from symvet.read.latex.parse.signs import has_two_signs, joined_by, with_sign
 from symvet.read.latex.parse.terms import TermReader

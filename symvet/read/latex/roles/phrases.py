@@ -15,7 +15,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.outline.scopes import Scope, Shown
-from symvet.read.latex.parse.derivatives import SAID
+from symvet.read.latex.parse.functions import SAID
 from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.roles.definitions import printed
 from symvet.read.latex.roles.ranges import FOR, RANGE, RELATION, TERM, clauses_of, hand_over

@@ -8,7 +8,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.slopes import gathered, quotient
-from symvet.read.latex.names import dependence
+from symvet.read.latex.names import links
 from symvet.read.latex.names.declared import Names, patterns_for
 from symvet.read.latex.names.lookup import IDENTIFIER, PROBABILITY, Paper
 from symvet.read.latex.names.usage import Survey
@@ -66,7 +66,7 @@ def survey_of(root: Scope) -> Survey:
                 survey.sizes |= {key(patterns_for(name)[0]) for name in IDENTIFIER.findall(end)}
     survey.finish()
     formulas = [item for item in root.walk() if isinstance(item, Shown)]
-    survey.dependence = dependence.survey(formulas, survey.indices, survey.indices | survey.sizes)
+    survey.dependence = links.survey(formulas, survey.indices, survey.indices | survey.sizes)
     return survey
 
 

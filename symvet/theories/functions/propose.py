@@ -57,11 +57,11 @@ def _curves(t: Var) -> list[Term]:
         t**2,
         term(1),
         t / 2,
-        1 + t**2,
+        term(1) + t**2,
         t + t**3,
         t / (1 + t),
         term(1) / t,
         t - t**2,
         term(1) / (1 + t**2),
     ]
-    return [*rational, exp(t), exp(-t), Apply("sqrt", (t,)), Apply("log", (t,)), t - exp(-t), term(1) / (1 + exp(-t))]
+    return [*rational, exp(t), exp(-t), Apply("sqrt", (t,)), Apply("log", (t,)), t - exp(-t), term(1) / (term(1) + exp(-t))]

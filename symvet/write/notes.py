@@ -15,11 +15,9 @@ from symvet.kernel.numbers import Real
 from symvet.results.evidence import Point, Sides
 from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
-from symvet.theories.derivatives.rules import smoothness
-from symvet.write.phrases import Phrase, Reference, Value, cited, is_unnamed, label, line_names, listed
 from symvet.theories.derivatives.rules import needed_slope
 from symvet.theories.functions.shapes import shapes_in
-from symvet.write.phrases import Phrase, Value, cited, is_unnamed, label, line_names, listed
+from symvet.write.phrases import Phrase, Reference, Value, cited, is_unnamed, label, line_names, listed
 from symvet.write.points import Layout, laid_out
 from symvet.write.shortening import tidied
 

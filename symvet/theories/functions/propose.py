@@ -64,4 +64,12 @@ def _curves(t: Var) -> list[Term]:
         t - t**2,
         term(1) / (1 + t**2),
     ]
-    return [*rational, exp(t), exp(-t), Apply("sqrt", (t,)), Apply("log", (t,)), t - exp(-t), term(1) / (term(1) + exp(-t))]
+    return [
+        *rational,
+        exp(t),
+        exp(-t),
+        Apply("sqrt", (t,)),
+        Apply("log", (t,)),
+        t - exp(-t),
+        term(1) / (term(1) + exp(-t)),
+    ]

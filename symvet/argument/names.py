@@ -123,7 +123,8 @@ def occurrences(root: Node) -> Counter[Node]:
     found: Counter[Node] = Counter()
     for child in root.children:
         found.update(occurrences(child))
-    if isinstance(root, Definition) and root.parameters:  # what it is applied to may cancel
+    is_analytic = isinstance(root, Bind) and not root.is_finite
+    if is_analytic or (isinstance(root, Definition) and root.parameters):  # what is in it may cancel
         found += found
     return Counter({node: min(count, 2) for node, count in found.items()})
 

@@ -14,7 +14,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
-from symvet.argument.curves import Curves
+from symvet.argument.curves import Curves, has_nesting
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
@@ -139,7 +139,7 @@ class Sketch:
         """With a concrete function for each unknown one that `formula` integrates."""
         if not (integrated(formula) and (functions := integrated(self.written(formula)))):
             return self
-        curves = Curves(functions)
+        curves = Curves(functions, has_nesting(formula))
         kept = tuple(Assumption("", curves(found.formula)) for found in self.context.assumptions)
         return Sketch(replace(self.context, assumptions=kept), (*self.solved, curves), self.equations)
 

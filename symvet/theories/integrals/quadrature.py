@@ -29,6 +29,7 @@ _ROUGH, _USUAL, _FINEST = 30, 64, 128
 _STARTS = (3, 6, 12, 24, 48, 96)
 _MOST_WORK, _MOST_ROUGH_WORK = 1_500_000, 150_000
 """Operations on balls, for one integral."""
+_FINEST_STEP = 1e-9
 _PER_OPERATION = 100
 _MOST_DEPTH, _MOST_DEGREE = 4, 2_000
 _NOWHERE = acb("nan")
@@ -111,7 +112,7 @@ def _approach(end: Any, reach: Any, start: Any = ZERO) -> list[Piece]:
 
 class _Quadrature:
     def __init__(self, arithmetic: Arithmetic, tree: Tree) -> None:
-        self.arithmetic, self.work = arithmetic, 0
+        self.arithmetic, self.work, self.is_undefined = arithmetic, 0, False
         self.bits = _ROUGH if arithmetic.is_rough else min(max(arithmetic.bits // 2, _USUAL), _FINEST)
         self.tree = grafted(tree, lambda leaf: ("number", self.plain(leaf[1])) if leaf[0] == "number" else leaf)
         self.size = sum(1 for _ in branches(tree))
@@ -173,8 +174,11 @@ class _Quadrature:
         most = _MOST_ROUGH_WORK if self.arithmetic.is_rough else _MOST_WORK
 
         def counted(x: acb, analytic: bool) -> acb:
-            self.work += self.size
-            return function(x, analytic) if self.work < most else _NOWHERE
+            self.work += 0 if self.is_undefined else self.size
+            value = function(x, analytic) if self.work < most and not self.is_undefined else _NOWHERE
+            if not (analytic or value.is_finite()) and x.rad() < _FINEST_STEP:
+                self.is_undefined = True
+            return acb(0) if self.is_undefined else value  # which ends the work at once
 
         in_time(self.arithmetic.deadline)
         goal = arb(2.0**-self.bits)
@@ -183,7 +187,7 @@ class _Quadrature:
         found = acb.integral(
             counted, first, last, rel_tol=goal, abs_tol=least, eval_limit=limit, use_heap=True, depth_limit=200
         )
-        if self.work >= most:
+        if self.work >= most or self.is_undefined:
             raise Unsure
         return found
 

@@ -80,14 +80,30 @@ class Variable:
 
     def normal(self, at: int) -> int:
         """A product of irreducible factors, in which the root of a constant has a power below its degree."""
+        algebra, graph = self.algebra, self.graph
         scale, powers = self.polynomials.factored(at)
+        sums = [factor for factor, _ in powers if graph.nodes[factor][0] in ("add", "sub")]
+        if any(map(self._surd, graph.below(*sums))):
+            terms = {factor: self.polynomials.terms(factor) for factor in sums}
+            plain = {f: algebra.plus(*(self._reduced(c, own) for own, c in found)) for f, found in terms.items()}
+            whole = algebra.monomial((plain.get(factor, factor), k) for factor, k in powers)
+            scale, powers = self.polynomials.factored(algebra.times(graph.const(scale), whole))
+        return self._reduced(scale, powers)
+
+    def _surd(self, at: int) -> tuple[int, int] | None:
+        """The number and the degree, if the node is the root of a whole number."""
+        record = self.algebra.records.get(at)
+        if isinstance(record, Applied) and record.function == "root":
+            value, degree = map(self.algebra.exact, record.arguments)
+            if isinstance(value, int) and isinstance(degree, int) and value > 0:
+                return value, degree
+        return None
+
+    def _reduced(self, scale: Fraction, powers: Monomial) -> int:
         kept = []
         for factor, k in powers:
-            record = self.algebra.records.get(factor)
-            if isinstance(record, Applied) and record.function == "root":
-                value, degree = map(self.algebra.exact, record.arguments)
-                if isinstance(value, int) and isinstance(degree, int) and value > 0:
-                    scale, k = scale * Fraction(value) ** (k // degree), k % degree
+            if surd := self._surd(factor):
+                scale, k = scale * Fraction(surd[0]) ** (k // surd[1]), k % surd[1]
             kept.append((factor, k))
         return self.algebra.times(self.graph.const(scale), self.algebra.monomial(kept))
 

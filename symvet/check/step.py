@@ -159,7 +159,11 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
     trial.defers_tables = not step.theorem  # a paper's are worked out now, on all cores
     found = None
     if any(case.is_guarded for case in trial.cases):
-        found = trial.answer(Question.WHERE_DEFINED, stages)
+        unmet = frozenset[Formula]().union(*(case.unmet for case in trial.cases))
+        lacking = [need for need in _needs(trial) if need in unmet] if unmet else []
+        found = trial.answer(Question.WHERE_DEFINED, CHEAP if lacking else stages)
+        if lacking and not isinstance(found, Met):
+            return _undecided(step, trial, f"it may be undefined: nothing shows that {_short(lacking[0])}")
         if found is None:
             return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
         if isinstance(found, Shown) and (needs := _needs(trial)):
@@ -205,8 +209,6 @@ def _granting(
     step: Step, trial: Trial, shown: Shown, needs: tuple[Formula, ...], for_witness: tuple[Stage, ...]
 ) -> Result:
     """A claim with integrals, series or limits that holds given `needs`. Those about numbers must be able to hold."""
-    if unmet := [need for need in needs if any(need in case.unmet for case in trial.cases)]:
-        return _undecided(step, trial, f"it holds if its integrals exist, but nothing shows that {_short(unmet[0])}")
     plain = (need for need in needs if not any(isinstance(node, Opaque) and node.arguments for node in walk(need)))
     plain = (need for need in plain if not {measures.LIMITLESS, Element} <= {*walk(need), *map(type, walk(need))})
     added = tuple(Assumption(f"defined {at}", need) for at, need in enumerate(plain))

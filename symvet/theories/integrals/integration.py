@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from symvet.document.binding import depends, substitute
 from symvet.document.measures import POINTS
 from symvet.document.terms import Apply, Bind, Div, Term, Var
-from symvet.kernel.graph import NONNEGATIVE, NONPOSITIVE, PIECEWISE
+from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, PIECEWISE
 from symvet.lower.algebra import Aggregate
 from symvet.lower.lowered import OutOfScope
 from symvet.lower.polynomials import Monomial
@@ -65,6 +65,10 @@ class Integration:
     def _by_pieces(self, body: int) -> int:
         """The range is cut where the linear argument of an absolute value, a sign or an extreme is 0."""
         x, algebra, graph, interval = self.x, self.algebra, self.graph, self.interval
+        if algebra.signs(interval.length) == NEGATIVE:
+            turned = Integration(self.lemmas, Interval(x, interval.last, interval.first), self._steps)
+            found, self.is_open = turned._by_pieces(body), turned.is_open
+            return algebra.minus(algebra.zero, found)
         for at in x.within(body):
             node = graph.nodes[at]
             if node[0] not in PIECEWISE or at not in algebra.reach((body,)) or self._steps[0] < _MOST_PIECES:

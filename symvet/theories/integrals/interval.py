@@ -132,13 +132,12 @@ class Interval:
                 is_unknown = bool(self.x.unknowns(condition.formula))
                 formula = self.algebra.provided([self.contains(self.x.at)], condition.formula)
                 written = condition.scope.written(condition.written, self.algebra.case.spelled)
-                if is_unknown:
-                    written = self._everywhere(written) if exists is None or condition.kind == "suffices" else exists
+                is_of_body = is_unknown and exists is not None and condition.kind != "suffices"
+                written = exists if is_of_body and exists is not None else self._everywhere(written)
                 over, must = condition.over | {self.x.at}, condition.must_follow or not is_unknown
                 self.conditions.append(Condition(formula, written, Scope(), None, condition.kind, over, must))
 
     def _everywhere(self, written: Formula) -> Formula:
-        """A condition on an unknown function, in words that an author might assume."""
         first, last = (self.x.shown(self.written(end)) for end in self.ends)
         bounds = (Relation(first, "<", self.x.name), Relation(self.x.name, "<", last))
         kept = tuple(bound for bound, end in zip(bounds, self.ends, strict=True) if not end.infinite)

@@ -24,7 +24,7 @@ from symvet.lower.translation import Terms
 from symvet.theories.integrals import growth, order
 from symvet.theories.integrals.integration import ANTIDERIVATIVE, LINEARITY, SUBSTITUTION, TABLE, Integration
 from symvet.theories.integrals.interval import End, Fails, Interval
-from symvet.theories.integrals.variable import Template, Variable, X
+from symvet.theories.integrals.variable import KNOWN, Template, Variable, X
 
 MEAN_VALUE = "bounds on an integral"
 FUBINI = "order of integration"
@@ -115,7 +115,8 @@ class Lemmas(Theory):
         """An unknown function of the finite ends and of the steady parts of `root`. It is shown as that `operation`."""
         template = x.template(root)
         key = operation + "?" * is_sign, template.body, tuple(end.infinite for end in ends)
-        function = self._functions.setdefault(key, Opaque(r"\int", (), len(self._functions) + 1))
+        latex = r"\int f" if x.unknowns(root) else KNOWN
+        function = self._functions.setdefault(key, Opaque(latex, (), len(self._functions) + 1))
 
         def meaning(*written: Term) -> Term:
             big = _shown(operation, template, ends, written)

@@ -25,6 +25,8 @@ from symvet.theories import FUNCTIONS
 
 X = Var("#x")
 """The variable in a template."""
+KNOWN = r"\int"
+"""The `latex` of the atoms for integrals that have no unknown function."""
 
 
 class Template(NamedTuple):
@@ -212,4 +214,4 @@ def _handles(root: N) -> list[Var]:
 
 
 def _is_unknown(function: str | Opaque) -> bool:
-    return isinstance(function, Opaque) and not (function.latex == r"\int" and function.serial > 0)
+    return isinstance(function, Opaque) and not (function.latex == KNOWN and function.serial > 0)

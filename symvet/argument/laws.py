@@ -12,7 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 
@@ -20,12 +20,14 @@ from symvet.argument.context import Record, Surroundings
 from symvet.argument.names import has_unknowns, is_equation, pieces, subject
 from symvet.argument.premises import Premise
 from symvet.argument.substitution import is_closed
-from symvet.document.binding import depends, substitute
+from symvet.document.binding import depends, instance, substitute
 from symvet.document.derivatives import anywhere, derivative, is_function, origin, varied
 from symvet.document.formulas import Formula, Operator, Relation, conjunction, conjuncts
+from symvet.document.integrals import is_integral
+from symvet.document.latex import latex
 from symvet.document.stated import Stated
-from symvet.document.terms import Apply, Cases, Number, Opaque, Pow, Term, Var, bare
-from symvet.document.tree import Node, walk
+from symvet.document.terms import Apply, Bind, Cases, Number, Opaque, Pow, Term, Var, bare
+from symvet.document.tree import Node, rewrite, walk
 from symvet.theories.derivatives.rules import NoRule, expanded
 from symvet.theories.functions.shapes import generalised, shapes_in
 
@@ -205,13 +207,33 @@ class Laws:
                 wanted = pieces(expanded(around.claim))
                 found = list(self._differentiated(wanted, around))
                 wanted += (piece for piece in pieces(*(expanded(p.formula) for p in near)) if piece not in wanted)
+                found += self._integrated(around, back)
                 for piece in wanted:
-                    if len(found) < _MOST_INSTANCES and (instance := self._instance(piece, around, back)):
-                        found.append(instance)
-                        wanted += (other for other in pieces(expanded(instance.formula)) if other not in wanted)
+                    if len(found) < _MOST_INSTANCES and (own := self._instance(piece, around, back)):
+                        found.append(own)
+                        wanted += (other for other in pieces(expanded(own.formula)) if other not in wanted)
                 if [p.formula for p in found] == [p.formula for p in earlier]:
                     return
                 yield (earlier := found)
+
+    def _integrated(self, around: Surroundings, back: int) -> Iterator[Premise]:
+        """An integral in the claim, with the value of a function put in wherever that is given."""
+        for big in (cast(Bind, node) for node in walk(around.claim) if is_integral(node) and is_closed(node)):
+            name = Var("variable", latex=latex(big.indices[0]))
+            body = instance(big, name)
+            for piece in (piece for piece in pieces(body) if depends(piece, name) and not origin(piece)[1]):
+                found = self._instance(piece, around, back)
+                if found is None or any(isinstance(node, Bind) for node in walk(body)):
+                    continue
+                value = cast(Relation, found.formula).right
+                value = (
+                    Cases(value.values, value.conditions, piece)
+                    if isinstance(value, Cases) and value.otherwise is None
+                    else value
+                )
+                whole = Bind(big.operation, (name,), big.first, big.last, rewrite(body, lambda n: n, {piece: value}))
+                tacit = tuple(need for need in found.tacit if not depends(need, name))
+                yield replace(found, formula=Relation(big, "=", whole), tacit=tacit)
 
     def _instance(self, piece: Opaque, around: Surroundings, back: int) -> Premise | None:
         """By the last form of a chain, of those with the fewest unknown functions."""

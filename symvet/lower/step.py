@@ -137,7 +137,7 @@ class _Job:
                 break
             statements.forget(())
         ranges.cuts.is_open = False
-        premises += self._shaped(statements.terms, goal, premises)
+        premises += self._shaped(statements.terms, goal, [*premises, *statements.witnessed])
         if not case.is_concrete:
             roots = goal, *(premise.formula for premise in premises if not premise.indices)
             premises += (Premise(name, fact, (), False) for name, fact in pairs.rearranged(ranges, roots))

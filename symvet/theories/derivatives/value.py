@@ -35,7 +35,7 @@ class Dual:
     slope: Any
 
 
-def _level(*numbers: Value) -> int:
+def level_of(*numbers: Value) -> int:
     return max((number.level for number in numbers if isinstance(number, Dual)), default=0)
 
 
@@ -43,7 +43,7 @@ def _moves(number: Value, level: int) -> bool:
     return isinstance(number, Dual) and number.level == level
 
 
-def _parts(number: Value, level: int) -> tuple[Value, Value]:
+def parts_of(number: Value, level: int) -> tuple[Value, Value]:
     return (number.value, number.slope) if isinstance(number, Dual) and number.level == level else (number, ZERO)
 
 
@@ -61,20 +61,20 @@ class Duals(Arithmetic):
         self.plain = plain
 
     def add(self, a: Value, b: Value) -> Value:
-        if not (level := _level(a, b)):
+        if not (level := level_of(a, b)):
             return self.plain.add(a, b)
-        return Dual(level, *map(self.add, _parts(a, level), _parts(b, level)))
+        return Dual(level, *map(self.add, parts_of(a, level), parts_of(b, level)))
 
     def multiply(self, a: Value, b: Value) -> Value:
-        if not (level := _level(a, b)):
+        if not (level := level_of(a, b)):
             return self.plain.multiply(a, b)
-        (p, q), (r, s) = _parts(a, level), _parts(b, level)
+        (p, q), (r, s) = parts_of(a, level), parts_of(b, level)
         return Dual(level, self.multiply(p, r), self.add(self.multiply(p, s), self.multiply(q, r)))
 
     def divide(self, a: Value, b: Value) -> Value:
-        if not (level := _level(a, b)):
+        if not (level := level_of(a, b)):
             return self.plain.divide(a, b)
-        (p, q), (r, s) = _parts(a, level), _parts(b, level)
+        (p, q), (r, s) = parts_of(a, level), parts_of(b, level)
         quotient = self.divide(p, r)
         return Dual(level, quotient, self.divide(self.subtract(q, self.multiply(quotient, s)), r))
 
@@ -92,9 +92,9 @@ class Duals(Arithmetic):
 
     def power(self, a: Value, exponent: Value) -> Value:
         """A power of a positive base."""
-        if not (level := _level(a, exponent)):
+        if not (level := level_of(a, exponent)):
             return theories.part("logs", "value").power(self.plain, a, exponent)
-        (p, q), (r, s) = _parts(a, level), _parts(exponent, level)
+        (p, q), (r, s) = parts_of(a, level), parts_of(exponent, level)
         value, rate = self.power(p, r), self.divide(self.multiply(r, q), p)
         if _moves(exponent, level):
             rate = self.add(rate, self.multiply(s, self.applied("log", p)))
@@ -102,11 +102,11 @@ class Duals(Arithmetic):
 
     def applied(self, function: str, *arguments: Value) -> Value:
         theory = theories.part(theories.HOME[function], "value")
-        if not (level := _level(*arguments)):
+        if not (level := level_of(*arguments)):
             return theory.VALUES[function](self.plain, *arguments)
         if function not in getattr(theory, "SLOPES", ()):
             raise Unsure
-        values, slopes = zip(*(_parts(argument, level) for argument in arguments), strict=True)
+        values, slopes = zip(*(parts_of(argument, level) for argument in arguments), strict=True)
         value = self.applied(function, *values)
         rates = theory.SLOPES[function](self, value, *values)
         return Dual(level, value, reduce(self.add, map(self.multiply, rates, slopes)))
@@ -125,7 +125,7 @@ class _Moving(Interpreter):
         """A case must apply all around the point, or nowhere near it."""
         if isinstance(formula, Relation):
             sides = self.value(formula.left, scope), self.value(formula.right, scope)
-            if _level(*sides) and not self.arithmetic.compare(*sides):
+            if level_of(*sides) and not self.arithmetic.compare(*sides):
                 raise Undefined
         return super().holds(formula, scope)
 
@@ -146,15 +146,15 @@ class _Moving(Interpreter):
 
     def _unknown(self, piece: Opaque, arguments: Sequence[Value]) -> Value:
         """The point gives the function, and each of its derivatives, a value there."""
-        if not (level := _level(*arguments)):
+        if not (level := level_of(*arguments)):
             names = tuple(Var(f"#{at}") for at in range(len(arguments)))
             scope = Scope({(name.name, name.kind): a for name, a in zip(names, arguments, strict=True)}, self.top)
             return self.fixed.value(Opaque(piece.latex, names, piece.serial), scope)
-        values, slope = [_parts(argument, level)[0] for argument in arguments], cast(Value, ZERO)
+        values, slope = [parts_of(argument, level)[0] for argument in arguments], cast(Value, ZERO)
         for at, argument in enumerate(arguments):
             if _moves(argument, level):
                 rate = self._unknown(partial(piece, at), values)
-                slope = self.arithmetic.add(slope, self.arithmetic.multiply(rate, _parts(argument, level)[1]))
+                slope = self.arithmetic.add(slope, self.arithmetic.multiply(rate, parts_of(argument, level)[1]))
         return Dual(level, self._unknown(piece, values), slope)
 
 
@@ -170,7 +170,7 @@ def _varies(term: Term, scope: Scope) -> bool:
 def _derivative(point: Interpreter, big: Bind, scope: Scope) -> Value:
     moving, level = point if isinstance(point, _Moving) else _Moving(point), next(_levels)
     inner = scope.with_value(big.indices[0], Dual(level, point.value(big.first, scope), ONE))
-    return _parts(moving.value(big.body, inner), level)[1]
+    return parts_of(moving.value(big.body, inner), level)[1]
 
 
 VALUES = {DERIVATIVE: _derivative}

@@ -163,7 +163,7 @@ def _order(interval: Interval, base: int, end: End) -> int:
 
 
 def limit(interval: Interval, root: int, end: End, unknown: Callable[[int, End], int] | None = None) -> int:
-    """The limit of `root` from within the range. `unknown` gives that of a monomial with an unknown function."""
+    """The limit of `root` from within the range. `unknown` gives an atom for a monomial that shows none."""
     x, algebra = interval.x, interval.algebra
     written = x.spelled(root)
     if not is_spelled(written) or any(isinstance(node, Apply) and node.function == "sign" for node in walk(written)):
@@ -180,7 +180,12 @@ def limit(interval: Interval, root: int, end: End, unknown: Callable[[int, End],
             growth.append(algebra.times(scale, interval.graph.const(_order(interval, inner, end))))
             parts.append(algebra.times(scale, x.terms.theories.behind("log").log_of_size(powers[max(powers)])))
         else:
-            parts.append(algebra.times(scale, _of_monomial(interval, monomial, end)))
+            with interval.attempt():
+                parts.append(algebra.times(scale, _of_monomial(interval, monomial, end)))
+                continue
+            if unknown is None:
+                raise Fails
+            parts.append(algebra.times(scale, unknown(algebra.monomial(monomial), end)))
     if x.normal(algebra.plus(*growth)) != algebra.zero:
         raise Fails
     return algebra.plus(*parts)

@@ -3,12 +3,14 @@
 The integral over a range extends to a linear map on all functions, so a body may be split even into parts that diverge.
 What is not worked out is P(last) - P(first), for an unknown function P of the monomial: that is all there is to
 splitting and reversing a range. Every other rule is used of a monomial only under conditions that make it converge.
+Beside an unknown function, where the whole is taken to exist, the limit at infinity is extended in the same way.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symvet.document.binding import depends, substitute
@@ -44,15 +46,16 @@ class Integration:
     def __init__(self, lemmas: Lemmas, interval: Interval, steps: list[int] | None = None) -> None:
         self.lemmas, self.interval, self.x = lemmas, interval, interval.x
         self.algebra, self.graph, self.conditions = interval.algebra, interval.graph, interval.conditions
-        self.is_open = False
+        self.is_open = self._has_unknowns = False
         self._steps = steps or [_MOST_STEPS]
         self._done: dict[Monomial, tuple[int, list[Condition]]] = {}
 
     def whole(self, body: int) -> int:
         """Parts that diverge may cancel, so a body that is left open is also tried in one piece."""
         self.algebra.use(LINEARITY)
-        mark = len(self.conditions)
+        mark, self._has_unknowns = len(self.conditions), bool(self.x.unknowns(body))
         found = self._by_pieces(body)
+        self.is_open |= self._has_unknowns
         if self.is_open and not self.x.unknowns(body) and len(self.x.monomials(body)) > 1:
             before = len(self.conditions)
             if (closed := self._guessed(body, propose.asked(self.x, self.x.normal(body), None))) is not None:
@@ -221,12 +224,10 @@ class Integration:
         interval.throughout((*of_value, *of_slope))
         if x.unknowns(value):
             self.lemmas.converge(interval, slope, "suffices")
-        first, last = (growth.limit(interval, value, end, self._unknown_limit) for end in interval.ends)
+        unknown = partial(self.lemmas.unknown_limit, interval) if self._has_unknowns or x.unknowns(value) else None
+        first, last = (growth.limit(interval, value, end, unknown) for end in interval.ends)
         self.algebra.use(ANTIDERIVATIVE)
         return self.algebra.plus(self.algebra.minus(last, first), self._linear(self.algebra.zero if is_whole else rest))
-
-    def _unknown_limit(self, root: int, end: End) -> int:
-        return self.lemmas.unknown_limit(self.interval, root, end)
 
     def _slope(self, written: Term) -> Term:
         try:

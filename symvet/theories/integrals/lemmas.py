@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 
 from symvet.document.binding import fresh, substitute
@@ -103,9 +104,10 @@ class Lemmas(Theory):
                 continue
             body, conditions = self._body(interval.x, big, scope)
             interval.throughout(conditions)
-            if interval.x.unknowns(body):
+            unknown = partial(self.unknown_limit, interval) if interval.x.unknowns(body) else None
+            if unknown:
                 self.converge(interval, body, "exists", written)
-            values.append(growth.limit(interval, body, end, lambda root, at: self.unknown_limit(interval, root, at)))
+            values.append(growth.limit(interval, body, end, unknown))
             self.algebra.use(ANTIDERIVATIVE)
         return self.algebra.minus(values[1], values[0])
 
@@ -139,7 +141,6 @@ class Lemmas(Theory):
         return origin.at if end == origin else self._atom("integral", x, root, (origin, end))
 
     def unknown_limit(self, interval: Interval, root: int, end: End) -> int:
-        """It is shown as a bracket that starts and ends there."""
         if not end.infinite:
             raise Fails
         return self._atom("limit", interval.x, root, (end, end))

@@ -29,6 +29,7 @@ _ROUGH, _USUAL, _FINEST = 30, 64, 128
 _STARTS = (3, 6, 12, 24, 48, 96)
 _MOST_WORK, _MOST_ROUGH_WORK = 1_500_000, 150_000
 """Operations on balls, for one integral."""
+_PER_PIECE = 40
 _FINEST_STEP = 1e-9
 _PER_OPERATION = 100
 _MOST_DEPTH, _MOST_DEGREE = 4, 2_000
@@ -156,12 +157,13 @@ class _Quadrature:
         found, done, best = arb(0), 0, None
         jacobian = Piece(-reach, {POWER: fmpq(1 if is_far else -1)})
         for start in _STARTS:
-            self.work += 20 * self.size
+            tail = Tail(start, variable)
             try:
-                tail = Tail(start, variable)
                 rest = tail.integral([piece * jacobian for piece in tail.of(self.tree)])
             except Unsure:
                 continue
+            finally:
+                self.work += _PER_PIECE * tail.work
             found, done = found + self._over(in_s, acb(done), acb(start), found).real, start
             best = found + rest
             if rest.rad() <= best.abs_upper() * 2.0**-self.bits:

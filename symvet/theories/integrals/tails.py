@@ -7,6 +7,7 @@ c are exact, or balls that hold for each such t. So a tail is integrated, or a l
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, TypeAlias
@@ -66,17 +67,22 @@ def _sign(number: Any) -> int:
     return 1 if number > 0 else -1
 
 
+def _rank(piece: Piece) -> tuple[object, ...]:
+    """A guess at the order of growth."""
+    top = max(piece.growth, default=(fmpq(0), 0))
+    rate = float(piece.growth.get(top, 0))
+    sign = (rate > 0) - (rate < 0)
+    return sign * float(top[0]), sign * top[1], rate, float(piece.growth.get(POWER, 0)), piece.logs
+
+
 def _gathered(pieces: Iterable[Piece]) -> Germ:
-    found: Germ = []
+    found: dict[object, Piece] = {}
     for piece in pieces:
-        at = next((at for at, other in enumerate(found) if piece.over(other).is_level), None)
-        if at is None:
-            found.append(piece)
-        else:
-            found[at] = Piece(found[at].size + piece.size, piece.growth, piece.logs)
+        key = piece.logs, frozenset((own, c if isinstance(c, fmpq) else (id(c),)) for own, c in piece.growth.items())
+        found[key] = Piece(found[key].size + piece.size, piece.growth, piece.logs) if key in found else piece
     if len(found) > _MOST_PIECES:
         raise Unsure
-    return [piece for piece in found if not _is_zero(piece.size)]
+    return [piece for piece in found.values() if not _is_zero(piece.size)]
 
 
 def _product(left: Germ, right: Germ) -> Germ:
@@ -88,6 +94,8 @@ class Tail:
 
     def __init__(self, start: int, variable: Germ) -> None:
         self.start, self.variable = arb(start), _gathered(variable)
+        self._known: dict[int, Germ] = {}
+        self.work = 0
 
     def integral(self, germ: Germ) -> arb:
         """In s, from S to infinity."""
@@ -133,7 +141,7 @@ class Tail:
 
     def _leading(self, germ: Germ) -> tuple[Piece, Germ]:
         """A piece P and a germ u that tends to 0, such that `germ` is P (1 + u)."""
-        for lead in germ:
+        for lead in sorted(germ, key=_rank, reverse=True):
             rest = [piece.over(lead) * Piece(1 / lead.size) for piece in germ if piece is not lead]
             if (lead.size > 0 or lead.size < 0) and self._is_bounded(rest) and abs(self._range(rest)) < 1:
                 return lead, rest
@@ -149,7 +157,21 @@ class Tail:
     def _sign(self, germ: Germ) -> int:
         return _sign(self._leading(germ)[0].size) if germ else 0
 
+    def _brief(self, germ: Germ) -> Germ:
+        """In one piece, if one leads."""
+        with suppress(Unsure):
+            if len(germ) > 1:
+                lead, rest = self._leading(germ)
+                return [lead * Piece(1 + self._range(rest))]
+        return germ
+
     def of(self, tree: Tree) -> Germ:
+        if id(tree) not in self._known:
+            self._known[id(tree)] = self._of(tree)
+            self.work += len(self._known[id(tree)])
+        return self._known[id(tree)]
+
+    def _of(self, tree: Tree) -> Germ:
         kind, *parts = tree
         match kind:
             case "number":
@@ -186,7 +208,7 @@ class Tail:
         lead, rest = self._leading(germ)
         raised = Piece(lead.size**n, {own: c * n for own, c in lead.growth.items() if n}, lead.logs * n)
         slope = Piece(n * (1 + arb(self._range(rest)).union(0)) ** (n - 1))
-        return _product([raised], [Piece(fmpq(1)), *(piece * slope for piece in rest)])
+        return _product([raised], [Piece(fmpq(1)), *(piece * slope for piece in self._brief(rest))])
 
     def _log(self, germ: Germ) -> Germ:
         lead, rest = self._leading(germ)
@@ -194,7 +216,7 @@ class Tail:
             raise Unsure
         parts = [Piece(c, {POWER: p} if p else {}, k) for (p, k), c in lead.growth.items()]
         slope = Piece(1 / (1 + arb(self._range(rest)).union(0)))
-        return _gathered([*parts, Piece(arb(lead.size).log()), *(piece * slope for piece in rest)])
+        return _gathered([*parts, Piece(arb(lead.size).log()), *(piece * slope for piece in self._brief(rest))])
 
     def _exp(self, germ: Germ) -> Germ:
         growth, rest = {}, []
@@ -215,7 +237,7 @@ class Tail:
         level, rest = arb(self.limit(germ)), [piece for piece in germ if not piece.is_level]
         between = Piece(slope(level + arb(self._range(rest)).union(0)))
         exact = fmpq(int(function in ("exp", "cos"))) if _is_zero(level) else value(level)
-        return _gathered([Piece(exact), *(piece * between for piece in rest)])
+        return _gathered([Piece(exact), *(piece * between for piece in self._brief(rest))])
 
     def _bounded(self, function: str, germ: Germ) -> Germ:
         if self._is_bounded(germ):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from flint import arb
 
@@ -12,13 +13,13 @@ from symvet.evaluate.arithmetic import ONE, ZERO, Arithmetic, Value, is_zero
 from symvet.evaluate.doubt import Undefined, Unsure
 from symvet.evaluate.interpreter import Interpreter
 from symvet.evaluate.scopes import Scope
-from symvet.theories.derivatives.value import Dual, Duals
-from symvet.theories.derivatives.value import _level as level_of
-from symvet.theories.derivatives.value import _parts as parts_of
+from symvet.theories.derivatives.value import Dual, Duals, level_of, parts_of
 from symvet.theories.integrals import quadrature
 from symvet.theories.integrals.integrand import Planter, Tree, branches, grafted, number, tangent
 from symvet.theories.integrals.quadrature import End
 from symvet.theories.precision import precision
+
+_FAILED: WeakKeyDictionary[Scope, set[Bind]] = WeakKeyDictionary()
 
 
 def _end(point: Interpreter, end: Term, scope: Scope) -> End:
@@ -31,8 +32,15 @@ def _level(tree: Tree, *ends: End) -> int:
 
 
 def _integral(point: Interpreter, big: Bind, scope: Scope) -> Value:
-    ends = (_end(point, end, scope) for end in (big.first, big.last))
-    return _moving(point.arithmetic, Planter(point).body(big, scope, 0), *ends)
+    """Failing is the slowest outcome, so it is remembered too."""
+    if big in (failed := _FAILED.setdefault(scope, set())):
+        raise Unsure
+    first, last = (_end(point, end, scope) for end in (big.first, big.last))
+    try:
+        return _moving(point.arithmetic, Planter(point).body(big, scope, 0), first, last)
+    except Unsure:
+        failed.add(big)
+        raise
 
 
 def _moving(arithmetic: Arithmetic, tree: Tree, first: End, last: End) -> Value:

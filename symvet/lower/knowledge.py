@@ -17,6 +17,8 @@ from symvet.lower.positions import Generic
 from symvet.lower.statements import Premise
 from symvet.lower.theory import Fact, Theories
 
+_SHORT = 24  # nodes
+
 
 class Knowledge:
     """`ground` has the hypotheses so far that need no range to have a member. `signs` knows what they say outright."""
@@ -76,7 +78,15 @@ class Knowledge:
     def atom_signs(self, atom: Aggregate) -> int:
         signs = self.term_signs(atom.index, atom.body)
         is_inhabited = self.ranges.is_inhabited(atom.index)
+        if signs == ANY and atom.operation == "product" and self._is_mixture(atom.body):
+            signs = POSITIVE if self.proves(atom.index, self.graph.node("rel", atom.body, POSITIVE)) else ANY
         return summed_signs(signs, is_inhabited) if atom.operation == "sum" else multiplied_signs(signs)
+
+    def _is_mixture(self, term: int) -> bool:
+        """Whether `term` is short and in positive unknowns, so that only a weight such as 1 - q hides its sign."""
+        inside = self.algebra.reach((term,))
+        variables = (at for at in inside if self.graph.nodes[at][0] == "var")
+        return len(inside) <= _SHORT and all(self.signs.among(at, NONNEGATIVE) for at in variables)
 
     def term_signs(self, index: Generic, term: int) -> int:
         """The signs that `term` can have over the range of `index`."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from symvet.document.events import Probability
 from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from symvet.kernel.obligation import Hypothesis
 from symvet.kernel.signs import NEGATED, PLUS
@@ -58,6 +59,11 @@ class Knowledge:
             for side, other, gap in ((left, right, signs), (right, left, NEGATED[signs])):
                 if all(map(self.ranges.is_inhabited, free(at) - free(side))):
                     note(side, PLUS[self.signs(other)][gap], other)
+                    if self.graph.nodes[side][0] == self.graph.nodes[other][0] == "var":
+                        one, room = self.algebra.one, self.graph.sub(self.algebra.one, other)
+                        below = PLUS[self.signs(room)][NEGATED[gap]]
+                        note(self.graph.sub(one, side), below, room)
+                        note(self.graph.sub(side, one), NEGATED[below], room)
 
     def _reasons(self, *roots: int) -> set[str]:
         return {name for at in self.algebra.reach(roots) for name in self._sources.get(at, ())} - self.algebra.lemmas
@@ -87,6 +93,15 @@ class Knowledge:
         inside = self.algebra.reach((term,))
         variables = (at for at in inside if self.graph.nodes[at][0] == "var")
         return len(inside) <= _SHORT and all(self.signs.among(at, NONNEGATIVE) for at in variables)
+
+    def learn_below_one(self, index: Generic, term: int) -> None:
+        """A mixture of table entries is a probability, which the rules of signs do not show."""
+        algebra, room = self.algebra, self.graph.sub(self.algebra.one, term)
+        entries = (algebra.terms[at] for at in algebra.reach((term,)) if self.graph.nodes[at][0] == "var")
+        if self.graph.nodes[term][0] == "add" and all(isinstance(entry, Probability) for entry in entries):
+            signs = POSITIVE if algebra.signs.among(term, POSITIVE) else NONNEGATIVE
+            if self._is_mixture(term) and self.proves(index, self.graph.node("rel", room, signs)):
+                self.signs.learn(room, signs)
 
     def term_signs(self, index: Generic, term: int) -> int:
         """The signs that `term` can have over the range of `index`."""

@@ -43,7 +43,9 @@ class Rewrite:
 
 
 class Ranges:
-    """`written` has each sum as it was asked for: its index, its body, and the node that it became."""
+    """`written` has each sum as it was asked for: its index, its body, and the node that it became. So has
+    `written_products` each product.
+    """
 
     def __init__(self, algebra: Algebra) -> None:
         self.algebra = algebra
@@ -53,6 +55,7 @@ class Ranges:
         self.active: list[Generic] = []
         self.rewrites: list[Rewrite] = []
         self.written: dict[tuple[Generic, int], int] = {}
+        self.written_products: dict[tuple[Generic, int], int] = {}
         self.known: dict[tuple[Operation, Generic, int, int], int] = {}
         self._placings: dict[tuple[int, Generic, int], list[Placing]] = {}
         self._generics: dict[tuple[Position, Position, int], Generic] = {}
@@ -146,7 +149,8 @@ class Ranges:
         algebra = self.algebra
         rewritten = self._rewritten(body, index)
         if operation == "product":
-            return self._product(index, rewritten)
+            result = self.written_products[index, body] = self._product(index, rewritten)
+            return result
         result = self.written[index, body] = self._sum(index, rewritten)
         if not self.is_inhabited(index) and algebra.signs.doubts(result):
             self.case.decide(index.length - 1)  # a denominator that has moved out is not there if the range is empty
@@ -202,6 +206,8 @@ class Ranges:
         algebra = self.algebra
         algebra.use(rules.PRODUCTS)
         scale, powers = self.polynomials.factored(body)
+        if not scale and self.is_inhabited(index):
+            return algebra.zero
         steady = [(algebra.graph.const(prime), k) for prime, k in primes(scale)] if scale else [(algebra.zero, 1)]
         steady += [(algebra.graph.const(-1), 1)] if scale < 0 else []
         steady += [(at, k) for at, k in powers if index not in algebra.free(at)]

@@ -179,3 +179,11 @@ def test_a_parent_outside_its_family_is_refused():
     network = Network("h", items=[Items("s", "h", 1, 2), Items("e", "s", 1, 3)])
     with pytest.raises(InputError, match=r"no s\["):
         symvet.prove("P(e[1]) >= 0", network=network)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_directive_declares_families_and_takes_a_size(tmp_path, order):
+    directives = ["size n >= 2", "network h, s[i] -> f[i] for i = 1..n"][::order]
+    text = "".join(f"% symvet: {line}\n" for line in (*directives, "regular", "claim all"))
+    (tmp_path / "paper.tex").write_text(text + r"\[ P(f_1 \ldots f_n | h) < P(f_2 | h) \] \[ P(s_n | h) = P(s_1) \]")
+    assert [result.verdict for result in symvet.check_paper(tmp_path / "paper.tex").results] == ["proved", "refuted"]

@@ -17,6 +17,8 @@ from symvet.read.plain import read_step
 W = "w[i] > 0 for i = 1..n"
 ALIKE = "(a[i] - a[j])*(b[i] - b[j]) >= 0 for i, j = 1..n"
 DOUBLE = "sum(w[i]*w[j]*(a[i] - a[j])*(b[i] - b[j]) for i, j = 1..n)"
+GAINS = "product((1 + x[i] + y[i])/((1 + x[i])*(1 + y[i])) for i = 1..n)"
+STEPS = "product((1 + b^(k + 1))/(1 + b^k) for k = 1..n)"
 ROWS = "sum(p[i,j] for j = 1..n) = 1 for i = 1..n"
 
 
@@ -36,6 +38,8 @@ TRUE = [
     ("sum((a[j] - a[i])*w[i] for i, j = 1..n if i < j) >= 0", W, "i < j implies a[i] <= a[j] for i, j = 1..n"),
     (f"sum(sum(p[i,j]*q[i] for j = 1..n) for i = 1..n) = {total('q[i]')}", ROWS),
     ("c > 0", "0 < x[i] < c for i = 1..n", "n >= 1"),
+    (f"{GAINS} <= 1", "x[i] > 0 and y[i] > 0 for i = 1..n"),
+    (f"{STEPS} = (1 + b^(n + 1))/(1 + b)", "b > 0", "n >= 1"),
 ]
 FALSE = [
     (f"{DOUBLE} > 0", W, ALIKE, "n >= 1"),
@@ -47,6 +51,9 @@ FALSE = [
     ("sum(sum(x[i,j] for j = 1..i) for i = 1..n) = sum(sum(x[j,i] for j = 1..i) for i = 1..n)",),
     (f"sum(sum(p[j,i]*q[i] for i = 1..n) for j = 1..n) = {total('q[i]')}", ROWS),
     ("c > 0", "0 < x[i] < c for i = 1..n"),
+    (f"{GAINS} < 1", "x[i] > 0 and y[i] > 0 for i = 1..n"),
+    (f"{GAINS} <= 1", "x[i] > 0 and y[i] > -1 for i = 1..n"),
+    (f"{STEPS} = (1 + b^n)/(1 + b)", "b > 0", "n >= 1"),
     ("c > 0", "(x[i] > 0 and x[i] < c for j = 1..m) for i = 1..n", "n >= 1"),
 ]
 
@@ -127,7 +134,19 @@ def test_ranges_in_words(last, words):
         ("undecided", r"Suppose $x_i \ge 0$ for all $i$. Then \[ x_1 + \sum_{i=2}^n x_i \ge 0. \]"),
         ("refuted", r"Suppose $x_i \ge 0$ for $2 \le i \le n$. Then \[ x_1 + \sum_{i=2}^n x_i \ge 0. \]"),
         ("proved", r"For $1 \le k \le n$, we have $k/n \le 1$."),
+        ("proved", r"If $x_k > 0$ for $1 \le k \le n$, then $k/n \le 1$."),
+        *(
+            ("undecided", rf"Suppose $x_i \ge 0$ {words}. Then $\sum_{{i=1}}^n x_i \ge 0$.")
+            for words in (
+                r"for all $i$, $i \ne 1$",
+                r"for $1 \le i \le n$ with $i$ even",
+                r"for $i = 1, \dots, n$, $i \ne 1$",
+                r"for $i = 1, \dots, n$ such that $y_i > 0$",
+                r"for all $i = 1, \dots, n$ except one",
+                r"($1 \le i \le n$)",
+            )
+        ),
     ],
 )
-def test_a_range_that_is_not_given_refutes_nothing(last, verdict, statement):
+def test_a_range_in_doubt_decides_nothing(last, verdict, statement):
     assert last(rf"\begin{{theorem}} {statement} \end{{theorem}}") == verdict

@@ -14,7 +14,7 @@ from symvet.lower.algebra import Aggregate, Applied, summed_signs
 from symvet.lower.knowledge import Knowledge
 from symvet.lower.limits import MAX_PAIRS
 from symvet.lower.lowered import OutOfScope
-from symvet.lower.positions import Affine, Generic, generics
+from symvet.lower.positions import Affine, Generic, coefficient, generics
 from symvet.lower.theory import Fact
 from symvet.theories.logs import lemmas as logs
 from symvet.theories.sums.gathering import Gathering
@@ -44,6 +44,11 @@ class Bounds:
         return all(map(self.ranges.is_inhabited, indices))
 
     def facts(self) -> Iterator[Fact]:
+        """Each fact is a hypothesis of the side proofs after it, so the hardest of those come first."""
+        wanted = dict.fromkeys(self._inequalities(self.goal, True))
+        for (index, body), at in list(self.ranges.written_products.items()) if wanted else ():
+            if at in self.present and self._is_usable(*self.algebra.free(body) - {index}, *index.inside):
+                yield from self._against_one(index, body, at)
         for at, atom in self.atoms.items():
             if atom.operation == "sum":
                 yield from self._summed(rules.TERMWISE, atom.index, at, self._signs(atom.index, atom.body))
@@ -58,13 +63,14 @@ class Bounds:
         pairs = (p for p in itertools.combinations(self.products.items(), 2) if p[0][1].index is p[1][1].index)
         for (at, atom), (other, theirs) in itertools.islice(pairs, MAX_PAIRS):
             yield from self._ordered(atom.index, at, atom.body, other, theirs.body)
+            yield from self._telescoped(at, atom, other, theirs)
+            yield from self._telescoped(other, theirs, at, atom)
         for index, body, at in self.written:
             if at not in self.atoms:
                 signs = self._signs(index, body)
                 if not self.knowledge.signs.doubts(body):
                     yield from self._summed(rules.TERMWISE, index, at, signs)
         yield from self._added_up()
-        wanted = dict.fromkeys(self._inequalities(self.goal, True))
         if wanted and self.sums:
             yield from (entropies := list(self._entropies()))
             for difference, signs in () if entropies else wanted:
@@ -275,7 +281,51 @@ class Bounds:
         signs = self.knowledge.atom_signs(atom)
         if not self.knowledge.signs.among(at, signs):
             yield rules.TERMWISE, self.graph.node("rel", at, signs)
+        if any(self._inequalities(self.goal, True)):
+            self.knowledge.learn_below_one(atom.index, atom.body)
         yield from self._ordered(atom.index, self.algebra.one, self.algebra.one, at, atom.body)
+
+    def _telescoped(self, at: int, atom: Aggregate, other: int, theirs: Aggregate) -> Iterator[Fact]:
+        """t(a) (t(a + 1) ... t(b + 1)) = (t(a) ... t(b)) t(b + 1), where t has the index in an exponent."""
+        algebra, ranges, index = self.algebra, self.ranges, atom.index
+        inner = self._atoms_in(atom.body).values()
+        slopes = {coefficient(power.index.length, index) for power in inner} - {0}
+        if not slopes or min(slopes) < 0 or any(algebra.free(power.body) for power in inner):
+            return
+        if ranges.coordinates(atom.body) or not ranges.is_inhabited(index):
+            return
+        following = ranges.substituted(atom.body, {index: index.at + 1})
+        if (
+            algebra.signs.doubts(atom.body, theirs.body)
+            or ranges.polynomials.factored(self.graph.sub(following, theirs.body))[0]
+        ):
+            return
+        first, last = (
+            ranges.substituted(atom.body, {index: index.first}),
+            ranges.substituted(theirs.body, {index: index.last}),
+        )
+        yield rules.SPLITTING, self.graph.compare(algebra.times(first, other), "=", algebra.times(at, last))
+
+    def _atoms_in(self, term: int) -> dict[int, Aggregate]:
+        records = ((at, self.algebra.records.get(at)) for at in sorted(self.algebra.reach((term,))))
+        return {at: record for at, record in records if isinstance(record, Aggregate)}
+
+    def _against_one(self, index: Generic, body: int, total: int) -> Iterator[Fact]:
+        """A product of positive terms is on the side of 1 that they all are. Two factors are compared as a pair."""
+        algebra, graph = self.algebra, self.graph
+        if sum(index in algebra.free(at) for at, _ in self.ranges.polynomials.factored(body)[1]) <= 2:
+            return
+        lemmas: list[Fact] = []
+        for at, power in self._atoms_in(body).items():
+            if power.operation == "product" and not algebra.free(power.body):
+                lemmas += [(rules.TERMWISE, graph.node("rel", at, self.knowledge.atom_signs(power)))]
+                lemmas += self._power(at, power)
+        if not self.knowledge.proves(index, graph.node("rel", body, POSITIVE), lemmas):
+            return
+        for signs in (NEGATIVE, POSITIVE, NONPOSITIVE, NONNEGATIVE):
+            if self.knowledge.proves(index, graph.node("rel", graph.sub(body, algebra.one), signs), lemmas):
+                yield from self._summed(rules.TERMWISE, index, graph.sub(total, algebra.one), signs)
+                return
 
     def _exponentials(self) -> Iterator[Fact]:
         """Beside exponentials, a power of a positive number or a product of exponentials is exp of a sum of logs."""

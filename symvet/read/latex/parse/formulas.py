@@ -357,6 +357,8 @@ def _set_of(index: Var) -> str:
 
 def _names(side: Atoms) -> list[Atoms]:
     pieces = shapes.split(side, ",")
+    if dots := [piece[0] for piece in pieces if pieces[1:] and len(piece) == 1 and piece[0].is_sign(r"\ldots")]:
+        raise Unreadable("the terms that these dots stand for are not clear: write `for i = 1..n`", dots[0])
     return pieces if all(piece and not shapes.is_number(piece) for piece in pieces) else [side]
 
 

@@ -14,7 +14,7 @@ from symvet.document.independence import Independence
 from symvet.document.network import Items, Network
 from symvet.document.structure import Assumption
 from symvet.document.terms import Element, Term, Var
-from symvet.document.tree import walk
+from symvet.document.tree import rewrite, walk
 from symvet.read import plain
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atoms, key
@@ -256,7 +256,18 @@ class Declaration:
             name, latex, patterns = self._spelt(found)
             least = int(found["least"] or least)
             entries.append((name, Var(name, "size", least, latex), patterns))
-        return self._adding(entries)
+        declared = self._adding(entries)
+        if not (old := names.network) or not old.items:
+            return declared
+        sizes = {name: size for name, size, _ in entries if isinstance(size, Var)}
+
+        def resized(end: Term) -> Term:
+            return rewrite(end, lambda node: sizes.get(node.name, node) if isinstance(node, Var) else node)
+
+        items = [Items(block.name, block.under, resized(block.first), resized(block.last)) for block in old.items]
+        network = Network(old.arrows, items=items, values=old.values)
+        network.parents = old.parents
+        return lambda state: declared(replace(state, names=replace(state.names, network=network)))
 
     def family(self, names: Names) -> Change:
         entries: list[tuple[str, Meaning, list[Atoms]]] = []

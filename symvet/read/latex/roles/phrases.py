@@ -108,7 +108,7 @@ _NO_VERB = re.compile(" ")
 _OBJECT = re.compile(r"\b(?:of|between|by|than)\b(?:(?!\b(?:is|are|be)\b)[^.,;:])* and $")
 _CONDITIONED = re.compile(r"\b(?:given|condition\w*)\b")
 _QUANTIFIER = re.compile(r"\b(?:for|with|given|fix|consider|take) (?:(?:all|any|every|each|an?|two|three) )*")
-_RANGING = re.compile(r"(?i)(?:\bfor(?: all| each| every| any)?|\(|^\s*(?:,|and))\s*$")
+_RANGING = re.compile(r"(?i)(?:\bfor(?: all| each| every| any)?|^\s*(?:,|and))\s*$")
 _ANY = r"(?: (?:real|numbers?|reals|integers?|(?:non-?)?(?:positive|negative|zero)))*"
 _ARBITRARY = re.compile(
     rf"\bfor (?:all|any|each|every){_ANY} {_SUBJECTS.pattern}"

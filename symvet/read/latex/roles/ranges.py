@@ -29,6 +29,10 @@ _LETTERS = (
 )
 _AFTER = rf"(?: ?,? ?\(?(?:{FOR}|(?:with|where)(?: all| each| every| any)? )| \( ){_RANGES}"
 _BEFORE = rf"{FOR}{_RANGES}[,:]?(?: we have| let| it holds that)?:? "
+_NARROWING = re.compile(
+    r"[ ,]*(?:(?:except|other than|but not|apart from|odd|even|unless)\b"
+    rf"|(?:(?P<such>such that|for which|satisfying|with|whenever|when|if)|and|where|but|\()? ?[{TERM}{RELATION}])"
+)
 _SUPPOSED = re.compile(r"\b(?:let|suppose|assume|assuming|if)\b(?:(?!\b(?:then|so|hence|thus|we)\b)[^.;•])*$")
 
 
@@ -66,6 +70,17 @@ def _below(atoms: Atoms) -> set[str]:
     return {inner.head for atom in nested(atoms) for inner in nested(atom.sub or ())} - _summed(atoms)
 
 
+def _free(atoms: Atoms) -> set[str]:
+    return {atom.head for atom in nested(atoms)} - _summed(atoms)
+
+
+def _is_about(shown: Shown, heads: set[str]) -> bool:
+    """Whether one of `heads` is by itself a side of a relation that is no range, as in `i != j`."""
+    atoms = stripped(shown.atoms, *STOPS)
+    sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
+    return not clauses_of(atoms) and any(a.head in heads for side in sides for a in shapes.index_list(side) or ())
+
+
 def _heads(clause: Atoms) -> set[str]:
     found = shapes.listed_range(clause)
     return {letter.head for letter in found.indices} if found else set()
@@ -90,14 +105,31 @@ def hand_over(words: str, at: dict[int, Shown], subjects: Sequence[tuple[int, Se
     def is_supposed(place: int) -> bool:
         return bool(_SUPPOSED.search(words, max(place - 300, 0), place))
 
+    def is_narrowed(found: re.Match[str], formulas: list[Shown], heads: set[str]) -> bool:
+        """Whether more is said of the indices, as in "for i = 1, ..., n with i even"."""
+        if formulas[1:] and any(_is_about(shown, heads) for shown in formulas):
+            return True
+        if not (more := _NARROWING.match(words, found.end())):
+            return False
+        shown = at.get(more.end() - 1)
+        return not shown or (bool(heads & _free(shown.atoms)) if more["such"] else _is_about(shown, heads))
+
     for formulas, found in lists(_AFTER, _BEFORE):
         for listed in within(found, "ranges"):
-            if shapes.listed_range(stripped(listed.atoms, *STOPS)) or is_supposed(found.start()):
+            written = stripped(listed.atoms, *STOPS)
+            heads = _heads(clauses_of(written)[0])
+            others = (shown for shown in at.values() if shown not in formulas and not clauses_of(shown.atoms))
+            is_plain = shapes.listed_range(written) or (
+                is_supposed(found.start()) and not any(heads & (_free(o.atoms) - _below(o.atoms)) for o in others)
+            )
+            if is_plain and not is_narrowed(found, formulas, heads):
                 _give(listed, formulas)
     for formulas, found in lists(rf",? {_LETTERS}", rf"{_LETTERS}, "):
         named = [shapes.index_list(stripped(shown.atoms, *STOPS)) for shown in within(found, "letters")]
-        for shown in formulas if all(named) and is_supposed(found.start()) else ():
-            shown.for_all += tuple(letter for letters in named for letter in letters or ())
+        letters = tuple(letter for own in named for letter in own or ())
+        if all(named) and is_supposed(found.start()) and not is_narrowed(found, formulas, {a.head for a in letters}):
+            for shown in formulas:
+                shown.for_all += letters
     for place, shown in at.items():
         if any(statement.qualifiers for statement in shown.statements) and is_supposed(place):
             _own_ranges(shown)

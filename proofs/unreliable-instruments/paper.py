@@ -1,6 +1,6 @@
-"""Two positive reports, from one instrument that may be unreliable or from two. After Bovens and Hartmann 2003."""
+"""Positive reports, from one instrument that may be unreliable or from several. After Bovens and Hartmann 2003."""
 
-from symvet import Eq, Latex, Network, P, Paper, define, frac, iff, paren, sign, square, symbol
+from symvet import Eq, ForAll, Latex, Network, P, Paper, define, frac, iff, index, paren, sign, size, square, symbol
 
 paper = Paper("Unreliable instruments", source="after Bovens and Hartmann 2003")
 
@@ -97,3 +97,67 @@ corollary_2.statement.prose("If an instrument is at least as likely to be reliab
 corollary_2.states(P(h | e1 & e3), ">", P(h | e1 & e2))
 corollary_2.prose("The term in Theorem 1 is positive:")
 corollary_2.chain(threshold, ">=", 1 - paren(1 - a), "=", a, ">", 0)
+
+# Any number of reports.
+
+n, i = size("n", least=2), index("i")
+many = Network("h -> c; c, r -> e[i] for i = 1..n; c, s[i] -> f[i] for i = 1..n", sizes=[n], regular=True)
+r, (e, s, f) = many.event("r"), map(many.family, "esf")
+repeated, independent = e.run(1, n), f.run(1, n)
+
+alike = {
+    "one instrument": ForAll(instrument(e[i], r), (i, 1, n)),
+    "an instrument each": ForAll(instrument(f[i], s[i]), (i, 1, n)),
+    "equal reliability": Eq(P(r), rho) & ForAll(Eq(P(s[i]), rho), (i, 1, n)),
+}
+odds = define("omega", frac(rho, 1 - rho), latex=r"\omega")
+same_n = define("M_1", frac(odds + a**n, a**n))
+varied_n = define("M_2", frac((odds + a) ** n, a**n))
+margin = (odds + a) ** n - a**n - odds
+
+lemma_3 = paper.theorem("Lemma 3", many, assume=alike)
+lemma_3.statement.prose(
+    Latex(
+        r"Now let there be $n$ reports $e_i$ from one instrument, whose reliability is $r$, and $n$ reports $f_i$ that "
+        r"each have an instrument of their own, with reliability $s_i$. With"
+    )
+)
+lemma_3.statement.defines(odds, same_n, varied_n)
+lemma_3.statement.prose("their likelihood ratios are")
+lemma_3.states(P(repeated | c) / P(repeated | ~c), "=", same_n)
+lemma_3.statement.prose("and")
+lemma_3.states(P(independent | c) / P(independent | ~c), "=", varied_n)
+lemma_3.prose("One instrument is reliable for all of its reports or for none, so")
+lemma_3.claim(P(repeated | c), "=", rho + (1 - rho) * a**n)
+lemma_3.prose("and")
+lemma_3.claim(P(repeated | ~c), "=", (1 - rho) * a**n)
+lemma_3.prose("With an instrument each, the reports are independent given the truth about the consequence:")
+lemma_3.chain(P(independent | c), "=", (rho + noise) ** n, "=", (1 - rho) ** n * (odds + a) ** n)
+lemma_3.prose("and")
+lemma_3.chain(P(independent | ~c), "=", noise**n, "=", (1 - rho) ** n * a**n)
+
+theorem_2 = paper.theorem("Theorem 2", many, assume=alike | relevance)
+theorem_2.statement.prose("For any number of reports, the instruments alone decide which set confirms more:")
+theorem_2.states(sign(P(h | independent) - P(h | repeated)), "=", sign(margin))
+theorem_2.prose("By Bayes' theorem and Lemma 3,")
+theorem_2.claim(P(h | repeated), "=", posterior(same_n))
+theorem_2.prose("and")
+theorem_2.claim(P(h | independent), "=", posterior(varied_n))
+theorem_2.prose("By relevance the posterior grows with the likelihood ratio, and the two ratios share a denominator:")
+theorem_2.chain(
+    sign(P(h | independent) - P(h | repeated)), "=", sign(varied_n - same_n), "=", sign(margin)
+)  # fmt: skip
+
+corollary_3 = paper.theorem("Corollary 3", many, assume=alike | relevance | {"enough trust or noise": odds + a >= 1})
+corollary_3.statement.prose(Latex(r"If $\omega + a \ge 1$, variety is better however many reports there are:"))
+corollary_3.states(P(h | independent) - P(h | repeated), "has the sign of", margin, ">", 0)
+corollary_3.prose("Powers raise a number that is at least 1, and lower one that is between 0 and 1. So")
+corollary_3.chain(margin, ">=", a - a**n, ">", 0)
+
+corollary_4 = paper.theorem("Corollary 4", many, assume=alike | relevance | {"enough reports": (odds + a) ** n <= odds})
+corollary_4.statement.prose(
+    Latex(r"Otherwise $(\omega + a)^n$ falls to 0 as $n$ grows. Once it is at most $\omega$, one instrument is better:")
+)
+corollary_4.states(P(h | repeated), ">", P(h | independent))
+corollary_4.prose("The term in Theorem 2 is negative:")
+corollary_4.chain(margin, "<=", -(a**n), "<", 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from symvet import check_paper, explore
+from symvet import P, check_paper, explore, prove
 from symvet.document.steps import document_steps
 from symvet.read.source import read_document
 from tests.landes2020.test_transcription import scenario
@@ -64,6 +64,16 @@ def test_the_kernel_proves_the_results_beyond_the_paper(theorems):
     assert {(result.verdict, result.checked_by) for result in report.results} == {("proved", "kernel")}
     ours, theirs = report.theorems[0].theorem.context.network, theorems["Theorem 2"].context.network
     assert (ours.arrows, str(ours.items), ours.regular) == (theirs.arrows, str(theirs.items), theirs.regular)
+
+
+@pytest.mark.parametrize("dropped", ["variety wins for two", "equal Bayes factors"])
+def test_variety_need_not_win_for_every_number_under_less(dropped):
+    step = next(s for s in document_steps(read_document("landes2020/beyond")) if s.id.startswith("Variety wins"))
+    network, (size,) = step.context.network, {block.last for block in step.context.network.items}
+    h, (spread, heaped) = network.event("h"), (network.family(name).run(1, size) for name in "ed")
+    assumed = [found.formula for found in step.context.assumptions if found.name != dropped]
+    claim = P(h | spread) > P(h | heaped)
+    assert prove(claim, assume=assumed, network=network, timeout=60).verdict == "refuted"
 
 
 def test_enumeration_agrees_with_the_counterexample_to_note_15():

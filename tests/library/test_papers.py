@@ -12,7 +12,10 @@ from symvet.read.source import papers_in, read_document, shipped, shipped_titles
 
 RESULTS = {
     "screening-off": ["Example 1", "Lemma 1", "Lemma 2", "Theorem 1", "Corollary 1", "Theorem 2"],
-    "unreliable-instruments": ["Lemma 1", "Lemma 2", "Theorem 1", "Corollary 1", "Corollary 2"],
+    "unreliable-instruments": [
+        *("Lemma 1", "Lemma 2", "Theorem 1", "Corollary 1", "Corollary 2"),
+        *("Lemma 3", "Theorem 2", "Corollary 3", "Corollary 4"),
+    ],
     "bias-bound": ["Lemma 1", "Lemma 2", "Lemma 3", "Corollary 1", "Theorem 1", "Corollary 2"],
     "tax-incidence": ["Proposition 1", "Proposition 2", "Proposition 3", "Proposition 4"],
 }
@@ -35,6 +38,8 @@ def test_the_kernel_proves_every_step_and_every_result_has_a_proof(name):
         ("screening-off", "P(r | p & q) >= P(r | q)", "P(r | p & q) <= P(r | q)", "Theorem 2"),
         ("unreliable-instruments", "P(c | h) > P(c | ~h)", "P(c | h) < P(c | ~h)", "Theorem 1"),
         ("unreliable-instruments", "rho >= frac(1, 2)", "rho >= frac(2, 5)", "Corollary 2"),
+        ("unreliable-instruments", "** n - a**n - odds", "** n - a - odds", "Theorem 2"),
+        ("unreliable-instruments", "odds + a >= 1}", "odds + a >= frac(1, 2)}", "Corollary 3"),
         ("bias-bound", r"\le \frac{AB}{A+B-1}. \]", r"\le \frac{AB}{A+B}. \]", "Theorem 1"),
         ("bias-bound", r"\[ \max(a, b) > 3.41. \]", r"\[ \max(a, b) > 3.42. \]", "Corollary 1"),
         ("tax-incidence", "(p + 1) = s", "(p - 1) = s", "Proposition 1"),

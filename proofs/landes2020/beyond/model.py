@@ -10,6 +10,7 @@ paper = Paper(
         "Note 15": ["A counterexample to note 15", "The same items on one consequence", "Equal odds ratios"],
         "Where variety confirms less": ["The map"],
         "Weaker assumptions": ["Proposition 2, in general"],
+        "Any number of consequences": ["The next item", "The sign law for N consequences", "Variety wins for every N"],
     },
 )
 
@@ -43,7 +44,8 @@ paper.prose(
         r"has $n$ items on the consequence $C_1$ and $m$ on $C_2$, and $\mathcal{E}'$ arises when the last item on "
         r"$C_1$ is replaced by an item $e'$ on $C_2$. All other evidence is $\vec{f}$. Besides the two posteriors we "
         r"name the chances of the consequences, the Bayes factors $B$ and $B'$ of the item before and after the move, "
-        r"and the products $X$ and $Y$ of the Bayes factors of the items that stay."
+        r"and the products $X$ and $Y$ of the Bayes factors of the items that stay. The last section has "
+        r"settings of its own."
     )
 )
 paper.defines(P_E, P_E_, p1, q1, p2, q2, B, B_, X, Y)

@@ -136,7 +136,7 @@ class Bounds:
                 operation, index, body = atom.operation, atom.index, atom.body
                 if not algebra.signs.doubts(body) and element not in generics(index.first, last):
                     pieces = (index.first, index.last), (element.at, element.at), (element.at + 1, last)
-                    parts = [ranges.across(operation, index, body, *piece, {}) for piece in pieces]
+                    parts = [ranges.across(operation, index, body, low, high, {}) for low, high in pieces]
                     joined = algebra.plus(*parts) if operation == "sum" else algebra.times(*parts)
                     whole = ranges.across(operation, index, body, index.first, last, {})
                     yield rules.SPLITTING, self.graph.compare(whole, "=", joined)

@@ -29,9 +29,9 @@ class Part(NamedTuple):
 
 
 class Gathered(NamedTuple):
-    """`total` is a sum over `index` of terms that have `signs`."""
+    """`total` is a sum over `outer` of terms that have `signs`."""
 
-    index: Generic
+    outer: Generic
     total: int
     signs: int
 
@@ -48,8 +48,8 @@ class Gathering:
         try:
             for factor, wanted in self._doubtful(difference, signs):
                 candidates = dict.fromkeys(found for depth in (2, 1) for found in self._candidates(factor, depth))
-                if signs != ZERO and factor == self._reduced(difference):
-                    candidates.pop(self._plain(factor), None)  # bounds.py has tried it
+                if signs != ZERO and factor == self._reduced(difference) and (plain := self._plain(factor)):
+                    candidates.pop(plain, None)  # bounds.py has tried it
                 yield from next(filter(None, (self._signed(part, wanted) for part in candidates)), ())
         except OutOfScope:
             self.algebra.budget.check()

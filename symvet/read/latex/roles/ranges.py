@@ -97,8 +97,8 @@ def hand_over(words: str, at: dict[int, Shown], subjects: Sequence[tuple[int, Se
         for found in re.finditer(rf"(?P<all>{_RELATIONS}){tail}", words):
             yield within(found, "all")[::-1], found
         for end, named in subjects:
-            if found := re.compile(tail).match(words, end):
-                yield list(named), found
+            if after := re.compile(tail).match(words, end):
+                yield list(named), after
         for found in re.finditer(rf"{head}(?P<all>{_RELATIONS})", words):
             yield within(found, "all"), found
 

@@ -148,11 +148,17 @@ theorem_2.chain(
     sign(P(h | independent) - P(h | repeated)), "=", sign(varied_n - same_n), "=", sign(margin)
 )  # fmt: skip
 
-corollary_3 = paper.theorem("Corollary 3", many, assume=alike | relevance | {"enough trust or noise": odds + a >= 1})
-corollary_3.statement.prose(Latex(r"If $\omega + a \ge 1$, variety is better however many reports there are:"))
-corollary_3.states(P(h | independent) - P(h | repeated), "has the sign of", margin, ">", 0)
-corollary_3.prose("Powers raise a number that is at least 1, and lower one that is between 0 and 1. So")
-corollary_3.chain(margin, ">=", a - a**n, ">", 0)
+rates = {"rates": (a > 0) & (a < 1) & (rho > 0) & (rho < 1)}
+
+corollary_3 = paper.theorem("Corollary 3", assume=rates | {"enough trust or noise": odds + a >= 1})
+corollary_3.statement.prose(
+    Latex(r"If $\omega + a \ge 1$, variety is better however many reports there are, for the term in Theorem 2 is")
+)
+corollary_3.states(margin, ">", 0)
+corollary_3.prose("A power does not lower a number that is at least 1, so")
+corollary_3.claim((odds + a) ** n, ">=", odds + a)
+corollary_3.prose("and it does lower one that is between 0 and 1, so")
+corollary_3.claim(odds + a, ">", odds + a**n)
 
 corollary_4 = paper.theorem("Corollary 4", many, assume=alike | relevance | {"enough reports": (odds + a) ** n <= odds})
 corollary_4.statement.prose(

@@ -42,10 +42,10 @@ class Math:
 Kind: TypeAlias = Literal[
     # Each of these breaks a paragraph.
     "paper", "heading", "theorem", "proof", "abstract", "quote", "float", "caption", "list", "numbered list",
-    "item", "table", "listing", "break", "directive",
+    "item", "table", "listing", "break", "equations",
     # These stand within one.
     "em", "b", "code", "sc", "footnote", "reference", "citation", "omitted", "fault", "new line", "cell",
-    "end of proof",
+    "end of proof", "sup", "directive",
 ]  # fmt: skip
 
 

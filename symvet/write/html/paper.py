@@ -26,8 +26,9 @@ WIDEST_HEAD = 13.0
 """In ems: the widest first column under which the rows of a display are aligned."""
 
 _TAGS = {"em": "<em>{}</em>", "b": "<b>{}</b>", "code": "<code>{}</code>", "sc": '<span class="caps">{}</span>'}
+_TAGS["sup"] = "<sup>{}</sup>"
 _TAGS |= {"fault": '<code class="broken">{}</code>', "omitted": '<span class="omitted">[{}]</span>'}
-_BOXES = ("theorem", "proof", "abstract", "quote", "float", "list", "numbered list", "item")
+_BOXES = ("theorem", "proof", "abstract", "quote", "float", "list", "numbered list", "item", "equations")
 _BLOCKS = (*_BOXES, "heading", "caption", "table", "listing", "break")
 _RUN_IN = re.compile(r"(Theorem|Lemma|Proposition|Corollary|Definition) [\w.]{1,8}|Proof\.?")
 
@@ -54,6 +55,7 @@ class Paper:
         self._places: dict[int, list[object]] = {}
         premises = (a.place for theorem in margin.theorems for r in theorem.results for a in r.step.context.assumptions)
         lines = (*reading.stated, *reading.expressions, *reading.displays, *reading.unchecked)
+        lines += tuple(reading.inferred.values())
         for place in dict.fromkeys((*premises, *(found.place for found in lines))):
             self._places.setdefault(id(self._homes.at(place)), []).append(place)
         self._places.pop(id(None), None)
@@ -162,6 +164,7 @@ class Paper:
         title = self._inline(part.title).strip()
         lead: Markup | str = ""
         if part.kind == "proof":
+            self._stands(self._placed.get(part.place))
             lead = Markup("<em>{}.</em>").format(title.rstrip(".") or "Proof")
         elif part.kind == "theorem":
             lead = self._heading(part, title)
@@ -183,6 +186,7 @@ class Paper:
     def _heading(self, part: Part, title: Markup | str = "") -> Markup:
         """That of a theorem or the like, with how it stands."""
         if part.name.lower().startswith("proof"):
+            self._stands(self._placed.get(part.place))
             return Markup("<em>{}.</em>").format(as_html(part.name))
         self._stands(self._placed.get(part.place, self._named.get(part.name)))
         return Markup("<b>{}</b>{}.").format(as_html(part.name), Markup(" ({})").format(title) if title else "")
@@ -302,7 +306,8 @@ class Paper:
         if label not in self._labels:
             return as_html(f"({label})" if command == r"\eqref" else unknown or label)
         name, owner = self._labels[label]
-        is_equation, number = isinstance(owner, Math), name.rpartition(" ")[2] if re.search(r"\d", name) else name
+        is_equation = isinstance(owner, Math) or owner.kind == "equations"
+        number = name.rpartition(" ")[2] if re.search(r"\d", name) else name
         if command in (r"\ref", r"\eqref", r"\pageref", r"\labelcref") or is_equation:
             words = number or label
             words = f"({words})" if command == r"\eqref" or (is_equation and command != r"\ref") else words

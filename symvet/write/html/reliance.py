@@ -62,7 +62,7 @@ def premises(theorems: Iterable[TheoremResult]) -> list[Premise]:
     solver = Premise("Z3", "the solver is right where it gives no certificate")
     stated: dict[tuple[str, Formula], Premise] = {}
     trusted: list[Premise] = []
-    for theorem in theorems:
+    for theorem in (theorem for theorem in theorems if theorem.results or not theorem.theorem.is_text):
         results = theorem.results
         contexts = [theorem.theorem.context, *((result.step.block or result.step).context for result in results)]
         uses: dict[int, tuple[Premise, bool]] = {}

@@ -16,12 +16,13 @@ def _commands(names: str) -> list[str]:
 
 SECTIONS = _commands("chapter section subsection subsubsection")
 STYLES: dict[str, Kind] = {r"\emph": "em", r"\textit": "em", r"\textsl": "em", r"\textbf": "b", r"\texttt": "code"}
-STYLES |= {r"\textsc": "sc", r"\caption": "caption"}
+STYLES |= {r"\textsc": "sc", r"\textsuperscript": "sup", r"\caption": "caption"}
 STYLES |= dict.fromkeys(_commands("footnote footnotetext endnote"), "footnote")
 SWITCHES: dict[str, Kind] = dict.fromkeys(_commands("em it itshape sl slshape"), "em")
 SWITCHES |= {r"\bf": "b", r"\bfseries": "b", r"\tt": "code", r"\ttfamily": "code", r"\sc": "sc", r"\scshape": "sc"}
 
 ENVIRONMENTS: dict[str, Kind] = {"abstract": "abstract", "em": "em", "bfseries": "b", "thebibliography": "list"}
+ENVIRONMENTS["subequations"] = "equations"
 ENVIRONMENTS |= dict.fromkeys(("quote", "quotation", "verse"), "quote")
 ENVIRONMENTS |= dict.fromkeys(("figure", "table", "wrapfigure", "sidewaystable", "algorithm"), "float")
 ENVIRONMENTS |= dict.fromkeys(("tabular", "tabularx", "longtable", "table of Markdown"), "table")
@@ -64,6 +65,7 @@ LENGTHS = _commands("vskip hskip kern itemsep parskip parindent baselineskip")
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328"
 _ACCENTS = dict(zip("`'^~=u.\"rHvdck", _MARKS, strict=True))
 _WORDS = {r"\and": ", ", r"\LaTeX": "LaTeX", r"\TeX": "TeX", r"\S": "§", r"\P": "¶", r"\slash": "/"}
+_WORDS |= {f"\\{sign}": sign for sign in "#$%&_{}"}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": "\xa0"}
 
 
@@ -87,7 +89,7 @@ def character(command: str) -> str:
         return " "
     found = _known().get_macro_spec(command[1:])
     words = found.simplify_repl if found else ""
-    return _WORDS.get(command) or (words if isinstance(words, str) and (words == "%" or "%" not in words) else "")
+    return _WORDS.get(command) or (words if isinstance(words, str) and "%" not in words else "")
 
 
 @cache

@@ -39,7 +39,8 @@ class PrintedPage(Page):
 
     def _prose(self, words: str) -> Iterator[Token]:
         if not self._in_table:
-            yield self._token("char", _ATTRIBUTES.sub("", words))
+            for at, piece in enumerate(re.split(r"\[\^([^]\s]+)\]", _ATTRIBUTES.sub("", words))):
+                yield from self._command(r"\textsuperscript", piece) if at % 2 else [self._token("char", piece)]
         elif not _RULE.fullmatch(words):
             for at, cell in enumerate(words.split("|")):
                 yield from (*[self._token("macro", r"\cell")] * bool(at), self._token("char", cell))
@@ -62,7 +63,7 @@ class PrintedPage(Page):
         elif node.type == "hardbreak" or (node.type == "softbreak" and self._in_table):
             yield self._token("macro", r"\newline")
         elif node.type == "footnote_reference_open":
-            yield from self._command(r"\textbf", f"[^{node.meta['label']}] ")
+            yield from self._command(r"\textsuperscript", node.meta["label"])
         elif node.type == "html_inline" and (tag := re.fullmatch(r"<(/?)(\w+)\s*/?>", node.content)):
             if tag[2] in _TAGS:
                 yield self._token("end" if tag[1] else "begin", _TAGS[tag[2]])

@@ -27,7 +27,12 @@ def printed(tokens: Sequence[Token], root: Scope) -> Manuscript:
     """The paper is set twice, as TeX does, so that a formula can refer to a later one."""
     first = _Setter(tokens, root, {})
     second = _Setter(tokens, root, first.numbers) if first.refers else first
-    return Manuscript(tuple(second.front[r"\title"]), tuple(second.front[r"\author"]), second.body)
+    title, items = second.front[r"\title"], second.body.content
+    tops = [item for item in items if isinstance(item, Part) and item.kind == "heading" and item.level == 1]
+    is_title = len(tops) == 1 and tops[0] is items[0] and not (tops[0].name or tops[0].labels)
+    if is_title and not title and all(isinstance(item, str) for item in tops[0].content):
+        title, items[:1] = tops[0].content, []
+    return Manuscript(tuple(title), tuple(second.front[r"\author"]), second.body)
 
 
 class _Setter:
@@ -180,7 +185,14 @@ class _Setter:
         elif name in (r"\item", r"\bibitem"):
             self._item(name, stream)
         elif name == r"\label":
-            owner = next((part for part, _ in self._open[::-1] if part.kind in _NUMBERED and part.name), self._numbered)
+            owner = next(
+                (
+                    part
+                    for part, _ in self._open[::-1]
+                    if part.kind == "equations" or (part.kind in _NUMBERED and part.name)
+                ),
+                self._numbered,
+            )
             owner.labels.append(label := spelt(stream.content()))
             self.numbers[label] = owner.name.rpartition(" ")[2]
         elif name in (*numbering.REFERRING, r"\pageref", r"\nameref"):
@@ -283,6 +295,9 @@ class _Setter:
         numbers = self._numbers(opening, rows, [*starts, end])
         if not numbers[-1] and opening.source.is_markdown and (typed := _typed_number(stream)):
             numbers[-1] = typed
+        for part in (part for part, _ in self._open if part.kind == "equations" and not part.name):
+            part.name = next(filter(None, numbers), "")[:-1]
+            self.numbers |= dict.fromkeys(part.labels, part.name)
         for at, row in enumerate(rows):
             if row.words:
                 self._open[-1][0].content += self._within(row.words)
@@ -297,7 +312,12 @@ class _Setter:
         for label in (at for at in self._labels[opening.source.file] if starts[0] <= at.start < starts[-1]):
             own = [at for at in range(len(rows)) if label.start < starts[at + 1] and starts[at] < label.end]
             typed = "".join(token.text for token in rows[own[-1]].tokens[-30:]) if own else ""
-            if own and not any(rows[at].tag for at in own) and f"({label.number})" not in typed:
+            if (
+                own
+                and not numbers[own[-1]]
+                and not any(rows[at].tag for at in own)
+                and f"({label.number})" not in typed
+            ):
                 numbers[own[-1]] = label.number
         if opening.source.is_markdown:
             for at in [at for at, row in enumerate(rows) if row.labels and not any(numbers[at:])]:

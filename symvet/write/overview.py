@@ -42,22 +42,13 @@ def is_in_source(result: Result, reading: Reading) -> bool:
 def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Iterator[str]:
     """Its sentences. The first follows the paper's name."""
     results, home = [result for result in report.results if not is_in_source(result, reading)], Place(reading.file)
-    counts = Counter(result.verdict for result in results)
-    is_settled = exit_status(report.results) == 0
-    if is_settled:
+    if exit_status(report.results) == 0:
         yield f"{counted(len(results), 'step')}: {tally(results)}."
     else:
-        told = headline(report, found) or "no slip was found"
-        yield f"{told}." if results else "no steps were found, so nothing is proved."
-    if not is_settled and (steps := len(results) - counts[Verdict.ASSUMED]):
-        yield _verified(results, steps)
-    if theorems := [t.verdict for t in report.theorems if any(result.step.is_statement for result in t.results)]:
-        held = sum(verdict in (Verdict.PROVED, Verdict.CONDITIONAL) for verdict in theorems)
-        several = f"Of {len(theorems)} theorems' statements, {held or 'none'} {'are' if held > 1 else 'is'} verified."
-        yield several if theorems[1:] else f"The theorem's statement is {theorems[0]}."
-    if taken := givens(report):
-        yield f"{counted(len(taken), 'line was', 'lines were')} taken as given."
-    unmarked = {line.place for line in taken}
+        faults = headline(report, found) or "no slip was found"
+        yield f"{faults}." if results else "no steps were found, so nothing is proved."
+    yield from extent(report, reading)
+    unmarked = {line.place for line in givens(report)}
     if marked := [r for r in results if r.verdict == Verdict.ASSUMED and r.step.place not in unmarked]:
         yield f"Assumed on your word: {_lines(marked, home)}."
     if gaps := [result for result in results if result.is_gap]:
@@ -80,6 +71,19 @@ def paragraph(report: Report, reading: Reading, found: Sequence[Finding]) -> Ite
     if skipped := display_counts(report)["skipped"]:
         yield f"{counted(skipped, 'display is', 'displays are')} skipped."
     yield from not_checked(report)
+
+
+def extent(report: Report, reading: Reading) -> Iterator[str]:
+    """Sentences on how much was verified."""
+    results = [result for result in report.results if not is_in_source(result, reading)]
+    if exit_status(report.results) and (steps := sum(result.verdict != Verdict.ASSUMED for result in results)):
+        yield _verified(results, steps)
+    if theorems := [t.verdict for t in report.theorems if any(result.step.is_statement for result in t.results)]:
+        held = sum(verdict in (Verdict.PROVED, Verdict.CONDITIONAL) for verdict in theorems)
+        several = f"Of {len(theorems)} theorems' statements, {held or 'none'} {'are' if held > 1 else 'is'} verified."
+        yield several if theorems[1:] else f"The theorem's statement is {theorems[0]}."
+    if taken := givens(report):
+        yield f"{counted(len(taken), 'line was', 'lines were')} taken as given."
 
 
 def headline(report: Report, found: Iterable[Finding]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from string import ascii_letters
 
 from markupsafe import Markup
 
@@ -60,8 +61,8 @@ def copy_of(repair: Repair | Node) -> Copy:
     start, end = first, last
     while (start, end) != (floor, ceiling) and (end - start < AROUND or saved.count(saved[start:end]) > 1):
         start, end = max(start - AROUND // 2, floor), min(end + AROUND // 2, ceiling)
-        start -= len(re.search(r"\\?\w*$", saved[floor:start])[0])  # type: ignore[index]
-        end += len(re.match(r"\w*", saved[end:ceiling])[0])  # type: ignore[index]
+        start = floor + len(saved[floor:start].rstrip(ascii_letters).removesuffix("\\"))
+        end = ceiling - len(saved[end:ceiling].lstrip(ascii_letters))
     return Copy(*_edited(saved, edits, start, end), saved[start:end])
 
 

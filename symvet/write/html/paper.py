@@ -24,6 +24,8 @@ from symvet.write.notes import line_before, resumed
 
 WIDEST_HEAD = 13.0
 """In ems: the widest first column under which the rows of a display are aligned."""
+LONGEST_MARKED = 20
+"""In characters: an edit whose symbols are marked in the paper. A longer one retypes what it does not change."""
 
 _TAGS = {"em": "<em>{}</em>", "b": "<b>{}</b>", "code": "<code>{}</code>", "sc": '<span class="caps">{}</span>'}
 _TAGS["sup"] = "<sup>{}</sup>"
@@ -52,11 +54,12 @@ class Paper:
         self._edited = [
             edit.span for note in margin.notes if note.is_fault and note.repair for edit in note.repair.edits
         ]
-        self._places: dict[int, list[object]] = {}
+        self._places: dict[int, list[Place]] = {}
         premises = (a.place for theorem in margin.theorems for r in theorem.results for a in r.step.context.assumptions)
-        lines = (*reading.stated, *reading.expressions, *reading.displays, *reading.unchecked)
-        lines += tuple(reading.inferred.values())
-        for place in dict.fromkeys((*premises, *(found.place for found in lines))):
+        named = [found.place for found in (*reading.stated, *reading.inferred.values())]
+        named += (found.place for found in reading.expressions)
+        named += (found.place for found in (*reading.displays, *reading.unchecked))
+        for place in dict.fromkeys((*premises, *named)):
             self._places.setdefault(id(self._homes.at(place)), []).append(place)
         self._places.pop(id(None), None)
         self._refer_to_lines(manuscript.body)
@@ -80,7 +83,9 @@ class Paper:
 
     def _refer_to_lines(self, body: Part) -> None:
         for count, item in enumerate(item for item in body.walk() if id(item) in self._places):
-            self.margin.targets |= dict.fromkeys(self._places[id(item)], f"line-{count}")
+            for place in self._places[id(item)]:
+                self.margin.targets[place] = f"line-{count}"
+                self.margin.targets.setdefault(Place(place.file, place.line), f"line-{count}")
 
     def _blocks(self, items: Sequence[Item], lead: Markup | str = "", kind: str = "prose") -> Iterator[Line | Box]:
         """`lead` is a run-in heading for the first paragraph."""
@@ -239,7 +244,7 @@ class Paper:
     def _wrong(self, formula: Math) -> list[range]:
         """What the repairs change in it."""
         own = (span for span in self._edited if span.file == formula.file and formula.start <= span.start < formula.end)
-        return [range(span.start, span.end) for span in own]
+        return [range(span.start, span.end) for span in own if span.end - span.start <= LONGEST_MARKED]
 
     def _annotate(self, item: Math | Part) -> dict[int, partial[Markup]]:
         """Gives the present line what belongs to `item`. A fault is flagged unless it has a row to itself."""
@@ -253,7 +258,13 @@ class Paper:
         self._waiting += homes.after.get(id(item), ())
         if line.kind.startswith("row") and len(line.checks) < 2 and len(notes) < 2:
             return {}
-        return {homes.offset(note.place): partial(flagged, note) for note in notes if note.is_fault}
+        return {self._offset(note, item): partial(flagged, note) for note in notes if note.is_fault}
+
+    def _offset(self, note: Note, item: Math | Part) -> int:
+        """Where its repair starts, if that is in `item`."""
+        starts = [edit.span.start for edit in note.repair.edits] if note.repair else []
+        own = (start for start in starts if isinstance(item, Math) and item.start <= start < item.end)
+        return next(own, self._homes.offset(note.place))
 
     def _check(self, theorem: TheoremResult, result: Result) -> None:
         margin, line, step = self.margin, self._line, result.step

@@ -17,7 +17,7 @@ from symvet.write.coverage import coverage, givens, tacit_conditions, unchecked_
 from symvet.write.html import copying, formulas, reliance, rules
 from symvet.write.html.margin import Box, Margin, anchor
 from symvet.write.html.sheet import Sheet
-from symvet.write.html.text import as_html
+from symvet.write.html.text import as_html, ticked
 from symvet.write.phrases import Phrase
 from symvet.write.tex.rendering import environment
 
@@ -59,6 +59,7 @@ def engine(templates: Path | None = None) -> jinja2.Environment:
         tacit_conditions=tacit_conditions,
         unchecked_inline=unchecked_inline,
         pairs=zip,
+        ticked=ticked,
         diagram=lambda network: Markup(diagram(network)),
         margin_of=Margin,
         sheet_of=Sheet,

@@ -24,7 +24,7 @@ from symvet.write.html.text import as_html
 from symvet.write.phrases import Reference, is_unnamed, label
 from symvet.write.tex.displays import operand
 
-WIDEST_HEAD = 6.0
+WIDEST_HEAD = 9.0
 """In ems: the first line of a chain that stands beside the second, and not on a row of its own."""
 
 

@@ -14,7 +14,7 @@ from symvet.document.mathml import UNTYPESET, mathml
 from symvet.document.structure import Latex, Unread
 from symvet.document.tree import Node
 from symvet.write.html.formulas import PIECE, formula
-from symvet.write.phrases import Code, Phrase, Quoted, Reference, Value
+from symvet.write.phrases import Code, Phrase, Quoted, Reference, Value, as_text
 from symvet.write.tex.text import as_latex
 
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -28,6 +28,11 @@ _DISPLAYS = re.compile(r"(equation|align|gather|multline)\*?")
 def visible(text: str) -> str:
     """`text` with control characters spelt out."""
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def ticked(cause: Phrase) -> Phrase:
+    """One of symvet's own messages, with what it has in backticks as code."""
+    return tuple(Code(words) if at % 2 else words for at, words in enumerate(re.split("`([^`]+)`", as_text(cause))))
 
 
 def tied(page: bytes) -> bytes:

@@ -24,6 +24,8 @@ _SWITCHES = re.compile(r"\\(?:over|atop|choose|rm|bf|it|sf|tt|cal|textstyle|scri
 _MARKED = re.compile(r"[\w+<>=-]|\\(?:[lg]eq?|alpha|beta|gamma|delta|theta|lambda|mu|nu|pi|rho|sigma|tau|phi|omega)")
 _MARK, _MARK_SET = r"\color[RGB]{1,2,3}", ' style="color:#010203;"'
 _GAPS = (r"\quad", r"\qquad", r"\,", r"\;", r"\:", "\\ ", "~")
+_SLACK = 5.0
+"""In ems, since the width of an author's own notation is only guessed."""
 _DEEPEST = 12
 _LONGEST = 20_000
 
@@ -87,7 +89,7 @@ def _side(symbols: Symbols, display: bool, wrong: Collection[range]) -> Markup:
             return Markup(found.replace(_MARK_SET, ' data-mark="wrong"'))
     for form in (symbols, tuple(_balanced(symbols))):
         if UNTYPESET not in (found := mathml(before + _latex(form), display)):
-            return Markup(boxed(found, size(form)))
+            return Markup(boxed(found, size(form) + _SLACK))
     return Markup(boxed(mathml(_latex(symbols), display), size(symbols)))
 
 
@@ -175,7 +177,9 @@ def _pieces(symbols: Symbols, before: str, after: str, display: bool, depth: int
         if opened := _opened(symbols):
             start, inner, end = opened
             return _pieces(inner, before + start, end + after, display, depth + 1)
-    return [boxed(mathml(f"{before}{_latex(symbols)} {after}".strip(" "), display), wide)]
+    return [
+        boxed(mathml(f"{before}{_latex(symbols)} {after}".strip(" "), display), wide + _SLACK + len(before + after) / 2)
+    ]
 
 
 def _opened(symbols: Symbols) -> tuple[str, Symbols, str] | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from symvet.document.manuscript import Item, Manuscript, Math, Part
 from symvet.read.latex.outline import marks, numbering
@@ -303,8 +302,8 @@ class _Setter:
                 self._open[-1][0].content += self._within(row.words)
             number = numbers[at] or next((later for later in numbers[at:] if later), "")
             self.numbers |= dict.fromkeys(row.labels, number)
-            math = Math(standard(row.tokens, self._refer), opening.source.file, *[*starts, end][at : at + 2], True)
-            self._put(replace(math, number=numbers[at], labels=tuple(row.labels), goes_on=bool(at)))
+            shown, (first, last) = standard(row.tokens, self._refer), [*starts, end][at : at + 2]
+            self._put(Math(shown, opening.source.file, first, last, True, numbers[at], tuple(row.labels), bool(at)))
 
     def _numbers(self, opening: Token, rows: Sequence[Row], starts: Sequence[int]) -> list[str]:
         """That of a whole display stands on its last row. Markdown counts the displays that have a label."""

@@ -40,3 +40,40 @@ def test_refuted(claim, assumed):
 
 def test_a_log_of_a_root_holds_where_it_is_defined():
     assert prove("log(sqrt(u/(2*w))) = log(u)/2 - log(2*w)/2", timeout=60).verdict == "conditional"
+
+
+POSITIVE = ["0 < b < 1", "r > 0", "d > 0", "w > 0"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("w = (r/d)^(1/(1 - b))", "r*w^b = d*w", "proved"),
+        ("w = (r/d)^(1/(1 + b))", "r*w^b = d*w", "refuted"),
+        ("w < (r/d)^(1/(1 - b))", "r*w^b > d*w", "proved"),
+        ("w > (r/d)^(1/(1 - b))", "r*w^b > d*w", "refuted"),
+        ("w = (b/(r + d))^(1/(1 - b))", "b*w^(b - 1) - d = r", "proved"),
+        ("w^0.33*w^0.67 = w", "r = d", "proved"),
+    ],
+)
+def test_an_equation_is_solved_for_the_base_of_a_power(claim, given, verdict):
+    assert prove(claim, [given, *POSITIVE], timeout=30).verdict == verdict
+
+
+def test_equal_powers_have_equal_bases_only_if_the_exponent_is_not_zero():
+    assert prove("u = w", "u^b = w^b").verdict == "refuted"
+    assert prove("u = w", ["u^b = w^b", "b != 0"]).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("sum(sqrt(k) for k = 1..100) > 671", "proved"),
+        ("sum(sqrt(k) for k = 1..100) > 672", "refuted"),
+        ("exp(1/10^200) < 1 + 1/10^200 + 1/10^400", "proved"),
+        ("exp(pi()*sqrt(163)) < 262537412640768744", "proved"),
+        ("0*log(1 - exp(1)) < exp(1)", "conditional"),
+    ],
+)
+def test_a_claim_with_no_unknowns_is_decided_by_balls(claim, verdict):
+    assert prove(claim).verdict == verdict

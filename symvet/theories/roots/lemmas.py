@@ -11,7 +11,7 @@ from symvet.document.terms import Apply, Number, Pow, Term, term
 from symvet.kernel.graph import NONNEGATIVE, NONZERO, POSITIVE
 from symvet.lower.algebra import Applied
 from symvet.lower.polynomials import primes
-from symvet.lower.theory import Fact, Theory
+from symvet.lower.theory import Fact, Theories, Theory
 
 ROOTS = "roots"
 
@@ -19,16 +19,28 @@ ROOTS = "roots"
 class Lemmas(Theory):
     RULES = (ROOTS,)
 
+    def __init__(self, theories: Theories) -> None:
+        super().__init__(theories)
+        self._first: dict[object, int] = {}
+
     def domain(self, function: str, *arguments: Term) -> Operator | None:
         is_odd = function == "root" and isinstance(arguments[1], Number) and arguments[1].value % 2
         return None if is_odd else ">="
 
     def applied(self, function: str, *arguments: int) -> int:
-        graph, argument = self.graph, arguments[0]
+        graph, argument = self.graph, self._as_before(arguments[0])
         degree = 2 if function == "sqrt" else graph.nodes[arguments[1]][1]
         if degree % 2 and not self.algebra.signs.among(argument, NONNEGATIVE):
             return graph.mul(graph.node("sign", argument), self.of_size(graph.node("abs", argument), degree))
         return self.of_size(argument, degree)
+
+    def _as_before(self, argument: int) -> int:
+        """The first argument that had the same factors and the same divisors."""
+        if self.algebra.exact(argument) is not None:
+            return argument
+        key = self.ranges.polynomials.factored(argument), frozenset(self.algebra.signs.doubts(argument))
+        first = self._first.setdefault((key, self.algebra.free(argument)), argument)
+        return first if self.algebra.signs.among(first, self.algebra.signs(argument)) else argument
 
     def of_size(self, argument: int, degree: int) -> int:
         """The root of |t|, and for degree 1, t itself."""

@@ -136,6 +136,10 @@ class NameReader(ABC):
             name, latex = self._apart(name, letter.head, "index"), letter.head
         return Var(name, "index", latex=latex)
 
+    def inner_index(self, index: Var, bound: Bound) -> Var:
+        """An index that hides one of the same letter around it."""
+        return Var(self._apart(index.name, index.name, len(bound)), "index", latex=index.latex or index.name)
+
     def _apart(self, name: str, *owner: object) -> str:
         stem = name.rstrip("'")
         return self.register.name(f"{stem}_{name[len(stem) :]}", owner)

@@ -355,7 +355,13 @@ class TermReader(DerivativeReader):
             if where is not None
             else []
         )
-        if not all(map(is_whole, (first, last, *sides))) or not set(indices).isdisjoint(bound):
+        if where is None and not any(_mentions(end, set(bound.values())) for end in (first, last)):
+            indices = {h: self.inner_index(i, bound) if _is_index(bound.get(h)) else i for h, i in indices.items()}
+        if not all(map(is_whole, (first, last, *sides))) or any(
+            head in bound
+            and (index.name == getattr(bound[head], "name", "") or not _is_index(bound[head]) or where is not None)
+            for head, index in indices.items()
+        ):
             return self._unbounded(operands, bound)
         count = next(
             (at for at, other in enumerate(operands) if at and any(rebinds(w, indices) for w in other.prefixes)),
@@ -406,6 +412,10 @@ def _hundredths(digits: str) -> str:
     """A percentage as a decimal with as many digits."""
     whole, _, decimals = digits.partition(".")
     return f"{whole[:-2] or '0'}.{whole[-2:]:0>2}{decimals}"
+
+
+def _is_index(meaning: Term | None) -> bool:
+    return isinstance(meaning, Var) and meaning.kind == "index"
 
 
 def _mentions(node: Node, indices: set[Var]) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import cast
 
 from symvet.document.binding import free, fresh, instance, substitute, unfolded
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, formula
@@ -98,6 +99,9 @@ class _Extremum:
         return Relation(ends[0], "<" if is_strict else "<=", ends[1])
 
     def facts(self, points: Sequence[Term], gaps: Sequence[Term]) -> Iterator[Formula]:
+        if (listed := _written_out(self.big)) != self.big:
+            yield Relation(self.value, "=", cast(Term, listed))
+            return
         big, top = self.big, instance(self.big, self.place)
         best = top if self.is_place else self.value
         yield from self.within(self.place)

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
-from symvet.document.binding import free, fresh, substitute, unfolded
+from symvet.document.binding import Name, free, fresh, substitute, unfolded
 from symvet.document.formulas import Formula, Relation, conjunction, conjuncts, formula
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
@@ -91,7 +92,7 @@ def _filled_in(
     claim: Relation, parts: list[Assumption]
 ) -> tuple[Relation, list[Assumption], set[str], list[Assumption]]:
     """The claim with the names that vary put in, the bounds on its variables, what was put in, and what is left."""
-    moving = {(name.name, name.kind) for name in _variables(claim)}
+    moving: set[Name] = {(name.name, name.kind) for name in _variables(claim)}
     rest, used = [replace(part, formula=unfolded(part.formula)) for part in parts], set[str]()
     of_pieces = {at for at, part in enumerate(rest) if is_of_a_piece(part.formula)}
     waiting = dict(enumerate(rest))
@@ -125,7 +126,7 @@ def is_of_a_piece(part: Formula) -> bool:
     return not any(isinstance(side, Var) for side in sides) and (all(have) or any(isinstance(s, Opaque) for s in sides))
 
 
-def _definer(part: Formula, moving: set[tuple[str, str]]) -> tuple[Term, Term] | None:
+def _definer(part: Formula, moving: set[Name]) -> tuple[Term, Term] | None:
     """A name that varies by this equation, and its value."""
     if not isinstance(part, Relation) or part.operator != "=" or free(part).isdisjoint(moving):
         return None
@@ -145,4 +146,4 @@ def _put(root: N, name: Term, value: Term) -> N:
             return value
         return node if isinstance(node, Bind) or not node.children else node.rebuilt(*map(visit, node.children))
 
-    return visit(root)  # type: ignore[return-value]
+    return cast(N, visit(root))

@@ -164,8 +164,9 @@ class Trial:
             and self.context.network is None
             and (names := exponents.unknowns(self.claim, self.context))
         ):
-            attempts = [partial(self._answer, stages=CHEAP), self._guessed][:: -1 if names[_FEW_EXPONENTS:] else 1]
-            found = attempts[0](question) or attempts[1](question) or self._with_plain_exponents(question)
+            is_few = len(names) <= _FEW_EXPONENTS
+            found = (None if is_few else self._guessed(question)) or self._answer(question, CHEAP)
+            found = found or (self._guessed(question) if is_few else None) or self._with_plain_exponents(question)
             if found or stages == CHEAP:
                 return found
         return self._answer(question, stages)
@@ -186,7 +187,8 @@ class Trial:
             trial = Trial(substitute(self.claim, numbers), replace(self.context, assumptions=assumed), self.deadline)
             with suppress(InputError):
                 if isinstance(found := trial._answer(question, CHEAP), Met):
-                    known = {**found.point.values, **{Quantity(name.name): value for name, value in values.items()}}
+                    known = dict(found.point.values)
+                    known.update((Quantity(name.name), value) for name, value in values.items())
                     if met := self.recheck(question, found.point.sizes, known):
                         return met
         return None

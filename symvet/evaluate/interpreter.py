@@ -100,7 +100,7 @@ class Interpreter:
         names, arithmetic = relation.varying.split(","), self.arithmetic
         reals = {Quantity(name): self.values[Quantity(name)] for name in names if Quantity(name) in self.values}
         for step in () if scope.bound else (-1, 1):
-            nearby = {
+            nearby: dict[Unknown, Real] = {
                 name: value * Fraction(16 + at + step, 16 + at) if value else Fraction(step, 16)
                 for at, (name, value) in enumerate(reals.items())
                 if isinstance(value, Fraction)

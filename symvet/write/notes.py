@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symvet.document.derivatives import origin
-from symvet.document.formulas import Formula, Relation
+from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.measures import POINTS
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Chain, Context, Unread
-from symvet.document.terms import Opaque, Var
+from symvet.document.terms import Apply, Mul, Neg, Opaque, Term, Var
 from symvet.document.tree import Node, walk
 from symvet.kernel.numbers import Real
 from symvet.results.evidence import Point, Sides
@@ -70,7 +70,17 @@ def _side(number: Real | str, inside: Real | str | None) -> Phrase:
     return Value(None, number) if inside is None else (Value(None, number), " (the sign of ", Value(None, inside), ")")
 
 
+def excluded_integers(need: Formula) -> tuple[Term, str] | None:
+    """The argument and the words for a need that keeps it off the poles of the gamma function."""
+    match need:
+        case Logic("or", (Relation(own, ">", end), Relation(Apply("sin", (Mul((_, same)),)), "!="))) if own == same:
+            return own, " to be no negative integer" if isinstance(end, Neg) else " to be none of 0, -1, -2, ..."
+    return None
+
+
 def _need(need: Formula) -> Phrase:
+    if pole := excluded_integers(need):
+        return pole
     return tidied(need) if (slope := needed_slope(need)) is None else (slope, " to exist")
 
 

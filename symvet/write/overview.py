@@ -17,7 +17,7 @@ from symvet.results.verdict import Verdict
 from symvet.theories.derivatives.rules import needed_slope
 from symvet.write.coverage import display_counts, givens, not_checked, tacit_conditions
 from symvet.write.findings import MOST_LINES, UNDECLARED, Finding, false_as_printed, tally
-from symvet.write.notes import verdict_word
+from symvet.write.notes import excluded_integers, verdict_word
 from symvet.write.phrases import as_text, counted, line_names, listed, one_line
 from symvet.write.remedies import addition, condition, directives
 
@@ -154,6 +154,8 @@ def _lines(results: Iterable[Result], home: Place) -> str:
 def in_words(need: Formula) -> str:
     if (slope := needed_slope(need)) is not None:
         return f"{slope} exists"
+    if pole := excluded_integers(need):
+        return one_line(str(pole[0]), _LONGEST_CONDITION) + pole[1].replace(" to be ", " is ")
     if isinstance(need, Relation) and need.right == Number("0") and need.operator in _SIGNS:
         return f"{one_line(str(need.left), _LONGEST_CONDITION)} {_SIGNS[need.operator]}"
     return one_line(str(need), _LONGEST_CONDITION)

@@ -34,6 +34,8 @@ from symvet.run.jobs import CHEAP
         ("Gamma(u + 1)*Gamma(u + 1/2)*4^u = sqrt(pi())*Gamma(2*u + 1)", ["u > 0"]),
         ("sum((k + 1)!/k! for k = 0..n) = (n + 1)*(n + 2)/2", []),
         ("Gamma(u) = Gamma(w)", ["u = w", "w > 0"]),
+        ("Gamma(u + 1) = u*Gamma(u)", ["u > 0 or sin(pi()*u) != 0"]),
+        ("derivative(log(Beta(u, w)), u) = digamma(u) - digamma(u + w)", ["u > 0", "w > 0"]),
     ],
 )
 def test_a_law_is_proved(claim, assumed):
@@ -51,6 +53,10 @@ def test_a_pole_is_not_lost(claim):
 
 def test_gamma_is_negative_between_its_first_poles():
     assert prove("Gamma(u) > 0", "-1 < u < 0").verdict == "refuted"
+
+
+def test_a_wrong_derivative_is_refuted():
+    assert prove("derivative(u!, u) = u!*digamma(u)", "u > 0").verdict == "refuted"
 
 
 def shifted(draw, name):
@@ -107,6 +113,7 @@ def functions_in(text, folder):
         (r"By the digamma function, \[ 1 + \psi(1) = \psi(2) \]", {"digamma"}),
         (r"\[ {m \choose r} \, r! = \frac{m!}{(m - r)!} \]", {"binomial", "factorial"}),
         (r"\[ 1 - \Gamma(s) = r \]", set()),
+        (r"And so, at last, \[ 2 + 3 = 5! \]", set()),
         (r"The lender's share $\Gamma(s)$ is rising. \[ \frac{\Gamma(s + 1)}{\Gamma(s)} = s \]", set()),
         (r"\[ 2 \Gamma(h + 1) = r \Gamma(h) + \Gamma \]", set()),
         (r"\[ \Gamma(h + 1) = r \Gamma(h) \] \[ \frac{\Gamma(h + 1)}{\Gamma(h)} = r \]", set()),

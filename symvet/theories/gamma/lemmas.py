@@ -45,6 +45,7 @@ class Lemmas(Theory):
         super().__init__(theories)
         self._highest: dict[tuple[int, Fraction], Fraction] = {}
         self._has_risen = False
+        self._regular: dict[int, int] = {}
 
     def is_stable(self) -> bool:
         has_risen, self._has_risen = self._has_risen, False
@@ -58,6 +59,7 @@ class Lemmas(Theory):
         for argument, at in list(zip(written, nodes, strict=True))[: 1 + (function == "Beta")]:
             shift = function in ("factorial", "binomial")
             reciprocal = self.reciprocal(self._plus(at, shift))
+            self._regular[reciprocal] = at
             if not self.algebra.signs.among(reciprocal, NONZERO) or self.graph.nodes[reciprocal][0] != "const":
                 yield self.graph.node("rel", reciprocal, NONZERO), _no_pole(bare(argument), -shift)
 
@@ -136,6 +138,12 @@ class Lemmas(Theory):
     def _root_of_pi(self) -> int:
         return int(self.theories.behind("sqrt").applied("sqrt", self.theories.behind("pi").applied("pi")))
 
+    def _sine(self, at: int) -> int:
+        """sin(pi t), which is 0 just at the integers."""
+        return int(
+            self.theories.behind("sin").applied("sin", self.graph.mul(self.theories.behind("pi").applied("pi"), at))
+        )
+
     def _is_positive(self, at: int) -> bool:
         algebra, value = self.algebra, self.algebra.exact(at)
         if isinstance(value, Affine) and all(map(self.ranges.is_inhabited, generics(value))):
@@ -179,7 +187,7 @@ class Lemmas(Theory):
     def facts(self, present: set[int]) -> Iterator[Fact]:
         algebra, graph = self.algebra, self.graph
         records = ((at, algebra.records.get(at)) for at in sorted(present))
-        found = [(r.function, at, *r.arguments) for at, r in records if isinstance(r, Applied) and r.arguments]
+        found = [(r.function, at, r.arguments[0]) for at, r in records if isinstance(r, Applied) and r.arguments]
         atoms = {own[2]: own[1] for own in found if own[0] == RECIPROCAL}
         for t, at in atoms.items():
             if not algebra.signs.among(at, POSITIVE):
@@ -188,6 +196,11 @@ class Lemmas(Theory):
                 yield SIGNS, graph.compare(at, "<=", algebra.one)
                 if not algebra.signs.among(at, POSITIVE):
                     yield SIGNS, algebra.provided([graph.node("rel", t, NONPOSITIVE)], graph.node("rel", at, ZERO))
+        has_sines = any(function == "sin" for function, _, _ in found)
+        for reciprocal, t in list(self._regular.items()) if has_sines else ():
+            if reciprocal in present and not algebra.signs.doubts(t):
+                is_between = graph.node("rel", self._sine(t), NONZERO)
+                yield SIGNS, algebra.provided([is_between], graph.node("rel", reciprocal, NONZERO))
         for s, t in itertools.islice(itertools.permutations(atoms, 2), 2 * MAX_PAIRS):
             if not algebra.signs.doubts(s, t):
                 yield from self._related(s, atoms[s], t, atoms[t])
@@ -215,9 +228,8 @@ class Lemmas(Theory):
             yield SHIFTS, equation(ours, s, steps)
         if s < t and (steps := whole(self._plus(graph.add(s, t), -1))) is not None:
             pi = self.theories.behind("pi").applied("pi")
-            sine = self.theories.behind("sin").applied("sin", graph.mul(pi, s))
             rising = algebra.times(*(self._plus(t, -max(steps, 0) + step) for step in range(abs(steps))))
-            left, right = algebra.times(pi, ours, theirs), sine
+            left, right = algebra.times(pi, ours, theirs), self._sine(s)
             sides = (algebra.times(left, rising), right) if steps > 0 else (left, algebra.times(rising, right))
             yield PRODUCTS, graph.compare(sides[0], "=", sides[1])
         double = graph.mul(graph.const(2), s)

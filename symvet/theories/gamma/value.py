@@ -68,7 +68,7 @@ def binomial(arithmetic: Arithmetic, n: Value, k: Value, is_constant: bool = Tru
         return _over(arithmetic, factorial(arithmetic, n), *below)
     if not is_constant and not isinstance(n, fmpq):
         _regular(arithmetic, arithmetic.add(n, ONE))
-    elif not is_constant and _is_pole(n + 1):
+    elif not is_constant and _is_pole(arithmetic.add(n, ONE)):
         raise Undefined
     found: Value = ONE
     for at in range(count):
@@ -77,3 +77,11 @@ def binomial(arithmetic: Arithmetic, n: Value, k: Value, is_constant: bool = Tru
 
 
 VALUES = {"Gamma": gamma, "Beta": beta, "digamma": digamma, "factorial": factorial, "binomial": binomial}
+SLOPES = {
+    "Gamma": lambda duals, value, a: (duals.multiply(value, duals.applied("digamma", a)),),
+    "factorial": lambda duals, value, a: (duals.multiply(value, duals.applied("digamma", duals.add(a, ONE))),),
+    "Beta": lambda duals, value, a, b: tuple(
+        duals.multiply(value, duals.subtract(duals.applied("digamma", own), duals.applied("digamma", duals.add(a, b))))
+        for own in (a, b)
+    ),
+}

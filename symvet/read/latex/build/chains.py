@@ -69,7 +69,7 @@ class Steps:
     expressions: list[Expression] = field(default_factory=list)
     links: int = 0
     _link_number: int = 0
-    _arguments: Sequence[Atom] = ()
+    _first: Atoms = ()
 
     def _placed(self, place: Place, written: Written) -> Place:
         """A place of its own for a relation. Those that one macro prints are a column apart."""
@@ -206,7 +206,7 @@ class Steps:
                 atoms := self.previous.atoms if self.previous else (), shapes.outer(atoms, shapes.is_relation)
             )[0]
         )
-        self._arguments = arguments(first) if first else self._arguments
+        self._first = first or self._first
         for sign, side in zip(signs, sides[1:], strict=True):
             missing = Unreadable(f"nothing follows this {sign.text}", sign)
             reads.append(read_line(side, setting, ranges, context) if side else unread_line((sign,), missing))
@@ -292,8 +292,10 @@ class Steps:
     def _varying(self, left: Read, right: Read, written: Sequence[Atoms], place: Place) -> str:
         """The names of the variables of a proportion."""
         paper, sides = self.plan.paper, cast(list[Term], [left.line.content, right.line.content])
+        if any(side and side[0].text in ("log", "ln", r"\ell") for side in (*written, self._first)):
+            raise Unreadable("a proportion between logs may mean that they differ by a constant", place)
         names = {name for side in sides for name, kind in free(side) if kind != "index"}
-        letters = paper.survey.varying.get(self.shown) or self._arguments
+        letters = paper.survey.varying.get(self.shown) or arguments(self._first)
         if not letters:
             own = {name for name, _ in free(sides[1])}
             if len(own) != 1 or any(isinstance(node, Element | Opaque | Probability) for node in walk(sides[1])):

@@ -26,9 +26,11 @@ def has_numbers_put_in(atoms: Atoms) -> bool:
 
 
 def circle_constant(atoms: Atoms) -> Atom | None:
-    """A pi that is under a root beside an exponential or an integral, is the end of one, or is all that one equals."""
+    """A pi that is under a root beside exp, Gamma or an integral, is the end of one, or is all that one equals."""
     integrals = [atom for atom in atoms if atom.text in symbols.INTEGRALS]
-    if not integrals and not any(a.text in ("exp", "erf") or (a.text == "e" and a.sup) for a in nested(atoms)):
+    if not integrals and not any(
+        a.text in ("exp", "erf", r"\Gamma") or (a.text == "e" and a.sup) for a in nested(atoms)
+    ):
         return None
     rows = [atom.parts[0] for atom in nested(atoms) if atom.text == r"\sqrt"]
     alone = [*(end for sign in integrals for end in (sign.sub, sign.sup) if end), shapes.split(atoms, "=")[-1]]

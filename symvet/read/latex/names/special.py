@@ -15,12 +15,13 @@ from symvet.read.latex.names.sorts import Region
 from symvet.read.latex.outline.scopes import Scope, Shown
 
 LETTERS = {r"\Gamma": "Gamma", "B": "Beta", r"\mathrm{B}": "Beta", r"\psi": "digamma", r"\Psi": "digamma"}
+_SIGNS = (*LETTERS, r"\binom", "!")
 _NAMED = {
     "Gamma": r"(?<!incomplete )(?<!multivariate )(?<![a-z])gamma[- ]functions?",
     "Beta": r"(?<!incomplete )(?<!multivariate )(?<![a-z])beta[- ](functions?|integral)",
     "digamma": r"digamma",
 }
-_KINDRED = r"(gamma|beta)[- ](distribut|densit|prior|binomial|random|integral)|dirichlet|chi-squared|wishart|stirling"
+_KINDRED = r"(gamma|beta|dirichlet)[- ](distribut|densit|prior|binomial|random|integral)|chi-squared|wishart|stirling"
 _SUBJECTS = {"Gamma": f"{_KINDRED}|{_NAMED['Beta']}|digamma|factorial", "Beta": _KINDRED, "digamma": _NAMED["digamma"]}
 _INTRODUCES = re.compile(r"\s*,?\s*(which |that )?(be|is|are|denotes?|represents?|stands? for|measures?|gives|as)\b")
 _COLUMNS = re.compile(r"\b(vectors?|coordinates|matri(x|ces)|legendre|eulerian|stirling numbers?|[qp]-binomial)\b")
@@ -58,7 +59,7 @@ def _uses(atoms: Atoms, is_below: bool = False) -> Iterator[tuple[Atom, Atoms | 
 
 
 def note(placed: Sequence[Shown], root: Scope, paper: Region) -> None:
-    present = [shown for shown in placed if any(a.text in LETTERS or a.text == r"\binom" for a in nested(shown.atoms))]
+    present = [shown for shown in placed if any(atom.text in _SIGNS for atom in nested(shown.atoms))]
     if not present:
         return
     scopes = (f"{scope.lead} {scope.closing}" for scope in root.walk() if isinstance(scope, Scope))
@@ -70,6 +71,14 @@ def note(placed: Sequence[Shown], root: Scope, paper: Region) -> None:
         uses = [(shown, *use) for shown in present for use in _uses(shown.atoms) if _meant(use[0]) == name]
         if uses and (why := _evidence(name, uses, prose, paper)):
             paper.note(name, "special", why, first)
+    is_within = any(
+        atom.text in ("!", r"\binom")
+        for shown in present
+        for atom in nested(shown.atoms)
+        if atom is not shown.atoms[-1]
+    )
+    if is_within or re.search("factorial|permut|ways|orderings", prose) or ("Gamma", "special") in paper.found:
+        paper.note("factorial", "special", "", first)  # otherwise it only ends formulas, and may end their sentences
 
 
 def _evidence(name: str, uses: list[tuple[Shown, Atom, Atoms | None, bool]], prose: str, paper: Region) -> str:
@@ -85,13 +94,16 @@ def _evidence(name: str, uses: list[tuple[Shown, Atom, Atoms | None, bool]], pro
             is_subject and not shown.is_display and re.match(rf"[^.;,]*{_NAMED[name]}", after)
         ):
             return "the words beside it"
+        if is_subject and name == "Gamma" and sides[1:] and re.search(r"\\sqrt\{\\pi\}|!", key(sides[1])):
+            return "its value"
         is_described = is_subject and not shown.is_display and not sides[1:] and _INTRODUCES.match(after)
         is_given = is_subject and bool(sides[1:]) and not is_named and not _is_law(name, inside or (), sides[1])
         is_own |= bool(inside is None or is_given or (is_described and not is_named))
     applied = [(atom, inside, is_below) for _, atom, inside, is_below in uses if inside and _fits(name, inside)]
     if is_own or not applied:
         return ""
-    if is_named or re.search(_SUBJECTS[name], prose):
+    is_common = all(atom.text == "B" and not (atom.upright or is_below) for atom, _, is_below in applied)
+    if is_named or (re.search(_SUBJECTS[name], prose) and not is_common):
         return "the subject of the paper"
     if name == "Beta":
         has_gamma = ("Gamma", "special") in paper.found

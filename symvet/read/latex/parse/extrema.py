@@ -11,7 +11,7 @@ from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Relation, conjunction
 from symvet.document.latex.names import natural
 from symvet.document.spans import is_whole
-from symvet.document.terms import INFINITY, Apply, Bind, Meaning, Neg, Number, Opaque, Term, Var
+from symvet.document.terms import INFINITY, Add, Apply, Bind, Meaning, Neg, Number, Opaque, Term, Var
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
@@ -48,7 +48,9 @@ def _read(reader: TermReader, operation: str, sign: Atom, inside: Atoms, bound: 
     if len(own) != 1 or not shapes.is_symbol(letter := own[0]) or letter.head in bound or letter.sup:
         raise Unreadable("this has no one variable", sign)
     is_subscript = any(a.head == letter.head for atom in nested(inside) for a in nested(atom.sub or ()))
-    if sign.sup or re.search(r"=|dots|\[[a-zA-Z]\]", key(below)) or (is_subscript and len(sides) == 3):
+    is_whole_number = letter.head in ("i", "j", "k", "m", "n", "N") or reader.region.whole(letter.head) is not None
+    is_counted = (is_subscript and len(sides) == 3) or (is_whole_number and r"\in" not in key(below))
+    if sign.sup or re.search(r"=|dots|\[[a-zA-Z]\]", key(below)) or is_counted:
         if len(sides) == 2 and key(sides[1][::2]) == "[]":
             indices, where = {letter.head: reader.index(letter)}, None
             first, last = cast(Term, Number("1")), reader.term(sides[1][1:-1], bound)
@@ -72,6 +74,8 @@ def _read(reader: TermReader, operation: str, sign: Atom, inside: Atoms, bound: 
     ):
         raise Unreadable("this may depend on the variable unseen", sign)
     is_plain = not any(isinstance(node, Opaque | Apply) for node in walk(body))
+    if isinstance(body, Add) and not is_plain:
+        raise Unreadable("it may reach over the first term only", sign)
     if variable.kind == "real" and is_plain and not marks:
         where = None  # a formula is taken over all reals
     return Bind(operation, (variable,), first, last, body, where)

@@ -237,7 +237,11 @@ class PieceReader(NameReader):
     def factorial(self, atoms: Atoms, bound: Bound) -> Term:
         marks = sum(atom.is_sign("!") for atom in atoms[-2:])
         argument = bare(self.term(atoms[:-marks], bound))
-        found = self.special("factorial", (argument,)) if marks == 1 else None
+        found = (
+            self.special("factorial", (argument,))
+            if marks == 1 and ("factorial", "special") in self.region.paper.found
+            else None
+        )
         return self.around("#1" + "!" * marks, (argument,), "number") if found is None else found
 
     def special(self, function: str, arguments: Sequence[Term]) -> Term | None:

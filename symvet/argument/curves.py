@@ -7,17 +7,22 @@ slow, so beside such an integral each is a sum with unknown weights, as one over
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import cast
 
+from symvet.argument.substitution import definer
 from symvet.document.binding import instance, substitute
 from symvet.document.derivatives import origin
+from symvet.document.formulas import Formula
 from symvet.document.integrals import function_of, integrated, is_integral
 from symvet.document.latex import latex
 from symvet.document.measures import Measured, measured, point
 from symvet.document.terms import Apply, Bind, Opaque, Term, Var, infinite, term, total
 from symvet.document.tree import N, Node, rewrite, walk
 from symvet.theories.derivatives.rules import differentiate
+
+_SHARE = "multiple of "
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,14 @@ class Curves:
         return substitute(found, dict(zip(names, node.arguments, strict=True)))
 
 
+def out_of_reach(equation: Formula, solved: Iterable[Formula]) -> set[Node]:
+    """The names within the integrals of `equation`, which are not solved for. Just one may set a share."""
+    inside = set(walk(*(node for node in walk(equation) if is_integral(node))))
+    if not inside or any(definer(other) is None and any(map(is_integral, walk(other))) for other in solved):
+        return inside
+    return {node for node in inside if not (isinstance(node, Var) and node.name.startswith(_SHARE))}
+
+
 def has_nesting(root: Node) -> bool:
     outer = (node for node in walk(root) if is_integral(node) and integrated(node))
     return any(is_integral(inner) or measured(inner) for node in outer for inner in walk(cast(Bind, node).body))
@@ -59,4 +72,4 @@ def _weighted(big: Bind) -> Bind:
 def _share(part: Term, function: Opaque) -> Var:
     """Its name says what it is, so that a point shows the function."""
     words = rf"\text{{multiple of }} {latex(part)} \text{{ in }} {latex(function)}"
-    return Var(f"multiple of {part} in {function}", latex=words)
+    return Var(f"{_SHARE}{part} in {function}", latex=words)

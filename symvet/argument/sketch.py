@@ -14,7 +14,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
-from symvet.argument.curves import Curves, has_nesting
+from symvet.argument.curves import Curves, has_nesting, out_of_reach
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
 from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
@@ -247,6 +247,7 @@ class Sketch:
             yield lone
         members = [n for n in walk(written) if isinstance(n, Element) and n.family not in summed]
         counts, inside = occurrences(written), set(walk(*(a for piece in pieces(written) for a in piece.arguments)))
+        inside |= out_of_reach(written, self.equations)
         names = [n for n in (*counts, *members) if isinstance(n, Term) and is_replaceable(n) and n not in inside]
         curved = set(walk(*(n for n in walk(written) if isinstance(n, Apply | Pow))))
         ranked = sorted(names, key=lambda name: (name in curved, not isinstance(name, Opaque), counts[name]))

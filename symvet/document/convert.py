@@ -192,7 +192,7 @@ class _Exporter:
         body = inside.visit(node.body)
         first, last = self.visit(node.first), self.visit(node.last)
         if binder.form != "range":
-            return _analytic(node, body, *bound.values(), first, last)
+            return _analytic(node, body, bound[node.indices[0].name], first, last)
         if node.where is not None:
             body = sympy.Piecewise((body, inside.visit(node.where)), (binder.empty, True))
         if node.is_finite and not _runs_forwards(first, last, {}):

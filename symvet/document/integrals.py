@@ -1,4 +1,4 @@
-"""The unknown functions that are integrated. A point, which gives a function a few values, does not settle those."""
+"""Integrals as terms. A point gives an unknown function a few values, and so does not settle an integral of one."""
 
 from __future__ import annotations
 
@@ -6,12 +6,23 @@ from functools import lru_cache
 
 from symvet.document.binding import depends, unfolded
 from symvet.document.derivatives import origin
-from symvet.document.terms import Bind, Opaque
+from symvet.document.terms import Bind, Opaque, bare, infinite
 from symvet.document.tree import Node, walk
 
 
 def is_integral(node: Node) -> bool:
     return isinstance(node, Bind) and node.operation == "integral"
+
+
+def improper(limit: Bind) -> Bind | None:
+    """The integral or bracket up to an infinity, if `limit` is how that is defined."""
+    (variable,), big = limit.indices, bare(limit.body)
+    if not (isinstance(big, Bind) and big.operation in ("integral", "between") and infinite(limit.first)):
+        return None
+    first, last = (limit.first if bare(end) == variable else end for end in (big.first, big.last))
+    found = Bind(big.operation, big.indices, first, last, big.body)
+    is_one_end = (bare(big.first) == variable) != (bare(big.last) == variable)
+    return found if is_one_end and not depends(found, variable) else None
 
 
 def function_of(piece: Opaque) -> tuple[str, int]:

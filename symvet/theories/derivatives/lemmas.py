@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from symvet.document.terms import Bind
 from symvet.lower.lowered import OutOfScope
 from symvet.lower.scopes import Scope
@@ -25,4 +27,9 @@ class Lemmas(Theory):
         inner = scope.given(variable, big.first)
         terms.value(big.first, scope)
         terms.value(big.body, inner)
-        return terms.value(slope, inner)
+        mark, found = len(terms.conditions), terms.value(slope, inner)
+        # An integral may have a derivative though that of its body has no integral.
+        terms.conditions[mark:] = [
+            c if c.kind == "defined" and not c.over else replace(c, kind="suffices") for c in terms.conditions[mark:]
+        ]
+        return found

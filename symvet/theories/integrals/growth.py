@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from symvet.document.terms import Apply, Term
+from symvet.document.terms import Apply, Div, Term, term
 from symvet.document.tree import walk
 from symvet.kernel.graph import NONNEGATIVE
 from symvet.lower.algebra import Aggregate, Applied
@@ -66,13 +66,13 @@ class Shape:
                 case _:
                     shape._raise(at, graph.const(k))
                     shape.signed.append((at, graph.const(k)))
-        for own, scale in x.monomials(algebra.plus(*exponents)).items():
+        for own, rate in x.monomials(algebra.plus(*exponents)).items():
             if not own:
-                shape.steady = algebra.times(shape.steady, logs.exp(scale))
+                shape.steady = algebra.times(shape.steady, logs.exp(rate))
             elif len(own) == own[0][1] == 1 and (inner := logged(x, own[0][0])) is not None:
-                shape._raise(inner, scale)
+                shape._raise(inner, rate)
             else:
-                shape.exponent[own] = scale
+                shape.exponent[own] = rate
         shape.powers = {base: e for base, e in shape.powers.items() if e != algebra.zero}
         return shape
 
@@ -235,6 +235,7 @@ def escape(interval: Interval, root: int, end: End) -> int:
         inverse = Shape.of(x, tuple((at, -k) for at, k in own))
         if inverse.rest or any(not x.line(base) for base, _ in inverse.signed):
             raise Fails
+        interval.require(inverse.steady, "!=")
         _fades(interval, inverse, end, 0)
         sign = algebra.times(parts[0][1], signs_of(interval, inverse))
     interval.require(sign, "!=")
@@ -246,7 +247,7 @@ def signs_of(interval: Interval, shape: Shape) -> int:
     x, algebra, graph = interval.x, interval.algebra, interval.graph
     found = []
     for base, count in shape.signed:
-        interval.throughout(x.lowered(1 / x.spelled(base))[1])
+        interval.throughout(x.lowered(Div(term(1), x.spelled(base)))[1])
         sign, power = interval.sign(interval.at(x.spelled(base), End(interval.middle))), algebra.exact(count)
         if isinstance(power, int):
             found += [sign] * (power % 2)

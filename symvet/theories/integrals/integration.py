@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from symvet.document.binding import depends, substitute
 from symvet.document.measures import POINTS
-from symvet.document.terms import Apply, Bind, Div, Term, Var
+from symvet.document.terms import Apply, Bind, Div, Term, Var, term
 from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, PIECEWISE
 from symvet.lower.algebra import Aggregate
 from symvet.lower.lowered import OutOfScope
@@ -266,7 +266,7 @@ class Integration:
         x, interval, algebra = self.x, self.interval, self.algebra
         written = x.spelled(inner)
         slope, conditions = x.lowered(self._slope(written))
-        interval.throughout((*x.lowered(written)[1], *conditions, *x.lowered(1 / x.spelled(slope))[1]))
+        interval.throughout((*x.lowered(written)[1], *conditions, *x.lowered(Div(term(1), x.spelled(slope)))[1]))
         if inverse is None:
             body = x.spelled(x.normal(self.graph.div(root, slope)), inner)
         else:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
 from symvet.document.binding import substitute
 from symvet.document.formulas import Formula, Logic, Operator, Relation
@@ -22,7 +22,7 @@ from symvet.kernel.signs import NEGATED
 from symvet.lower.scopes import Condition, Scope
 from symvet.theories.integrals.variable import Variable
 
-_OPERATORS = {signs: operator for operator, signs in RELATIONS.items()}
+_OPERATORS = {signs: cast(Operator, operator) for operator, signs in RELATIONS.items()}
 
 
 class Fails(Exception):
@@ -128,7 +128,11 @@ class Interval:
                 self._keep(condition)
             elif self.algebra.signs(condition.formula) == TRUE:
                 continue
-            elif node[0] != "rel" or condition.over or not self._by_factors(*node[1:], condition.kind != "suffices"):
+            elif (
+                node[0] != "rel"
+                or condition.over
+                or not self._by_factors(node[1], node[2], condition.kind != "suffices")
+            ):
                 is_unknown = bool(self.x.unknowns(condition.formula))
                 formula = self.algebra.provided([self.contains(self.x.at)], condition.formula)
                 written = condition.scope.written(condition.written, self.algebra.case.spelled)
@@ -159,7 +163,8 @@ class Interval:
             self.require(node[1], _OPERATORS[node[2]])
 
     def _by_factors(self, root: int, signs: int, needed: bool) -> bool:
-        algebra, x = self.algebra, self.x
+        """An author may integrate across a point where a quotient is 0/0, so no assumption asserts that it has none."""
+        algebra, x, needed = self.algebra, self.x, needed and signs != NONZERO
         scale, powers = x.polynomials.factored(root)
         curved = [(at, k) for at, k in powers if x.varies(at) and not algebra.signs.among(at, POSITIVE)]
         lines = {at: line for at, _ in curved if (line := x.line(at))}

@@ -155,7 +155,7 @@ class Lemmas(Theory):
             template = x.template(root)
             nodes = (*(end.at for end in interval.ends if not end.infinite), *template.arguments)
             written = _shown("integral", template, interval.ends, tuple(map(self.algebra.spelled, nodes)))
-        formula, must_follow = self.graph.node("rel", at, POSITIVE), not x.unknowns(root)
+        formula, must_follow = self.graph.node("rel", at, POSITIVE), not x.unknowns(x.normal(root))
         interval.conditions.append(Condition(formula, finite(written), Scope(), kind=kind, must_follow=must_follow))
 
     def relate(self, unknown: int, value: int, guards: list[Condition]) -> None:
@@ -190,6 +190,8 @@ class Lemmas(Theory):
             isinstance(getattr(algebra.records.get(at), "function", ""), Opaque) for at in algebra.reach(values)
         )
         if is_closed or any(c.over and (c.kind == "suffices" or len(c.over) > 1) for c in conditions):
+            return
+        if any(algebra.free(c.formula) for c in conditions if not c.over):
             return
         guards = [c.formula for c in conditions if not c.over] + [graph.node("rel", interval.length, NONZERO)]
         for side in ("<=", ">="):

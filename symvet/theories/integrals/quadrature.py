@@ -113,7 +113,8 @@ def _approach(end: Any, reach: Any, start: Any = ZERO) -> list[Piece]:
 
 class _Quadrature:
     def __init__(self, arithmetic: Arithmetic, tree: Tree) -> None:
-        self.arithmetic, self.work, self.is_undefined = arithmetic, 0, False
+        self.arithmetic, self.work = arithmetic, 0
+        self.error: BaseException | None = None
         self.bits = _ROUGH if arithmetic.is_rough else min(max(arithmetic.bits // 2, _USUAL), _FINEST)
         self.tree = grafted(tree, lambda leaf: ("number", self.plain(leaf[1])) if leaf[0] == "number" else leaf)
         self.size = sum(1 for _ in branches(tree))
@@ -176,11 +177,17 @@ class _Quadrature:
         most = _MOST_ROUGH_WORK if self.arithmetic.is_rough else _MOST_WORK
 
         def counted(x: acb, analytic: bool) -> acb:
-            self.work += 0 if self.is_undefined else self.size
-            value = function(x, analytic) if self.work < most and not self.is_undefined else _NOWHERE
-            if not (analytic or value.is_finite()) and x.rad() < _FINEST_STEP:
-                self.is_undefined = True
-            return acb(0) if self.is_undefined else value  # which ends the work at once
+            """An error must not pass through Arb. Once there is one, zeros end the work at once."""
+            try:
+                if self.error is None:
+                    self.work += self.size
+                    value = function(x, analytic)
+                    if self.work < most and (analytic or value.is_finite() or not x.rad() < _FINEST_STEP):
+                        return value
+                    self.error = Unsure()
+            except BaseException as error:
+                self.error = error
+            return acb(0)
 
         in_time(self.arithmetic.deadline)
         goal = arb(2.0**-self.bits)
@@ -189,8 +196,8 @@ class _Quadrature:
         found = acb.integral(
             counted, first, last, rel_tol=goal, abs_tol=least, eval_limit=limit, use_heap=True, depth_limit=200
         )
-        if self.work >= most or self.is_undefined:
-            raise Unsure
+        if self.error is not None:
+            raise self.error
         return found
 
     def _compiled(self, tree: Tree) -> Function:
@@ -234,10 +241,7 @@ class _Quadrature:
         crude = (last - first) * below[2]({**at, depth: first.union(last)}, analytic)
         if analytic or not crude.is_finite() or any(value.rad() > 2.0**-self.bits for value in at.values()):
             return crude
-        try:
-            return self._over(lambda y, own: below[2]({**at, depth: y}, own), first, last)
-        except Unsure:
-            return _NOWHERE
+        return self._over(lambda y, own: below[2]({**at, depth: y}, own), first, last)
 
 
 def _by_sign(z: acb, values: dict[int, int], analytic: bool) -> acb:

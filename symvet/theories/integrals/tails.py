@@ -219,7 +219,7 @@ class Tail:
         return _gathered([*parts, Piece(arb(lead.size).log()), *(piece * slope for piece in self._brief(rest))])
 
     def _exp(self, germ: Germ) -> Germ:
-        growth, rest = {}, []
+        growth, rest = dict[Rate, Any](), []
         for piece in germ:
             p = piece.growth.get(POWER, fmpq(0))
             is_rate = (

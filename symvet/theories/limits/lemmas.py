@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from symvet.document import limits
 from symvet.document.binding import depends, instance
+from symvet.document.integrals import improper
 from symvet.document.terms import (
     INFINITY,
     Add,
@@ -45,6 +47,11 @@ class Lemmas(Theory):
     RULES = (LIMITS,)
 
     def bound(self, terms: Terms, big: Bind, scope: Scope) -> int:
+        if (integral := improper(big)) is not None:
+            mark, found = len(terms.conditions), terms.value(integral, scope)
+            # Over whole numbers the limit may exist though the integral does not.
+            terms.conditions[mark:] = [replace(own, kind="suffices") for own in terms.conditions[mark:]]
+            return found
         try:
             return guarded(terms, big, scope, LIMITS, lambda branch: value(branch, big, scope))
         except Unknown:

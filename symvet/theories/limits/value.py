@@ -16,6 +16,7 @@ from flint import fmpq
 
 from symvet.document import limits
 from symvet.document.binding import depends
+from symvet.document.integrals import improper
 from symvet.document.terms import (
     INFINITY,
     Add,
@@ -278,6 +279,8 @@ def _one_sided(point: Interpreter, big: Bind, scope: Scope, side: int) -> Value 
 
 
 def _limit(point: Interpreter, big: Bind, scope: Scope) -> Value:
+    if (integral := improper(big)) is not None:
+        return point.value(integral, scope)
     found = []
     for side in limits.sides(big):
         with suppress(Undefined):

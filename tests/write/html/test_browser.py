@@ -199,6 +199,11 @@ def test_formulas_are_typeset_in_the_font_that_the_file_carries(opened):
     assert page.box("summary mfrac > :first-child")["bottom"] <= page.box("summary mfrac > :last-child")["top"]
 
 
+def test_a_short_formula_in_a_sentence_is_never_broken(opened):
+    page = opened("landes2020", PHONE)
+    assert set(page.each("#paper p > math", "it.getClientRects().length")) <= {0, 1}
+
+
 def test_users_text_stays_text(opened, faulty):
     page = opened("faulty")
     title = faulty[0].document.title.replace("\x1b", r"\x1b")

@@ -29,8 +29,8 @@ def words(markup):
 def paper_of(page):
     """The author's part, without marks, notes and evidence."""
     article = page.decode().partition("<article")[2].partition(">")[2].partition("</article>")[0]
-    added = r'<div class="body">.*?</div>\n</details>|<aside.*?</aside>|<span class="mark">.*|<span class="ghost">.*?</math></span>'
-    return re.sub(added.replace(".*?", "(?s:.*?)"), "", article)
+    article = re.sub(r'(?s)<div class="body">.*?</div>\n</details>|<aside.*?</aside>', "", article)
+    return re.sub(r'<span class="mark">.*|<span class="ghost">.*?</math></span>', "", article)
 
 
 @pytest.fixture

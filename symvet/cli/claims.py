@@ -12,7 +12,8 @@ Assume = Annotated[
     list[str] | None, typer.Option("--assume", metavar="A", help="An assumption. Give the option once for each.")
 ]
 NetworkText = Annotated[
-    str | None, typer.Option("--network", metavar="N", help='A Bayesian network, such as "h -> c, f; c -> e".')
+    str | None,
+    typer.Option("--network", metavar="N", help='A Bayesian network, such as "h -> c; c, s[i] -> e[i] for i = 1..n".'),
 ]
 Regular = Annotated[bool, typer.Option("--regular", help="Put every table entry, or cell, strictly between 0 and 1.")]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from symvet.document.events import Probability
-from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from symvet.kernel.graph import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from symvet.kernel.obligation import Hypothesis
 from symvet.kernel.signs import NEGATED, PLUS
 from symvet.lower import rules
-from symvet.lower.algebra import Aggregate, Signs, multiplied_signs, summed_signs
+from symvet.lower.algebra import Aggregate, Member, Signs, multiplied_signs, summed_signs
 from symvet.lower.assembly import assembled
 from symvet.lower.instances import Instances
 from symvet.lower.limits import MAX_COSTLY_FACTS, MAX_SIDE_PROOFS
@@ -122,6 +122,7 @@ class Knowledge:
         unsigned = [factor for factor in algebra.factors(term) if self.signs(factor) & NONZERO == NONZERO]
         variables = {at for at in algebra.reach(unsigned) if nodes[at][0] == "var"}
         telling = [h.formula for h in instances if nodes[h.formula][0] != "rel" or not self._is_bound(h.formula)]
+        telling = [formula for formula in telling if not self._only_defines(formula, term, instances)]
         if variables and variables <= set(algebra.reach(telling)):
             for weak, strict in ((NONNEGATIVE, POSITIVE), (NONPOSITIVE, NEGATIVE)):
                 if self.proves(index, self.graph.node("rel", term, weak)):
@@ -144,6 +145,15 @@ class Knowledge:
                 signs = self.term_signs(index, body)
                 if not self.signs.doubts(body):
                     self.signs.learn(at, summed_signs(signs, self.ranges.is_inhabited(index)))
+
+    def _only_defines(self, formula: int, term: int, instances: Sequence[Hypothesis]) -> bool:
+        """Whether `formula` gives the value of an unknown of which nothing else here speaks."""
+        nodes = self.graph.nodes
+        if nodes[formula][::2] != ("rel", ZERO) or nodes[nodes[formula][1]][0] != "sub":
+            return False
+        _, left, right = nodes[nodes[formula][1]]
+        others = (term, right, *(h.formula for h in instances if h.formula != formula))
+        return isinstance(self.algebra.records.get(left), Member) and left not in self.algebra.reach(others)
 
     def _is_bound(self, relation: int) -> bool:
         """Whether a relation only compares a variable with 0 or 1."""

@@ -2,7 +2,8 @@
 
     desk, prose            the context and the checker; sentences
     ring, wording          terms as polynomials, and back in the author's words
-    facts, combination     signs that are seen at a glance or known by a lemma, and sums of such
+    premises, facts        what is given, and the signs that are seen at a glance or known by a lemma
+    combination            a term as a sum of products of such
     chances, rewriting     what may be put for a probability, a name or a sum
     moves, signs, laws     from a term to its factors, to its sign, and to another term of the same sign
     equalities, claims     equations, and the logical forms

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symvet.compose.desk import Desk, Range, Stuck
-from symvet.compose.facts import assumed, earlier, grounds_of
+from symvet.compose.premises import assumed, earlier, grounds_of
 from symvet.compose.prose import LINE, LONGEST, Passage, Sentence, because, equations, opening
 from symvet.compose.ring import atoms, ratio, unspelt
 from symvet.compose.wording import parts, put
@@ -183,13 +183,15 @@ def _summed(desk: Desk, found: Probability, node: Event) -> Working:
 
 def _pivot(desk: Desk, chances: Sequence[Probability]) -> Event | None:
     """The node to sum over: one that screens conditions off, leads to the author's terms, or is high up."""
-    mentioned = _nodes(*(found.given for found in chances))
+    conditions = {unspelt(atom) for found in chances for atom in atoms(found.given)}
+    mentioned = _nodes(*conditions)
 
-    def merit(node: Event) -> tuple[int, int, bool, int]:
+    def merit(node: Event) -> tuple[int, bool, int, bool, int]:
         wider = [chance(atoms(c.event), [*atoms(c.given), node]) for c in chances if node in _hidden(desk, c)]
         dropped = sum(len(atoms(c.given)) - len(atoms(screened(desk, c).given)) for c in wider)
         familiar = sum(screened(desk, c) in _written(desk) for c in wider)
-        return -dropped, -familiar, _node(node) not in mentioned, len(above(desk, node))
+        is_split = {unspelt(node), opposite(unspelt(node))} <= conditions
+        return -dropped, not is_split, -familiar, _node(node) not in mentioned, len(above(desk, node))
 
     return min((node for found in chances for node in _hidden(desk, found)), key=merit, default=None)
 

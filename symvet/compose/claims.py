@@ -130,9 +130,7 @@ def _equation(desk: Desk, claim: Relation) -> Passage:
     values: dict[Term, Operator] = {ONE: ">", Neg(ONE): "<"}
     if left is not None and right is not None:
         try:
-            return _ended(
-                desk, alike(desk, left, right) or (("The sign of a product is the product of the signs.",),), claim
-            )
+            return _ended(desk, alike(desk, left, right), claim)
         except Stuck:
             return as_far_as_possible(desk, left, right)
     if left is not None and bare(claim.right) in values:

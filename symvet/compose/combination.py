@@ -16,6 +16,7 @@ from symvet.compose.ring import Ratio, fraction, whole
 
 _MOST_COLUMNS = 4_000
 _MOST_SQUARES = 40
+_LARGEST = 10**9  # coefficient that goes into floating point
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,11 @@ def combined(
 ) -> list[tuple[Fraction, Product]] | None:
     """Positive multiples of products that add up to `target`. If `is_strict`, one of the products is positive."""
     columns = dict(itertools.islice(_products(target, blocks, most_factors), _MOST_COLUMNS))
+    target = whole(target.above)
     products, values = list(columns), list(columns.values())
-    if not target.below.is_constant() or not set(target.above.monoms()) <= {m for v in values for m in v.monoms()}:
+    if not set(target.above.monoms()) <= {m for v in values for m in v.monoms()}:
+        return None
+    if any(abs(coefficient) > _LARGEST for value in (target.above, *values) for coefficient in value.coeffs()):
         return None
     costs = [1 + sum(blocks[at].cost for at in product) for product in products]
     strict = [at for at, product in enumerate(products) if all(blocks[k].is_strict for k in product)]
@@ -59,11 +63,11 @@ def combined(
 
 
 def _products(target: Ratio, blocks: Sequence[Block], most_factors: int) -> Iterator[tuple[Product, Any]]:
-    """Those that are polynomials, and of no higher degree in any leaf than the target, or than a block."""
+    """The numerators, over the target's denominator, of those whose degree in no leaf is higher than its own."""
     degree = max(1, target.above.total_degree())
     limits = [max(1, k) for k in target.above.degrees()]
     level: dict[Product, Ratio] = {(): Ratio.number(1)}
-    yield (), level[()].above
+    yield (), target.below
     for count in range(1, most_factors + 1):
         longer: dict[Product, Ratio] = {}
         for product, value in level.items():
@@ -76,8 +80,9 @@ def _products(target: Ratio, blocks: Sequence[Block], most_factors: int) -> Iter
                 is_low = found.above.total_degree() - found.below.total_degree() <= degree
                 if count == 1 or (is_low and all(up - down <= limit for up, down, limit in degrees)):
                     longer[(*product, at)] = found
-                    if found.below.is_constant():
-                        yield (*product, at), found.above
+                    times, rest = divmod(target.below, found.below)
+                    if rest.is_zero():
+                        yield (*product, at), found.above * times
             if len(longer) > _MOST_COLUMNS:
                 break
         level = longer

@@ -1,27 +1,27 @@
-"""What is known of signs: from the assumptions and earlier results, from the form of a term, and from named lemmas."""
+"""What is known of signs without an argument: from the premises, from the form of a term, and from named lemmas."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from symvet.compose.combination import Block, combined
-from symvet.compose.desk import Desk, Known, Stuck
+from symvet.compose.desk import Desk, Stuck
+from symvet.compose.premises import Fact, assumed, earlier, grounds_of, is_whole, turned
 from symvet.compose.prose import INLINE, Ground, Passage, because, listed, shown
 from symvet.compose.ring import Ratio, Ring
-from symvet.compose.wording import oriented, parts, put, written_factors
-from symvet.document.binding import opened, substitute
+from symvet.compose.wording import put, written_factors
+from symvet.document.binding import opened
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Probability
-from symvet.document.formulas import ForAll, Formula, Operator, Relation, conjuncts
+from symvet.document.formulas import ForAll, Formula, Operator, Relation
 from symvet.document.structure import Assumption, Chain, Line, Link
-from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Pow, Term, Use, Var, bare
-from symvet.document.tree import Node, walk
+from symvet.document.terms import Add, Apply, Bind, Element, Neg, Pow, Term, Use, Var, bare
+from symvet.document.tree import walk
 from symvet.results.proof import Earlier
-from symvet.run.jobs import CHEAP
-from symvet.tidy.comparisons import MIRRORED, ONE, WEAK, ZERO, is_number
+from symvet.tidy.comparisons import MIRRORED, ONE, WEAK, ZERO
 from symvet.tidy.powers import is_symbolic_power
 from symvet.tidy.shortest import length
 from symvet.tidy.vocabulary import complement, parameters
@@ -30,24 +30,6 @@ STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
 
 _MOST_FACTS = 18
 _AT_SIGHT = 3  # facts that a reader adds up in her head
-
-
-@dataclass(frozen=True)
-class Fact:
-    """`relation` holds on these `grounds`, once `passage` is read. One that `is_lemma` is not seen at a glance."""
-
-    relation: Relation
-    grounds: tuple[Ground, ...] = ()
-    passage: Passage = ()
-    is_lemma: bool = False
-
-    @property
-    def term(self) -> Term:
-        return oriented(self.relation)
-
-    @property
-    def is_strict(self) -> bool:
-        return self.relation.operator in ("<", ">")
 
 
 def signed(written: Term, sign: Operator, *sources: Fact) -> Fact:
@@ -76,96 +58,6 @@ def implies(sign: Operator | None, wanted: Operator) -> bool:
     return sign == wanted or wanted in weaker.get(sign or "", ())
 
 
-def instances(desk: Desk, formula: Formula) -> Iterator[Relation]:
-    """The relations in `formula`, with one that holds for a range at each index of the desk and of the claim."""
-    for part in conjuncts(formula):
-        if isinstance(part, Relation) and part.operator != "~=":
-            yield part
-        elif isinstance(part, ForAll):
-            written = (at for node in walk(*desk.words) if isinstance(node, Element) for at in node.indices)
-            fixed = (at for at in written if all(getattr(n, "kind", "") != "index" for n in at.free_symbols))
-            for index in dict.fromkeys((*(found.index for found in desk.ranges), *fixed)):
-                own = instances(desk, substitute(part.body, {part.index: index}))
-                yield from (relation for relation in own if desk.holds(relation))
-
-
-def _cited(desk: Desk, assumption: Assumption, relation: Relation) -> Ground:
-    is_named = assumption.number or (
-        length(relation) > INLINE and assumption.name.replace(" ", "").replace("-", "").isalpha()
-    )
-    return assumption if is_named else desk.claim(_turned(relation))
-
-
-def assumed(desk: Desk) -> list[Fact]:
-    def work() -> Iterator[Fact]:
-        for assumption in desk.context.assumptions:
-            for relation in instances(desk, assumption.formula):
-                is_setting = (
-                    relation.operator == "=" and desk.context.network and isinstance(relation.left, Probability)
-                )
-                if is_setting and not any(isinstance(node, Probability) for node in walk(relation.right)):
-                    yield Fact(relation, ("assumption",))
-                elif desk.holds(relation):
-                    yield Fact(relation, (_cited(desk, assumption, relation),))
-
-    return desk.noted("assumed", lambda: list(work()))
-
-
-def _applies(desk: Desk, known: Known, values: Mapping[Var, Term]) -> list[Ground] | None:
-    """The hypotheses of an earlier result that have to be checked, if they all hold."""
-    if known.context.network not in (None, desk.context.network) or known.context.is_regular > desk.context.is_regular:
-        return None
-    own = {part for assumption in desk.context.assumptions for part in conjuncts(assumption.formula)}
-    needed = (substitute(part, values) for found in known.context.assumptions for part in conjuncts(found.formula))
-    wanting = [part for part in needed if part not in own]
-    return [desk.claim(part) for part in wanting] if all(map(desk.holds, wanting)) else None
-
-
-def _matches(pattern: Node, written: Node, values: dict[Var, Term]) -> bool:
-    """Whether `written` is `pattern` with terms for its real unknowns, which go into `values`."""
-    pattern, written = (bare(node) if isinstance(node, Term) else node for node in (pattern, written))
-    if isinstance(pattern, Var) and pattern.kind == "real" and isinstance(written, Term):
-        return values.setdefault(pattern, written) == written
-    if not isinstance(pattern, Add | Neg | Mul | Div | Pow | Apply):
-        return pattern == written
-    is_alike = type(written) is type(pattern) and len(written.children) == len(pattern.children)
-    is_alike = is_alike and getattr(pattern, "function", "") == getattr(written, "function", "")
-    return is_alike and all(_matches(p, w, values) for p, w in zip(pattern.children, written.children, strict=True))
-
-
-def _substitutions(desk: Desk, claim: Formula) -> Iterator[dict[Var, Term]]:
-    """None, and those that make a side of a result of plain algebra into a term of the desk."""
-    yield {}
-    if isinstance(claim, Relation) and not any(isinstance(node, Probability | Use) for node in walk(claim)):
-        unknowns = {node for node in claim.free_symbols if not _is_whole(node)}
-        for side, written in itertools.product((claim.left, claim.right), parts(*desk.words)):
-            values: dict[Var, Term] = {}
-            if side.children and _matches(side, written, values) and set(values) == unknowns:
-                yield {name: value for name, value in values.items() if name != value}
-
-
-def earlier(desk: Desk) -> list[Fact]:
-    """What the earlier results say here, the latest first."""
-
-    def work() -> Iterator[Fact]:
-        for known in reversed(desk.earlier):
-            for values in _substitutions(desk, known.claim):
-                if (checked := _applies(desk, known, values)) is not None:
-                    relations = instances(desk, substitute(known.claim, values))
-                    yield from (Fact(found, (known.source, *checked)) for found in relations)
-
-    return desk.noted("earlier", lambda: list(dict.fromkeys(work())), [])
-
-
-def grounds_of(desk: Desk, relation: Relation) -> list[Ground]:
-    """The assumptions that the checker's proof of `relation` uses."""
-    result = desk.proof(relation, CHEAP)
-    uses = () if result is None else result.uses
-    own = {part for a in desk.context.assumptions if a.name in uses for part in instances(desk, a.formula)}
-    cited = [ground for fact in assumed(desk) if fact.relation in own for ground in fact.grounds]
-    return list(dict.fromkeys([*["regularity"] * ("regular" in uses), *cited]))
-
-
 def _strongest(desk: Desk, left: Term, right: Term, *grounds: Ground, is_lemma: bool = False) -> Iterator[Fact]:
     """That `left` is greater than `right`, or at least as great."""
     for relation in (left > right, left >= right):
@@ -177,13 +69,7 @@ def _strongest(desk: Desk, left: Term, right: Term, *grounds: Ground, is_lemma: 
 def _recalled(desk: Desk, *facts: Fact) -> list[Ground]:
     """Facts as the grounds for another. One that is cited by name is cited so again."""
     named = (f.grounds if all(isinstance(g, Earlier | Assumption) for g in f.grounds) else () for f in facts)
-    return [g for f, own in zip(facts, named, strict=True) for g in own or [desk.claim(_turned(f.relation))]]
-
-
-def _turned(relation: Relation) -> Relation:
-    """x > 0 for 0 < x."""
-    left, operator, right = relation.left, relation.operator, relation.right
-    return Relation(right, MIRRORED[operator], left) if is_number(left) and not is_number(right) else relation
+    return [g for f, own in zip(facts, named, strict=True) for g in own or [desk.claim(turned(f.relation))]]
 
 
 def _inherent(desk: Desk, leaf: Term) -> list[Fact]:
@@ -235,12 +121,8 @@ def _of_power(desk: Desk, leaf: Term, base: Term, exponent: Term) -> Iterator[Fa
     yield Fact(Relation(leaf, sign.relation.operator, ZERO), tuple(_recalled(desk, sign)), sign.passage)
     if side := compared_at_sight(desk, base, ONE):
         yield from _raised(desk, side, leaf, ONE, exponent)
-    if desk.holds((exponent <= ZERO) | (exponent >= ONE)) or all(_is_whole(name) for name in exponent.free_symbols):
+    if desk.holds((exponent <= ZERO) | (exponent >= ONE)) or all(is_whole(name) for name in exponent.free_symbols):
         yield Fact(leaf >= put(ONE + exponent * _less_one(base), {}), ("Bernoulli's inequality",), is_lemma=True)
-
-
-def _is_whole(name: object) -> bool:
-    return isinstance(name, Var) and name.kind != "real"
 
 
 def _raised(desk: Desk, order: Fact, left: Term, right: Term, exponent: Term, *more: Fact) -> Iterator[Fact]:
@@ -430,7 +312,7 @@ def stated(desk: Desk, facts: Sequence[Fact], lead: str = "Here ") -> Passage:
         groups.setdefault(others or ("assumption",) * bool(fact.grounds), []).append(fact)
     clauses = []
     for grounds, own in groups.items():
-        claims = [desk.claim(_turned(fact.relation)) for fact in own]
+        claims = [desk.claim(turned(fact.relation)) for fact in own]
         reason = because(grounds)
         if len(claims) == 1 and length(own[0].relation) > 2 * INLINE:
             clauses.append((*shown(claims[0], ""), *((" ", *reason) if reason else ())))

@@ -17,6 +17,9 @@ from symvet.document.terms import Term, bare
 from symvet.tidy.comparisons import ZERO
 from symvet.tidy.shortest import Factors, factored, length
 
+_ALIKE = ("The one term is a positive multiple of the other.",)
+_PRODUCT = ("The sign of a product is the product of the signs.",)
+
 
 @dataclass(frozen=True)
 class Reduced:
@@ -69,7 +72,7 @@ def alike(desk: Desk, left: Term, right: Term) -> Passage:
         second = _reduced(desk, other, [other], [base for base, _ in first.factors.powers])
         if _core(first.factors) == _core(second.factors):
             if not second.passage:
-                return first.passage
+                return first.passage or (_ALIKE if ratio(left, right) else _PRODUCT,)
             core = Factors(first.factors.constant, tuple((b, 2 - k % 2) for b, k in first.factors.powers)).term
             ending = (
                 ("So both have the sign of ", core, ".") if length(core) <= LINE else ("So the same is left of both.",)

@@ -8,7 +8,8 @@ from fractions import Fraction
 
 from symvet.compose.chances import assuming, chance, is_upstream, opposite, screened
 from symvet.compose.desk import Desk, Stuck, letters
-from symvet.compose.facts import earlier, is_number_like, seen, stated
+from symvet.compose.facts import is_number_like, seen, stated
+from symvet.compose.premises import earlier
 from symvet.compose.prose import LINE, LONGEST, Passage, Sentence, because, equations, opening, shown, size
 from symvet.compose.rewriting import SO, Rewriting, branches, by_earlier, by_equation, by_numbers, by_order, rewritten
 from symvet.compose.ring import Ring, atoms, ratio

@@ -10,7 +10,8 @@ from fractions import Fraction
 
 from symvet.compose.chances import all_cells, evaluated, number_for, told, value_of, workings
 from symvet.compose.desk import Desk, Stuck
-from symvet.compose.facts import Fact, assumed, earlier, implies, seen
+from symvet.compose.facts import implies, seen
+from symvet.compose.premises import Fact, assumed, earlier
 from symvet.compose.prose import LINE, Ground, Passage, Sentence, because, equations, listed, opening, shown, size
 from symvet.compose.ring import Ratio, Ring, ratio, whole
 from symvet.compose.wording import parts, put, simplest, written_factors

@@ -36,7 +36,7 @@ from symvet.document.tree import Node, rewrite
 from symvet.tidy.comparisons import monomial
 from symvet.tidy.powers import Leaves, is_symbolic_power, merged_powers, split_powers
 
-_MOST_LEAVES, _MOST_TERMS, _HIGHEST = 40, 1_500, 24
+_MOST_LEAVES, _MOST_TERMS, _HIGHEST, _HIGHEST_DEGREE = 40, 1_500, 24, 100
 _POLYNOMIALS = fmpq_mpoly_ctx.get(("x", _MOST_LEAVES), "deglex")
 
 
@@ -54,6 +54,8 @@ class Ratio:
     @staticmethod
     def of(above: Any, below: Any) -> Ratio:
         if below.is_zero() or max(len(above), len(below)) > _MOST_TERMS:
+            raise Stuck
+        if max(above.total_degree(), below.total_degree()) > _HIGHEST_DEGREE:
             raise Stuck
         common = below if below.is_constant() else above.gcd(below)
         above, below = above / common, below / common

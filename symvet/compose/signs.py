@@ -8,19 +8,9 @@ from fractions import Fraction
 
 from symvet.compose.combination import Block, combined, roots
 from symvet.compose.desk import BOUNDED, Desk, Stuck, letters
-from symvet.compose.facts import (
-    STRICT,
-    Fact,
-    about,
-    assumed,
-    implies,
-    is_number_like,
-    matching,
-    seen,
-    stated,
-    times,
-)
+from symvet.compose.facts import STRICT, about, implies, is_number_like, matching, seen, stated, times
 from symvet.compose.moves import move
+from symvet.compose.premises import Fact, assumed
 from symvet.compose.prose import (
     ADJECTIVES,
     GAP,

@@ -4,7 +4,8 @@
     ring, wording          terms as polynomials, and back in the author's words
     premises, facts        what is given, and the signs that are seen at a glance or known by a lemma
     combination            a term as a sum of products of such
-    chances, rewriting     what may be put for a probability, a name or a sum
+    chances, solving       what a probability comes to, and what the assumed equations make of a name
+    rewriting              all that may be put for the leaves of a term
     moves, signs, laws     from a term to its factors, to its sign, and to another term of the same sign
     equalities, claims     equations, and the logical forms
 

@@ -156,6 +156,17 @@ def _inverted(desk: Desk, found: Probability) -> Working | None:
     return Working(found, joint / screened(desk, chance(evidence, rest)), ("by Bayes' theorem",))
 
 
+def by_odds(posterior: Term, law: Relation) -> Term | None:
+    """A posterior, if `law` gives the likelihood ratio of its evidence."""
+    if not isinstance(posterior, Probability) or posterior.given is None:
+        return None
+    values = posterior.event, opposite(posterior.event)
+    if ratio(law.left, Probability(posterior.given, values[0]) / Probability(posterior.given, values[1])) != 1:
+        return None
+    weight = Probability(values[0]) * law.right
+    return Div(put(weight, {}), put(weight, {}) + Probability(values[1]))
+
+
 def _separated(desk: Desk, found: Probability) -> Working | None:
     events, given = atoms(found.event), atoms(found.given)
     if ratio(value := product(_apart(desk, found)), found) != 1:
@@ -310,30 +321,40 @@ def is_given(desk: Desk, found: Term) -> bool:
 
 def evaluated(desk: Desk, chances: Sequence[Probability]) -> Passage:
     """How probabilities come to have their values, from the simplest up. An entry that is set needs no line."""
-    groups: dict[Sentence, list[Claim | Chain]] = {}
+    levels: dict[int, dict[Sentence, list[Claim | Chain]]] = {}
+    heights: dict[tuple[Probability, tuple[Range, ...]], int] = {}
     rules: dict[tuple[Event | None, Term], Sentence] = {}
-    pending: dict[tuple[Range, ...], list[Probability]] = {}
-    for found in dict.fromkeys(chances):
-        value, steps = value_of(desk, found), workings(desk, [found])
-        if value is None or not steps or is_given(desk, found):
-            continue
-        within, inner = _factors(desk, steps[0])
-        if all_cells(desk) and not all(is_given(desk, part) or workings(desk, [part]) for part in inner):
+
+    def height(at: Desk, found: Probability) -> int:
+        """How many lines lie under that of `found`, which is written down on the way."""
+        if (found, at.ranges) in heights:
+            return heights[found, at.ranges]
+        heights[found, at.ranges] = 0
+        if is_given(at, found) or (value := value_of(at, found)) is None or not (steps := workings(at, [found])):
+            return 0
+        within, inner = _factors(at, steps[0])
+        if all_cells(at) and not all(is_given(at, part) or workings(at, [part]) for part in inner):
             raise Stuck  # nothing shows what the cells come to
-        pending.setdefault(within.ranges, []).extend(c for c in inner if _is_laborious(within, c))
-        values: dict[Term, Term | None] = {part: value_of(within, part) for part in inner}
-        spelt_out = put(steps[0].value, {old: new for old, new in values.items() if new is not None})
-        if within.ranges != desk.ranges or not (is_number(value) or isinstance(value, Use)):
-            spelt_out = value
-        try:
-            words, line = steps[0].words, desk.chain(found, steps[0].value, spelt_out, value)
-        except Stuck:
-            words, line = ("by the tables",), desk.chain(found, value)
+        level = 1 + max((height(within, part) for part in inner if _is_laborious(within, part)), default=0)
+        words, line = _line(at, steps[0], value)
         if rules.setdefault((found.given, value), words) != words:
-            words, line = ("likewise",), desk.chain(found, value)
-        groups.setdefault(words, []).append(line)
-    before = (evaluated(replace(desk, ranges=ranges), own) for ranges, own in pending.items() if own)
-    return (*itertools.chain(*before), *told(groups))
+            words, line = ("likewise",), at.chain(found, value)
+        levels.setdefault(level, {}).setdefault(words, []).append(line)
+        heights[found, at.ranges] = level
+        return level
+
+    for found in chances:
+        height(desk, found)
+    return tuple(sentence for level in sorted(levels) for sentence in told(levels[level]))
+
+
+def _line(desk: Desk, step: Working, value: Term) -> tuple[Sentence, Claim | Chain]:
+    """A value that is a name is spelt out first."""
+    spelt_out = in_entries(desk, step.chance, is_set=True) if isinstance(value, Use) else value
+    try:
+        return step.words, desk.chain(step.chance, step.value, spelt_out, spelt_out if desk.ranges else value)
+    except Stuck:
+        return ("by the tables",), desk.chain(step.chance, value)
 
 
 def told(groups: Mapping[Sentence, Sequence[Claim | Chain]]) -> Passage:
@@ -344,7 +365,7 @@ def told(groups: Mapping[Sentence, Sequence[Claim | Chain]]) -> Passage:
 def _factors(desk: Desk, step: Working) -> tuple[Desk, list[Probability]]:
     """The probabilities in a value, and the desk at which they make sense."""
     value = step.value
-    within = desk.over(value.indices[0], value.first, value.last) if isinstance(value, Bind) else desk
+    within = desk.within(value) if isinstance(value, Bind) else desk
     return within, [found for found in parts(value) if isinstance(found, Probability) and found != step.chance]
 
 

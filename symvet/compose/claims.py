@@ -8,18 +8,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symvet.compose.chances import events_of
-from symvet.compose.desk import BOUNDED, Desk, Stuck
+from symvet.compose.desk import BOUNDED, Desk, Stuck, letters
 from symvet.compose.equalities import equal
 from symvet.compose.facts import is_number_like
 from symvet.compose.laws import alike, as_far_as_possible
 from symvet.compose.moves import same_sign
 from symvet.compose.prose import BREAK, Passage, cost, is_complete, shown
+from symvet.compose.ring import ratio
 from symvet.compose.signs import argued, by_machine
 from symvet.compose.wording import oriented
 from symvet.document.events import Event, Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Operator, Relation, conjunction
+from symvet.document.structure import Claim
 from symvet.document.terms import Mul, Neg, Term, bare, product
 from symvet.document.tree import walk
+from symvet.results.proof import Display
 from symvet.tidy.comparisons import MIRRORED, ONE, ZERO, negative, under_sign
 
 _DENIED: dict[Operator, Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
@@ -31,9 +34,10 @@ _FOLLOWS = ("The claim follows.",)
 def best(desk: Desk, claim: Formula) -> Passage:
     """With no network, the shorter of the arguments by the chain rule and by the cells."""
     for has_gaps in (False, True):
-        found = []
+        found: list[Passage] = []
         for order in _orders(desk, claim):
-            if order and found and (has_gaps or min(map(cost, found)) < _GOOD_ENOUGH):
+            is_cheap = not order and len(events_of(claim)) <= 2 and not desk.context.assumptions
+            if found and not is_cheap and (has_gaps or min(map(cost, found)) < _GOOD_ENOUGH):
                 continue
             with suppress(Stuck):
                 found.append(shown_true(replace(desk, order=order, has_gaps=has_gaps, coined={}), claim))
@@ -108,11 +112,23 @@ def _argument(desk: Desk, claim: Formula) -> Passage:
     raise Stuck
 
 
+def _is_same(one: object, other: object) -> bool:
+    """Whether two relations differ only in the order of their sides and terms."""
+    if not (isinstance(one, Relation) and isinstance(other, Relation)):
+        return one == other
+    sides = [{letters(found.left), letters(found.right)} for found in (one, other)]
+    is_alike = one.operator in (other.operator, MIRRORED.get(other.operator))
+    return sides[0] == sides[1] and is_alike and ratio(oriented(one), oriented(other)) == 1
+
+
 def _ended(desk: Desk, passage: Passage, claim: Formula) -> Passage:
     if len(passage) == 1 and not is_complete(passage):
         raise Stuck
     line = desk.claim(claim, BOUNDED)
-    if passage and any(line in (piece, getattr(piece, "block", None)) for piece in passage[-1]):
+    if not passage:
+        return (("Plainly ", *shown(line)),)
+    blocks = (piece.block if isinstance(piece, Display) else piece for piece in passage[-1])
+    if any(isinstance(block, Claim) and _is_same(block.formula, line.formula) for block in blocks):
         return passage
     return (*passage, ("Hence ", line, ".") if len(shown(line)) > 1 else _FOLLOWS)
 

@@ -15,7 +15,7 @@ from symvet.document.formulas import ForAll, Formula, Operator, Relation
 from symvet.document.latex import latex
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Chain, Claim, Context, Line, Link
-from symvet.document.terms import Definition, Term, Use, Var, bare
+from symvet.document.terms import Bind, Definition, Term, Use, Var, bare
 from symvet.document.tree import walk
 from symvet.results.proof import Earlier
 from symvet.results.result import Result
@@ -158,6 +158,9 @@ class Desk:
 
     def over(self, index: Var, first: Term, last: Term) -> Desk:
         return replace(self, ranges=(*self.ranges, Range(index, first, last)))
+
+    def within(self, big: Bind) -> Desk:
+        return replace(self, ranges=(*self.ranges, *(Range(index, big.first, big.last) for index in big.indices)))
 
     def deeper(self) -> Desk:
         return replace(self, depth=self.depth + 1)

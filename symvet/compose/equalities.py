@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import partial
 
 from symvet.compose.desk import Desk, Stuck, letters
-from symvet.compose.prose import LINE, LONGEST, Passage, Sentence, cost, equations, shown, size
+from symvet.compose.prose import LINE, LONGEST, Passage, Sentence, cost, ends, equations, shown, size
 from symvet.compose.rewriting import SO, Rewriting, by_definition, rewritten
 from symvet.compose.ring import Ring
 from symvet.compose.signs import DEEPEST, in_cases
 from symvet.compose.wording import over_one_denominator, parts, put, simplest, written_factors
 from symvet.document.binding import depends, substitute
+from symvet.document.events import Complement, Probability
 from symvet.document.formulas import Relation
 from symvet.document.terms import Add, Bind, Div, Term, Var, bare, total
 from symvet.tidy.comparisons import summands
@@ -81,6 +82,8 @@ def _multiplied_out(desk: Desk, left: Term, right: Term) -> Passage:
     value = ring.of(left)
     has_fractions = any(isinstance(node, Div) for node in parts(left, right))
     lead = "Simplifying the fractions, " if has_fractions else "Multiplying out, "
+    if any(isinstance(node, Probability) and isinstance(node.event, Complement) for node in parts(left, right)):
+        lead = "As complementary probabilities add up to 1, "
     normal = simplest(desk, ring, value) if has_fractions else ring.expanded(value)
     for start, end in ((left, right), (right, left)):
         if length(end) <= length(normal) + 1 and (has_fractions or letters(end) == letters(normal)):
@@ -103,7 +106,7 @@ def _rewritten(desk: Desk, left: Term, right: Term, aims: bool = True) -> Passag
         ways: Iterator[tuple[int, Rewriting]] = (
             (at, found) for at in order for found in rewritten(desk, sides[at], [sides[1 - at]] * aims)
         )
-        if _is_equal(*sides, opens=True):
+        if _is_equal(sides[0], sides[1], opens=True):
             opened = ((at, by_definition(desk, sides[at], [sides[1 - at]] * aims)) for at in order)
             ways = itertools.chain(((at, found) for at, found in opened if found), ways)
         at, found = next(ways, (0, None))
@@ -122,7 +125,9 @@ def _rewritten(desk: Desk, left: Term, right: Term, aims: bool = True) -> Passag
             else []
         )
         lead = ("Substituting and simplifying, ",) if found.lead == SO and not middle else found.lead
-        passages[at] += [*found.passage, (*lead, *shown(desk.chain(start, *middle, end)))]
+        line = desk.chain(start, *middle, end)
+        is_said = any(ends(piece) == ends(line) for sentence in found.passage for piece in sentence)
+        passages[at] += [*found.passage, *[(*lead, *shown(line))] * (not is_said)]
         sides[at] = end
         if is_done:
             return (*passages[1 - at], *passages[at], *[("So the two sides agree.",)] * bool(passages[1 - at]))
@@ -145,7 +150,7 @@ def _telescoped(desk: Desk, left: Term, right: Term) -> Passage:
 
     now, before, start = upto(index), upto(index - 1), upto(big.first - 1)
     step, empty = (now - before, 0) if big.operation == "sum" else (now / before, 1)
-    each = desk.over(index, big.first, big.last).claim(Relation(bare(big.body), "=", step))
+    each = desk.within(big).claim(Relation(bare(big.body), "=", step))
     desk.claim(Relation(start, "=", Leaves().expanded(start - start + empty)))
     return (
         (f"Each {'term is a difference' if big.operation == 'sum' else 'factor is a quotient'}: ", *shown(each)),
@@ -155,8 +160,8 @@ def _telescoped(desk: Desk, left: Term, right: Term) -> Passage:
 
 def _in_cases(desk: Desk, left: Term, right: Term) -> Passage:
     def argue(within: Desk, sides: list[Term]) -> Passage:
-        if not _is_equal(*sides):
-            return equal(within.deeper(), *sides)
+        if not _is_equal(sides[0], sides[1]):
+            return equal(within.deeper(), sides[0], sides[1])
         ring = Ring()
         return (("So both sides are ", simplest(within, ring, ring.of(sides[0])), "."),)
 

@@ -18,7 +18,7 @@ from symvet.document.errors import Place
 from symvet.document.events import Outcome, Probability
 from symvet.document.formulas import ForAll, Formula, Operator, Relation
 from symvet.document.structure import Assumption, Chain, Line, Link
-from symvet.document.terms import Add, Apply, Bind, Element, Neg, Pow, Term, Use, Var, bare
+from symvet.document.terms import Add, Apply, Bind, Element, Neg, Opaque, Pow, Term, Use, Var, bare
 from symvet.document.tree import walk
 from symvet.results.proof import Earlier
 from symvet.tidy.comparisons import MIRRORED, ONE, WEAK, ZERO
@@ -28,6 +28,7 @@ from symvet.tidy.vocabulary import complement, parameters
 
 STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
 
+_UNKNOWN = (Probability, Element, Bind, Opaque)
 _MOST_FACTS = 18
 _AT_SIGHT = 3  # facts that a reader adds up in her head
 
@@ -106,8 +107,8 @@ def _of_leaf(desk: Desk, leaf: Term) -> Iterator[Fact]:
                 yield signed(ONE - leaf, found.relation.operator, found)
         case Pow(base, exponent):
             yield from _of_power(desk, leaf, bare(base), exponent)
-        case Bind("sum" | "product" as operation, (index,), first, last, body, _):
-            found = seen(desk.over(index, first, last), body)
+        case Bind("sum" | "product" as operation):
+            found = seen(desk.within(leaf), leaf.body)
             if found and found.relation.operator in ((">", ">=") if operation == "product" else (">", ">=", "<", "<=")):
                 sides = (leaf, ZERO) if ">" in found.relation.operator else (ZERO, leaf)
                 yield from (replace(f, passage=found.passage) for f in _strongest(desk, *sides, *found.grounds))
@@ -128,9 +129,11 @@ def _of_power(desk: Desk, leaf: Term, base: Term, exponent: Term) -> Iterator[Fa
 def _raised(desk: Desk, order: Fact, left: Term, right: Term, exponent: Term, *more: Fact) -> Iterator[Fact]:
     """The order of two bases, for their powers `left` and `right`."""
     operator = order.relation.operator
-    if desk.holds(exponent >= ZERO):
-        relation = Relation(left, operator if desk.holds(exponent > ZERO) else WEAK.get(operator, operator), right)
-        yield Fact(relation, tuple(_recalled(desk, order, *more)))
+    is_strict = operator in WEAK and desk.holds(exponent > ZERO)
+    if desk.holds(bound := exponent > ZERO if is_strict else exponent >= ZERO):
+        is_plain = not is_strict and all(map(is_whole, exponent.free_symbols))
+        grounds = (*_recalled(desk, order, *more), *[desk.claim(bound)] * (not is_plain))
+        yield Fact(Relation(left, operator if is_strict else WEAK.get(operator, operator), right), grounds)
 
 
 def _less_one(base: Term) -> Term:
@@ -174,8 +177,8 @@ def _of_function(desk: Desk, leaf: Apply) -> Iterator[Fact]:
 
 
 def is_number_like(written: Term | Formula) -> bool:
-    """Whether it has no unknowns."""
-    return not written.free_symbols and not any(isinstance(node, Probability | Element) for node in walk(written))
+    """Whether a calculator gives it."""
+    return not written.free_symbols and not any(isinstance(node, _UNKNOWN) for node in walk(written))
 
 
 def _of_pair(desk: Desk, one: Term, other: Term) -> Iterator[Fact]:

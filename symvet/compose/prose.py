@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeAlias, cast
 
 from symvet.document.errors import Place
@@ -65,6 +64,18 @@ def _size(block: Piece) -> float:
         case Definitions(definitions):
             return sum(1 + size(definition.body) for definition in definitions)
     return length(block) if isinstance(block, Node) else GAP if isinstance(block, Unexplained) else 0.0
+
+
+def ends(piece: Piece) -> tuple[object, ...]:
+    """The first and the last line of a chain, or the parts of a claim."""
+    match piece:
+        case Display(block):
+            return ends(block)
+        case Chain(lines):
+            return lines[0].content, lines[-1].content
+        case Claim(Formula() as formula):
+            return formula.children
+    return ()
 
 
 def cost(passage: Passage) -> float:
@@ -153,9 +164,9 @@ def _abbreviated(piece: Piece, names: Mapping[Node, Node]) -> Piece:
     match piece:
         case Display(block, ending):
             return Display(cast("Claim | Chain | Definitions", _abbreviated(block, names)), ending)
-        case Claim(Formula() as formula):
-            return replace(piece, formula=replaced(formula, names))
-        case Chain(lines):
+        case Claim(Formula() as formula, context, place):
+            return Claim(replaced(formula, names), context, place)
+        case Chain(lines, links, context):
             contents = (replaced(cast(Term, line.content), names) for line in lines)
-            return replace(piece, lines=tuple(Line(content, Place()) for content in contents))
+            return Chain(tuple(Line(content, Place()) for content in contents), links, context)
     return replaced(piece, names) if isinstance(piece, Term) else piece

@@ -8,19 +8,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from symvet.compose.chances import all_cells, evaluated, number_for, told, value_of, workings
+from symvet.compose.chances import all_cells, by_odds, evaluated, number_for, told, value_of, workings
 from symvet.compose.desk import Desk, Stuck
 from symvet.compose.facts import implies, seen
 from symvet.compose.premises import Fact, assumed, earlier
 from symvet.compose.prose import LINE, Ground, Passage, Sentence, because, equations, listed, opening, shown, size
 from symvet.compose.ring import Ratio, Ring, ratio, whole
+from symvet.compose.solving import solutions
 from symvet.compose.wording import parts, put, simplest, written_factors
 from symvet.document.binding import depends, opened, substitute, unfolded
 from symvet.document.events import Probability
 from symvet.document.formulas import Relation
 from symvet.document.structure import Chain, Claim
-from symvet.document.terms import Add, Apply, Bind, Div, Element, Pow, Term, Use, Var, bare, product, term, total
+from symvet.document.terms import Add, Apply, Bind, Div, Pow, Term, Use, Var, bare, product, term, total
 from symvet.document.tree import Node, walk
+from symvet.results.proof import Earlier
 from symvet.theories.derivatives.rules import NoRule, differentiate
 from symvet.tidy.comparisons import ONE, ZERO, difference, monomial, negative, summands, under_sign
 from symvet.tidy.powers import Leaves
@@ -52,6 +54,7 @@ def by_earlier(desk: Desk, written: Term, goal: Sequence[Term]) -> Rewriting | N
     laws = [fact for fact in earlier(desk) if fact.relation.operator == "=" and not under_sign(fact.relation.left)]
     values: dict[Term, Term] = {}
     used: list[Fact] = []
+    theorems: list[Ground] = []
     pending = [written]
     while pending:
         node = pending.pop()
@@ -63,6 +66,9 @@ def by_earlier(desk: Desk, written: Term, goal: Sequence[Term]) -> Rewriting | N
                 values[node] = put(term(times) * right, {})
                 used.append(law)
                 break
+            if (posterior := by_odds(node, law.relation)) is not None:
+                values[node], used, theorems = posterior, [*used, law], ["Bayes' theorem"]
+                break
         else:
             inner = () if isinstance(node, Use | Probability | Bind) else reversed(node.children)
             pending += (child for child in inner if isinstance(child, Term))
@@ -72,7 +78,7 @@ def by_earlier(desk: Desk, written: Term, goal: Sequence[Term]) -> Rewriting | N
             written_out, used = solved, [*used, law]
     if not used:
         return None
-    grounds = [ground for law in reversed(laws) if law in used for ground in law.grounds]
+    grounds = [*theorems, *(ground for law in reversed(laws) if law in used for ground in law.grounds)]
     found = Rewriting(written_out, (*opening(because(grounds)), ", "))
     return _continued(desk, found, [*goal, *(law.relation.right for law in used)])
 
@@ -128,52 +134,18 @@ def by_numbers(desk: Desk, written: Term, goal: Sequence[Term]) -> Rewriting | N
 
 
 def by_equation(desk: Desk, written: Term, goal: Sequence[Term]) -> Rewriting | None:
-    """The assumed equations, each solved for a leaf. One that is bounded, or in the goal, is kept if it can be."""
-    ring = Ring()
-    value = ring.of(written)
-    wanted, bounded = set(parts(*goal)), {n for f in assumed(desk) if f.relation.operator != "=" for n in parts(f.term)}
-    values: dict[Term, Term] = {}
-    grounds: list[Ground] = []
-    passage: list[Sentence] = []
-    for fact in (f for f in assumed(desk) if f.relation.operator == "=" and f.grounds != ("assumption",)):
-        left, right = bare(fact.relation.left), bare(fact.relation.right)
-        equation = ring.of(put(fact.term, values))
-        ways = []
-        for at in equation.places:
-            leaf = ring.leaves[at]
-            if len(found := whole(equation.above).coefficients(at)) == 2 and _is_solvable(leaf, fact):
-                slope = found[1].constant is not None or seen(desk, ring.expanded(found[1]))
-                if slope is True or (slope and slope.relation.operator in ("<", ">", "!=")):
-                    solution = -found[0] / found[1]
-                    is_plain = leaf in (left, right) and not values
-                    rank = leaf in wanted, leaf in bounded, len(solution.above) + len(solution.below), leaf != left, -at
-                    ways.append((rank, at, solution, is_plain))
-        if not ways or (best := min(ways, key=lambda way: way[0]))[1] not in value.places:
-            continue
-        leaf = ring.leaves[best[1]]
-        sides = {put(left, values): put(right, values), put(right, values): put(left, values)}
-        if leaf in sides:
-            solved, grounds = sides[leaf], [*grounds, *fact.grounds]
-        else:
-            solved = simplest(desk, ring, best[2])
-            (source,) = fact.grounds
-            passage.append(("Solving ", source, " for ", leaf, " gives ", *shown(desk.chain(leaf, solved))))
-        values = {**{old: put(new, {leaf: solved}) for old, new in values.items()}, leaf: solved}
-        value = ring.of(put(written, values))
-    if not values or (result := put(written, values)) == written:
+    """The assumed equations, as far as they bear on the term."""
+    found = solutions(desk, written, goal)
+    values = {solution.leaf: solution.final for solution in found}
+    if (result := put(written, values)) == put(written, {}):
         return None
-    lead = (
-        "So " if passage else "",
-        *(because(grounds) if passage else opening(because(grounds))),
-        ", " * bool(grounds),
+    passage = tuple(
+        ("Solving ", *own.fact.grounds, " for ", own.leaf, " gives ", *shown(desk.chain(own.leaf, own.value)))
+        for own in found
+        if not own.is_given
     )
-    return Rewriting(result, lead, tuple(passage))
-
-
-def _is_solvable(leaf: Term, fact: Fact) -> bool:
-    """A leaf that also stands within another is not."""
-    others = (node for node in parts(fact.term) if isinstance(node, Apply | Bind | Use) and node != leaf)
-    return isinstance(leaf, Var | Element | Use | Probability | Bind) and leaf not in set(walk(*others))
+    why = because(ground for own in found if own.is_given for ground in own.fact.grounds)
+    return Rewriting(result, (*opening(why), ", ") if why else SO, passage)
 
 
 def by_definition(desk: Desk, written: Term, goal: Sequence[Term], keeps: bool = True) -> Rewriting | None:
@@ -293,7 +265,8 @@ def by_order(desk: Desk, written: Term, goal: Sequence[Term]) -> Rewriting | Non
         found = seen(desk, difference(condition.left, condition.right))
         if found and not found.passage and implies(found.relation.operator, condition.operator):
             values.setdefault(node, put(value, values))
-            grounds += [desk.claim(Relation(condition.left, found.relation.operator, condition.right))]
+            relation = Relation(condition.left, found.relation.operator, condition.right)
+            grounds += [*(ground for ground in found.grounds if isinstance(ground, Earlier)), desk.claim(relation)]
     return Rewriting(put(written, values), (*opening(because(grounds)), ", ")) if values else None
 
 

@@ -286,9 +286,9 @@ def _by_cases(desk: Desk, written: Term, wanted: Operator) -> Passage | None:
 def _termwise(desk: Desk, written: Term, wanted: Operator) -> Passage | None:
     """Sums over one range as a single sum, less what the assumed equations between sums make 0."""
     big = next((node for node in parts(written) if isinstance(node, Bind) and node.operation == "sum"), None)
-    if big is None or len(big.indices) > 1 or wanted in ("=", "!="):
+    if big is None or (len(big.indices) > 1 and big != written) or wanted in ("=", "!="):
         return None
-    within = desk.over(big.indices[0], big.first, big.last)
+    within = desk.within(big)
     equations = [
         f for f in assumed(desk) if f.relation.operator == "=" and any(isinstance(n, Bind) for n in parts(f.term))
     ]
@@ -296,7 +296,7 @@ def _termwise(desk: Desk, written: Term, wanted: Operator) -> Passage | None:
         used = [(weight, fact) for weight, fact in zip(weights, equations, strict=False) if weight]
         whole = total([written, *(monomial(Fraction(weight), [(fact.term, 1)]) for weight, fact in used)])
         if (body := _summand(desk, whole, big)) is not None and within.holds(Relation(body, wanted, ZERO)):
-            single = big.rebuilt(*big.children[:3], body, *big.children[4:])
+            single = Bind("sum", big.indices, big.first, big.last, body, big.where)
             why = because(ground for _, fact in used for ground in fact.grounds)
             lead = ("As one sum, and ", *why, ", ") if used else ("As one sum, ",)
             joined = ((*lead, *shown(desk.chain(written, single))),) if single != written else ()
@@ -306,6 +306,8 @@ def _termwise(desk: Desk, written: Term, wanted: Operator) -> Passage | None:
 
 def _summand(desk: Desk, written: Term, big: Bind) -> Term | None:
     """What `written` is the sum of, over the range of `big`."""
+    if written == big:
+        return big.body
     ring = Ring()
     rest, terms = ring.of(written), []
     for at in sorted(rest.places):

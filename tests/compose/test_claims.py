@@ -53,6 +53,8 @@ def test_two_posteriors_are_compared_by_their_likelihood_ratios():
         (("x + 1/x >= 2", ["x > 0"]), "(x - 1)^2/x"),
         (("(a + b)/2 >= sqrt(a*b)", ["a > 0", "b > 0"]), "squaring keeps their order"),
         (("p < 0", ["d < 0", "s > 0", "d*(p + 1) = s*p"]), "for p gives p = d/(s - d)"),
+        (("x = 3", ["2*x + y = 7", "x - y = 2"]), "gives y = 7 - 2*x. Solving x - y = 2 for x gives x = 3."),
+        (("diff(x*(a - x), x) < 0", ["2*x > a"]), "Differentiating,"),
         (("max(a, b) + min(a, b) = a + b",), "If instead a > b"),
         (("x > 1 implies x^3 > x",), "Suppose that x > 1."),
         (("x*log(x) >= x - 1", ["x > 0"]), "by the concavity of the logarithm"),
@@ -82,6 +84,10 @@ def test_where_no_argument_is_found_it_says_how_the_claim_was_checked():
         proof = proof_of(replace(result, checked_by=checker))
         assert not proof.is_complete
         assert words in proof_text(proof)[0]
+
+
+def test_an_integral_is_not_passed_off_as_arithmetic():
+    assert not proof_of(prove("integral(x^2 for x = 0..1) = 1/3")).is_complete
 
 
 def test_a_proof_with_a_false_line_is_not_printed(monkeypatch):

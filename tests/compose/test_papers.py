@@ -21,6 +21,7 @@ TESTS = r"""
 The rate of positive tests among the ill is \[ k := s + (1-s) f. \]
 \begin{lemma} \[ \frac{P(t_1 \ldots t_n | d)}{P(t_1 \ldots t_n | \bar d)} = \frac{k^n}{f^n} \] \end{lemma}
 \begin{lemma} \[ P(d | t_1 \ldots t_n) > P(d | t_1 \ldots t_{n-1}) \] \end{lemma}
+\begin{lemma} \[ P(d | t_1 \ldots t_n) = \frac{P(d) k^n}{P(d) k^n + P(\bar d) f^n} \] \end{lemma}
 """
 ALGEBRA = r"""
 % symvet: size n >= 2
@@ -52,8 +53,9 @@ def proofs(report):
 
 def test_likelihoods_are_worked_out_for_every_size_in_the_authors_names(papers):
     found = proofs(papers["tests"])
-    assert "Summing over c[i], P(t[i]|d) = k for i = 1..n" in found["Lemma 1"]
+    assert "Summing over c[i], P(t[i]|d) = s + (1 - s)*f for i = 1..n" in found["Lemma 1"]
     assert "by Lemma 1, L_1 - L_2 = k^n/f^n - k^(n - 1)/f^(n - 1)" in found["Lemma 2"]
+    assert found["Lemma 3"].startswith("By Bayes' theorem and Lemma 1,")
 
 
 def test_an_earlier_result_is_applied_to_other_terms(papers):

@@ -22,12 +22,13 @@ from symvet.compose.desk import Checker, Desk, Known, Stuck, spellings
 from symvet.compose.prose import BREAK, Passage, Sentence, Unexplained, is_complete, listed, paragraphs
 from symvet.document.formulas import Formula, Relation, formula
 from symvet.document.steps import block_steps
-from symvet.document.structure import Chain, Claim, Definitions
+from symvet.document.structure import Chain, Claim, Context, Definitions
 from symvet.document.tree import walk
 from symvet.results.proof import Earlier, Proof
 from symvet.results.result import Report, Result, TheoremResult
 from symvet.results.verdict import Verdict
 from symvet.run.jobs import EVERYTHING
+from symvet.write.notes import added_premises
 
 
 def with_proofs(report: Report, timeout: float = 10.0) -> Report:
@@ -44,7 +45,7 @@ def with_proofs(report: Report, timeout: float = 10.0) -> Report:
         is_wanted = _is_only_stated(checked)
         theorems.append(replace(checked, composed=_proof(stated, earlier, taken, timeout)) if is_wanted else checked)
         source = Earlier(checked.theorem.name, checked.theorem.place)
-        earlier += [Known(formula(r.step.claim), r.step.context, source) for r in stated if r.verdict == Verdict.PROVED]
+        earlier += [Known(formula(r.step.claim), _own(r), source) for r in stated if r.verdict == Verdict.PROVED]
     return replace(report, theorems=tuple(theorems))
 
 
@@ -57,6 +58,12 @@ def _is_only_stated(checked: TheoremResult) -> bool:
     return checked.verdict == Verdict.PROVED and not checked.theorem.proof and not checked.theorem.is_text
 
 
+def _own(result: Result) -> Context:
+    """The context of a claim as it is stated, without the earlier lines from which it was proved."""
+    context, added = result.step.context, added_premises(result.step)
+    return replace(context, assumptions=tuple(found for found in context.assumptions if found not in added))
+
+
 def _formulas(result: Result) -> list[Formula]:
     claims = [result.step.claim] if isinstance(result.step.claim, Formula) else []
     return [*claims, *(assumption.formula for assumption in result.step.context.assumptions)]
@@ -64,23 +71,24 @@ def _formulas(result: Result) -> list[Formula]:
 
 def _proof(stated: Sequence[Result], earlier: Sequence[Known], taken: frozenset[str], timeout: float) -> Proof:
     passage: list[Sentence] = []
-    common = set.intersection(*({a.formula for a in result.step.context.assumptions} for result in stated))
+    common = set.intersection(*({a.formula for a in _own(result).assumptions} for result in stated))
     for result in stated:
         claim, context = formula(result.step.claim), result.step.context
         words = tuple(
             side for found in walk(claim) if isinstance(found, Relation) for side in (found.left, found.right)
         )
+        lines = added_premises(result.step)
         checker = Checker(timeout)
         checker.results[claim, context] = result, len(EVERYTHING)
         try:
-            own = best(Desk(context, checker, tuple(earlier), words, taken), claim)
+            own = best(Desk(context, checker, tuple(earlier), words, taken, lines), claim)
         except Stuck:
             own = ()
         if not own or not _is_checked(Proof(paragraphs(own)), checker):
             own = _by_machine(result, len(stated) > 1)
         coined = (block for block in Proof(paragraphs(own)).blocks if isinstance(block, Definitions))
         taken |= spellings(found for block in coined for found in block.definitions)
-        further = [a.formula for a in context.assumptions if a.formula not in common]
+        further = [a.formula for a in _own(result).assumptions if a.formula not in common]
         passage += [*[("Suppose that ", *listed(further), ".")] * bool(further), *own, BREAK]
     return Proof(paragraphs(tuple(passage)), is_complete(tuple(passage)))
 

@@ -83,6 +83,7 @@ class Range:
 class Desk:
     """words     the author's own terms, which are preferred to any others of the same value
     taken     how her names are spelt, so that a coined one is new
+    lines     the premises in the context that are earlier lines of a manuscript, and no assumptions
     ranges    each line is claimed for every value of these indices
     order     with no network: the events in the order of the chain rule, or none if cells are used
     depth     how many cases and side arguments are open
@@ -94,6 +95,7 @@ class Desk:
     earlier: tuple[Known, ...] = ()
     words: tuple[Term, ...] = ()
     taken: frozenset[str] = frozenset()
+    lines: tuple[Assumption, ...] = ()
     ranges: tuple[Range, ...] = ()
     order: tuple[Event, ...] = ()
     depth: int = 0

@@ -65,12 +65,17 @@ def _cited(desk: Desk, assumption: Assumption, relation: Relation) -> Ground:
     is_named = assumption.number or (
         length(relation) > INLINE and assumption.name.replace(" ", "").replace("-", "").isalpha()
     )
+    if assumption in desk.lines and not assumption.number:
+        return "an earlier line"
     return assumption if is_named else desk.claim(turned(relation))
 
 
 def assumed(desk: Desk) -> list[Fact]:
     def work() -> Iterator[Fact]:
+        theorems = {known.claim for known in desk.earlier}
         for assumption in desk.context.assumptions:
+            if assumption in desk.lines and assumption.formula in theorems:
+                continue
             for relation in instances(desk, assumption.formula):
                 is_setting = (
                     relation.operator == "=" and desk.context.network and isinstance(relation.left, Probability)

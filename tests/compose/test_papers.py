@@ -62,6 +62,14 @@ def test_an_earlier_result_is_applied_to_other_terms(papers):
     assert "by Lemma 1" in proofs(papers["algebra"])["Lemma 2"]
 
 
+def test_an_earlier_line_is_not_called_an_assumption(tmp_path):
+    path = tmp_path / "lines.tex"
+    given = "Consider\n% symvet: given next\n\\[ y > x. \\]\n\\begin{lemma} \\[ 2 y + 1 > 2 x \\] \\end{lemma}"
+    path.write_text(f"{START}{given}\n\\end{{document}}\n")
+    text = proofs(with_proofs(referee(read_document(str(path), None))))["Lemma 1"]
+    assert "by an earlier line" in text
+
+
 def test_symbolic_powers_get_an_argument(papers):
     found = proofs(papers["algebra"])
     assert "w*((w + a)^(n - 1) - 1) + a*((w + a)^(n - 1) - a^(n - 1))" in found["Lemma 4"]

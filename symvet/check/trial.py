@@ -39,6 +39,7 @@ from symvet.run.jobs import CHEAP, MODERATE, Candidate, Job, Proved, Runner, Sta
 _MOST_COSTLY = 100  # facts in a search that is only to be quick
 _MOST_FOR_A_NEED = 30
 _FEW_EXPONENTS = 2  # unknowns, among which the search soon finds a point
+_FIRST_SIZES = 4  # values of a lone size that are searched before a deeper proof is tried
 _MOST_SIZES = 24  # combinations of sizes to search for a point
 
 
@@ -204,10 +205,12 @@ class Trial:
                 or self._in_coordinates(stages[1:2])
                 or (self._prove(question, stages[2:], {}) if stages[2:] else None)
             )
-        found = self._prove(question, CHEAP, None) or self.find(question, CHEAP)
+        first = _FIRST_SIZES if len(self.sizes) == 1 and stages != CHEAP else _MOST_SIZES
+        found = self._prove(question, CHEAP, None) or self.find(question, CHEAP, 0, first)
         if found or stages == CHEAP:
             return found
-        found = self._prove(question, MODERATE, None) or self._by_induction(question) or self.find(question, MODERATE)
+        found = self._prove(question, MODERATE, None) or self.find(question, CHEAP, first)
+        found = found or self._by_induction(question) or self.find(question, MODERATE)
         if found or stages == MODERATE:
             return found
         rest = stages[len(MODERATE) :]
@@ -275,9 +278,11 @@ class Trial:
         built_in = (name for case in self.cases for name in case.relies_on)
         return Shown(self.cases, (*discharges, *self._side), tuple(dict.fromkeys((*cited, *built_in))), tables)
 
-    def find(self, question: Question, stages: tuple[Stage, ...]) -> Met | None:
+    def find(
+        self, question: Question, stages: tuple[Stage, ...], start: int = 0, stop: int = _MOST_SIZES
+    ) -> Met | None:
         """A point at small sizes."""
-        for values in itertools.islice(self._small_sizes(), _MOST_SIZES):
+        for values in itertools.islice(self._small_sizes(), start, stop):
             sizes = {size.name: value for size, value in zip(self.sizes, values, strict=True)}
             if values not in self._concrete:
                 try:

@@ -80,7 +80,7 @@ class Law:
                 for name, own in zip(self.parameters, self.subject.arguments, strict=True)
             )
             tacit += (Relation(self.subject.rebuilt(*given), "=", substitute(self.value, dots)),)
-        return Premise(self.stated, found, "follows", all(p.is_sure for p in self.sources), self.sources, tacit)
+        return Premise(self.stated, found, "follows", all(p.is_sure for p in self.sources), self.sources, tacit, True)
 
 
 class Laws:

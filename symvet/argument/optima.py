@@ -64,9 +64,12 @@ class Optima:
         if stated.cue == "hence" and (solved := list(self._at_the_solution(around))):
             yield solved
 
+    def has(self, line: Premise) -> bool:
+        return line in self._conditions
+
     def is_put_aside(self, line: Premise, premises: Sequence[Premise]) -> bool:
         """Whether one of `premises` says what the condition `line` does, with the solution for the variable."""
-        return line in self._conditions and any(premise.rests_on == (line,) for premise in premises)
+        return self.has(line) and any(premise.rests_on == (line,) for premise in premises)
 
     def _at_the_solution(self, around: Surroundings) -> Iterator[Premise]:
         """The conditions just before a line such as `q^* = ...`, with q^* for q."""

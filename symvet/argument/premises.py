@@ -31,6 +31,7 @@ class Premise:
     """A line that is `given` or is a gap, that `follows` from the lines it `rests_on`, or that is `false`.
 
     One that `is_sure` needs nothing but what the author marked. One that follows may need `tacit` conditions too.
+    One that `is_instance` is not on the page: it is what the line says of a function elsewhere, or of a derivative.
     """
 
     stated: Stated
@@ -39,6 +40,7 @@ class Premise:
     is_sure: bool = False
     rests_on: tuple[Premise, ...] = field(default=(), repr=False)
     tacit: tuple[Formula, ...] = ()
+    is_instance: bool = False
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -46,7 +48,7 @@ class Premise:
 
     @cached_property
     def subject(self) -> Term | None:
-        return subject(self.formula) if self.stated.link == 0 else None
+        return subject(self.formula) if self.stated.link == 0 and not self.is_instance else None
 
     @property
     def order(self) -> tuple[int, int, int]:

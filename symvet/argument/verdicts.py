@@ -173,7 +173,8 @@ class Referee:
     def _implied(self, around: Surroundings, near: list[Premise]) -> Iterator[list[Premise]]:
         for conditions in self.optima.premises(around):
             yield [*conditions, *next(self.laws.consequences(around, conditions), ())]
-        yield from self.laws.consequences(around, near)
+        is_opaque = bool(pieces(around.claim))
+        yield from self.laws.consequences(around, [line for line in near if is_opaque or self.optima.has(line)])
 
     def _derived(self, around: Surroundings, bare: Outcome) -> Outcome:
         """From the lines as they stand, then with what those that hold on a range imply, then with shapes."""
@@ -183,9 +184,9 @@ class Referee:
             names = shown_names(around.claim).union(*(premise.names for premise in more))
             others = (line for line in (*lines, *around.lines_about(names)) if not self.optima.is_put_aside(line, more))
             found = self.prover.derive(step, list(dict.fromkeys((*more, *others))), bare)
-            stuck = [line for line in found.unsketched if line in (*more, *lines[:_NEAREST])]
-            if stuck and not holds(found.result):  # the sketch cannot solve every first-order condition
-                premises = list(dict.fromkeys((*more, *lines[:_NEAREST])))
+            stuck = [line for line in found.unsketched if line in lines[:_NEAREST] and self.optima.has(line)]
+            if stuck and outcome is plain and is_equation(around.claim) and not holds(found.result):
+                premises = list(dict.fromkeys((*more, *stuck)))  # the sketch cannot solve every first-order condition
                 result, used = self.prover.under(step, premises, Effort(CHEAP, is_long_shot=True))
                 found = Outcome(result, used, found.sketch) if holds(result) else found
             outcome = found if outcome is plain or holds(found.result) else outcome

@@ -145,3 +145,8 @@ def test_a_derivative_that_is_set_to_zero_is_a_given(as_marked):
 \[ g'(q) = a - 2 b q = 0 \] %: proved given
 so that
 \[ q^* = \frac{a}{2b} \] %: conditional""")
+
+
+def test_a_slip_is_found_in_the_derivative_that_comes_right_after_its_function(verdicts):
+    text = r"We have \[ g(x) = \log h(x|m) = (x - m)^3 + x \] The derivative is \[ g'(x) = 3 (x %s m)^2 + 1 \]"
+    assert [verdicts(text % sign)[-1] for sign in "-+"] == ["conditional", "refuted"]

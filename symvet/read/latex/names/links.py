@@ -12,7 +12,7 @@ from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.slopes import Quotient, gathered, quotient
 from symvet.read.latex.names.dependence import DOTS, Dependence, Link, applied_to, closure, undotted
-from symvet.read.latex.names.objectives import objective
+from symvet.read.latex.names.objectives import is_first_order, objective
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.source import symbols
 
@@ -84,7 +84,10 @@ class _Surveyor:
         found.has_calculus |= any(derivatives.values())
         for own, _ in (entry for listed in derivatives.values() for entry in listed):
             self._note_subject(own)
-        for at, shown in enumerate(self.formulas if found.has_calculus else ()):
+        is_needed = any(derivatives.values()) or any(
+            is_first_order(self.formulas, at) for at in range(len(self.formulas))
+        )
+        for at, shown in enumerate(self.formulas if is_needed else ()):
             if aim := objective(self.formulas, at):
                 self._note_operand(Quotient(aim.body, tuple((name,) for name in aim.variables), False))
             for own, _ in derivatives[shown]:

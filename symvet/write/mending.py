@@ -12,6 +12,7 @@ from symvet.results.repair import Repair
 from symvet.results.result import Report, Result
 from symvet.results.verdict import Verdict
 from symvet.write.findings import Finding, findings
+from symvet.write.notes import added_premises
 from symvet.write.phrases import as_text, counted, listed
 
 _FALSE = (Verdict.REFUTED, Verdict.VACUOUS)
@@ -27,14 +28,18 @@ class Mending:
 
 
 def mending(report: Report) -> Mending:
-    """A repair is sure if it is the only one, breaks no other step, and rests on none that is not."""
+    """A repair is sure if it is the only one, breaks no other step, and rests on none that is not.
+
+    Where a line disagrees with one that was only taken as given, the slip may be in either, so neither is changed.
+    """
     reading = report.document.reading
     if reading is None or reading.typescript is None:
         return Mending()
     typescript = reading.typescript()
     copied = [piece.span for piece in (*typescript.preamble, *typescript.body) if isinstance(piece, Copied)]
     made: list[Repair] = []
-    waiting = [result for result in report.results if _has_one_repair(result) and not report.as_printed]
+    doubted = _doubted(report, reading)
+    waiting = [r for r in report.results if _is_sure(r, report) and r.step.id not in doubted and not report.as_printed]
     while ready := [result for result in waiting if all(_is_among(r, made) for r in result.repairs[0].given)]:
         waiting = [result for result in waiting if all(result is not other for other in ready)]
         for repair in (result.repairs[0] for result in ready):
@@ -43,13 +48,32 @@ def mending(report: Report) -> Mending:
     mended = {name for repair in made for name in repair.mends}
     false = (found for found in findings(report) if found.label in _FALSE)
     left = [found for found in false if not found.results or any(r.step.id not in mended for r in found.results)]
-    flags = {Edit(span, "false" if f.label == Verdict.REFUTED else f.label) for f in left for span in _ends(f, reading)}
+    flags = {Edit(span, _word(found, doubted)) for found in left for span in _ends(found, reading)}
     return Mending(tuple(made), tuple(left), tuple(sorted(flags, key=lambda flag: (flag.span.start, flag.text))))
 
 
-def _has_one_repair(result: Result) -> bool:
-    """With a remedy, the line may be right and lack a hypothesis."""
-    return len(result.repairs) == 1 and result.remedy is None and not result.repairs[0].breaks
+def _doubted(report: Report, reading: Reading) -> set[str]:
+    """The ids of the refuted steps that were held against a line which is neither proved nor marked as a premise."""
+    held = (Verdict.PROVED, Verdict.CONDITIONAL)
+    firm = {result.step.place for result in report.results if result.verdict in held and not result.rests_on}
+    firm |= {line.place for line in reading.stated if line.is_marked}
+    refuted = (result.step for result in report.results if result.verdict == Verdict.REFUTED)
+    return {step.id for step in refuted if any(line.place not in firm for line in added_premises(step))}
+
+
+def _is_sure(result: Result, report: Report) -> bool:
+    """With a remedy, the line may be right and lack a hypothesis. A later line that builds on it would be broken."""
+    if len(result.repairs) != 1 or result.remedy is not None or result.repairs[0].breaks:
+        return False
+    mended = {(part.place.file, part.place.line) for part in result.repairs[0].then}
+    later = (other.step.place for other in report.results if any(s.place == result.step.place for s in other.rests_on))
+    return all((place.file, place.line) in mended for place in later)
+
+
+def _word(finding: Finding, doubted: set[str]) -> str:
+    if finding.label != Verdict.REFUTED:
+        return finding.label
+    return "does not follow" if any(result.step.id in doubted for result in finding.results) else "false"
 
 
 def _is_among(repair: Repair, made: list[Repair]) -> bool:

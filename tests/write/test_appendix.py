@@ -167,6 +167,19 @@ def test_a_sure_repair_is_made_with_the_lines_that_carry_the_slip_on(written):
     assert set(first.again().verdicts) == {"proved"}
 
 
+def test_a_line_is_not_changed_to_agree_with_one_that_was_only_taken_as_given(written):
+    text = "The balance requires\n\\[ 3 a + b = 2 c - d \\]\nso that\n\\[ 3 a = 2 c - d + b \\]\n"
+    assert r"2 c - d + b \symvetflag{does not follow}" in written(text).text
+    assert "3 a = 2 c - d - b" in written(text, model="given line 2").text
+
+
+def test_a_line_that_a_later_one_builds_on_is_not_changed_without_it(written):
+    text = "Expanding, \\[ y := (x + 1)^2 \\]\n\\[ y = x^2 - 2 x + 1 \\]\nHence\n\\[ y + 2 x = x^2 + 1 \\]\n"
+    first = written(text)
+    assert "refuted" in first.verdicts
+    assert "symvetflag{" in first.text or "refuted" not in first.again().verdicts
+
+
 def test_as_printed_nothing_is_repaired(written):
     assert r"- x^2 - x - 2 \symvetflag{false}" in written(SLIP, as_printed=True).text
 

@@ -38,7 +38,7 @@ Telling = Callable[[Setting, Page], str]
 """A template's macro, which words a setting."""
 
 
-def generated(name: str, text: str) -> str:
+def _generated(name: str, text: str) -> str:
     """`text` between the comments that keep it from being read, and let a later report write it anew."""
     return f"% symvet: generated {name}\n{text.strip()}\n% symvet: end generated\n"
 
@@ -66,13 +66,9 @@ class Manuscript:
     def room(self) -> float:
         """The width of her line in ems, as far as her class tells."""
         own = "".join(piece.text for piece in self._typescript.preamble if isinstance(piece, Copied))
-        return (
-            _COLUMN
-            if _IN_COLUMNS.search(own)
-            else _WIDE
-            if _NARROW_MARGINS.search(own) or not self.has_class
-            else _USUAL
-        )
+        if _IN_COLUMNS.search(own):
+            return _COLUMN
+        return _WIDE if _NARROW_MARGINS.search(own) or not self.has_class else _USUAL
 
     def uses(self, *texts: str) -> bool:
         own = "".join((*map(_source, self._typescript.body), *self._typescript.supplies))
@@ -173,7 +169,7 @@ class Manuscript:
             self._settings += not piece.subjects
             words = f"\\begin{{symvetmodel}}{{{as_latex(setting.heading)}}}\n{telling(setting, page).strip()}\n"
             text = self._spelt(words) + r"\end{symvetmodel}"
-            return generated("setting", text) if is_checkable else text + "\n"
+            return _generated("setting", text) if is_checkable else text + "\n"
         checked = self._proofs.get(piece.place)
         if checked is None or checked.composed is None:
             return ""

@@ -41,6 +41,7 @@ def proof_body(
             case Claim() | Chain():
                 whole = " ".join(f"{SIGNS.get(part.sign, '')} {flat(part.content)}" for part in _parts(piece))
                 return f"${said(piece)}{inline(whole.strip())}$"
+        assert not isinstance(piece, Display)
         return as_latex(piece)
 
     paragraphs = (

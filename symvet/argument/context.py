@@ -27,9 +27,10 @@ from symvet.check.parts import names_in, split
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, conjuncts, formula
 from symvet.document.reading import Reading
+from symvet.document.recurrences import is_endless
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
-from symvet.document.terms import Use
+from symvet.document.terms import Use, Var
 from symvet.document.tree import walk
 
 _LONGEST_CASE = 8  # formulas with a claim's names that may stand between it and the case that it belongs to
@@ -81,6 +82,10 @@ class Surroundings:
     @cached_property
     def _assumed_names(self) -> frozenset[str]:
         return frozenset[str]().union(*map(names_in, self._assumed))
+
+    @cached_property
+    def _has_ranges(self) -> bool:
+        return any(isinstance(node, Var) and node.kind == "index" for node in walk(self.claim))
 
     def lines(self) -> list[Premise]:
         """Those that bear on the claim, nearest first. None if it has a term that nothing here speaks of."""
@@ -177,6 +182,7 @@ class Surroundings:
     def _is_usable(self, premise: Premise) -> bool:
         return (
             premise.standing != "false"
+            and (premise.formula is not premise.stated.general or self._has_ranges or is_endless(premise.formula))
             and premise.formula not in self._assumed
             and _parts(premise.stated.conditions) <= self._assumed
             and all(root.stated.place != self.stated.place for root in premise.roots)

@@ -23,7 +23,7 @@ from symvet.document import events
 from symvet.document.errors import InputError
 from symvet.document.formulas import ForAll, Formula, formula
 from symvet.document.integrals import integrated, is_integral
-from symvet.document.recurrences import is_endless
+from symvet.document.measures import as_series
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
 from symvet.document.terms import Use, Var
@@ -195,6 +195,10 @@ class Prover:
             result = self.check(step, Effort(stages, has_point=True, is_long_shot=True))
             if holds(result):
                 return Outcome(result, [], sketch)
+        if seen is False and (series := as_series(claim)) != claim:  # the points know nothing of their shifts
+            result = self.check(replace(step, claim=series), Effort(CHEAP, has_point=True, is_long_shot=True))
+            if holds(result):
+                return Outcome(replace(result, step=step), [], sketch)
         if seen is False:
             return Outcome(None, [], sketch, fails=True)
         result = self._defined(self.check(step, Effort(stages, bool(seen))), seen)
@@ -205,7 +209,7 @@ class Prover:
         candidates = _with_few_events(step, [premise for premise in candidates if _fits(step, premise)])
         if not candidates:
             return bare
-        candidates.sort(key=lambda premise: not is_endless(premise.formula))  # before any member is solved for
+        candidates.sort(key=lambda line: line.formula is not line.stated.general)  # before a member is solved for
         claim = formula(step.claim)
         connected = split(claim, with_premises(step, candidates)[0].context)[0].assumptions
         own = tuple(found for found in step.context.assumptions if found in connected)

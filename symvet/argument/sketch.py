@@ -17,7 +17,7 @@ from typing import TypeVar
 from symvet.argument.curves import Curves, has_nesting, out_of_reach
 from symvet.argument.names import is_equation, occurrences, pieces
 from symvet.argument.solving import solved_for
-from symvet.argument.substitution import Replacement, apart, definer, is_closed, is_replaceable
+from symvet.argument.substitution import Pattern, Replacement, apart, definer, is_closed, is_replaceable, pattern
 from symvet.document.derivatives import is_derivative
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
@@ -150,6 +150,9 @@ class Sketch:
     def _solving(self, written: Formula, solution: Replacement) -> Sketch:
         value = apart(solution.value)  # it is named, so that what goes through a tree path by path stops there
         solution = Replacement(apart(solution.name), Use(Definition("", (), value)) if value.children else value)
+        return self._replacing(written, solution)
+
+    def _replacing(self, written: Formula, solution: Replacement) -> Sketch:
         kept = tuple(Assumption("", solution(apart(found.formula))) for found in self.context.assumptions)
         solved, equations = (*self.solved, solution), (*self.equations, written)
         return Sketch(replace(self.context, assumptions=kept), solved, equations)
@@ -226,6 +229,10 @@ class Sketch:
             kept = self._keeping(written)
             return kept if next(kept.points(self.written(beside)), None) else None
         seen = self.holds(part) if is_equation(part) else False
+        if seen is False and (members := pattern(written)):
+            solved = self._replacing(written, Pattern(apart(members.name), apart(members.value)))
+            if solved.holds(part):
+                return solved
         if seen or (seen is None and not definer(written)):
             return self if seen else None
         for solution in self._solutions(written, self.written(beside)):

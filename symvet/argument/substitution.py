@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from symvet.document.binding import substitute
-from symvet.document.formulas import Formula, Relation
+from symvet.document.formulas import ForAll, Formula, Relation
 from symvet.document.latex import latex
 from symvet.document.structure import Assumption
 from symvet.document.terms import Bind, Definition, Element, Opaque, Term, Use, Var, bare
@@ -71,6 +71,39 @@ class Replacement:
     def __call__(self, root: N) -> N:
         """`root` must have its parameters `apart`."""
         return rewrite(root, lambda node: self.value if node == self.name else node, self._done)
+
+
+@dataclass(frozen=True)
+class Pattern(Replacement):
+    """Replaces `name` at every value of its free indices. Only a sketch uses it, as it knows nothing of their ranges."""
+
+    def __call__(self, root: N) -> N:
+        return rewrite(root, self._matched, self._done)
+
+    def _matched(self, node: Node) -> Node:
+        values: dict[Var, Term] = {}
+
+        def fits(ours: Node, theirs: Node) -> bool:
+            if isinstance(ours, Var) and ours.kind == "index":
+                return isinstance(theirs, Term) and values.setdefault(ours, theirs) == theirs
+            if type(ours) is not type(theirs) or len(ours.children) != len(theirs.children):
+                return False
+            return ours.rebuilt(*theirs.children) == theirs and all(map(fits, ours.children, theirs.children))
+
+        return substitute(self.value, values) if fits(self.name, node) else node
+
+
+def pattern(equation: Formula) -> Pattern | None:
+    """For `x[i] = t for i = 1..n`, where t has no member of x."""
+    indices = set()
+    while isinstance(equation, ForAll):
+        indices.add(equation.index)
+        equation = equation.body
+    if not indices or not isinstance(equation, Relation) or equation.operator != "=":
+        return None
+    found = Pattern(name := bare(equation.left), equation.right)
+    is_member = isinstance(name, Element | Opaque) and indices <= name.free_symbols
+    return found if is_member and found(equation.right) == equation.right else None
 
 
 def definer(equation: Formula) -> Replacement | None:

@@ -21,6 +21,7 @@ from symvet.check.step import check_step
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula, Relation, formula
 from symvet.document.reading import Reading
+from symvet.document.recurrences import is_endless
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.structure import Unread
@@ -97,11 +98,7 @@ class Referee:
         if any(isinstance(node, Relation) and node.operator not in _EXACT for node in walk(claim)):
             return  # a rounded link does not compose
         if judged is None or result is None or not (holds(result) or result.verdict == Verdict.REFUTED):
-            is_given = result is None or result.verdict == Verdict.ASSUMED
-            general = stated.general if is_given and stated.general is not None else claim
-            premise = Premise(
-                replace(stated, formula=general) if general is not claim else stated, general, is_sure=stated.is_marked
-            )
+            premise = Premise(stated, claim, is_sure=stated.is_marked)
         elif result.verdict == Verdict.REFUTED:
             premise = Premise(stated, claim, "false")
             if all(isinstance(link.formula, Relation) and is_equation(link.formula) for link in self._links):
@@ -113,6 +110,9 @@ class Referee:
         else:
             self.record.identities.add(stated.place)
             return
+        if stated.general is not None and premise.standing != "false":
+            is_sure = stated.is_marked and is_endless(stated.general)
+            self.record.premises.add(Premise(replace(stated, formula=stated.general), stated.general, is_sure=is_sure))
         self.record.premises.add(premise)
 
     def _judged(self, around: Surroundings, before: Judged | None) -> Judged:

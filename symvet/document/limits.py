@@ -36,7 +36,7 @@ def sides(big: Bind) -> tuple[int, ...]:
 
 def of_part(big: Bind, part: Term) -> Bind:
     """The limit of `part`, taken as `big` is."""
-    return limit(part, big.indices[0], big.first, sum(sides(big)))
+    return limit(bare(part), big.indices[0], big.first, sum(sides(big)))
 
 
 def of_sequences(*roots: Node) -> list[Opaque]:
@@ -48,7 +48,7 @@ def of_sequences(*roots: Node) -> list[Opaque]:
 
 def as_unknown(big: Bind) -> Opaque:
     """A limit or series as an unknown function of the names in it. What its own variable is called does not matter."""
-    whole = unfolded(big)
+    whole = unfolded(Bind(big.operation, big.indices, big.first, big.last, bare(big.body), big.where))
     (variable,), inside = whole.indices, whole.children[3:]
     name = fresh(Var("x") if variable.kind == "real" else Var("n", "index"), whole)
     whole = whole.rebuilt(name, whole.first, whole.last, *(substitute(part, {variable: name}) for part in inside))

@@ -7,12 +7,13 @@ holds for the operator, provided that each term which is written exists. Printer
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from symvet.document.formulas import ForAll, Formula, Relation
-from symvet.document.terms import Add, Apply, Bind, Div, Element, Mul, Neg, Number, Opaque, Term, Use, Var
-from symvet.document.tree import Node, walk
+from symvet.document.terms import INFINITY, Add, Apply, Bind, Div, Element, Mul, Neg, Number, Opaque, Term, Use, Var
+from symvet.document.tree import N, Node, rewrite, walk
 
 POINTS = Var("N_points", "size", 1, r"\text{points}")
 POINT = "#1"
@@ -71,6 +72,18 @@ def measured(node: Node) -> Measured | None:
             return None
     found = Measured(Opaque(latex.removeprefix(WEIGHT), tuple(names)), index, body, first, count)
     return found if found.written == node else None
+
+
+def as_series(root: N) -> N:
+    """`root`, with each operator that counts up to infinity as a series, whose index may be shifted."""
+
+    def rule(node: Node) -> Node:
+        own = measured(node)
+        if own is None or not re.fullmatch(r"\\sum *_\{#\d *=.*\}\^\{\\infty *\}", own.sign.latex):
+            return node
+        return node if point(own.index) in walk(own.body) else Bind("sum", (own.index,), own.first, INFINITY, own.body)
+
+    return rewrite(root, rule)
 
 
 def unread(*roots: Node) -> Iterator[Term]:

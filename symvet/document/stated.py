@@ -40,7 +40,7 @@ class Stated:
 
     place       that of its step, if it is one
     formula     None if it is unread, or has two readings. It leaves out its own `conditions`, such as "if x > 0"
-    general     is `formula` at every value of its index, if the words say that it holds at each
+    general     is `formula` at every value of its index, if it seems to hold at each
     names       the symbols that it is written with, which an unread relation has too
     group       is shared by the relations of one display, and of one sentence
     sentence    is shared by the relations of one sentence, even in several displays

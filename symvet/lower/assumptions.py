@@ -132,6 +132,10 @@ def rewrites(ranges: Ranges, premises: Sequence[Premise]) -> list[Rewrite]:
             if not isinstance(member, Member) or algebra.free(at) != set(indices):
                 continue
             inside = algebra.reach((value,))
+            if algebra.graph.nodes[value][0] != "var" and any(
+                _is_shifted(member, algebra.records.get(p)) for p in inside
+            ):
+                break  # a recurrence, which would only move the ends of each range
             last = indices[-1]
             has_sums = any(isinstance(algebra.records.get(part), Aggregate) for part in inside)
             if has_sums and last not in algebra.free(value) and ranges.is_inhabited(last):
@@ -142,6 +146,12 @@ def rewrites(ranges: Ranges, premises: Sequence[Premise]) -> list[Rewrite]:
                 found.append(Rewrite(premise.name, member, indices, value))
             break
     return found
+
+
+def _is_shifted(member: Member, other: object) -> bool:
+    if not isinstance(other, Member) or other.family != member.family or other.positions == member.positions:
+        return False
+    return all(isinstance(a - b, int) for a, b in zip(member.positions, other.positions, strict=True))
 
 
 def _solutions(ranges: Ranges, side: int, value: int) -> Iterator[tuple[int, int]]:

@@ -130,7 +130,12 @@ class _Approach:
                 return self._applied(function, arguments, scope)
             case Opaque(serial=0) | Element() if scope is self.inner:
                 own = limits.of_part(self.big, term)
-                if limits.as_unknown(own) not in self.terms.equated:
+                known = (
+                    limits.as_unknown(side)
+                    for side in self.terms.equated
+                    if isinstance(side, Bind) and side.operation == limits.LIMIT
+                )
+                if limits.as_unknown(own) not in known:
                     grant(self.terms, own, self.outer, "exists" if term == bare(self.big.body) else "suffices")
                 return sums.tending_to(atom(self.terms, own, self.outer))
             case Bind("derivative"):

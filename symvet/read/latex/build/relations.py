@@ -73,7 +73,7 @@ class Relations:
         conditions = [found.formula for found in step.context.assumptions if found.is_local]
         conditions += (found.formula for given in hypotheses.own(shown) for found in given.assumptions)
         general = hypotheses.general(shown, written.atoms) if formula is not None and written.atoms else None
-        if general is not None:
+        if general is not None and shown in survey.always:
             conditions = [found for found in conditions if not names_in(found) <= {survey.always[shown][0]}]
         cue = cue_at(shown, written.sign, wording.cue) if written.sign else wording.cue
         is_assumed = job.role == "assume" or not job.supposed.isdisjoint((written.sign, *written.atoms))

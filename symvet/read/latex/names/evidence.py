@@ -66,6 +66,8 @@ def gather(root: Scope, survey: Survey) -> Survey:
         for statement in shown.statements:
             for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                 uses.formula(atoms)
+    for region in regions.all:
+        region.fresh -= survey.dates
     descriptions.note([(shown, region) for shown, region, _ in placed], root)
     survey.varying = varying.named([shown for shown, _, _ in placed])
     special.note([shown for shown, _, _ in placed], root, regions.paper)

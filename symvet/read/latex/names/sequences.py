@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
 from symvet.read.latex.names.usage import Survey, index_pieces
 from symvet.read.latex.outline.scopes import Shown
 
@@ -25,6 +25,7 @@ _DYNAMIC = re.compile(
 _ONCE = re.compile(
     r"\b(some|particular|given|this|that|one|fixed|only|last|first|until) (\w+ )?(period|date|step|time)\b"
 )
+_SINGLE = re.compile(r"\b(some|exists?|there is|fix\w*|particular|such|one|choose|pick|suppose|assume|if|when|only)\b")
 
 
 def note(placed: Sequence[Shown], survey: Survey) -> None:
@@ -114,6 +115,30 @@ def _lowest(clause: Atoms, letter: str) -> int | None:
         return 0
     match = re.fullmatch(r"(\\ge|>)(\d)|(=|\\in\\\{)(\d),(\d,)*\\ldots(\\\})?", text)
     return None if match is None else int(match[2] or match[4]) + (match[1] == ">")
+
+
+def is_singled_out(words: str) -> bool:
+    return bool(_SINGLE.search(words.lower()))
+
+
+def loose_letters(atoms: Atoms, survey: Survey) -> list[Atom]:
+    """The indices of an equation that says what a member is, if each has one range in all the paper."""
+    sides = shapes.split(atoms, "=")
+    if len(sides) != 2 or not all(sides) or (shapes.is_lone_name(sides[0]) and shapes.is_number(sides[1])):
+        return []
+    bound = [{a.head for big in nested(side) if shapes.is_big(big) for a in (big.sub or ())[:1]} for side in sides]
+    left, right = (
+        {
+            a.head: a
+            for atom in nested(side)
+            if shapes.is_symbol(atom)
+            for a in atom.sub or ()
+            if a.head in survey.indices
+        }
+        for side in sides
+    )
+    is_plain = not bound[0] and right.keys() - bound[1] <= left.keys() and not left.keys() & survey.dates
+    return list(left.values()) if is_plain and all(len(survey.limits.get(name, ())) == 1 for name in left) else []
 
 
 def is_any(clause: Atoms, survey: Survey) -> bool:

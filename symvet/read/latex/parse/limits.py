@@ -7,7 +7,7 @@ from symvet.document.binding import depends, substitute
 from symvet.document.events import Probability
 from symvet.document.latex import latex
 from symvet.document.latex.names import natural
-from symvet.document.terms import INFINITY, Bind, Cases, Element, Neg, Opaque, Term, Var, bare, infinite
+from symvet.document.terms import INFINITY, Bind, Cases, Element, Neg, Opaque, Term, Var, infinite
 from symvet.document.tree import Node, rewrite, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
@@ -54,8 +54,7 @@ def limit(reader: PieceReader, atoms: Atoms, bound: Bound) -> Term:
     body = rewrite(
         body, lambda node: _as_piece(node) if isinstance(node, Element) and depends(node, variable) else node
     )
-    found = limits.limit(body, variable, point, side or _ARROWS[below[1].text])
-    return limits.as_unknown(found) if isinstance(bare(body), Opaque) else found
+    return limits.limit(body, variable, point, side or _ARROWS[below[1].text])
 
 
 def _point(reader: PieceReader, atoms: Atoms, bound: Bound) -> tuple[Term, int]:
@@ -99,5 +98,5 @@ def _is_within_reach(node: Node, variable: Var) -> bool:
 
 def _as_piece(member: Element) -> Opaque:
     """Only its limit counts, of which other lines may say more than can be used."""
-    holes = tuple(Var(f"hole{at}", latex=f"#{at}") for at in range(1, len(member.indices) + 1))
-    return Opaque(latex(member.rebuilt(*holes)), member.indices)
+    holes = (Var(f"hole{at}", latex=f"hole{at}") for at in range(1, len(member.indices) + 1))
+    return Opaque(latex(member.rebuilt(*holes)).replace("hole", "#"), member.indices)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.names.lookup import Bound
-from symvet.read.latex.parse.extents import binds
+from symvet.read.latex.parse.extents import Extents, binds
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, written
 from symvet.read.latex.source import symbols
 
@@ -47,6 +47,19 @@ class Operand:
     def sign(self) -> str:
         """A dot, cross or solidus as "." "x" or "/", dots as "…", and " " for side by side."""
         return " " if self.joint is None else symbols.JOINTS.get(self.joint.text, "…")
+
+
+def with_indices(atoms: Atoms, bound: Bound) -> Atoms:
+    """`atoms`, with its index below each bare sum, if one customary letter is a subscript in the terms that follow."""
+    found = list(atoms)
+    for at, sign in enumerate(atoms):
+        if sign.is_sign(r"\sum") and sign.sub is None and sign.sup is None:
+            end = next(Extents(atoms).term_ends(at + 1, False))
+            below = (letter for atom in nested(atoms[at + 1 : end]) for letter in atom.sub or ())
+            letters = {a.head: a for a in below if a.key in ("i", "j", "k", "t") and a.head not in bound}
+            if len(letters) == 1 and not any(map(shapes.is_big, nested(atoms[at + 1 : end]))):
+                found[at] = replace(sign, sub=tuple(letters.values()))
+    return tuple(found)
 
 
 def last_with_index(parts: tuple[Part, ...], at: int, bound: Bound) -> int:

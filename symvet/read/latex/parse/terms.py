@@ -36,6 +36,7 @@ from symvet.read.latex.parse.operands import (
     rebinds,
     sums_again,
     unprefixed,
+    with_indices,
 )
 from symvet.read.latex.parse.pieces import Form
 from symvet.read.latex.source import symbols
@@ -62,6 +63,7 @@ class TermReader(DerivativeReader):
 
     def term(self, atoms: Atoms, bound: Bound) -> Term:
         self.locate(atoms[0])
+        atoms = with_indices(atoms, bound)
         atoms = with_brackets(atoms, self.survey.variables, bound)
         (whole,) = parse(TermWords(atoms, self.names, self.survey, bound, self.region).words, "term").parts
         return self._sum(whole, bound)

@@ -23,6 +23,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
+from symvet.read.latex.names import sequences
 from symvet.read.latex.names.declared import Names, Range, patterns_for
 from symvet.read.latex.names.lookup import IDENTIFIER, Paper
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
@@ -201,10 +202,22 @@ class Hypotheses:
         name = self.paper.register.name(f"{always[0]}_", (always[0], "index"))
         return {always[0]: Range(Var(name, "index", latex=always[0]), term(always[1]), INFINITY)}
 
+    def _summed_over(self, shown: Shown, atoms: Atoms) -> dict[str, Range]:
+        """In `c_i = x_i - m`, the range that the paper's sums give i, unless the words single a member out."""
+        job, wording, found = self.jobs[shown], self.wording[shown], {}
+        is_ranged = job.ranges or any(statement.qualifiers for statement in shown.statements)
+        if is_ranged or wording.is_case or wording.cue == "mention" or sequences.is_singled_out(wording.words):
+            return {}
+        reader = self._reader(job.state.names, shown)
+        for letter in sequences.loose_letters(atoms, self.paper.survey):
+            ((first, last),) = self.paper.survey.limits[letter.head].values()
+            found[letter.head] = Range(reader.index(letter), reader.term(first, {}), reader.term(last, {}))
+        return found if found.keys().isdisjoint(job.state.names.ranges) else {}
+
     def general(self, shown: Shown, atoms: Atoms) -> Formula | None:
-        """A relation of `shown` at every value of its letter, if the words say that it holds at each."""
-        if given := self._always(shown):
-            with suppress(InputError):
+        """A relation of `shown` at every value of its letters, if it seems to hold at each."""
+        with suppress(InputError):
+            if given := self._always(shown) or self._summed_over(shown, atoms):
                 state = self.jobs[shown].state
                 found = self._read(atoms, [], given, state.names, shown.place)
                 return self._checked("", found, state, shown.place).formula

@@ -75,7 +75,7 @@ class Replacement:
 
 @dataclass(frozen=True)
 class Pattern(Replacement):
-    """Replaces `name` at every value of its free indices. Only a sketch uses it, as it knows nothing of their ranges."""
+    """Replaces `name` at every value of its free indices. Only a sketch uses it, as it ignores their ranges."""
 
     def __call__(self, root: N) -> N:
         return rewrite(root, self._matched, self._done)

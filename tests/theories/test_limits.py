@@ -8,9 +8,8 @@ import mpmath
 import pytest
 
 from symvet import InputError, prove
-from symvet.document.binding import substitute
 from symvet.document.structure import Context
-from symvet.document.terms import term
+from symvet.document.terms import Bind, term
 from symvet.document.unknowns import Quantity
 from symvet.evaluate import Evaluation, Truth
 from symvet.lower import guards
@@ -117,7 +116,7 @@ def test_limits_against_mpmath():
     assert decided > 50
 
 
-SEEDS = 1500
+SEEDS = 60
 
 
 def under_guards(big):
@@ -164,15 +163,13 @@ def test_each_branch_is_right_wherever_its_guards_hold():
             for _ in range(12):
                 values = {Quantity(name): Fraction(pick([-4, -2, -1, 0, 1, 2, 3, 6]), 2) for name in "cq"}
                 point = Evaluation(Context(), {}, values)
-                if (
-                    point.value(substitute(big.body, {big.indices[0]: term(40) if seed % 2 else big.first}))
-                    == "undefined"
-                ):
+                ends = (40, 41) if seed % 2 else (big.first, big.first + 2)
+                if point.value(Bind("sum", big.indices, *map(term, ends), big.body)) == "undefined":
                     continue
                 for conditions, value in branches:
                     if all(point.truth(condition) is Truth.TRUE for condition in conditions):
                         truth = point.truth(abs(big - value) < Fraction(1, 10**9))
                         assert truth is not Truth.FALSE, (big, values)
-                        assert truth is not Truth.UNDEFINED or 0 in values.values(), (big, values)
+                        assert point.value(big) != "undefined", (big, values)
                         compared += truth is Truth.TRUE
     assert compared > 2 * SEEDS

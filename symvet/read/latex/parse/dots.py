@@ -1,13 +1,23 @@
-"""Reads `x_1 + \\cdots + x_n` and `x_1 \\cdots x_n` as a big sum or product, where the ends fix the general term."""
+"""Reads `x_1 + \\cdots + x_n` and `x_1 \\cdots x_n` as a big sum or product, and `1 + r + r^2 + ...` as a series."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations
 from typing import Literal
 
-from symvet.document.terms import Bind, Element, Number, Term, Var
+from symvet.document.binding import fresh, substitute
+from symvet.document.convert import to_sympy
+from symvet.document.errors import InputError
+from symvet.document.paths import parts as paths
+from symvet.document.paths import replaced
+from symvet.document.spans import is_whole
+from symvet.document.terms import INFINITY, Bind, Bracket, Element, Number, Opaque, Term, Var, term
 from symvet.document.tree import Node, rewrite, walk
 from symvet.read.latex.layout.atoms import Atom, Unreadable
+
+_SHOWN, _MOST_NUMBERS = 3, 5
 
 
 def filled_in(parts: Sequence[Term | Atom], operation: Literal["sum", "product"]) -> list[Term]:
@@ -19,6 +29,8 @@ def filled_in(parts: Sequence[Term | Atom], operation: Literal["sum", "product"]
             if dots or not terms:
                 raise Unreadable("dots need a term on each side", part)
             dots = part
+        elif dots and operation == "sum" and (whole := _progression(terms, part)) is not None:
+            terms, dots = whole, None
         elif dots:
             big = _between(terms.pop(), part, operation, dots)
             while terms and (earlier := _first_index(terms[-1], big)) is not None:
@@ -30,9 +42,38 @@ def filled_in(parts: Sequence[Term | Atom], operation: Literal["sum", "product"]
             dots = None
         else:
             terms.append(part)
-    if dots:
-        raise Unreadable("dots need a last term: infinite sums are out of scope", dots)
-    return terms
+    if dots and (operation != "sum" or (whole := _progression(terms, None)) is None):
+        raise Unreadable("dots need a last term, or three first ones that show the rest", dots)
+    return whole if dots and whole else terms
+
+
+def _progression(terms: list[Term], last: Term | None) -> list[Term] | None:
+    """`terms`, with a sum for those that count up as in 1 + r + r^2, if they can be counted in one way only."""
+    if len(terms) < _SHOWN or any(isinstance(node, Element | Opaque | Bind) for node in walk(*terms[-_SHOWN:])):
+        return None
+    digits = [(path, int(n.digits)) for path, n in paths(terms[-1]) if isinstance(n, Number) and n.digits.isdecimal()]
+    index, found = fresh(Var("iota", "index"), *terms), []
+    for count in range(1, len(digits) + 1) if len(digits) <= _MOST_NUMBERS else ():
+        for chosen in combinations(digits, count):
+            place, value = chosen[0]
+            moving = ((path, Bracket(index + (own - value)) if own != value else index) for path, own in chosen)
+            body, shown = replaced(terms[-1], tuple(moving)), 1
+            while shown < len(terms) and _is_same(substitute(body, {index: term(value - shown)}), terms[-shown - 1]):
+                shown += 1
+            end = INFINITY if last is None else dict(paths(last)).get(place)
+            is_ended = last is None or (
+                isinstance(end, Term) and is_whole(end) and _is_same(substitute(body, {index: end}), last)
+            )
+            if shown >= _SHOWN and is_ended and isinstance(end, Term):
+                found.append([*terms[:-shown], Bind("sum", (index,), term(value - shown + 1), end, body)])
+    return found[0] if len(found) == 1 else None
+
+
+def _is_same(one: Term, other: Term) -> bool:
+    """But for such parts as r^1 and r^0."""
+    with suppress(InputError):
+        return bool(to_sympy(one) == to_sympy(other))
+    return False
 
 
 def _between(first: Term, last: Term, operation: Literal["sum", "product"], dots: Atom) -> Bind:

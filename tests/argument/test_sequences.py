@@ -1,0 +1,62 @@
+"""Series, limits, recurrences and lines about one member, as a manuscript writes them."""
+
+import pytest
+
+SAVING = "Wealth evolves by \\[ w_{t+1} = g w_t + c \\] "
+FITTED = "The forecasts are \\[ z_i = c + b v_i \\] "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SAVING + r"Hence \[ w_{t+2} = g^2 w_t + (1 + g) c \]",
+        SAVING + r"By induction, \[ w_t = g^t w_0 + c \frac{g^t - 1}{g - 1} \]",
+        r"We have \[ w_t = g w_{t-1}, \quad t = 1, 2, \ldots \] Hence \[ w_3 = g^3 w_0 \]",
+        r"\begin{lemma} Let $q > 0$ and $e_{k+1} \le q e_k$ for every $k$. Then \[ e_k \le q^k e_0 \] \end{lemma}",
+        FITTED + r"Hence \[ \sum_{i=1}^n v_i z_i = c \sum_{i=1}^n v_i + b \sum_{i=1}^n v_i^2 \]",
+        r"The shares are \[ s_i = \frac{v_i}{\sum_{i=1}^n v_i} \] Hence \[ \sum_{i=1}^n s_i = 1 \]",
+        r"Expanding, \[ \sum (v_i - c) z_i = \sum v_i z_i - c \sum z_i \]",
+        r"Hence \[ \sum_{i=1}^n \sum_{j \ne i} v_j = (n - 1) \sum_{i=1}^n v_i \]",
+        r"Hence \[ \sum_{t=0}^\infty q^t v_t = v_0 + q \sum_{t=0}^\infty q^t v_{t+1} \]",
+        r"Hence \[ c + c q + c q^2 + \cdots = \frac{c}{1 - q} \]",
+        r"For a positive integer $n$, \[ 1 + 2 + 3 + \cdots + n = \frac{n (n + 1)}{2} \]",
+        r"Hence \[ \lim_{h \to 0^+} \frac{\sqrt{4 + h} - 2}{h} = \frac{1}{4} \]",
+        r"Let $q := c / n$. Then \[ \lim_{n \to \infty} (1 - q)^n = e^{-c} \]",
+        r"Hence \[ \lim_{n \to \infty} v_n z_n = \lim_{n \to \infty} v_n \cdot \lim_{n \to \infty} z_n \]",
+    ],
+)
+def test_it_holds(verdicts, text):
+    assert verdicts(text)[-1] in ("proved", "conditional")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SAVING + r"Hence \[ w_{t+2} = g^2 w_t + (1 - g) c \]",
+        FITTED + r"Hence \[ \sum_{i=1}^n v_i z_i = c \sum_{i=1}^n v_i - b \sum_{i=1}^n v_i^2 \]",
+        r"Hence \[ \sum_{t=1}^\infty c q^t = \frac{c q}{1 + q} \]",
+        r"Hence \[ \lim_{n \to \infty} \frac{c + 3 n q}{d + n} = 2 q \]",
+    ],
+)
+def test_a_slip_is_found(verdicts, text):
+    assert verdicts(text)[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have \[ w_{t+1} = 2 w_t \] Hence \[ w_{t+2} = 4 w_t \]",
+        r"At some date $t$ it evolves by \[ w_{t+1} = 2 w_t \] Hence \[ w_{t+2} = 4 w_t \]",
+        r"For all $t \le T$, \[ w_{t+1} = 2 w_t \] Hence \[ w_t = 2^t w_0 \]",
+        r"For all $t \ge 2$, \[ w_{t+1} = 2 w_t \] Hence \[ w_3 = 8 w_0 \]",
+        r"It evolves by \[ w_{t+1} = w_t + v_{i,t} \] Hence \[ w_{t+2} = w_t + 2 v_{i,t} \]",
+        r"For some $i$, \[ z_i = c + b v_i \] Hence \[ \sum_{i=1}^n z_i = n c + b \sum_{i=1}^n v_i \]",
+        r"We have \[ q = c / n \] with $0 < q < 1$. Hence \[ \lim_{n \to \infty} (1 - q)^n = 0 \]",
+        r"Hence \[ \lim_{n \to \infty} \left( \bar{v} + \frac{c}{n} \right) = \mu \]",
+        r"Hence \[ \lim_{x \to 0} \frac{|x|}{x} = 1 \]",
+        r"Hence \[ e^x = 1 + x + \frac{x^2}{2} + \cdots \]",
+        r"Hence \[ 1 + 2^1 + 2^2 + \cdots = -1 \]",
+    ],
+)
+def test_it_is_neither_verified_nor_accused(verdicts, text):
+    assert verdicts(text)[-1] in ("gap", "undecided", "given")

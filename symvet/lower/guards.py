@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, count
 from typing import TYPE_CHECKING, Literal, cast
 
 from symvet.document.binding import substitute
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from symvet.lower.translation import Terms
 
 MOST_BRANCHES = 48
+MOST_WORK = 12_000
+"""Normal forms, over all the branches of one value."""
 _OPERATORS = {signs: cast(Operator, operator) for operator, signs in RELATIONS.items()}
 
 
@@ -43,9 +45,9 @@ class Unknown(Exception):
 class Branch:
     """One way for the signs to fall. `choices` settle its first questions, and `others` are the ways that it left."""
 
-    def __init__(self, terms: Terms, likely: Signs, choices: tuple[int, ...]) -> None:
+    def __init__(self, terms: Terms, likely: Signs, choices: tuple[int, ...], work: Iterator[int]) -> None:
         self.terms, self.algebra, self.graph = terms, terms.algebra, terms.graph
-        self.likely, self.choices = likely, choices
+        self.likely, self.choices, self.work = likely, choices, work
         self.signs = Signs(self.algebra, self.algebra.signs)
         self.guards: dict[int, int] = {}
         self.needs: dict[int, Formula] = {}
@@ -53,6 +55,8 @@ class Branch:
         self._made: list[int] = []
 
     def normal(self, at: int) -> int:
+        if next(self.work) > MOST_WORK:
+            raise Unknown
         scale, powers = self.terms.ranges.polynomials.factored(at)
         return self.algebra.times(self.graph.const(scale), self.algebra.monomial(powers))
 
@@ -193,8 +197,9 @@ def grant(terms: Terms, big: Bind, scope: Scope, kind: Literal["exists", "suffic
 
 def leaves(terms: Terms, work: Callable[[Branch], int]) -> list[Leaf]:
     likely, pending, found, is_unknown = _likely(terms), [tuple[int, ...]()], [], False
+    done = count()
     for _ in range(MOST_BRANCHES):
-        branch = Branch(terms, likely, pending.pop())
+        branch = Branch(terms, likely, pending.pop(), done)
         try:
             found.append(Leaf(branch.guards, branch.needs, branch.normal(work(branch))))
         except Absent:

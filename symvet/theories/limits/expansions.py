@@ -51,6 +51,7 @@ class Expansions:
     def __init__(self, branch: Branch, depth: int) -> None:
         self.branch, self.depth = branch, depth
         self.algebra, self.graph, self.theories = branch.algebra, branch.graph, branch.terms.theories
+        self._orders: dict[tuple[Size, Size], int] = {}
         self.one = self.constant(self.algebra.one)
 
     def constant(self, at: int) -> Expansion:
@@ -74,8 +75,10 @@ class Expansions:
         return self._size((scale, self.graph.mul(at, exponent)) for scale, at in size)
 
     def _compare(self, a: Size, b: Size) -> int:
-        gaps = self._size((*a, *self._raised(b, self.graph.const(-1))))
-        return next(filter(None, (self._rate_sign(at) for _, at in gaps)), 0)
+        if a != b and (a, b) not in self._orders:
+            gaps = self._size((*a, *self._raised(b, self.graph.const(-1))))
+            self._orders[a, b] = next(filter(None, (self._rate_sign(at) for _, at in gaps)), 0)
+        return self._orders.get((a, b), 0)
 
     def _rate_sign(self, rate: int) -> int:
         """A sum of whole multiples of logs has the sign of the product of the powers, less 1."""

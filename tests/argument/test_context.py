@@ -190,3 +190,9 @@ def test_a_function_that_is_given_on_a_domain_has_no_value_outside_it(verdicts, 
 @pytest.mark.parametrize("given", ["$f(x) := x$ for $x > 0$.", r"\[ f(x) = x, \quad x > 0. \]"])
 def test_a_domain_counts_however_the_definition_is_written(verdicts, given):
     assert verdicts(rf"Let {given} Then \[ f(2) = 2 \] \[ f(-1) = -1 \]")[-2:] == ["proved", "given"]
+
+
+def test_a_member_that_is_defined_with_no_range_is_so_at_each_index_of_the_sums(verdicts):
+    given, claim = r"\[ w_j = 3 z_j - 1 \]", r"Hence \[ \sum_{j=1}^m w_j = 3 \sum_{j=1}^m z_j - m \]"
+    assert verdicts(f"If we define the weights {given} {claim}") == ["given", "conditional"]
+    assert verdicts(f"For one of them, {given} {claim}") == ["given", "gap"]

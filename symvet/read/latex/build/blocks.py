@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symvet.document.errors import InputError, Place
@@ -25,10 +27,12 @@ from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
 from symvet.read.latex.names.declared import Defined, Range
 from symvet.read.latex.parse.expressions import Read, Setting, carried_to, read_line, recorded, unread_line, vet
-from symvet.read.latex.parse.formulas import for_all, ranges_bound
+from symvet.read.latex.parse.formulas import Reader, for_all, ranges_bound
 from symvet.read.latex.parse.independence import is_independence
 from symvet.read.latex.parse.signs import has_two_signs
 from symvet.read.latex.roles.hypotheses import context_of, is_declaration
+
+_DEFINES = re.compile(r"\b(defin\w+|denote|write|put|set)\b(?![^.]*\b(some|fixed|particular)\b)[^.]*$", re.IGNORECASE)
 
 
 @dataclass
@@ -181,8 +185,27 @@ class Conversion(Steps):
                 self.previous = Ending(unread_line(whole, stray), None, whole)
             else:
                 self._chain(start, sides, signs, setting, ranges, context, whole)
+                if not (logical or ranges or defines) and [sign.key for sign in signs] == ["="]:
+                    self._at_every_index(whole, sides[0], setting, context)
                 if logical and (is_end or self._is_derivation(statement, positions)):
                     self._rows(sides, setting, ranges, context)
+
+    def _at_every_index(self, whole: Atoms, name: Atoms, setting: Setting, context: Context) -> None:
+        """A definition of `c_i` with no range is also a premise at each i that the paper always sums over."""
+        survey, below = self.plan.paper.survey, (name[0].sub or ()) if len(name) == 1 else ()
+        if len(below) != 1 or name[0].stem not in survey.families or not _DEFINES.search(self.shown.before):
+            return
+        if len(survey.limits.get(below[0].key, ())) != 1 or below[0].key in setting.names.ranges:
+            return
+        with suppress(InputError):
+            reader = Reader(setting.names, self.plan.paper)
+            indices, first, last, _ = reader.limits(replace(name[0], text=r"\sum", sup=None, primes=0), {})
+            ranges = {head: Range(index, first, last) for head, index in indices.items()}
+            given = read_line(whole, replace(setting, bound=indices, is_formula=True), ranges, context)
+            if isinstance(content := given.line.content, Formula) and not given.line.alternatives:
+                everywhere = for_all(ranges.values(), content)
+                vet(everywhere, context, name[0].place, self.plan.paper)
+                self._given(everywhere, context, name[0].place, Written(whole, given.expression.source, defines=True))
 
     def _is_derivation(self, statement: Statement, arrows: list[int]) -> bool:
         """Whether each arrow starts or ends a row. Within a row it may say that one formula would give the other."""

@@ -100,11 +100,12 @@ def headline(report: Report, found: Iterable[Finding]) -> str:
 
 def reassurance(report: Report) -> str:
     """The headline of a paper in which nothing is at fault. It says how much of the paper that speaks for."""
-    steps = [result for result in report.results if result.verdict != Verdict.ASSUMED]
+    reading, claimed = report.document.reading, [r for r in report.results if r.verdict != Verdict.ASSUMED]
+    steps = [result for result in claimed if not (reading and is_in_source(result, reading))]
     held = len(_holding(steps))
     if not steps:
         return "No step was found, so nothing is proved."
-    if all(result.verdict == Verdict.PROVED for result in steps):
+    if all(result.verdict == Verdict.PROVED for result in claimed):
         return f"All {held} steps are proved." if held > 1 else "The one step is proved."
     if not held:
         return f"None of {len(steps)} steps could be verified." if steps[1:] else "The one step could not be verified."

@@ -194,7 +194,7 @@ def test_nothing_runs_off_a_small_screen(opened, name):
 
 def test_formulas_are_typeset_in_the_font_that_the_file_carries(opened):
     page = opened("manuscript")
-    fonts = page.value("Array.from(document.fonts.values(), font => [font.family.replaceAll('\"', ''), font.status])")
+    fonts = page.value("[...document.fonts].map(font => [font.family.replaceAll('\"', ''), font.status])")
     assert fonts == [["Symvet Math", "loaded"]]
     assert page.box("summary mfrac > :first-child")["bottom"] <= page.box("summary mfrac > :last-child")["top"]
 

@@ -122,7 +122,7 @@ def _of_power(desk: Desk, leaf: Term, base: Term, exponent: Term) -> Iterator[Fa
     yield Fact(Relation(leaf, sign.relation.operator, ZERO), tuple(_recalled(desk, sign)), sign.passage)
     if side := compared_at_sight(desk, base, ONE):
         yield from _raised(desk, side, leaf, ONE, exponent)
-    if desk.holds((exponent <= ZERO) | (exponent >= ONE)) or all(is_whole(name) for name in exponent.free_symbols):
+    if all(map(is_whole, exponent.free_symbols)) or desk.holds(exponent >= ONE):
         yield Fact(leaf >= put(ONE + exponent * _less_one(base), {}), ("Bernoulli's inequality",), is_lemma=True)
 
 

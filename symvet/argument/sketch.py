@@ -21,7 +21,7 @@ from symvet.argument.substitution import Pattern, Replacement, apart, definer, i
 from symvet.document.derivatives import is_derivative
 from symvet.document.errors import InputError
 from symvet.document.events import Outcome, Probability, Run
-from symvet.document.formulas import Formula, Logic, Relation, conjunction, conjuncts
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, conjuncts
 from symvet.document.integrals import integrated
 from symvet.document.recurrences import extends, is_endless, within_reach
 from symvet.document.spans import is_whole
@@ -93,6 +93,16 @@ def _worked_out(root: N) -> N:
         return root
 
 
+def _off_poles(root: Node) -> Iterator[Formula]:
+    """That the arguments of gamma and beta functions are positive, at each index of the sums around them."""
+    if isinstance(root, Apply) and root.function in ("Gamma", "Beta", "factorial"):
+        yield from (Relation(argument, ">", term(-(root.function == "factorial"))) for argument in root.arguments)
+    if not isinstance(root, Bind):
+        yield from (bound for child in root.children * (not isinstance(root, Use)) for bound in _off_poles(child))
+    elif root.is_finite and [index.kind for index in root.indices] == ["index"]:
+        yield from (ForAll(root.indices[0], root.first, root.last, bound) for bound in _off_poles(root.body))
+
+
 @dataclass(frozen=True)
 class Sketch:
     """The premises are those of `context`, in which the names in `solved` no longer stand, and the `equations`."""
@@ -124,6 +134,8 @@ class Sketch:
                 node
             ):
                 sketch = sketch._keeping(Relation(term(node.children[0]), ">", term(0)))
+        for bound in dict.fromkeys(_off_poles(self.written(claim))):
+            sketch = sketch._keeping(bound)
         return sketch if sketch.holds(claim) is not None else self
 
     def written(self, root: N) -> N:

@@ -221,3 +221,9 @@ def test_a_slip_in_a_later_link_is_accused_once(report_on):
 def test_a_theorem_for_all_values_does_not_rest_on_an_example(verdicts):
     text = r"To illustrate, take $x = 2$. \begin{theorem} For every real $x$, $x^2 = 2 x$. \end{theorem}"
     assert not {"proved", "conditional"} & set(verdicts(text))
+
+
+def test_a_slip_is_found_among_logs_of_beta_functions_that_few_points_define(verdicts):
+    left = r"\sum_{j=1}^m \left( c - \log \mathrm{B}(z_j, r - m - z_j) \right)"
+    right = r"m c - \sum_{j=1}^m \log \mathrm{B}(z_j, r - m + z_j)"
+    assert verdicts(rf"With the beta function, \[ {left} = {right} \]") == ["refuted"]

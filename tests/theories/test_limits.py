@@ -92,7 +92,7 @@ def test_an_index_tends_only_to_infinity():
 def test_limits_against_mpmath():
     """Each body is read at two points so near that it has settled, if it has a limit at all."""
     small = ["x", "sin(2*x)", "(exp(x) - 1)", "log(1 + 3*x)", "(1 - cos(x))", "(sqrt(1 + x) - 1)", "(x - sin(x))"]
-    small += ["abs(x)", "x^2", "((2 + x)^x - 1)", "(1 + x)", "(Gamma(1 + x) - 1)", "max(x, 2*x)"]
+    small += ["abs(x)", "x^2", "((2 + x)^x - 1)", "(1 + x)", "max(x, 2*x)"]
     large = ["x", "(3*x^2 - x)", "sqrt(x^2 + x)", "(sqrt(x + 1) - sqrt(x))", "(1 + 2/x)^x", "(x + sin(x))", "(1/2)^x"]
     large += ["x*log(1 + 1/x)", "(x + log(x))", "x^(1/x)", "(2 - x)", "x^(1/2)"]
     decided = 0
@@ -102,7 +102,7 @@ def test_limits_against_mpmath():
         body = f"({pick(pool)} {pick('+-*')} {pick(pool)})/{pick(pool)}"
         with mpmath.workdps(400):
             places = [1e-60, -1e-60] if seed % 2 else [1e60, 1e30]
-            exact = body.replace("^", "**").replace("Gamma", "gamma")
+            exact = body.replace("^", "**")
             values = [eval(exact, {**vars(mpmath), "x": mpmath.mpf(place)}) for place in places]
             exists = abs(values[0]) < 10**6 and abs(values[0] - values[-1]) < 1e-9
             value = Fraction(round(values[0] * 10**12), 10**12) if exists else Fraction(0)

@@ -80,7 +80,8 @@ def _index(reader: PieceReader, sign: Atom, letter: Atom, inside: Atoms, bound: 
 def refuse_hidden(reader: PieceReader, letter: Atom, inside: Atoms) -> None:
     """No function may stand without its argument."""
     for atom in unapplied(inside):
-        if atom.head != letter.head and _may_vary(atom, reader.region):
+        is_exponential = atom.text == "e" and atom.sup is not None
+        if atom.head != letter.head and not is_exponential and _may_vary(atom, reader.region):
             raise Unreadable("this may depend on the variable", atom)
 
 

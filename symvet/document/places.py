@@ -88,8 +88,10 @@ def running_call() -> Spot:
     if first is None or last is None or start is None or end is None:
         return Spot(Place(file, frame.f_lineno, 1))
     lines = tuple(line.encode() for line in linecache.getlines(file, frame.f_globals)[first - 1 : last])
+    if not lines:  # the program came from standard input
+        return Spot(Place(file, first, start + 1))
     # An opening bracket and padding keep every column where it was.
-    source = b"".join((*lines[:-1], lines[-1][:end]))[start:] if lines else b""
+    source = b"".join((*lines[:-1], lines[-1][:end]))[start:]
     try:
         call = ast.parse((b"(" + b" " * (start - 1) + source + b")" if start else source).decode(), mode="eval").body
         spot = Spot(Place(file), call, lines, first - 1)._inner(call)

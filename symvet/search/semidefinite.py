@@ -193,6 +193,6 @@ def _complement(kernel: Any) -> list[list[Rational]] | None:
     found = []
     for at in (at for at in range(kernel.shape[1]) if at not in pivots):
         found.append([fmpq(int(other == at)) for other in range(kernel.shape[1])])
-        for pivot, row in zip(pivots, near, strict=True):
-            found[-1][pivot] = -fmpq(row[at].numerator, row[at].denominator)
+        for place, vector in zip(pivots, near, strict=True):
+            found[-1][place] = -fmpq(vector[at].numerator, vector[at].denominator)
     return found

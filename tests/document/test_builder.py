@@ -138,3 +138,9 @@ def test_the_package_exports_every_name_without_loading_sympy():
     probe = "import sys; from symvet import InputError, Verdict, check_paper; print('sympy' in sys.modules)"
     root = Path(symvet.__file__).parents[1]
     assert subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, cwd=root).stdout == "False\n"
+
+
+def test_a_paper_can_be_made_where_there_is_no_source_to_read():
+    names = {}
+    exec(compile('from symvet import Paper\npaper = Paper("T")\nfirst = paper.theorem("A")', "<stdin>", "exec"), names)
+    assert names["first"].finished().place.line == 3

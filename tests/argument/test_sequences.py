@@ -10,6 +10,7 @@ FITTED = "The forecasts are \\[ z_i = c + b v_i \\] "
     "text",
     [
         SAVING + r"Hence \[ w_{t+2} = g^2 w_t + (1 + g) c \]",
+        r"We use \[ \sum_{t=0}^T w_t \] below. " + SAVING + r"Hence \[ w_{t+2} = g^2 w_t + (1 + g) c \]",
         SAVING + r"By induction, \[ w_t = g^t w_0 + c \frac{g^t - 1}{g - 1} \]",
         r"We have \[ w_t = g w_{t-1}, \quad t = 1, 2, \ldots \] Hence \[ w_3 = g^3 w_0 \]",
         r"\begin{lemma} Let $q > 0$ and $e_{k+1} \le q e_k$ for every $k$. Then \[ e_k \le q^k e_0 \] \end{lemma}",

@@ -44,6 +44,7 @@ def note(placed: Sequence[Shown], survey: Survey) -> None:
         members = [atom for atom in survey.subscripted if any(inner.key == letter for inner in atom.sub or ())]
         stems = {atom.stem for atom in members}
         has_zero = any(atom.stem in stems and key(atom.sub or ()) == "0" for atom in survey.subscripted)
+        has_zero |= letter in survey.indices  # which makes it a size from 0
         said = [start for (_, own), start in starts.items() if own == letter]
         survey.dates.add(letter)
         survey.indices |= {letter} if has_zero or 0 in said else set()

@@ -86,7 +86,7 @@ def horizon(formulas: Iterable[Node]) -> Term:
         nonlocal most
         if isinstance(node, Bind | ForAll):
             first, last = span(node.first, bound), span(node.last, bound)
-            bound = (*((name, first and last and Span(first.low, last.high)) for name in node.scope[0]), *bound)  # type: ignore[assignment]
+            bound = (*((name, first and last and Span(first.low, last.high)) for name in node.scope[0]), *bound)
         if isinstance(node, Element):
             for reached in filter(None, (span(at, bound) for at in node.indices)):
                 most |= Counter(dict(reached.high))
@@ -96,7 +96,7 @@ def horizon(formulas: Iterable[Node]) -> Term:
     for formula in formulas:
         visit(unfolded(formula), ())
     sizes = sorted(((name, count) for name, count in most.items() if name), key=str)
-    return total((*(name if count == 1 else count * name for name, count in sizes), term(most[None])))
+    return total((*(name if count == 1 else term(count) * name for name, count in sizes), term(most[None])))
 
 
 def up_to(formula: Formula, last: Term) -> Formula:

@@ -23,6 +23,7 @@ from symvet.document.terms import (
     Element,
     Mul,
     Neg,
+    Number,
     Opaque,
     Pow,
     Term,
@@ -195,7 +196,9 @@ class _Approach:
                 return Expansion((), ())
             case "arctan" if direction := sums.growth(first):
                 quarter = sums.constant(self.terms.value(Apply("pi", ()) / (2 * direction), self.outer.top))
-                return sums.add(quarter, sums.scaled(self._smooth(function, (1 / arguments[0],), scope), -1))
+                return sums.add(
+                    quarter, sums.scaled(self._smooth(function, (Div(Number("1"), arguments[0]),), scope), -1)
+                )
             case "erf" if direction := sums.growth(first):
                 tail = sums.exp(sums.scaled(sums.multiply(first, first), -1))
                 return sums.add(sums.scaled(sums.one, direction), Expansion((), tail.bound))

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cmp_to_key, reduce
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from flint import fmpq
 
@@ -239,14 +239,16 @@ class _Near:
             case "abs" | "sign":
                 return field.scaled(a if function == "abs" else field.number(ONE), field.sign(a))
             case "min" | "max":
-                key = cmp_to_key(lambda p, q: field.sign(field.add(p, field.scaled(q, -1))))
-                return (min if function == "min" else max)(a, *others, key=key)
+                for other in others:
+                    is_lower = field.sign(field.add(other, field.scaled(a, -1))) < 0
+                    a = other if is_lower == (function == "min") else a
+                return a
             case "sqrt" | "root":
-                degree, sign = others[0].terms[0][1] if others else fmpq(2), field.sign(a)
-                size = field.scaled(a, sign if degree.p % 2 else 1)
-                return (
-                    field.scaled(field.exp(field.times(field.number(1 / degree), field.log(size))), sign) if sign else a
-                )
+                degree, sign = cast(fmpq, others[0].terms[0][1]) if others else fmpq(2), field.sign(a)
+                if not sign:
+                    return a
+                log = field.log(field.scaled(a, sign if degree.p % 2 else 1))
+                return field.scaled(field.exp(field.times(field.number(1 / degree), log)), sign)
             case "sin" | "cos" if field.grows(a):
                 return _Wide([], {})
             case "arctan" if sign := field.grows(a):

@@ -170,7 +170,7 @@ class Parts:
                 sides[is_below].append(Gamma(whole, offset))
             else:
                 steady = self.algebra.times(steady, self.reciprocal(offset) if is_below else self.gamma(offset))
-        return [Part(self._polynomial(steady), (), *map(tuple, sides))]
+        return [Part(self._polynomial(steady), (), tuple(sides[0]), tuple(sides[1]))]
 
     def reciprocal(self, at: int) -> int:
         return int(self.terms.theories.behind("Gamma").reciprocal(at))

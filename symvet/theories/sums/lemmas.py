@@ -39,7 +39,7 @@ class Lemmas(Theory):
                 return None
             else:
                 at = terms.summand(big.body, inner) if big.operation == "sum" else terms.value(big.body, inner)
-            found = self.ranges.closed(big.operation, generic, at)
+            found = self.ranges.closed("sum" if big.operation == "sum" else "product", generic, at)
             for below in self.graph.denominators(found) if generic and big.operation == "product" else ():
                 if generic not in self.algebra.free(below) and below not in self.graph.denominators(at):
                     divisors.append(below)

@@ -105,8 +105,8 @@ class _Tail:
                 slope, number = self._line(exponent)[1], self.point.value(base, self.start)
                 if not self.point.is_integer(exponent, self.start):
                     ratio = logs.power(arithmetic, number, slope)
-                elif slope < 0 and is_zero(number):
-                    raise Undefined
+                elif not isinstance(slope, fmpq):
+                    raise Unsure
                 else:
                     ratio = arithmetic.whole_power(number, int(slope.p))
                 return [_Piece(self.point.value(term, self.start), _UNIT, ratio)]

@@ -105,8 +105,12 @@ class Inquiry:
     def is_easy(self, claim: Formula, context: Context) -> bool:
         """Whether the first stage of the search finds a proof. No counterexample is sought."""
         trial = self._trial(claim, context)
-        answers = (workers.run(Job(case.obligation, CHEAP), trial.deadline) for case in trial.cases)
-        return bool(trial.cases) and all(any(isinstance(message, Proved) for message in found) for found in answers)
+        try:
+            cases = trial.cases
+        except InputError:  # a guess may name a member that some size lacks
+            return False
+        answers = (workers.run(Job(case.obligation, CHEAP), trial.deadline) for case in cases)
+        return bool(cases) and all(any(isinstance(message, Proved) for message in found) for found in answers)
 
     def settle(self, claim: Formula, context: Context, guess: bool = True) -> Result | Failure | None:
         """A proof, or a point where the claim is false or undefined. Such a point ends the search."""

@@ -222,6 +222,8 @@ class Inference:
         fixed = {**given, **seen}
 
         def is_outside(place: Place) -> bool:
+            if place[1] is None and place not in fixed:  # only in a case that no sizes are in
+                raise OutOfScope(f"cannot tell which members have the parent {place[0]}")
             if place[1] is not None and place[1] != index:
                 fixed.update(self.families.observed([s for s in plate.spans if s.name == place[0]], place[1]))
                 if place not in fixed:

@@ -233,7 +233,7 @@ class Case:
             return
         least = self.least[name]
         rest = [moved(known, {name: least}) for known in self.known]
-        if all(known >= 0 for known in rest if isinstance(known, int)):
+        if not any(replace(self, known=()).holds(-known - 1) for known in rest):
             kept = tuple(known for known in rest if isinstance(known, Affine))
             yield replace(self, fixed={**self.fixed, name: least}, known=kept, chosen=chosen, splits=self.splits + 1)
         above = replace(self, least={**self.least, name: least + 1}, known=(), chosen=chosen, splits=self.splits + 1)

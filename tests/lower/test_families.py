@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 import symvet
+from symvet import explore
 from symvet.document.errors import InputError
 from symvet.document.network import Items, Network
 from symvet.document.structure import Context
@@ -187,3 +188,16 @@ def test_a_directive_declares_families_and_takes_a_size(tmp_path, order):
     text = "".join(f"% symvet: {line}\n" for line in (*directives, "regular", "claim all"))
     (tmp_path / "paper.tex").write_text(text + r"\[ P(f_1 \ldots f_n | h) < P(f_2 | h) \] \[ P(s_n | h) = P(s_1) \]")
     assert [result.verdict for result in symvet.check_paper(tmp_path / "paper.tex").results] == ["proved", "refuted"]
+
+
+def test_a_case_that_no_sizes_are_in_is_dropped():
+    network = "h -> s[i] -> e[i] for i = 1..n; r -> s[i] -> e[i] for i = n+1..n+m"
+    claim = "P(~s[n+1] & ~(e[2..n]) & s[n+m]|~(e[1..n-1]) or s[m]) = 0"
+    assert symvet.prove(claim, network=network, regular=True, timeout=60).verdict == "refuted"
+
+
+def test_the_regularity_of_a_chain_is_explored():
+    network = "h -> x[1]; x[i] -> x[i+1] for i = 1..n-1"
+    found = explore.assumptions("P(x[1..n]|h) > 0", network=network, regular=True)
+    needed = [str(standing.assumptions[0].formula) for standing in found.bounds if standing.need == "needed"]
+    assert sorted(needed) == ["P(h) > 0", "P(x[k]|h) > 0 for k = 1..1", "P(x[k]|x[k - 1]) > 0 for k = 2..n"]

@@ -144,8 +144,21 @@ def test_ranges_in_words(last, words):
                 r"for $i = 1, \dots, n$ such that $y_i > 0$",
                 r"for all $i = 1, \dots, n$ except one",
                 r"($1 \le i \le n$)",
+                r"for $i = 1, \dots, n$ that are prime",
+                r"for $i = 1, \dots, n$ in the first group",
+                r"for $i = 1, \dots, n$, save one",
+                r"for $i = 1, \dots, n$, with one exception",
+                r"for $i = 1, \dots, n$ where $y_i > 0$",
+                r"for $i = 1, \dots, n$ does not hold",
+                r"as long as $y_i > 0$ for all $i$",
             )
         ),
+        ("proved", r"Let $x_i \ge 0$ for $i = 1, \dots, n$, where $n \ge 2$. Then $\sum_{i=1}^n x_i \ge 0$."),
+        ("undecided", r"Suppose \[ x_i > 0 \quad \forall i \] with $i$ even. Then $\sum_{i=1}^n x_i \ge 0$."),
+        ("undecided", r"Suppose that, whenever $y_i > 0$, $x_i > 0$ for all $i$. Then $\sum_{i=1}^n x_i \ge 0$."),
+        ("undecided", r"Suppose that, whenever $y > 0$, $x > 0$. Then $2x > 0$."),
+        ("undecided", r"Suppose that if $y > 0$ then $x > 0$. Then $2x > 0$."),
+        ("undecided", r"Suppose that $x > 0$ as long as $y > 0$. Then $2x > 0$."),
     ],
 )
 def test_a_range_in_doubt_decides_nothing(last, verdict, statement):

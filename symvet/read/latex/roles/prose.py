@@ -51,6 +51,7 @@ _INLINE_ITEM = re.compile(
 _LISTED = re.compile(r"\b(equivalent|one of|either)\b")
 _SUPPOSED_LIST = re.compile(r"\b(suppose|assume|if)(( that)?\W*$|(?!.*\b(then|we)\b)[^,]*\bfollowing\b)")
 _SUPPOSES = re.compile(r"\W*(now |also |further\W+)?(let|suppose|assume|consider|fix|define|here)\b")
+_SUPPOSED_CONDITION = re.compile(r"\W*(?:suppose|assume)(?: that)?,? (if|when|whenever)\b")
 _SEQUEL = re.compile(r"\W*(then|hence|thus|therefore|consequently|in (this|that) case|in particular)\b")
 _FURTHER = re.compile(r"\b(further|furthermore|moreover|also|in addition|additionally|besides)\b")
 _OR = re.compile(r"(?<!than )\bor\b(?:\s+\w+)*\s+(?:that|if)\s*$")
@@ -241,7 +242,11 @@ def _after_a_hypothesis(sentence: Sentence, words: str, listing: bool) -> str:
         return "and" if re.match(r"\s*,\s*(and|but)\b", words) and not (listing or _CUE.search(words)) else ""
     if _ENTAILS.fullmatch(words) and _SUPPOSES.match(sentence.words):
         return words.strip()
-    nested = re.fullmatch(r"\s*(?:holds\s+)?(if|when|whenever|provided)(?: that)?\s*|\W*(so that)\s*", words)
+    if inner := _SUPPOSED_CONDITION.match(sentence.words):
+        return inner[1]
+    nested = re.fullmatch(
+        r"\s*(?:holds\s+)?(if|when|whenever|provided|(?:as|so) long as)(?: that)?\s*|\W*(so that)\s*", words
+    )
     return nested[1] or nested[2] if nested else ""
 
 

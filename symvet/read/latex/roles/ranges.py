@@ -30,9 +30,15 @@ _LETTERS = (
 _AFTER = rf"(?: ?,? ?\(?(?:{FOR}|(?:with|where)(?: all| each| every| any)? )| \( ){_RANGES}"
 _BEFORE = rf"{FOR}{_RANGES}[,:]?(?: we have| let| it holds that)?:? "
 _NARROWING = re.compile(
-    r"[ ,]*(?:(?:except|other than|but not|apart from|odd|even|unless)\b"
-    rf"|(?:(?P<such>such that|for which|satisfying|with|whenever|when|if)|and|where|but|\()? ?[{TERM}{RELATION}])"
+    r"[ ,(]*(?:(?:except\w*|exclud\w+|other than|but not|apart from|odd|even|distinct|unless|respectively)\b"
+    r"|(?:(?P<such>such that|for which|satisfying|with|whenever|when|if|(?<!, )where)|and(?: for)?|where|but)?"
+    rf" ?[{TERM}{RELATION}])"
 )
+_CLOSING = re.compile(
+    rf" ?\)?(?: holds?)?(?: ?[.;:•◦]| ?$|,? ?[{TERM}{RELATION}]|, (?:where|the|it|this|there|that|for)\b"
+    rf"|,? (?:and|then|we|so|while|let|suppose|assume)\b|,? (?:such that|satisfying|with|where|but) [{TERM}{RELATION}])"
+)
+"""What may follow the range of a supposition. Any other words may narrow or deny it."""
 _SUPPOSED = re.compile(r"\b(?:let|suppose|assume|assuming|if)\b(?:(?!\b(?:then|so|hence|thus|we)\b)[^.;•])*$")
 
 
@@ -105,11 +111,13 @@ def hand_over(words: str, at: dict[int, Shown], subjects: Sequence[tuple[int, Se
     def is_supposed(place: int) -> bool:
         return bool(_SUPPOSED.search(words, max(place - 300, 0), place))
 
-    def is_narrowed(found: re.Match[str], formulas: list[Shown], heads: set[str]) -> bool:
+    def is_narrowed(start: int, end: int, formulas: list[Shown], heads: set[str]) -> bool:
         """Whether more is said of the indices, as in "for i = 1, ..., n with i even"."""
         if formulas[1:] and any(_is_about(shown, heads) for shown in formulas):
             return True
-        if not (more := _NARROWING.match(words, found.end())):
+        if is_supposed(start) and not _CLOSING.match(words, end):
+            return True
+        if not (more := _NARROWING.match(words, end)):
             return False
         shown = at.get(more.end() - 1)
         return not shown or (bool(heads & _free(shown.atoms)) if more["such"] else _is_about(shown, heads))
@@ -122,16 +130,21 @@ def hand_over(words: str, at: dict[int, Shown], subjects: Sequence[tuple[int, Se
             is_plain = shapes.listed_range(written) or (
                 is_supposed(found.start()) and not any(heads & (_free(o.atoms) - _below(o.atoms)) for o in others)
             )
-            if is_plain and not is_narrowed(found, formulas, heads):
+            if is_plain and not is_narrowed(*found.span(), formulas, heads):
                 _give(listed, formulas)
     for formulas, found in lists(rf",? {_LETTERS}", rf"{_LETTERS}, "):
         named = [shapes.index_list(stripped(shown.atoms, *STOPS)) for shown in within(found, "letters")]
         letters = tuple(letter for own in named for letter in own or ())
-        if all(named) and is_supposed(found.start()) and not is_narrowed(found, formulas, {a.head for a in letters}):
+        if (
+            all(named)
+            and is_supposed(found.start())
+            and not is_narrowed(*found.span(), formulas, {a.head for a in letters})
+        ):
             for shown in formulas:
                 shown.for_all += letters
     for place, shown in at.items():
-        if any(statement.qualifiers for statement in shown.statements) and is_supposed(place):
+        has_ranges = any(statement.qualifiers for statement in shown.statements) and is_supposed(place)
+        if has_ranges and not is_narrowed(place, place + 1, [shown], _below(shown.atoms) & set(_COUNTERS)):
             _own_ranges(shown)
 
 

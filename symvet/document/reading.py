@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.manuscript import Manuscript
-from symvet.document.stated import Stated
+from symvet.document.stated import Position, Stated
 from symvet.document.terms import Definition
 from symvet.document.tree import Node
 
@@ -113,6 +113,7 @@ class Reading:
     One of those becomes a step if it follows or is a slip, and then has a result at one of its `signs`.
     `stated` has every relation in the paper's order, and `asides` the sides of those that are no steps.
     `inferred` has the definitions that are written with a plain `=`. What uses one is conditional on its line.
+    `defined` has every definition, with where it is made.
     `setting` is what the directives outside all theorems have declared and assumed by the end.
     `typescript` gives the paper as one LaTeX text.
     `manuscript` gives the paper as it is printed.
@@ -127,6 +128,7 @@ class Reading:
     stated: tuple[Stated, ...] = ()
     asides: tuple[Expression, ...] = ()
     inferred: Mapping[Definition, Stated] = field(default_factory=dict, compare=False)
+    defined: tuple[tuple[Position, Definition], ...] = field(default=(), compare=False, repr=False)
     sorts: tuple[Sorted, ...] = ()
     setting: Context | None = field(default=None, compare=False, repr=False)
     typescript: Callable[[], Typescript] | None = field(default=None, compare=False, repr=False)

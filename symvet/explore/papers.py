@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,14 +12,14 @@ from pathlib import Path
 from symvet.argument.names import subject
 from symvet.check.parts import names_in
 from symvet.document.errata import resolve
-from symvet.document.errors import InputError, Place
+from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, conjunction, conjuncts, formula
 from symvet.document.reading import Reading
 from symvet.document.stated import Position, Stated
 from symvet.document.steps import Step, theorem_steps
 from symvet.document.structure import Assumption, Context, Document, Theorem, Unread
 from symvet.document.terms import Definition, Term, Use
-from symvet.document.tree import Node
+from symvet.document.tree import Node, rewrite
 from symvet.read.source import read_document
 from symvet.tidy.parameters import unfolded
 from symvet.write.setting import formulas_of
@@ -54,36 +55,38 @@ def found(target: str | Theorem, model: Path | str | None, needs_claim: bool, ha
             raise InputError(f'name a theorem of that file, as in {target}::"Theorem 2"{other}')
         document = read_document(path, Path(model) if model else None)
         if (reading := document.reading) is not None and not named:
-            end = Position(1 + max((stated.position.order for stated in reading.stated), default=0), (0,))
+            end = Position(sys.maxsize, (0,))
             return _in_manuscript(Found("", None, reading.setting or Context()), reading, end)
         theorem, steps = _named(document, path, name)
     drawn = theorem.plots[0].claim if needs_claim and has_map and theorem.plots else None
     own = _of_theorem(theorem, steps, needs_claim and drawn is None)
     own = own if drawn is None else replace(own, claim=drawn)
     stated = reading and next(filter(None, (reading.relation_at(step.place) for step in steps)), None)
-    return _in_manuscript(own, reading, stated.position, stated.place) if reading and stated else own
+    return _in_manuscript(own, reading, stated.position) if reading and stated else own
 
 
-def _in_manuscript(own: Found, reading: Reading, position: Position, place: Place | None = None) -> Found:
+def _in_manuscript(own: Found, reading: Reading, position: Position) -> Found:
     """With the definitions and the supposed lines that reach `position`. A later value of a name shadows an earlier."""
-    before = [s for s in reading.stated if s.position.order < position.order and s.position.reaches(position)]
-    lines: dict[Term | Stated, Assumption] = {}
     known = {part for assumption in own.context.assumptions for part in conjuncts(assumption.formula)}
-    for stated in before:
+    taken = frozenset[str]().union(*map(names_in, (*own.mentioned, *known)))
+    defined = {_VERSION.sub("", found.name): found for at, found in reading.defined if at.reaches(position)}
+    defined = {name: found for name, found in defined.items() if name not in taken}
+
+    def unshadowed(node: Node) -> Node:
+        """What was said with an earlier value of a name has that value written out, so the name is free."""
+        if isinstance(node, Use) and defined.get(node.definition.name, node.definition).name != node.definition.name:
+            return unfolded(node)
+        return node
+
+    lines: dict[Term | Stated, Assumption] = {}
+    for stated in (s for s in reading.stated if s.position.order < position.order and s.position.reaches(position)):
         if stated.is_marked and stated.formula is not None and not (stated.is_case or stated.conditions):
             name = subject(stated.formula)
             if not (known.issuperset(conjuncts(stated.formula)) or isinstance(name, Use)):
-                lines[stated if name is None else name] = Assumption(str(stated.formula), stated.formula, stated.place)
-    taken = frozenset[str]().union(*map(names_in, (*own.mentioned, *known)))
-    defined = {
-        _VERSION.sub("", found.definition.name): found.definition
-        for found in sorted(reading.expressions, key=lambda found: (found.place.line, found.place.column))
-        if found.definition and (place is None or found.place.file != place.file or found.place.line < place.line)
-    }
+                line = rewrite(stated.formula, unshadowed)
+                lines[stated if name is None else name] = Assumption(str(line), line, stated.place)
     latest = (
-        old if old.name == name else Definition(name, old.parameters, unfolded(old.body), old.latex)
-        for name, old in defined.items()
-        if name not in taken
+        Definition(name, old.parameters, rewrite(old.body, unshadowed), old.latex) for name, old in defined.items()
     )
     uses = (Use(definition, definition.parameters) for definition in latest)
     return replace(own, mentioned=(*uses, *own.mentioned), lines=tuple(lines.values()))

@@ -53,3 +53,16 @@ def test_a_theorem_rests_on_what_the_text_before_it_supposes(tmp_path):
 def test_a_later_value_shadows_an_earlier(tmp_path):
     text = r"Let $c = 1$. Then \[ c x = x. \] Now let $c = -1$."
     assert str(explore.sign(written(tmp_path, text), of="c*x").sign_of) == "-x"
+
+
+@pytest.mark.parametrize("define", ["Let $A := {}$.", "\n% symvet: define A = {}\n"])
+def test_a_definition_within_a_theorem_stays_there(tmp_path, define):
+    text = define.format("x + 1") + r"\begin{theorem}" + define.format("x - 5") + r"Then $A < x$. \end{theorem}"
+    assert str(explore.sign(written(tmp_path, text), of="(A - x)*y").sign_of) == "y"
+    assert str(explore.sign(written(tmp_path, text) + "::Theorem 1", of="(A - x)*y").sign_of) == "-y"
+
+
+def test_what_used_an_earlier_definition_does_not_bring_it_back(tmp_path):
+    path = written(tmp_path, r"Let $A = x + 1$. Let $B = 2A$. Suppose that $A > 0$. Now let $A = x - 1$.")
+    assert str(explore.sign(path, of="(B - 2*A)*y").sign_of) == "y"
+    assert explore.relax(path, claim="A > 0").verdict == "refuted"

@@ -54,6 +54,7 @@ def read_latex(path: Path, model: Path | None = None) -> Document:
     relations = assembly.relations.stated, tuple(assembly.asides), assembly.relations.inferred
     reading = Reading(*passages, texts, str(model or ""), str(path), *relations)
     reading = replace(reading, sorts=tuple(survey.regions.relied_on()), setting=assembly.setting)
+    reading = replace(reading, defined=tuple(assembly.defined))
     typescript = partial(_typescript, outline, assembly.plan, reading, sources[-1] if model else None)
     reading = replace(reading, typescript=cache(typescript), manuscript=printed)
     return Document(outline.title or path.name, assembly.theorems, reading=reading)

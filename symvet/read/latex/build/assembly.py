@@ -14,7 +14,7 @@ from symvet.document.reading import Expression, Passage
 from symvet.document.stated import Position
 from symvet.document.steps import Step, block_steps
 from symvet.document.structure import Block, Chain, Claim, Context, Theorem, Unread
-from symvet.document.terms import Term
+from symvet.document.terms import Definition, Term
 from symvet.document.tree import Node
 from symvet.document.validate import validate
 from symvet.read.latex.build.blocks import Conversion
@@ -49,6 +49,7 @@ class Assembly:
         self.others: list[Passage] = []
         self.unchecked: list[Passage] = []
         self.asides: list[Expression] = []
+        self.defined: list[tuple[Position, Definition]] = []
         self._drafts: list[_Draft] = []
         self._of: dict[Scope, _Draft] = {}
         self._text: _Draft | None = None
@@ -113,6 +114,7 @@ class Assembly:
             else:
                 for block, passage in directive_blocks(item, self.plan):
                     self.others.append(_placed(passage, [block] if block else []))
+                    self._note_definitions(passage, position)
                     self._add([block] if block else [], item, draft, stating)
                     for step in block_steps([block] if block else []):
                         is_read = isinstance(step.claim, Formula) and not step.alternatives
@@ -121,6 +123,9 @@ class Assembly:
                     self.relations.directed(item, hypothesis.assumptions[0].formula, position)
         if apart:
             self._previous = None
+
+    def _note_definitions(self, passage: Passage, position: Position) -> None:
+        self.defined += ((position, found.definition) for found in passage.expressions if found.definition)
 
     def _add(self, blocks: list[Block], item: Shown | Directive, draft: _Draft | None, stating: bool) -> None:
         if not blocks:
@@ -174,6 +179,7 @@ class Assembly:
             self.relations.defined(defined, position)
         self._endings[shown] = conversion.previous
         passage = _placed(conversion.passage, conversion.blocks)
+        self._note_definitions(passage, position)
         if shown.is_display:
             self._previous = conversion.previous
             self.displays.append(passage)

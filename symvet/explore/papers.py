@@ -67,17 +67,22 @@ def found(target: str | Theorem, model: Path | str | None, needs_claim: bool, ha
 
 def _in_manuscript(own: Found, reading: Reading, position: Position) -> Found:
     """With the definitions and the supposed lines that reach `position`. A later value of a name shadows an earlier."""
-    known = {part for assumption in own.context.assumptions for part in conjuncts(assumption.formula)}
-    taken = frozenset[str]().union(*map(names_in, (*own.mentioned, *known)))
-    defined = {_VERSION.sub("", found.name): found for at, found in reading.defined if at.reaches(position)}
-    defined = {name: found for name, found in defined.items() if name not in taken}
+    made = [found for at, found in reading.defined if at.reaches(position)]
+    defined = {_VERSION.sub("", found.name): found for found in made}
+    shadowed = {found.name for found in made if defined.get(found.name, found).name != found.name}
 
     def unshadowed(node: Node) -> Node:
         """What was said with an earlier value of a name has that value written out, so the name is free."""
-        if isinstance(node, Use) and defined.get(node.definition.name, node.definition).name != node.definition.name:
-            return unfolded(node)
-        return node
+        return unfolded(node) if isinstance(node, Use) and node.definition.name in shadowed else node
 
+    if shadowed:
+        assumed = tuple(replace(a, formula=rewrite(a.formula, unshadowed)) for a in own.context.assumptions)
+        own = replace(own, mentioned=tuple(rewrite(node, unshadowed) for node in own.mentioned))
+        claim = None if own.claim is None else rewrite(own.claim, unshadowed)
+        own = replace(own, claim=claim, context=replace(own.context, assumptions=assumed))
+    known = {part for assumption in own.context.assumptions for part in conjuncts(assumption.formula)}
+    taken = frozenset[str]().union(*map(names_in, (*own.mentioned, *known)))
+    defined = {name: found for name, found in defined.items() if name not in taken}
     lines: dict[Term | Stated, Assumption] = {}
     for stated in (s for s in reading.stated if s.position.order < position.order and s.position.reaches(position)):
         if stated.is_marked and stated.formula is not None and not (stated.is_case or stated.conditions):

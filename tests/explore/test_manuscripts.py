@@ -66,3 +66,16 @@ def test_what_used_an_earlier_definition_does_not_bring_it_back(tmp_path):
     path = written(tmp_path, r"Let $A = x + 1$. Let $B = 2A$. Suppose that $A > 0$. Now let $A = x - 1$.")
     assert str(explore.sign(path, of="(B - 2*A)*y").sign_of) == "y"
     assert explore.relax(path, claim="A > 0").verdict == "refuted"
+
+
+def test_nor_does_a_theorem_or_an_assumption_that_used_it(tmp_path):
+    text = r"Let $A = x + 1$. Let $B = 2A$. Now let $A = x - 1$. \begin{theorem} $B > 2x$. \end{theorem}"
+    assert str(explore.sign(written(tmp_path, text) + "::Theorem 1", of="(A - x)*y").sign_of) == "-y"
+    text = "% symvet: define A = x + 1\n% symvet: assume A > 0\n% symvet: define A = x - 1\n$A < x$"
+    assert str(explore.sign(written(tmp_path, text), of="(A - x)*(x + 1)*y").sign_of) == "-y"
+
+
+@pytest.mark.parametrize("words", ["provided that", "as long as"])
+def test_what_is_supposed_on_a_condition_is_no_part_of_the_setting(tmp_path, words):
+    text = rf"Suppose that $x > 0$ {words} $y > 0$. Then \[ x^2 \ge 0. \]"
+    assert str(explore.sign(written(tmp_path, text), of="x*z").sign_of) == "x*z"

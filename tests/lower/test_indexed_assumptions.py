@@ -157,6 +157,7 @@ def test_ranges_in_words(last, words):
         ("undecided", r"Suppose \[ x_i > 0 \quad \forall i \] with $i$ even. Then $\sum_{i=1}^n x_i \ge 0$."),
         ("undecided", r"Suppose that, whenever $y_i > 0$, $x_i > 0$ for all $i$. Then $\sum_{i=1}^n x_i \ge 0$."),
         ("undecided", r"Suppose that, whenever $y > 0$, $x > 0$. Then $2x > 0$."),
+        ("proved", r"Let $x_i \ge 0$ for $i = 1, \dots, n$ be prices. Then $\sum_{i=1}^n x_i \ge 0$."),
         ("undecided", r"Suppose that if $y > 0$ then $x > 0$. Then $2x > 0$."),
         ("undecided", r"Suppose that $x > 0$ as long as $y > 0$. Then $2x > 0$."),
     ],

@@ -36,7 +36,8 @@ _NARROWING = re.compile(
 )
 _CLOSING = re.compile(
     rf" ?\)?(?: holds?)?(?: ?[.;:•◦]| ?$|,? ?[{TERM}{RELATION}]|, (?:where|the|it|this|there|that|for)\b"
-    rf"|,? (?:and|then|we|so|while|let|suppose|assume)\b|,? (?:such that|satisfying|with|where|but) [{TERM}{RELATION}])"
+    r"|,? (?:and|then|we|so|while|be|let|suppose|assume)\b"
+    rf"|,? (?:such that|satisfying|with|where|but) [{TERM}{RELATION}])"
 )
 """What may follow the range of a supposition. Any other words may narrow or deny it."""
 _SUPPOSED = re.compile(r"\b(?:let|suppose|assume|assuming|if)\b(?:(?!\b(?:then|so|hence|thus|we)\b)[^.;•])*$")

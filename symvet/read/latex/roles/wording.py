@@ -78,7 +78,8 @@ WEAKENED = re.compile(
     r"|in (expectation|some|most)|for (some|most|many|almost|at least|one))\b"
 )
 _HEDGED = re.compile(
-    r"[\s,]*(holds\s+)?(if|iff|when|whenever|only|impl(y|ies)|entails?|unless|at|in|to|initially)\b|" + WEAKENED.pattern
+    r"[\s,]*(holds\s+)?(if|iff|when|whenever|provided|(as|so) long as|only|impl(y|ies)|entails?|unless"
+    r"|at|in|to|initially)\b|" + WEAKENED.pattern
 )
 _UNMARKING = re.compile(r"\b(if|when|whenever|for (?:some|example|instance))\b")
 _CASE = re.compile(

@@ -19,9 +19,11 @@ from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.check.parts import split
 from symvet.check.proportions import is_proportion
+from symvet.document.binding import depends
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at, parts
-from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Use, Var, bare, term
+from symvet.document.structure import Assumption
+from symvet.document.terms import Add, Bind, Bracket, Mul, Neg, Number, Term, Use, Var, bare, term
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
@@ -153,8 +155,21 @@ class Inquest:
         with suppress(Spent):
             for miss in self._near_misses():
                 if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
-                    return miss
+                    return None if self._holds_if_positive() else miss
         return None
+
+    def _holds_if_positive(self) -> bool:
+        """Limits and integrals turn on the signs of rates and widths, which authors seldom state."""
+        if not any(
+            isinstance(node, Bind) and node.operation in ("limit", "integral", "between") for node in walk(self.claim)
+        ):
+            return False
+        names = (n for n in walk(self.claim) if isinstance(n, Var) and n.kind == "real" and depends(self.claim, n))
+        signs = tuple(Assumption(f"{name} is positive", Relation(name, ">", Number("0"))) for name in names)
+        context = replace(self.step.context, assumptions=(*self.step.context.assumptions, *signs))
+        return (
+            bool(signs) and self.prover.follows(replace(self.step, context=context), self.outcome.premises) is not None
+        )
 
     def _near_misses(self) -> Iterator[Evidence]:
         """Those of an identity come first, since premises that are put in may hide them."""

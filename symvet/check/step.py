@@ -20,7 +20,7 @@ from symvet.document.formulas import Formula, Logic, Relation, formula
 from symvet.document.recurrences import within_reach
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Unread
-from symvet.document.terms import Element, Opaque
+from symvet.document.terms import Bind, Element, Opaque
 from symvet.document.tree import walk
 from symvet.document.validate import validate
 from symvet.evaluate import Truth
@@ -32,6 +32,7 @@ from symvet.run import workers
 from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
 from symvet.theories.derivatives.lemmas import DIFFERENTIATION
 from symvet.theories.derivatives.rules import smoothness, unknown_slopes
+from symvet.theories.integrals.derivative import interchanges
 
 _RECURSION_LIMIT = 20_000
 _BOUNDED = EVERYTHING[:4]  # the stages whose work is counted, and one call of Z3
@@ -117,7 +118,7 @@ def _smooth(result: Result, claim: Formula) -> Result:
     assumed = walk(*(found.formula for found in result.step.context.assumptions))
     known = {node.latex for node in assumed if isinstance(node, Opaque)}
     slopes = (slope for slope in unknown_slopes(claim) if not is_declared(slope) and slope.latex not in known)
-    needs = tuple(dict.fromkeys(map(smoothness, slopes)))
+    needs = tuple(dict.fromkeys((*map(smoothness, slopes), *interchanges(claim))))
     return replace(result, verdict=Verdict.CONDITIONAL, needs=(*result.needs, *needs)) if needs else result
 
 
@@ -172,8 +173,11 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
     if isinstance(found, Met) and found.truth is Truth.UNDEFINED:
         undefined, found = found, trial.answer(Question.WHERE_DEFINED, stages)
         if isinstance(found, Shown):
-            result = _shown(step, Verdict.CONDITIONAL, found)
             point = None if any(piece.serial for piece in trial.pieces) else undefined.point
+            if any(isinstance(node, Bind) and not node.is_finite for node in walk(trial.claim)):
+                result = _granting(step, trial, found, _needs(trial), for_witness)
+                return replace(result, counterexample=point) if result.needs else result
+            result = _shown(step, Verdict.CONDITIONAL, found)
             return replace(result, counterexample=point, needs=_needs(trial))
         if found is None:
             return _undecided(step, trial, "it is undefined at some points, and was not shown to hold at the others")

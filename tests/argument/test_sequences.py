@@ -49,6 +49,10 @@ def test_a_slip_is_found(verdicts, text):
         r"We have \[ w_{t+1} = 2 w_t \] Hence \[ w_{t+2} = 4 w_t \]",
         r"At some date $t$ it evolves by \[ w_{t+1} = 2 w_t \] Hence \[ w_{t+2} = 4 w_t \]",
         r"For all $t \le T$, \[ w_{t+1} = 2 w_t \] Hence \[ w_t = 2^t w_0 \]",
+        r"It evolves by \[ w_{t+1} = 2 w_t \] until it is spent. Hence \[ w_t = 2^t w_0 \]",
+        r"For all even $t$, \[ w_{t+1} = 2 w_t \] Hence \[ w_{t+2} = 4 w_t \]",
+        r"For all sufficiently large $t$, \[ w_{t+1} = 2 w_t \] Hence \[ w_t = 2^t w_0 \]",
+        r"Hence \[ \lim_{x \to \infty} \frac{1}{1 + e^{-k x}} = 1 \]",
         r"For all $t \ge 2$, \[ w_{t+1} = 2 w_t \] Hence \[ w_3 = 8 w_0 \]",
         r"It evolves by \[ w_{t+1} = w_t + v_{i,t} \] Hence \[ w_{t+2} = w_t + 2 v_{i,t} \]",
         r"For some $i$, \[ z_i = c + b v_i \] Hence \[ \sum_{i=1}^n z_i = n c + b \sum_{i=1}^n v_i \]",
@@ -61,3 +65,27 @@ def test_a_slip_is_found(verdicts, text):
 )
 def test_it_is_neither_verified_nor_accused(verdicts, text):
     assert verdicts(text)[-1] in ("gap", "undecided", "given")
+
+
+@pytest.mark.parametrize(
+    ("constant", "rounded", "wrong"),
+    [
+        (r"\int_0^1 e^{-x^2} dx", "0.747", "0.647"),
+        (r"\int_0^1 x^2 dx", "0.333", "0.433"),
+        (r"\sum_{k=1}^{10} \frac{1}{k}", "2.93", "2.63"),
+        (r"\lim_{n \to \infty} (1 + 1/n)^n", "2.718", "2.178"),
+    ],
+)
+def test_a_constant_may_be_rounded(verdicts, constant, rounded, wrong):
+    assert verdicts(rf"Hence \[ {constant} = {rounded} \]")[-1] in ("proved", "undecided")
+    assert verdicts(rf"Hence \[ {constant} = {wrong} \]") == ["refuted"]
+
+
+def test_conditions_name_what_the_rules_took_for_granted(report_on):
+    def needs(line):
+        return [str(need) for need in report_on(rf"Hence \[ {line} \]").results[-1].needs]
+
+    shifted = needs(r"\int_{-\infty}^\infty (F(x + 1) - F(x)) dx = 0")
+    assert "abs(integral(F(u) for u = -oo..oo)) < infty" in shifted
+    moved = needs(r"\frac{d}{dt} \int_0^\infty e^{t x} f(x) dx = \int_0^\infty x e^{t x} f(x) dx")
+    assert any(need.startswith("derivative(integral(") for need in moved)

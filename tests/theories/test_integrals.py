@@ -171,3 +171,25 @@ def test_verdicts_on_true_and_changed_bounds(seed):
 def test_each_rule_is_stated():
     page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
     assert all(f"| `{rule}` |" in page for rule in theories.part("integrals", "lemmas").Lemmas.RULES)
+
+
+@pytest.mark.parametrize(
+    ("integral", "slope"),
+    [("a^3*exp(-a^2*t) for t = 0..oo", "1"), ("a^3*t/(a^2 + t^2)^2 for t = 0..1", "1/2")],
+)
+def test_a_part_that_vanishes_at_the_point_still_counts_in_a_derivative(integral, slope):
+    """The derivative of the body is 0 there, and that of the integral is not."""
+    assert checked(f"derivative(integral({integral}) for a = 0) = 0").verdict in ("undecided", "refuted")
+    assert checked(f"derivative(integral({integral}) for a = 0) = {slope}").verdict in ("undecided", "proved")
+
+
+@pytest.mark.parametrize(("value", "verdict"), [(1, "proved"), (2, "refuted")])
+def test_a_moment_is_a_derivative_at_zero(value, verdict):
+    assert checked(f"derivative(integral(exp(a*t - t) for t = 0..oo) for a = 0) = {value}").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "claim", ["integral(t for t = 0..1) = log(-1 - a^2)", "sum(q^k/factorial(k - 1) for k = 0..oo) = 17"]
+)
+def test_no_verdict_is_conditional_on_what_cannot_hold(claim):
+    assert checked(claim).verdict == "undecided"

@@ -28,6 +28,8 @@ class Lemmas(Theory):
         terms.value(big.first, scope)
         terms.value(big.body, inner)
         mark, found = len(terms.conditions), terms.value(slope, inner)
+        if any(isinstance(node, Bind) and node.operation == "integral" for node in scope.contents(big.body)):
+            self.theories.behind("integral").nearby(terms, big, slope, scope)
         # An integral may have a derivative though that of its body has no integral.
         terms.conditions[mark:] = [
             c if c.kind == "defined" and not c.over else replace(c, kind="suffices") for c in terms.conditions[mark:]

@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from symvet.document.binding import depends, substitute
+from symvet.document.binding import depends, fresh, substitute
 from symvet.document.measures import POINTS
 from symvet.document.terms import Apply, Bind, Div, Term, Var, term
 from symvet.kernel.graph import NEGATIVE, NONNEGATIVE, NONPOSITIVE, PIECEWISE
@@ -271,6 +271,8 @@ class Integration:
             body = x.spelled(x.normal(self.graph.div(root, slope)), inner)
         else:
             body = substitute(Div(x.spelled(root), x.spelled(slope)), {x.name: inverse})
+            if x.line(inner):  # a condition shows it, so it is tidied
+                body = x.spelled(x.normal(x.lowered(substitute(body, {X: x.name}))[0]), x.at)
             back, conditions = x.lowered(substitute(inverse, {X: written}))
             interval.throughout(conditions)
             if self.graph.nodes[back] == ("abs", x.at):
@@ -284,7 +286,7 @@ class Integration:
             ends, turn = list(interval.ends), interval.sign(line[0])
         for end in () if ends else interval.ends:
             ends.append(self._image(inner, end))
-        name = Var("u#")
+        name = fresh(Var("u"), x.shown(body), *(x.shown(interval.written(end)) for end in ends))
         first, last = map(interval.written, ends)
         try:
             found, conditions = x.lowered(Bind("integral", (name,), first, last, substitute(body, {X: name})))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -110,6 +111,30 @@ class Lemmas(Theory):
             values.append(growth.limit(interval, body, end, unknown))
             self.algebra.use(ANTIDERIVATIVE)
         return self.algebra.minus(values[1], values[0])
+
+    def nearby(self, terms: Terms, derivative: Bind, slope: Term, scope: Scope) -> None:
+        """Leibniz's rule needs the integrals to converge alike around the point, where no part may vanish by chance.
+
+        So they are taken at an unknown that is only known to equal the point. That adds its conditions to the step's.
+        """
+        near, point = self._variable(terms, -len(self._variables)), scope.opened(derivative.first)[0]
+        inner = scope.given(derivative.indices[0], near.name)
+        parts = set(inner.contents(derivative.body))
+        is_free = isinstance(point, Var) and point.kind == "real" and point not in parts
+        if is_free or any(isinstance(part, Opaque) for part in parts):
+            return
+        at, mark = terms.value(derivative.first, scope), len(terms.conditions)
+        if self.depth or self.algebra.free(at):
+            raise OutOfScope(f"cannot work out {derivative} under another operator")
+        self.algebra.facts[near.at] = [(ANTIDERIVATIVE, self.graph.compare(near.at, "=", at))]
+        terms.value(derivative.body + slope, inner)
+        shown, spell = {near.name: self.algebra.spelled(at)}, self.algebra.case.spelled
+        terms.conditions[mark:] = [
+            replace(
+                own, written=substitute(own.scope.written(own.written, spell), shown), scope=Scope(), kind="suffices"
+            )
+            for own in terms.conditions[mark:]
+        ]
 
     # Atoms
 

@@ -9,7 +9,7 @@ import math
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq, fmpq_mpoly_ctx
@@ -65,6 +65,18 @@ def limit(arithmetic: Arithmetic, tree: Tree, end: End, other: End) -> Value:
     return found if isinstance(found, fmpq) else arithmetic.ball(found)
 
 
+def converge(arithmetic: Arithmetic, tree: Tree, first: End, last: End) -> None:
+    """Raises `Unsure` unless one bound serves at each end for all the numbers in the balls of `tree`."""
+    with precision(_USUAL):
+        job = _Quadrature(arithmetic, tree)
+        first, last = job.plain(first), job.plain(last)
+        for end, other in ((first, last), (last, first)):
+            if isinstance(end, float) or not job.is_smooth(end):
+                reach = fmpq(_direction(end, other))
+                tail = Tail(_STARTS[-1], _approach(end, reach))
+                tail.integral([piece * _jacobian(end, reach) for piece in tail.of(job.tree)])
+
+
 def _polynomial(tree: Tree) -> Any:
     ring, (kind, *parts) = fmpq_mpoly_ctx.get(("x", _MOST_DEPTH)), tree
     match kind:
@@ -111,6 +123,10 @@ def _approach(end: Any, reach: Any, start: Any = ZERO) -> list[Piece]:
     return [Piece(end), Piece(reach, {POWER: fmpq(-1)})]
 
 
+def _jacobian(end: Any, reach: Any) -> Piece:
+    return Piece(-reach, {POWER: fmpq(1 if isinstance(end, float) else -1)})
+
+
 class _Quadrature:
     def __init__(self, arithmetic: Arithmetic, tree: Tree) -> None:
         self.arithmetic, self.work = arithmetic, 0
@@ -119,14 +135,18 @@ class _Quadrature:
         self.tree = grafted(tree, lambda leaf: ("number", self.plain(leaf[1])) if leaf[0] == "number" else leaf)
         self.size = sum(1 for _ in branches(tree))
 
+    @cached_property
+    def function(self) -> Function:
+        return self._compiled(self.tree)
+
     def plain(self, value: End) -> Any:
         return value if isinstance(value, fmpq | float) else self.arithmetic.ball(value)
 
     def whole(self, first: Any, last: Any) -> arb:
         """Each half is taken from the middle outwards."""
-        way, function = _direction(first, last), self._compiled(self.tree)
+        way, function = _direction(first, last), self.function
         finite = [end for end in (first, last) if not isinstance(end, float)]
-        rough = [end for end in (first, last) if isinstance(end, float) or not self._is_smooth(function, end)]
+        rough = [end for end in (first, last) if isinstance(end, float) or not self.is_smooth(end)]
         if not rough:
             return self._over(lambda x, analytic: function({0: x}, analytic), acb(first), acb(last)).real
         if len(finite) == 2:
@@ -143,8 +163,8 @@ class _Quadrature:
 
         return half(last, -way) - half(first, way)
 
-    def _is_smooth(self, function: Function, end: Any) -> bool:
-        return bool(function({0: acb(arb(end) + arb(0, 2.0**-40), arb(0, 2.0**-40))}, True).is_finite())
+    def is_smooth(self, end: Any) -> bool:
+        return bool(self.function({0: acb(arb(end) + arb(0, 2.0**-40), arb(0, 2.0**-40))}, True).is_finite())
 
     def _outwards(self, function: Function, middle: Any, end: Any, reach: Any) -> arb:
         """In s, from 0 to ever larger S, until what lies beyond is small enough."""
@@ -156,11 +176,10 @@ class _Quadrature:
             return function({0: origin + step}, analytic) * (step if is_far else -step)
 
         found, done, best = arb(0), 0, None
-        jacobian = Piece(-reach, {POWER: fmpq(1 if is_far else -1)})
         for start in _STARTS:
             tail = Tail(start, variable)
             try:
-                rest = tail.integral([piece * jacobian for piece in tail.of(self.tree)])
+                rest = tail.integral([piece * _jacobian(end, reach) for piece in tail.of(self.tree)])
             except Unsure:
                 continue
             finally:

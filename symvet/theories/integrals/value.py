@@ -19,6 +19,7 @@ from symvet.theories.integrals.integrand import Planter, Tree, branches, grafted
 from symvet.theories.integrals.quadrature import End
 from symvet.theories.precision import precision
 
+_NEAR = 2.0**-40
 _FAILED: WeakKeyDictionary[Scope, set[Bind]] = WeakKeyDictionary()
 
 
@@ -49,6 +50,8 @@ def _moving(arithmetic: Arithmetic, tree: Tree, first: End, last: End) -> Value:
         return quadrature.integrated(getattr(arithmetic, "plain", arithmetic), tree, first, last)
     assert isinstance(arithmetic, Duals)
 
+    _around(arithmetic, tree, first, last)
+
     def still(leaf: Tree) -> Tree:
         return number(parts_of(leaf[1], level)[0]) if leaf[0] == "number" else leaf
 
@@ -64,6 +67,19 @@ def _moving(arithmetic: Arithmetic, tree: Tree, first: End, last: End) -> Value:
         if not is_zero(speed):
             slope = arithmetic.add(slope, arithmetic.multiply(speed, _smoothly(arithmetic, tree, end)))
     return Dual(level, _moving(arithmetic, tree, a, b), slope)
+
+
+def _around(duals: Duals, tree: Tree, first: End, last: End) -> None:
+    """The integral must converge alike for all numbers near those that move. One that is 0 may hide a part."""
+
+    def widened(leaf: Tree) -> Tree:
+        if leaf[0] != "number" or not isinstance(leaf[1], Dual):
+            return leaf
+        return number(duals.ball(leaf[1]) + arb(0, _NEAR))
+
+    ends = (duals.ball(end) if isinstance(end, Dual) else end for end in (first, last))
+    if _level(tree):
+        quadrature.converge(duals.plain, grafted(tree, widened), *ends)
 
 
 def _smoothly(duals: Duals, tree: Tree, at: Value) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from symvet.document.binding import free
+from symvet.document.binding import depends, free
 from symvet.document.errors import InputError, Place
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Logic, Rounding
@@ -22,7 +22,7 @@ from symvet.document.structure import (
     Link,
     Unread,
 )
-from symvet.document.terms import Element, Opaque, Term, Var
+from symvet.document.terms import Bind, Element, Opaque, Term, Var
 from symvet.document.tree import Node, rewrite, walk
 from symvet.read.latex.build.conventions import other_convention
 from symvet.read.latex.build.relations import Written, names_in
@@ -319,6 +319,8 @@ class Steps:
 def _check_rounding(claim: Formula, context: Context, valued: Iterable[Node], place: Place) -> None:
     """An approximation is checked only where the assumptions or earlier equations may fix its value."""
     fixed = set(valued).union(walk(*(assumption.formula for assumption in context.assumptions)))
+    bound = {name for node in walk(claim) if isinstance(node, Bind) for name in node.indices}
     for node in walk(claim):
-        if (isinstance(node, Element) or (isinstance(node, Var) and node.kind != "index")) and node not in fixed:
+        is_free = isinstance(node, Var) and node.kind != "index" and (node not in bound or depends(claim, node))
+        if (is_free or isinstance(node, Element)) and node not in fixed:
             raise Unreadable(f"an approximation is checked only for a constant, and {node} is not fixed", place)

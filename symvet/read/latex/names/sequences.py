@@ -24,6 +24,8 @@ _DYNAMIC = re.compile(
 )
 _ONCE = re.compile(
     r"\b(some|particular|given|this|that|one|fixed|only|last|first|until) (\w+ )?(period|date|step|time)\b"
+    r"|\b(until|as long as|eventually|sufficiently|large enough|(all|every|each|for) (even|odd|large|other))\b"
+    r"|\b(period|date|step|year|time)s? (before|prior to|up to|except|in which)\b"
 )
 _SINGLE = re.compile(r"\b(some|exists?|there is|fix\w*|particular|such|one|choose|pick|suppose|assume|if|when|only)\b")
 

@@ -9,9 +9,28 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, cast
 
+from symvet.document.binding import free
+from symvet.document.events import Probability
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, Rounding, conjunction
 from symvet.document.structure import Connective
-from symvet.document.terms import Add, Bind, Bracket, Cases, Div, Mul, Neg, Number, Pow, Term, Use, Var, bare
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Bracket,
+    Cases,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Opaque,
+    Pow,
+    Term,
+    Use,
+    Var,
+    bare,
+)
 from symvet.document.tree import N, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
@@ -308,7 +327,7 @@ def rounded(left: Term, connective: Connective, right: Term) -> tuple[Connective
     for constant, digits in ((left, right), (right, left)):
         number = bare(digits.operand) if isinstance(digits, Neg) else digits
         if connective == "=" and isinstance(number, Number) and "." in number.digits:
-            fixed = all(isinstance(node, Number) or node.children for node in walk(constant))
+            fixed = _is_constant(constant)
             if isinstance(constant, Number):
                 fixed = digits is right and len(constant.digits.partition(".")[2]) > len(
                     number.digits.partition(".")[2]
@@ -316,6 +335,15 @@ def rounded(left: Term, connective: Connective, right: Term) -> tuple[Connective
             if fixed and _value(constant) != _value(digits):
                 return "~=", "nearest"
     return connective, "loose" if connective == "~=" else ""
+
+
+def _is_constant(term: Term) -> bool:
+    """Pi counts, and so does a sum, an integral or a limit that has no name but its own variable."""
+    nodes = list(walk(term))
+    bound = {name for node in nodes if isinstance(node, Bind) for name in node.indices}
+    if free(term) or (bound and any(isinstance(node, Element | Opaque | Probability) for node in nodes)):
+        return False
+    return all(isinstance(node, Number | Apply) or node.children or node in bound for node in nodes)
 
 
 def _value(term: Term) -> Any:

@@ -88,9 +88,10 @@ def _binders(root: Node) -> frozenset[Node]:
 
 def _worked_out(root: N) -> N:
     try:
-        return expanded(root)
+        found: N = expanded(root)
     except NoRule:
         return root
+    return found
 
 
 def _off_poles(root: Node) -> Iterator[Formula]:

@@ -150,7 +150,9 @@ class Trial:
             return ()
 
     def _holds(self, side: Lowered) -> bool:
-        for message in workers.run(Job(side.obligation, MODERATE), self.deadline):
+        """Most side facts that are tried are false, and any point against one ends its search."""
+        job = Job(side.obligation, MODERATE, side.applications, wants_points=not side.applications)
+        for message in workers.run(job, self.deadline, lambda point: True):
             if isinstance(message, Proved):
                 self._side.append(
                     Discharge(side.obligation, message.certificate, side.terms, side.case or "a side fact")

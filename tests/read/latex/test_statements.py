@@ -2,6 +2,7 @@
 
 import pytest
 
+from symvet.argument import referee
 from symvet.check.document import check_document
 from symvet.document.steps import document_steps
 from symvet.document.structure import Unread
@@ -130,3 +131,14 @@ TWO = r"\begin{lemma}\label{a} If $x>0$ then $x>1$. \end{lemma}" + theorem("If $
 )
 def test_what_a_proof_may_use(read, text, given):
     assert f"{given}: 2*x > x" in told(read(text))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"Suppose that $x > 0$ for $k \ge 1$ and $x < 0$ for $k = 0$. Then $x^2 > 0$.",
+        r"Suppose that $x_i > 0$ for $1 \le i \le n$ and for $i = 0$. Then $\sum_{i=0}^n x_i > 0$.",
+    ],
+)
+def test_cases_of_a_hypothesis_do_not_clash(read, words):
+    assert [result.verdict for result in referee(read(theorem(words))).results] == ["undecided"]

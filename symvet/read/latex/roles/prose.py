@@ -7,11 +7,12 @@ that is made in words beside the formulas, since the theorem is not proved witho
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from symvet.read.latex.layout.atoms import nested
+from symvet.read.latex.layout.atoms import key, nested
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.roles.wording import WEAKENED, is_stopped
 from symvet.read.latex.source.symbols import ITEM, LIST_END
@@ -52,6 +53,7 @@ _LISTED = re.compile(r"\b(equivalent|one of|either)\b")
 _SUPPOSED_LIST = re.compile(r"\b(suppose|assume|if)(( that)?\W*$|(?!.*\b(then|we)\b)[^,]*\bfollowing\b)")
 _SUPPOSES = re.compile(r"\W*(now |also |further\W+)?(let|suppose|assume|consider|fix|define|here)\b")
 _SUPPOSED_CONDITION = re.compile(r"\W*(?:suppose|assume)(?: that)?,? (if|when|whenever)\b")
+_FOR_A_CASE = re.compile(r"[\s,]*(and\s+)?for\s*")
 _SEQUEL = re.compile(r"\W*(then|hence|thus|therefore|consequently|in (this|that) case|in particular)\b")
 _FURTHER = re.compile(r"\b(further|furthermore|moreover|also|in addition|additionally|besides)\b")
 _OR = re.compile(r"(?<!than )\bor\b(?:\s+\w+)*\s+(?:that|if)\s*$")
@@ -232,8 +234,15 @@ def _sentence(spoken: _Spoken) -> Sentence:
     ):
         is_vague, sentence.unclear = True, ""
     is_vague = is_vague or any(WEAKENED.match(shown.after) or _OR.search(shown.before) for shown in sentence.hypotheses)
-    sentence.vague += sentence.hypotheses * is_vague
+    sentence.vague += sentence.hypotheses * (is_vague or _has_cases(sentence.hypotheses))
     return sentence
+
+
+def _has_cases(hypotheses: Sequence[Shown]) -> bool:
+    """Whether they say "A for k > 0 and B for k = 0", and so do not all hold at once."""
+    cases = {key(shown.atoms).rstrip(".,;"): shown for shown in hypotheses[1:] if _FOR_A_CASE.fullmatch(shown.before)}
+    letters = [{atom.text for atom in shown.atoms if atom.kind == "letter"} for shown in cases.values()]
+    return any(one & other for one, other in itertools.combinations(letters, 2))
 
 
 def _after_a_hypothesis(sentence: Sentence, words: str, listing: bool) -> str:

@@ -111,7 +111,7 @@ def test_rows_that_follow_from_a_given_line_are_no_finding_anywhere(checked):
 def test_claims_that_lack_one_condition_are_one_finding_everywhere(checked):
     report = checked("\\[ x^2 / x = x \\]\n\\[ x^3 / x = x^2 \\]", "claim all")
     told = "if that is meant, add to the model: assume $x \\ne 0$ on line 1"
-    assert told in shown(report) and "1 claim that is only conditional" in shown(report)
+    assert told in shown(report) and "1 claim is only conditional" in shown(report)
     (annotation,) = (line for line in workflow_lines(report, "paper") if line.startswith("::"))
     assert annotation.startswith("::error") and told in annotation
     assert [(found["line"], len(found["steps"])) for found in reports_record([report])["findings"]] == [(1, 2)]

@@ -72,7 +72,7 @@ def test_a_condition_is_kept_as_an_assumption(read, written):
         r"a = b \quad \text{if the prior is flat}",
         r"a = b \quad \text{for large } x",
         r"a = b \quad \text{unless } x = 0",
-        r"a \propto b",
+        r"a \propto b x",
         r"a \overset{d}{=} b",
         r"a &= b - \\ &\quad - c",
         r"&a = b \\ &-x = y",

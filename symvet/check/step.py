@@ -106,6 +106,8 @@ def _converging(result: Result, claim: Formula) -> Result:
         )
     asserted, is_within = set(walk(*(a.formula for a in result.step.context.assumptions))), any(bearings.values())
     needs = (*(need for need in result.needs if not bearings[need]), *measures.existence(claim, asserted, is_within))
+    if settled := list(filter(measures.is_settled, needs)):
+        return Result(result.step, Verdict.UNDECIDED, reason=f"nothing shows that {_short(settled[0])}")
     if needs:
         return replace(result, verdict=Verdict.CONDITIONAL, needs=tuple(dict.fromkeys(needs)))
     return replace(result, verdict=Verdict.PROVED, needs=(), counterexample=None) if is_within else result

@@ -23,6 +23,7 @@ MOST_NAMES = 7
 
 _ONE = Number("1")
 LIMITLESS = Opaque(r"\infty")
+_STANDARD = re.compile(r"(\\|\\mathrm\{)(lfloor|lceil|(arc)?(sin|cos|tan|cot|sec|csc)h?|[bp]?mod)(?![a-zA-Z])|!!")
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,15 @@ def existence(claim: Node, known: Container[Node], also_finite: bool) -> Iterato
 def finite(value: Term) -> Formula:
     """That an integral, a series or a limit exists."""
     return Relation(Apply("abs", (value,)), "<", LIMITLESS)
+
+
+def is_settled(need: Formula) -> bool:
+    """Whether it says that an operator converges on standard functions alone, which no assumption could bring about."""
+    nodes = list(walk(need))
+    pieces = [n.latex for n in nodes if isinstance(n, Opaque) and n.arguments and n.latex != POINT and not n.serial]
+    if LIMITLESS not in nodes or not any(isinstance(node, Bind) for node in nodes):
+        return False
+    return bool(pieces) and all(map(_STANDARD.search, pieces)) and not any(isinstance(n, Element) for n in nodes)
 
 
 def may_diverge_outright(claim: Node) -> bool:

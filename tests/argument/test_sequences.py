@@ -53,6 +53,9 @@ def test_a_slip_is_found(verdicts, text):
         r"For all even $t$, \[ w_{t+1} = 2 w_t \] Hence \[ w_{t+2} = 4 w_t \]",
         r"For all sufficiently large $t$, \[ w_{t+1} = 2 w_t \] Hence \[ w_t = 2^t w_0 \]",
         r"Hence \[ \lim_{x \to \infty} \frac{1}{1 + e^{-k x}} = 1 \]",
+        r"Hence \[ \lim_{x \to \infty} \frac{\lfloor x \rfloor}{x} = 0 \]",
+        r"Hence \[ \lim_{x \to 0} x \cot x = 0 \]",
+        r"Hence \[ \int_0^\infty 2 \cosh x \, dx = 2 \int_0^\infty \cosh x \, dx \]",
         r"For all $t \ge 2$, \[ w_{t+1} = 2 w_t \] Hence \[ w_3 = 8 w_0 \]",
         r"It evolves by \[ w_{t+1} = w_t + v_{i,t} \] Hence \[ w_{t+2} = w_t + 2 v_{i,t} \]",
         r"For some $i$, \[ z_i = c + b v_i \] Hence \[ \sum_{i=1}^n z_i = n c + b \sum_{i=1}^n v_i \]",
@@ -89,3 +92,10 @@ def test_conditions_name_what_the_rules_took_for_granted(report_on):
     assert "abs(integral(F(u) for u = -oo..oo)) < infty" in shifted
     moved = needs(r"\frac{d}{dt} \int_0^\infty e^{t x} f(x) dx = \int_0^\infty x e^{t x} f(x) dx")
     assert any(need.startswith("derivative(integral(") for need in moved)
+
+
+@pytest.mark.parametrize("operator", [r"\sum_{k=1}^8 %s", r"\int_0^8 %s dx"])
+def test_an_entropy_may_be_in_bits(verdicts, operator):
+    entropy = operator % r"\frac{1}{8} \log 8"
+    assert verdicts(rf"Hence \[ {entropy} = 3 \]") == ["unread"]
+    assert verdicts(rf"Hence \[ {entropy} = 4 \]") == ["refuted"]

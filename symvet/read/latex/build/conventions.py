@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
-from symvet.document.terms import Add, Apply, Bracket, Div, Mul, Neg, Number, Pow, Term
+from symvet.document.terms import Add, Apply, Bind, Bracket, Div, Mul, Neg, Number, Pow, Term, Var, infinite
+from symvet.document.tree import walk
 from symvet.read.latex.layout.atoms import Atoms, key, nested
 
 _Functions: TypeAlias = dict[str, Callable[..., float]]
@@ -19,6 +20,7 @@ _USUAL: _Functions = {"log": math.log, "exp": math.exp, "sqrt": math.sqrt, "sin"
 _DEGREES: _Functions = {"sin": lambda a: math.sin(math.radians(a)), "cos": lambda a: math.cos(math.radians(a))}
 _SCIENTIFIC = re.compile(r"-?\d+(?:\.(\d+))?\\(?:times|cdot) ?10\^\{(-?\d+)\}")
 _NEAR = 0.02
+_POINTS = 256  # of a sum or an integral
 
 
 def other_convention(left: Term, right: Term, written: Sequence[Atoms]) -> str:
@@ -48,23 +50,33 @@ def _others(written: Sequence[Atoms]) -> Iterator[tuple[_Functions, str]]:
         yield {"log": math.log10}, r"this logarithm may be to base 10: write \log_{10}"
 
 
-def _size(term: Term, functions: _Functions) -> float:
+def _size(term: Term, functions: _Functions, at: tuple[Var, float] | None = None) -> float:
     """Raises if `term` is not a constant of plain arithmetic and `functions`."""
     match term:
         case Number():
             return float(term.value)
         case Bracket(inner):
-            return _size(inner, functions)
+            return _size(inner, functions, at)
         case Neg(inner):
-            return -_size(inner, functions)
+            return -_size(inner, functions, at)
         case Add(parts):
-            return sum(_size(part, functions) for part in parts)
+            return sum(_size(part, functions, at) for part in parts)
         case Mul(parts):
-            return math.prod(_size(part, functions) for part in parts)
+            return math.prod(_size(part, functions, at) for part in parts)
         case Div(above, below):
-            return _size(above, functions) / _size(below, functions)
+            return _size(above, functions, at) / _size(below, functions, at)
         case Pow(base, exponent):
-            return math.pow(_size(base, functions), _size(exponent, functions))
+            return math.pow(_size(base, functions, at), _size(exponent, functions, at))
         case Apply(name, arguments):
-            return functions[name](*(_size(argument, functions) for argument in arguments))
+            return functions[name](*(_size(argument, functions, at) for argument in arguments))
+        case Var() if at is not None and term == at[0]:
+            return at[1]
+        case Bind("sum" | "integral" as operation, (name,), first, last, body, None) if at is None:
+            if any(isinstance(node, Apply) and node.function == "log" for node in walk(body)):
+                low, is_series = _size(first, functions), operation == "sum" and infinite(last) > 0
+                length = _POINTS - 1 if is_series else _size(last, functions) - low
+                count, step = (int(length) + 1, 1.0) if operation == "sum" else (_POINTS, length / _POINTS)
+                start = low if operation == "sum" else low + step / 2
+                if count <= _POINTS:
+                    return step * sum(_size(body, functions, (name, start + k * step)) for k in range(count))
     raise KeyError(term)

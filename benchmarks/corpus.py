@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.targets import judged, machine
 
 SCORER = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "score"
-LEAST_VERIFIED, LEAST_FOUND, MOST_UNREAD = 0.25, 0.85, 0.5
+LEAST_VERIFIED, LEAST_FOUND, MOST_UNREAD = 0.4, 0.85, 0.5
 LEAST_HOLDING, LEAST_SLIPS = 100, 2
 
 

@@ -9,7 +9,7 @@ import typer
 
 from symvet.cli.claims import Assume, NetworkText, Regular
 from symvet.cli.console import Refusal, say, wants_colour
-from symvet.cli.options import Force, Json, Templates, Timeout
+from symvet.cli.options import Force, Json, Model, Templates, Timeout
 
 
 def prove(
@@ -17,6 +17,10 @@ def prove(
     assume: Assume = None,
     network: NetworkText = None,
     regular: Regular = False,
+    paper: Annotated[
+        Path | None, typer.Option("--paper", metavar="FILE", help="A manuscript whose setting and names the claim has.")
+    ] = None,
+    model: Model = None,
     as_json: Json = False,
     explain: Annotated[bool, typer.Option("--explain", help="Tell the proof in words and formulas.")] = False,
     latex: Annotated[bool, typer.Option("--latex", help="Print the claim and its proof as a LaTeX file.")] = False,
@@ -43,10 +47,20 @@ def prove(
     warm(1)
 
     from symvet.check.prove import prove as decide
+    from symvet.check.step import check_step
+    from symvet.read.source import inputs
     from symvet.results.result import exit_status
     from symvet.write.terminal import Terminal, printable
 
-    result = decide(claim, assume or (), network, regular, timeout)
+    if paper is None and model is not None:
+        raise Refusal("--model goes with --paper")
+    with inputs() as read:
+        if paper is None:
+            result = decide(claim, assume or (), network, regular, timeout)
+        else:
+            from symvet.explore.subjects import claim_in
+
+            result = check_step(claim_in(paper, claim, assume or (), network, regular, model), timeout)
     proof = None
     if explain or latex or output:
         from symvet.compose import proof_of
@@ -67,7 +81,7 @@ def prove(
         if output is None:
             say(content.decode().splitlines())
         else:
-            refuse_inputs([output], templates=templates)
+            refuse_inputs([output], read, templates)
             write_files({output: content}, force)
             say([] if as_json else [printable(f"wrote {output}")])
     return exit_status([result])

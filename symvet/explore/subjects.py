@@ -12,7 +12,7 @@ from symvet.document.arrows import NAME
 from symvet.document.builder import TheoremDraft
 from symvet.document.errata import resolve
 from symvet.document.errors import InputError, Place
-from symvet.document.formulas import ForAll, Formula, Relation, conjunction, conjuncts, formula, is_formula
+from symvet.document.formulas import ForAll, Formula, Relation, conjunction, conjuncts, formula
 from symvet.document.network import Network
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context, Theorem
@@ -20,9 +20,7 @@ from symvet.document.terms import Definition, Term, Use, term
 from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
 from symvet.explore import papers
-from symvet.read.plain import bounded_names, declared_names, labelled_assumptions
-from symvet.read.plain.reading import Reader
-from symvet.read.plain.source import Source
+from symvet.read.plain import declared_names, labelled_assumptions, read_together
 
 Target: TypeAlias = "str | Term | Formula | Theorem | TheoremDraft"
 
@@ -52,8 +50,7 @@ class Subject:
 
     def read(self, given: object, is_claim: bool) -> Formula | Term:
         """A text or a ready-made formula or term, in the names of this subject."""
-        (found,), _ = _read([(given, is_claim)], [], self.nodes, self.context.network)
-        return found
+        return _read(given, is_claim, [], self.nodes, self.context.network)[0]
 
 
 def subject(
@@ -93,6 +90,14 @@ def subject(
     return _extended(Subject("", term(0), Context(network, regular)), target, is_claim, assume, define)
 
 
+def claim_in(paper: Path, claim: str, assume: object, network: str | None, regular: bool, model: Path | None) -> Step:
+    """A claim in the setting of a manuscript."""
+    if not papers.is_named_by(str(paper)):
+        raise InputError(f"{paper} is no manuscript in LaTeX or Markdown")
+    found = subject(str(paper), True, claim, assume, network, regular, model=model)
+    return Step("claim", "", found.claim, found.context, Place(), is_statement=True)
+
+
 def _extended(start: Subject, content: object, is_claim: bool, assume: object, define: object) -> Subject:
     network, uses = start.context.network, []
     for name, body in equations(define, "--define", "B = P(e|c)/P(e|~c)"):
@@ -104,43 +109,32 @@ def _extended(start: Subject, content: object, is_claim: bool, assume: object, d
             raise InputError(f'write a definition as "B = P(e|c)/P(e|~c)", with a name on the left, not {name}')
         if name in known:
             raise InputError(f"{name} has a meaning already, so the definition needs another name")
-        (read,), _ = _read([(body, False)], [], [*start.nodes, *uses], network, judge=False)
+        read, _ = _read(body, False, [], [*start.nodes, *uses], network, judge=False)
         uses.append(Use(Definition(name, (), term(read))))
     labelled = labelled_assumptions(assume)
-    (found,), assumed = _read([(content, is_claim)], [item for _, item in labelled], [*start.nodes, *uses], network)
+    found, assumed = _read(content, is_claim, [item for _, item in labelled], [*start.nodes, *uses], network)
     named = {assumption.name: assumption for assumption in start.context.assumptions}
     for (label, item), hypothesis in zip(labelled, assumed, strict=True):
         name = label or " ".join(str(item).split())
         if named.setdefault(name, Assumption(name, hypothesis)).formula != hypothesis:
             raise InputError(f"two different assumptions are both called {name}")
-    context = replace(start.context, assumptions=tuple(named.values()))
+    context = replace(start.context, assumptions=tuple(a for a in named.values() if a.formula != conjunction(())))
     stated = [part if isinstance(part, Formula) else Relation(part, "=", term(0)) for part in (found, *uses)]
     validate(Step("claim", "", conjunction(stated), context, Place()))
     return replace(start, content=found, context=context, mentioned=(*uses, *start.mentioned))
 
 
 def _read(
-    items: Sequence[tuple[object, bool]],
+    asked: object,
+    is_claim: bool,
     assumed: Sequence[object],
     known: Sequence[Node],
     network: Network | None,
     judge: bool = True,
-) -> tuple[list[Formula | Term], list[Formula]]:
-    """Claims or terms, and assumptions, read together so that a name means one thing in all."""
-    every = [*items, *((item, True) for item in assumed)]
-    ready = [None if isinstance(i, str) else resolve(formula(i) if is_formula(i) else term(i)) for i, _ in every]
-    reader = Reader(declared_names([*known, *(node for node in ready if node is not None)], network), network)
-    parsed = [reader.parse(Source(item)) if isinstance(item, str) else [] for item, _ in every]
-    found: list[Formula | Term] = []
-    for node, phrases, (_, is_claim) in zip(ready, parsed, every, strict=True):
-        if node is None:
-            found.append(reader.formula(phrases) if is_claim else reader.term(phrases))
-        else:
-            found.append(formula(node) if is_claim else term(node))
-    hypotheses = [formula(node) for node in found[len(items) :]]
-    if judge:
-        reader.finish(bounded_names(hypotheses))
-    return found[: len(items)], hypotheses
+) -> tuple[Formula | Term, list[Formula]]:
+    item = asked if isinstance(asked, str) else resolve(formula(asked) if is_claim else term(asked))
+    given = [found if isinstance(found, str) else resolve(formula(found)) for found in assumed]
+    return read_together(item, is_claim, given, known, network, judge)
 
 
 def equations(given: object, option: str, example: str) -> Iterator[tuple[object, object]]:

@@ -79,3 +79,17 @@ def test_nor_does_a_theorem_or_an_assumption_that_used_it(tmp_path):
 def test_what_is_supposed_on_a_condition_is_no_part_of_the_setting(tmp_path, words):
     text = rf"Suppose that $x > 0$ {words} $y > 0$. Then \[ x^2 \ge 0. \]"
     assert str(explore.sign(written(tmp_path, text), of="x*z").sign_of) == "x*z"
+
+
+def test_a_claim_is_proved_in_a_papers_setting(tmp_path, call):
+    status, told, _ = call("prove", "P(t[1]|d)/P(t[1]|~d) = 1 + o/b", "--paper", written(tmp_path, TESTS))
+    assert (status, told.split()[0]) == (0, "proved")
+
+
+@pytest.mark.parametrize(
+    ("items", "wanted"), [("{0}[1], {0}[2]", "2*a + omega - 1"), ("{0}[1..n]", "(a + omega)^n - a^n - omega")]
+)
+def test_the_laws_of_bovens_and_hartmann(shared, items, wanted):
+    asked = f"P(h|{items.format('f')}) - P(h|{items.format('e')})"
+    law = explore.sign(str(shared / "research" / "variety.tex"), of=asked)
+    assert (law.verdict, str(law.sign_of)) == ("proved", wanted)

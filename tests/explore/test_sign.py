@@ -147,3 +147,7 @@ def test_the_answer_is_in_the_parameters_that_the_entries_are_set_to():
 
 def test_a_definition_takes_the_place_of_an_unknown_where_that_is_shorter():
     assert sign_of("p - (1 - p)*c", ["0 < p < 1"], define="o = p/(1 - p)") == "o - c"
+
+
+def test_the_sign_of_a_derivative_of_an_unknown_function():
+    assert sign_of("diff((p - c)*u(w*x), x)", ["u' > 0", "w > 0"]) == "p - c"

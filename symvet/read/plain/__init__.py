@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from symvet.document.derivatives import anywhere, declared, is_declared, origin
@@ -14,7 +14,7 @@ from symvet.document.plain import without_commands
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Element, Number, Opaque, Term, Use, Var
-from symvet.document.tree import walk
+from symvet.document.tree import Node, walk
 from symvet.document.validate import validate
 from symvet.read.plain.functions import declared_in, in_words, quantified
 from symvet.read.plain.reading import Meaning, Names, Reader
@@ -53,25 +53,44 @@ def read_step(claim: object, assume: object = (), network: str | Network | None 
     elif network is not None and not isinstance(network, Network):
         raise InputError(f"expected a network such as 'h -> c, f; c -> e', but found {network!r}")
     labelled = labelled_assumptions(assume)
-    given = [item if isinstance(item, str) else formula(item) for item in (claim, *(item for _, item in labelled))]
-
-    names = {**declared_names([item for item in given if isinstance(item, Formula)], network), **declared_in(given[1:])}
-    reader = Reader(names, network)
-    later = [_assumed(item, reader) if at else _parsed(item, reader) for at, item in enumerate(given)]
-    goal, *hypotheses = (read() for read in later)
-    reader.finish(bounded_names(hypotheses))
+    stated, *given = (item if isinstance(item, str) else formula(item) for item in (claim, *(i for _, i in labelled)))
+    goal, hypotheses = read_together(stated, True, given, (), network)
 
     named: dict[str, Formula] = {}
-    for (label, _), item, hypothesis in zip(labelled, given[1:], hypotheses, strict=True):
+    for (label, _), item, hypothesis in zip(labelled, given, hypotheses, strict=True):
         name = label or " ".join(str(item).split())
         if named.setdefault(name, hypothesis) != hypothesis:
             raise InputError(f"two different assumptions are both written {name}")
     assumptions = tuple(
         Assumption(name, hypothesis) for name, hypothesis in named.items() if hypothesis != conjunction(())
     )
-    step = Step("claim", "", goal, Context(network, regular, assumptions), Place(), is_statement=True)
+    step = Step("claim", "", formula(goal), Context(network, regular, assumptions), Place(), is_statement=True)
     validate(step)
     return step
+
+
+def read_together(
+    asked: str | Formula | Term,
+    is_claim: bool,
+    assumed: Sequence[str | Formula],
+    known: Sequence[Node],
+    network: Network | None,
+    judge: bool = True,
+) -> tuple[Formula | Term, list[Formula]]:
+    """A claim or a term, and assumptions, so that a name means one thing in all of them and in `known`.
+
+    Unless it is to `judge`, a name that is in doubt is let pass.
+    """
+    ready = [item for item in (asked, *assumed) if not isinstance(item, str)]
+    reader = Reader({**declared_names([*known, *ready], network), **declared_in(assumed)}, network)
+    phrases = reader.parse(Source(asked)) if isinstance(asked, str) else []
+    later = [_assumed(item, reader) for item in assumed]
+    if isinstance(asked, str):
+        asked = reader.formula(phrases) if is_claim else reader.term(phrases)
+    hypotheses = [read() for read in later]
+    if judge:
+        reader.finish(bounded_names(hypotheses))
+    return asked, hypotheses
 
 
 def _parsed(item: str | Formula, reader: Reader) -> Callable[[], Formula]:
@@ -97,7 +116,7 @@ def labelled_assumptions(assume: object) -> list[tuple[str, object]]:
     return [] if assume is None else [("", assume)]
 
 
-def declared_names(ready: list[Formula], network: Network | None) -> Names:
+def declared_names(ready: Sequence[Node], network: Network | None) -> Names:
     """What the network and the ready-made formulas have named, so that texts beside them mean the same."""
     names: dict[str, Meaning] = {}
     counts: list[Term] = []

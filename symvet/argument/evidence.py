@@ -77,7 +77,7 @@ class Inquest:
             return None
         if stated.is_claimed and not self.is_opaque:
             return Evidence("it is claimed outright", self.outcome.premises)
-        if self._picks_indices():
+        if self._picks_indices() or self._may_drop_a_term():
             return None
         if not has_unknowns(self.claim):
             return None if self._may_be_absurd() else Evidence("it has no unknowns")
@@ -97,6 +97,10 @@ class Inquest:
         if stated.cue == "algebra" and not (stated.unread or self._defines() or has_remedy()):
             return Evidence("its sentence calls it mere algebra", self.outcome.premises)
         return self._contradiction() if self.is_drawn and not stated.is_case else None
+
+    def _may_drop_a_term(self) -> bool:
+        """Beside a sum, the sign of proportion may mean "up to an added constant" or "has the sign of"."""
+        return is_proportion(self.claim) and any(isinstance(side, Add) for side in self.claim.children)
 
     def _picks_indices(self) -> bool:
         """In "the terms with j = l = 1", a relation between indices picks some of their values, and claims nothing."""

@@ -160,6 +160,8 @@ class Laws:
         own = {name for argument in function.arguments for name in _names(argument)}
         bounds = dict.fromkeys((*self._beside(stated), *self._assumed(stated)))
         domain = [bound for bound in bounds if isinstance(bound, Relation) and _is_bound_on(bound, own)]
+        if self._is_confined(stated, own, domain):
+            return None
         parameters: list[Var | None] = []
         moved: dict[Node, Node] = {}
         for at, argument in enumerate(function.arguments):
@@ -176,6 +178,16 @@ class Laws:
             if set(parameters) != {None}
             else None
         )
+
+    def _is_confined(self, stated: Stated, names: set[Term], domain: Sequence[Relation]) -> bool:
+        """Whether its sentence restricts `names` otherwise than by the bounds in `domain`, as "if 2x < a" does."""
+        others = [other for other in self._record.in_sentence[stated.sentence] if other.is_inline and other.is_case]
+        spelt = {name.name for name in names if isinstance(name, Var)}
+        if any(other.formula is None and not spelt.isdisjoint(other.names) for other in others):
+            return True
+        cases = (other.formula for other in others if other.place != stated.place and other.formula is not None)
+        rest = (part for case in (*stated.conditions, *cases) for part in conjuncts(case) if not is_equation(part))
+        return any(part not in domain and not names.isdisjoint(walk(part)) for part in rest)
 
     def _general(self, premise: Premise) -> Premise | None:
         stated, claim = premise.stated, premise.formula

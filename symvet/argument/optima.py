@@ -61,7 +61,7 @@ class Optima:
                     (len(shown_names(expanded(found)) ^ names), Premise(stated, found, "follows", True, (), (found,)))
                 )
         yield from ([premise] for _, premise in sorted(own, key=lambda entry: entry[0])[:_MOST_VARIABLES])
-        if stated.cue == "hence" and (solved := list(self._at_the_solution(around))):
+        if stated.cue == "hence" and not stated.is_elsewhere and (solved := list(self._at_the_solution(around))):
             yield solved
 
     def has(self, line: Premise) -> bool:

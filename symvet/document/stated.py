@@ -57,6 +57,7 @@ class Stated:
     dependents  its functions that the paper writes as bare names, as y is in dy/dx
     is_first_order the words call it a first-order condition. It may then follow from one of `stationary`, which say
                 that a derivative of its objective is 0
+    is_elsewhere the words turn to another agent or problem than that of the lines before it: "the planner's choice"
     is_naming   the words say what its left side is: "profit is", "given by"
     is_local    the words make it a condition, which holds at some point: "at the optimum", "solves"
     derived     the order of the last formula so far that the words say comes of differentiating
@@ -94,6 +95,7 @@ class Stated:
     dependents: frozenset[str] = frozenset()
     is_first_order: bool = False
     stationary: tuple[Formula, ...] = ()
+    is_elsewhere: bool = False
     is_naming: bool = False
     is_local: bool = False
     derived: int = -1

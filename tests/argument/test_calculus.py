@@ -150,3 +150,78 @@ so that
 def test_a_slip_is_found_in_the_derivative_that_comes_right_after_its_function(verdicts):
     text = r"We have \[ g(x) = \log h(x|m) = (x - m)^3 + x \] The derivative is \[ g'(x) = 3 (x %s m)^2 + 1 \]"
     assert [verdicts(text % sign)[-1] for sign in "-+"] == ["conditional", "refuted"]
+
+
+DEMAND = r"Demand is $q = a - b p$. Revenue is \[ R(p) = p q \] Hence \[ %s \]"
+PROFIT = r"Let $\pi(q) = p q - c q^2$. "
+FIRM = r"The monopolist solves \[ \max_q \; (a - b q) q - c q \] "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        DEMAND % r"R'(p) = a - 2 b p",
+        r"Output is $Q = r + s$. Profit is $W(r, s) = (a - Q) r$. The partial derivative is \[ W_r = a - 2r - s \]",
+        r"Let $f(x) = x^2$. Hence \[ \frac{df}{dx}(x) = 2x \]",
+        r"Let $f(x, y) = x^2 y$. Hence \[ \frac{\partial f}{\partial x}(3, b) = 6b \]",
+        r"Let $y = x^2$. Hence \[ \frac{dy}{dx} (1 + r) = 2x + 2xr \]",
+        r"Let $V(k) = (k - k^*)^2$. Hence \[ V'(k) = 2 (k - k^*) \]",
+        PROFIT + r"Then \[ \pi'(q) = p - 2 c q = 0 \] so that \[ p = 2 c q \] Hence \[ \pi''(q) = -2c \]",
+        PROFIT + r"The first-order condition is \[ p = 2 c q \] Hence \[ \frac{d^2 \pi(q)}{dq^2} = -2c \]",
+        PROFIT + r"The optimum has $p = 2 c q$. Hence \[ \pi''(q) = -2c \]",
+        r"Let $u$ be increasing, so that more is better. Then \[ u(3) \ge u(2) \]",
+    ],
+)
+def test_a_true_line_holds_and_nothing_before_it_is_accused(verdicts, text):
+    found = verdicts(text)
+    assert found[-1] in HOLDS
+    assert "refuted" not in found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        DEMAND % r"R'(p) = a - b p",
+        r"The wage $w$ depends on $h$. Let $I(h) = w h$. Hence \[ I'(h) = w \]",
+        r"Output is $Q = \sum_{j=1}^n q_j$. Let $W(q_1) = (a - Q) q_1$. Hence \[ W'(q_1) = a - Q \]",
+        r"Output is $Q = \sum_{j=1}^n q_j$. Let $W(q_1) = (a - Q) q_1$. Hence \[ \frac{dW(q_1)}{dq_1} = a - Q \]",
+        r"The value is $V(a) = a x - x^2$, where $x$ is chosen optimally. Hence \[ V''(a) = 0 \]",
+        r"Equilibrium revenue is $R = t q^*$. Hence \[ \frac{dR}{dt} = q^* \]",
+        r"Consider two scores $s$ and $s'$, with $s'(x) > 0$ for all $x$. Hence \[ s(2) > s(1) \]",
+        r"Let $u$ be increasing and then decreasing. Then \[ u(3) \ge u(2) \]",
+        r"Let $u$ be concave, except at the kink. Then \[ u(0) + u(2) \le 2 u(1) \]",
+        r"Let $u$ be concave and bounded on $[0, 1]$. Then \[ u(0) + u(4) \le 2 u(2) \]",
+        r"For large incomes, $u$ is increasing. Then \[ u(3) \ge u(2) \]",
+        r"The second-order condition is $f'' < 0$. Hence \[ f'(2) < f'(1) \]",
+        r"In equilibrium $f' > 0$. Hence \[ f(2) > f(1) \]",
+        r"Free entry implies \[ C(q) = p q \] Therefore \[ C''(q) = 0 \]",
+        r"We have $f(x) = x^2$ if $2x < a$. Hence \[ f'(a) = 2a \]",
+        r"We have $f(x) = x^2$ for $x \in A$. Hence \[ f'(3) = 6 \]",
+        r"We have $f(x) = x^2$ unless $x > 1$. Hence \[ f'(3) = 6 \]",
+        r"Subject to $x + y = m$, she solves \[ \max_x \; x y \] The first-order condition is \[ y = 0 \]",
+        r"The firm maximises profit given the demand \[ p = a - q^2 \] The first-order condition is \[ q = 0 \]",
+        r"Let $0 \le x \le 1$. Hence \[ \max_x x (4 - x) = 4 \]",
+    ],
+)
+def test_a_false_line_does_not_hold(verdicts, text):
+    assert verdicts(text)[-1] not in HOLDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $y = x^2$. Hence \[ \frac{dy}{dx}(x) = 2x \]",
+        r"Let $f(x) = x^2$. Hence \[ \frac{df}{dx}(2x) = 4x \]",
+        r"Let $f(x, y) = x^2 y$. Hence \[ \frac{\partial f}{\partial x}(y, x) = 2xy \]",
+        r"Take two utilities $u$ and $u'$, with $u(x) = x^2$. Then \[ u'(x) = 2 x^2 \]",
+        FIRM + r"The planner's first-order condition is \[ a - b q - c = 0 \]",
+        FIRM + r"The first-order condition is \[ a - 2bq - c = 0 \] Hence the efficient one is \[ q^* = (a - c)/b \]",
+        r"Let $W = p q - q^2$, where the firm chooses $q$ optimally. Hence \[ \frac{d^2 W}{dp^2} = \frac{1}{2} \]",
+        r"Try $y(t) = e^{rt}$. Then \[ y'(t) = - r y(t) \] requires $r = 0$.",
+        r"Let $y = e^{-a t}$. We now turn to the growth equation \[ \frac{dy}{dt} = a y \]",
+        r"As a function of $x$, the log-density is thus \[ -x^2/2 + c \propto -x^2/2 \]",
+        r"There are many ways to see it. Hence \[ 2 + 2 = 4! \]",
+    ],
+)
+def test_what_the_author_did_not_claim_is_not_accused(verdicts, text):
+    assert "refuted" not in verdicts(text)

@@ -114,6 +114,7 @@ class Relations:
                 holds_for=frozenset(self._names(tuple(self._validity.free(shown, written.sign)), job.state.names)),
                 dependents=self._validity.dependents(formula),
                 is_first_order=self._validity.is_first_order(shown),
+                is_elsewhere=self._validity.is_elsewhere(shown),
                 stationary=tuple(self._validity.stationary(shown, job.state.names)),
                 is_naming=self._validity.is_naming(shown),
                 is_local=self._validity.is_local(shown),

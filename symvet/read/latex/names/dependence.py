@@ -82,6 +82,11 @@ class Dependence:
     def reaches(self, name: str, variable: str) -> bool:
         return variable in closure(name, lambda own: self.links.get(own, ()))
 
+    def is_unclear(self, name: str, places: Iterable[int]) -> bool:
+        """Whether a function may depend on one of these arguments in a way that its formula does not show."""
+        listed = (own[at] for at in places for own in self.signatures.get(name, ()) if at < len(own))
+        return any((name, variable) in self.unclear for argument in listed for variable in self.names(argument))
+
     def is_slope(self, name: Atom) -> bool:
         """Whether a subscript, a dot or an order in brackets may make `name` a derivative."""
         is_ordered = key((name.sup or ())[:1]) == "(" and name.head in self.primed

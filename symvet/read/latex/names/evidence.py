@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
@@ -33,6 +34,12 @@ _SETS: tuple[tuple[str, Trait], ...] = (
     (r"\\mathbb\{N\}(_\{(\+|>0|1|\\ge 1)\}|\^\{[+*]\})?|\\mathbb\{Z\}(_\{(>0|\\ge 1)\}|\^\{\+\})", "size"),
     (r"\\mathbb\{[NZ]\}.*", "whole number"),
 )
+
+
+def _confined(atoms: Atoms) -> Iterator[str]:
+    signs = shapes.outer(atoms, shapes.is_relation)
+    if any(atoms[at].is_sign("<", ">", r"\le", r"\ge", r"\in") for at in signs):
+        yield from (atom.head for side in shapes.cut(atoms, signs) for atom in shapes.index_list(side) or ())
 
 
 def gather(root: Scope, survey: Survey) -> Survey:
@@ -66,6 +73,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
         for statement in shown.statements:
             for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
                 uses.formula(atoms)
+                survey.confined.update(_confined(atoms))
     for region in regions.all:
         region.fresh -= survey.dates
     descriptions.note([(shown, region) for shown, region, _ in placed], root)

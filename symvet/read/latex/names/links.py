@@ -32,8 +32,22 @@ _CONFINES = re.compile(
     r"(?i)[\s,(]*(holds? )?(on|at|over|in|near|around|when(ever)?|if|below|above|up to|within|locally|only|until|beyond"
     r"|for(?! all (arg|val|real))|initially|eventually|there)\b"
 )
-_CONFINED = re.compile(r"(?i)\b((on|over|at|for|in) +\$|near|around|locally|region|interval|range|at (the|an?|this) )")
+_CONFINED = re.compile(
+    r"(?i)\b((on|over|at|for|in) +\$|near|around|locally|region|interval|range|at (the|an?|this) "
+    r"|for (\w+ )?(small|large|low|high)|equilibrium|optimum|m(ax|in)imum|steady"
+    r"|stab(le|ility)|second[- ]order|SOCs?\b)"
+)
+_TAKES_BACK = re.compile(
+    r"(?i)\b(on|over|for(?! all\b)|except|until|up to|near|beyond|below|above|only|first|initially|eventually|finally"
+    r"|then,? (\w+ly )?(\w+creasing|con(cave|vex|stant)|flat|falls|rises))\b"
+)
+_CLAUSE_END = re.compile(r"[.;:]|\b(so|hence|thus|therefore|we|then(?= (for|we|the|it)\b))\b")
+_CHOSEN = re.compile(r"(?i)\s*((is|are) (\w+ )?)?(optimal(ly)?|(max|min)imi[sz]er|solution|equilibrium)\b")
+_OPTIMAL = re.compile(r"(?i)\b(optimal|equilibrium|(max|min)imi[sz]ing)( [a-z]+)?\s*$")
+_STARRED = re.compile(r"\^\{?(\*|\\star|\\ast)")
 _NAMES = re.compile(r"(?i)\b(is|are|be|given by|equals|where|let|defin\w+|and)\W*$")
+_AT_AN_OPTIMUM = re.compile(r"(?i)\boptim(um|ality)\b[^.]*$")
+_SOLVING = 3  # relations after a first-order condition that may only rearrange it
 _ANY = "*"
 
 
@@ -58,6 +72,9 @@ class _Surveyor:
         self.bare = found.bare
         self.varied: set[str] = set()
         self.named: set[Atom] = set()
+        self.chosen: set[str] = set()
+        self.choices: set[str] = set()
+        self.solving = 0
         self.rows = {shown: list(self._gathered(shown.atoms)) for shown in formulas}
 
     def _gathered(self, atoms: Atoms) -> Iterator[Atoms]:
@@ -84,16 +101,20 @@ class _Surveyor:
         found.has_calculus |= any(derivatives.values())
         for own, _ in (entry for listed in derivatives.values() for entry in listed):
             self._note_subject(own)
-        is_needed = any(derivatives.values()) or any(
+        marked = {shown: list(self._marked(rows)) for shown, rows in self.rows.items()}
+        is_needed = any((*derivatives.values(), *marked.values())) or any(
             is_first_order(self.formulas, at) for at in range(len(self.formulas))
         )
         for at, shown in enumerate(self.formulas if is_needed else ()):
-            if aim := objective(self.formulas, at):
-                self._note_operand(Quotient(aim.body, tuple((name,) for name in aim.variables), False))
-            for own, _ in derivatives[shown]:
+            slopes = [own for own, _ in derivatives[shown]]
+            for own in slopes:
                 self._note_primes(own, shown)
+            slopes += marked[shown]
+            if aim := objective(self.formulas, at):
+                slopes.append(Quotient(aim.body, tuple((name,) for name in aim.variables), False))
+            for own in slopes:
                 self._note_operand(own)
-            self._note_equations(shown)
+            self._note_equations(shown, self._fixed(at, slopes))
             self._note_words(at)
         for name in list(found.links):
             self._settle(name)
@@ -128,6 +149,7 @@ class _Surveyor:
             first -= 1
         before = " $ ".join(shown.before for shown in formulas[first : at + 1]).rpartition(".")[2]
         has_bounds = any(statement.qualifiers for statement in formulas[at].statements)
+        has_bounds |= bool(formulas[at].written and _TAKES_BACK.search(_CLAUSE_END.split(formulas[last].after)[0]))
         return has_bounds or bool(_CONFINES.match(formulas[last].after) or _CONFINED.search(before))
 
     def _note_signs(self, shown: Shown) -> None:
@@ -151,6 +173,18 @@ class _Surveyor:
                         plain, kind="letter", text="t", parts=(), sub=None, sup=None, primes=0, upright=False
                     )
                     yield Quotient((plain,), ((time,),), False), atom
+
+    def _marked(self, rows: Iterable[Atoms]) -> Iterator[Quotient]:
+        """The derivatives of functions that a prime or a subscript marks, in the arguments that they are defined by."""
+        found = self.found
+        for atom in (atom for row in rows for atom in row if shapes.is_symbol(atom)):
+            places = found.places(atom)
+            plain = replace(atom, sub=None) if places else shapes.unprimed(atom)
+            name = found.name((plain,))
+            places = places or (0,) * bool(atom.primes and name not in found.others)
+            for signature in found.signatures.get(name, ()) if places else ():
+                variables = tuple(signature[at] for at in places if at < len(signature))
+                yield Quotient((plain,), variables, len(signature) > 1)
 
     def _note_subject(self, own: Quotient) -> None:
         """A name that is itself differentiated, or whose log is, depends on the variable."""
@@ -206,10 +240,19 @@ class _Surveyor:
                         self.varied.add(one)
                         self._link(one, Link(variable, since=place))
                 self._note_mentions(inside, variable, target)
+                for name in () if own.is_partial else inside:
+                    causes = [c for c in {name, *closure(name, self._following)} if self._may_respond(c, target)]
+                    found.unclear |= {(other, target) for cause in causes for other in (name, cause)}
                 for name in inside & self.bare:
                     if any(target in found.names(a) for listed in found.signatures.get(name, ()) for a in listed):
                         self.varied.add(name)
                         self._link(name, Link(variable, since=own.operand[0]))
+
+    def _may_respond(self, name: str, target: str) -> bool:
+        """Whether it is an optimum with no formula, which may move with any parameter."""
+        is_chosen = name in self.chosen or bool(_STARRED.search(name))
+        is_known = name in self.found.signatures or any(self._following(name))
+        return is_chosen and not (is_known or target in self.chosen or target in (name, _STARRED.split(name)[0]))
 
     def _note_mentions(self, inside: set[str], variable: Atoms, target: str) -> None:
         family = variable[0].stem + "_"
@@ -229,7 +272,25 @@ class _Surveyor:
                     self.varied |= {name} & self.bare
                     self._link(name, Link(variable, since=place, is_named=place in self.named))
 
-    def _note_equations(self, shown: Shown) -> None:
+    def _fixed(self, at: int, slopes: Sequence[Quotient]) -> set[str]:
+        """The variables that a formula fixes, if it is a first-order condition or comes of one, as p = 2cq does q.
+
+        `choices` are those of the last derivative, or the arguments of the last function that was given a value.
+        """
+        shown = self.formulas[at]
+        if moved := {name for own in slopes for variable in own.variables for name in self.found.names(variable)}:
+            self.choices = moved
+        is_zero = bool(slopes) and re.search(r"=0\W*$", key(clean(shown.atoms))) is not None
+        if is_zero or is_first_order(self.formulas, at) or _AT_AN_OPTIMUM.search(shown.before):
+            self.solving = _SOLVING
+            return self.choices
+        self.solving = 0 if _NAMES.search(shown.before) else self.solving
+        if not (self.solving and shown.has_relation):
+            return set()
+        self.solving -= 1
+        return self.choices
+
+    def _note_equations(self, shown: Shown, fixed: set[str]) -> None:
         found = self.found
         for statement in shown.statements:
             sides, signs = statement.cut_at(statement.relations)
@@ -239,17 +300,20 @@ class _Surveyor:
             names = [name for side in sides for name in found.names(side)]
             letters = list(dict.fromkeys(found.name((a,)) for a in nested(statement.atoms) if shapes.is_symbol(a)))
             letters = [name for name in letters if not name.startswith(r"\mathrm")]
-            if len(letters) == 2 and not set(letters) & set(found.signatures):
+            if len(letters) == 2 and not set(letters) & {*found.signatures, *fixed}:
                 self.pairs += [(letters[0], letters[1], signs[0]), (letters[1], letters[0], signs[0])]
             subjects = (applied_to(side) for side in (sides[0], *sides[1:][-1:]))
             if subject := next(filter(None, subjects), None):
                 name, own = found.name(subject[0]), {n for argument in subject[1] for n in found.names(argument)}
                 for other in names:
-                    if other != name and other not in own:
+                    if other != name and other not in own and (name in fixed or other not in fixed):
                         self.mentions[name].setdefault(other, signs[0])
+                self.choices = own if own and not self.solving else self.choices
 
     def _note_words(self, at: int) -> None:
         shown = self.formulas[at]
+        if not shown.is_display and (_CHOSEN.match(shown.after) or _OPTIMAL.search(shown.before)):
+            self.chosen |= {self.found.name((letter,)) for letter in shapes.index_list(clean(shown.atoms)) or ()}
         if shown.is_display or not (said := _DEPENDS.match(shown.after)):
             return
         causes: list[str] = []

@@ -26,6 +26,7 @@ _SUBJECTS = {"Gamma": f"{_KINDRED}|{_NAMED['Beta']}|digamma|factorial", "Beta": 
 _INTRODUCES = re.compile(r"\s*,?\s*(which |that )?(be|is|are|denotes?|represents?|stands? for|measures?|gives|as)\b")
 _COLUMNS = re.compile(r"\b(vectors?|coordinates|matri(x|ces)|legendre|eulerian|stirling numbers?|[qp]-binomial)\b")
 _COUNTS = re.compile(r"\b((?<!-)binomial|multinomial|hypergeometric|pascal|ways|subsets|combinations|choos)")
+_ORDERS = re.compile(r"factorial|permut|number of ways|\barrang|orderings")
 _CUSTOMARY = re.compile(r".*(\+1|-1|/2|\}\{2\})")
 
 
@@ -77,7 +78,7 @@ def note(placed: Sequence[Shown], root: Scope, paper: Region) -> None:
         for atom in nested(shown.atoms)
         if atom is not shown.atoms[-1]
     )
-    if is_within or re.search("factorial|permut|ways|orderings", prose) or ("Gamma", "special") in paper.found:
+    if is_within or _ORDERS.search(prose) or ("Gamma", "special") in paper.found:
         paper.note("factorial", "special", "", first)  # otherwise it only ends formulas, and may end their sentences
 
 

@@ -35,6 +35,7 @@ class Survey:
     dates        the letters that count a recurrence, and `always` the formulas that hold at each from some value on
     valued       for each name that stands alone on the left of an equation, the letters on the right
     variables    the letters that some integral is taken in
+    confined     the letters that some relation bounds, or puts in a set
     """
 
     letters: set[str] = field(default_factory=set)
@@ -55,6 +56,7 @@ class Survey:
     always: dict[object, tuple[str, int]] = field(default_factory=dict)
     valued: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     variables: set[str] = field(default_factory=set)
+    confined: set[str] = field(default_factory=set)
     regions: Regions = field(default_factory=Regions)
     varying: dict[Shown, list[Atom]] = field(default_factory=dict)
     dependence: Dependence = field(default_factory=Dependence)

@@ -54,6 +54,8 @@ class DerivativeReader(FunctionReader):
         sign, rest = atoms[0], atoms[1:]
         own = quotient(sign)
         with suppress(Unreadable, NoRule), self._unplaced_on_failure():
+            if own and own.operand and rest and sign.plain and shapes.is_bracketed(rest) and rest[-1].plain:
+                return self._at_a_point(replace(own, operand=(*own.operand, *rest)), sign, bound)
             if own and not sign.primes and not (rest and (sign.sub or sign.sup)) and bool(rest) != bool(own.operand):
                 cut = self._reach(rest, own, bound)
                 found = self._differentiated(replace(own, operand=own.operand or rest[:cut]), sign, bound)
@@ -61,6 +63,18 @@ class DerivativeReader(FunctionReader):
                 after = rest[cut + rest[cut].is_sign(r"\cdot", r"\times") :] if rest[cut:] else ()
                 return self.times([found, self.term(after, bound)], ".") if after else found
         return self.piece(atoms, bound)
+
+    def _at_a_point(self, own: Quotient, sign: Atom, bound: Bound) -> Term:
+        """Reads df/dx(a, b), where the paper has one list of arguments for f, and x is in no other place here."""
+        known, subject = self.survey.dependence, applied_to(own.operand)
+        signatures = known.signatures.get(known.name(subject[0]), ()) if subject else ()
+        lists = [[*map(key, listed)] for listed in (*signatures, subject[1])] if subject and signatures else []
+        if all(len({keys.index(key(v)) for keys in lists if key(v) in keys}) == 1 for v in own.variables):
+            call = self.term(own.operand, bound)
+            slots = [self._slot(own, variable, call, sign, bound) for variable in own.variables]
+            if None not in slots and self.shape(call) not in ARRAYS:
+                return self._at_arguments(cast("Use | Opaque", call), cast("list[int]", slots))
+        raise Unreadable("this bracket may be a point or a factor", sign)
 
     @contextmanager
     def _unplaced_on_failure(self) -> Iterator[None]:
@@ -117,7 +131,7 @@ class DerivativeReader(FunctionReader):
         at = next(
             (keys.index(spelling) for keys in listed if keys.count(spelling) == 1 and len(keys) == len(arguments)), None
         )
-        if at is None:
+        if at is None or known.is_unclear(name, (at,)):
             return None
         with self._unplaced():
             variable, given = bare(self.term(written, bound)), self.term(arguments[at], bound)

@@ -76,7 +76,7 @@ def _read(reader: TermReader, operation: str, sign: Atom, inside: Atoms, bound: 
     is_plain = not any(isinstance(node, Opaque | Apply) for node in walk(body))
     if isinstance(body, Add) and not is_plain:
         raise Unreadable("it may reach over the first term only", sign)
-    if variable.kind == "real" and is_plain and not marks:
+    if variable.kind == "real" and is_plain and not marks and letter.head not in reader.survey.confined:
         where = None  # a formula is taken over all reals
     return Bind(operation, (variable,), first, last, body, where)
 

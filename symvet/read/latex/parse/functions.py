@@ -97,10 +97,12 @@ class FunctionReader(ArrayReader):
         """A function, or one of its derivatives, at its arguments."""
         known, call = self.survey.dependence, applied_to(atoms)
         if call is None or not (known.has_calculus or known.primed or _has_dots(call[1])):
-            return super().applied(atoms, bound)
+            return _apart(super().applied(atoms, bound))
         head, arguments = call
         plain = self._underived(head, len(arguments))
         whole, places = (*plain, *atoms[len(head) :]), self._places(head, plain)
+        if known.is_unclear(known.name(plain), places):
+            return _apart(super().applied(atoms, bound))
         match = self.names.numbers.match(whole, 0)
         if match and match.end == len(whole) and _is_defined(match):
             with suppress(Unreadable, NoRule):
@@ -108,17 +110,17 @@ class FunctionReader(ArrayReader):
                     found := self._in_places(super().name(whole, match, bound), places, match, arguments)
                 ):
                     return found
-            return super().applied(atoms, bound)
+            return _apart(super().applied(atoms, bound))
         name = known.name(plain)
         is_called |= name in known.arguments and name in known.signatures and are_arguments(atoms[len(head) + 1 : -1])
         is_called |= bool(places) or (name in known.primed and not self.region.anywhere(name, "operand"))
-        found = super().applied(whole, bound, is_called)
+        found = _apart(super().applied(whole, bound, is_called))
         if (
             not isinstance(found, Opaque)
             or (shown := found.latex.count("#")) < len(arguments)
             or self.shape(found) in ARRAYS
         ):
-            return super().applied(atoms, bound) if places else found
+            return _apart(super().applied(atoms, bound)) if places else found
         with self._unplaced():
             more = [self.term(variable, bound) for variable in known.further.get(name, ())]
         given = list(found.arguments)
@@ -197,6 +199,13 @@ class FunctionReader(ArrayReader):
         stem = re.sub(r"\W+", "", str(like))[:12] or "x"
         names = (self.register.name(f"{stem}_moving", (stem, "moving", count)) for count in range(len(taken) + 1))
         return Var(next(name for name in names if name not in taken), latex=latex(like))
+
+
+def _apart(found: Term) -> Term:
+    """A prime that was not read as a derivative is spelt so that nothing later takes it for one."""
+    if not isinstance(found, Opaque) or not origin(found)[1]:
+        return found
+    return Opaque(re.sub("('+)", r"\1{}", found.latex, count=1), found.arguments, found.serial)
 
 
 def _is_defined(match: Match | None) -> bool:

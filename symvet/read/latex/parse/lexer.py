@@ -10,6 +10,7 @@ from dataclasses import replace
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, key
 from symvet.read.latex.layout.slopes import gathered
+from symvet.read.latex.names.customs import are_arguments
 from symvet.read.latex.names.declared import Measure, Names
 from symvet.read.latex.names.sorts import Region, is_transpose
 from symvet.read.latex.names.usage import Survey
@@ -94,13 +95,23 @@ class TermWords(Letters):
         atom = self.atoms[at]
         if atom.text == r"\frac" and self._is_derivative(*atom.parts):
             acts = len(atom.parts[0]) == 1 and at + 1 < len(self.atoms)
-            return self._operator(at, at + 1) if acts else self._closed(at, at + 1)
+            return self._operator(at, at + 1) if acts else self._closed(at, self._past_point(at))
         if atom.text in (r"\frac", r"\sqrt", r"\binom", "cases", "") and atom.sub is None and not atom.primes:
             self._add(Word("COMPOUND", (atom,)))
             return at + 1
         if atom.text in symbols.ACCENTS and at + 1 in self.pairs:
             return self._whole(at, self.pairs[at + 1] + 1)
         return self._whole(at, at + 1) if atom.text == r"\cancel" else self._closed(at, at + 1)
+
+    def _past_point(self, at: int) -> int:
+        """The end of a derivative, with a bracket after it that may say where it is taken."""
+        if at + 1 not in self.pairs or self.atoms[at + 1].text != "(":
+            return at + 1
+        (above, below), inside = self.atoms[at].parts, self.atoms[at + 2 : self.pairs[at + 1]]
+        is_function = key(above[1:]) in self.survey.dependence.signatures
+        is_sum = any(shapes.outer(inside, lambda atom: atom.is_sign("+", "-")))
+        is_moved = is_function and any(atom.key == below[-1].head for atom in inside)
+        return self.pairs[at + 1] + 1 if are_arguments(inside) or is_moved or not is_sum else at + 1
 
     def _is_derivative(self, above: Atoms, below: Atoms) -> bool:
         if not (above and below[1:]) or above[0].text != below[0].text:

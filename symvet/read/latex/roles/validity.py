@@ -16,7 +16,7 @@ from symvet.read.latex.layout.atoms import Atom, Atoms, key
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.names.declared import Names, unraised
 from symvet.read.latex.names.lookup import Paper
-from symvet.read.latex.names.objectives import is_first_order, objective
+from symvet.read.latex.names.objectives import is_elsewhere, is_first_order, objective
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.parse.formulas import Reader
 from symvet.read.latex.roles.wording import RELATION, TERM, Wording
@@ -30,7 +30,8 @@ _GOES_ON = re.compile(r"[\s,:]*(?:and|we have|it holds that)?[\s:]*")
 _LOCAL = re.compile(
     r"\b(at (the|an?|this|that|some|which)\b(?! (rate|time|end|start))|optim(um|a|al|ality)\b|satisf\w+|solves?"
     r"|requir\w+|conditions?\b|equilibri\w+|such that|steady|fixed point|cross\w*|meets?|near|around|for (small|large)"
-    r"|intersect\w*|breaks?[ -]even"
+    r"|intersect\w*|breaks?[ -]even|free entry|zero[ -]profit|no[ -]arbitrage|\bbind(s|ing)"
+    rf"|(finds?|picks?|chooses?|exists?|there is)( an?| some)?\s+{TERM}"
     r"|clear(s|ing)|indifferen\w+|for some|equat(e|es|ing)\b"
     rf"|threshold|cut-?off|roots?\b|initial\w*|at\s+[{TERM}{RELATION}])"
 )
@@ -78,10 +79,15 @@ class Validity:
     def is_local(self, shown: Shown) -> bool:
         after = shown.after[:40].partition(".")[0].lower()
         after = after if re.match(r"[\s,]*(at|for|in|near|around)\b", after) else ""
+        if re.match(r"[\s,]*(unless|except)\b", shown.after):
+            return True
         return bool(_LOCAL.search(f"{self.wording[shown].words[-120:]} {after}"))
 
     def is_first_order(self, shown: Shown) -> bool:
         return self.known.has_calculus and is_first_order(self._formulas, self._places[shown])
+
+    def is_elsewhere(self, shown: Shown) -> bool:
+        return self.known.has_calculus and is_elsewhere(self._formulas, self._places[shown])
 
     def stationary(self, shown: Shown, names: Names) -> Iterator[Formula]:
         """For a first-order condition: that the derivative of its objective is 0, in each letter that may be chosen."""

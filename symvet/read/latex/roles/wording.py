@@ -35,7 +35,7 @@ _CUES: dict[Cue, str] = {
     "giving": r"where|with|given|satisf\w+|solves?|requires?|since|because|if|iff|when|whenever|provided|subject to"
     r"|let|letting|suppose|assum\w+|defin\w+|denot\w+|abbreviat\w+|set|setting|put|putting|write|writing"
     r"|choos\w+|tak(?:e|ing)"
-    rf"|consider|fix|recall|here|conditions?|constraints?|model|for(?={_QUANTITY}\W*$)",
+    rf"|consider|turn(?:ing)? to|fix|recall|here|conditions?|constraints?|model|for(?={_QUANTITY}\W*$)",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{cue}>{words})\b" for cue, words in _CUES.items()))
 _UNASSERTED = re.compile(
@@ -49,7 +49,8 @@ _UNASSERTED = re.compile(
     r"|^\W*(?:show|prove|verify) that)\b(?!.*,\s*(?:but|so|hence|we|note|observe|let|suppose|assume)\b)"
 )
 _DENIED = re.compile(
-    r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|is (false|not|wrong|impossible|violated|absurd)"
+    r"[\s,]*((does|do|need|can|may|will) ?not\b|cannot|never|fails|requires"
+    r"|is (false|not|wrong|impossible|violated|absurd)"
     r"|per ?cent\b|thousand|[mb]illion|roughly\s*[.,;]|up to rounding"
     r"|which (is (false|wrong)|\w+ an? (\w+ )?(error|typo))"
     r"|in (distribution|law|expectation)\b|on average|with (\w+ )?probability(?! (one|1\b(?![/.]\d))))"

@@ -57,7 +57,7 @@ def _opaque(piece: Opaque) -> tuple[str, int]:
     """For people only, unless it is a declared function."""
     if piece.latex.startswith(r"\cdot") and not piece.arguments:
         return without_commands(piece.latex).replace("cdot", "·"), ATOM
-    form = without_commands(re.sub(r"^(\\partial_\S* )?\{([^(']*)\}(?='*\()", r"\1\2", piece.latex))
+    form = without_commands(re.sub(r"^(\\partial_\S* )?\{([^(']*)\}(?='*\()", r"\1\2", piece.latex)).replace("'{}", "'")
 
     def fill(place: re.Match[str]) -> str:
         if int(place[1]) > len(piece.arguments):

@@ -169,6 +169,7 @@ FIRM = r"The monopolist solves \[ \max_q \; (a - b q) q - c q \] "
         PROFIT + r"Then \[ \pi'(q) = p - 2 c q = 0 \] so that \[ p = 2 c q \] Hence \[ \pi''(q) = -2c \]",
         PROFIT + r"The first-order condition is \[ p = 2 c q \] Hence \[ \frac{d^2 \pi(q)}{dq^2} = -2c \]",
         PROFIT + r"The optimum has $p = 2 c q$. Hence \[ \pi''(q) = -2c \]",
+        r"We have $\frac{dc}{dq} = 0$. With $p = a - b q$, we get \[ \frac{d}{dq}(p q) = a - 2 b q \]",
         r"Let $u$ be increasing, so that more is better. Then \[ u(3) \ge u(2) \]",
     ],
 )
@@ -217,6 +218,8 @@ def test_a_false_line_does_not_hold(verdicts, text):
         FIRM + r"The planner's first-order condition is \[ a - b q - c = 0 \]",
         FIRM + r"The first-order condition is \[ a - 2bq - c = 0 \] Hence the efficient one is \[ q^* = (a - c)/b \]",
         r"Let $W = p q - q^2$, where the firm chooses $q$ optimally. Hence \[ \frac{d^2 W}{dp^2} = \frac{1}{2} \]",
+        r"Let $f(x) = x^2$. Hence \[ \frac{df}{dx}(x^2) = 2 x^3 \]",
+        r"Let $f(x) = x^2$. Hence \[ \frac{df}{dx}() = 2 \] \[ \frac{df()}{dx} = 2 \]",
         r"Try $y(t) = e^{rt}$. Then \[ y'(t) = - r y(t) \] requires $r = 0$.",
         r"Let $y = e^{-a t}$. We now turn to the growth equation \[ \frac{dy}{dt} = a y \]",
         r"As a function of $x$, the log-density is thus \[ -x^2/2 + c \propto -x^2/2 \]",

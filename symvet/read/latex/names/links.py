@@ -74,6 +74,7 @@ class _Surveyor:
         self.named: set[Atom] = set()
         self.chosen: set[str] = set()
         self.choices: set[str] = set()
+        self.condition: set[str] = set()
         self.solving = 0
         self.rows = {shown: list(self._gathered(shown.atoms)) for shown in formulas}
 
@@ -276,19 +277,22 @@ class _Surveyor:
         """The variables that a formula fixes, if it is a first-order condition or comes of one, as p = 2cq does q.
 
         `choices` are those of the last derivative, or the arguments of the last function that was given a value.
+        A line that comes of a `condition` has only its names.
         """
         shown = self.formulas[at]
+        names = set(self.found.names(shown.atoms))
         if moved := {name for own in slopes for variable in own.variables for name in self.found.names(variable)}:
             self.choices = moved
         is_zero = bool(slopes) and re.search(r"=0\W*$", key(clean(shown.atoms))) is not None
         if is_zero or is_first_order(self.formulas, at) or _AT_AN_OPTIMUM.search(shown.before):
             self.solving = _SOLVING
+            self.condition = names.union(*(closure(name, self._following) for name in names))
             return self.choices
         self.solving = 0 if _NAMES.search(shown.before) else self.solving
         if not (self.solving and shown.has_relation):
             return set()
         self.solving -= 1
-        return self.choices
+        return self.choices if names <= self.condition | self.choices else set()
 
     def _note_equations(self, shown: Shown, fixed: set[str]) -> None:
         found = self.found

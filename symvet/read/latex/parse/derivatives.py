@@ -21,6 +21,7 @@ from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
 from symvet.read.latex.layout.slopes import Quotient, quotient
+from symvet.read.latex.names.customs import are_arguments
 from symvet.read.latex.names.dependence import applied_to
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.objectives import Objective
@@ -68,7 +69,9 @@ class DerivativeReader(FunctionReader):
         """Reads df/dx(a, b), where the paper has one list of arguments for f, and x is in no other place here."""
         known, subject = self.survey.dependence, applied_to(own.operand)
         signatures = known.signatures.get(known.name(subject[0]), ()) if subject else ()
-        lists = [[*map(key, listed)] for listed in (*signatures, subject[1])] if subject and signatures else []
+        given = subject[1] if subject and signatures else []
+        is_point = len(given) > 1 or any(are_arguments(a) or key(a).isdecimal() for a in given)
+        lists = [[*map(key, listed)] for listed in (*signatures, given)] if is_point else []
         if all(len({keys.index(key(v)) for keys in lists if key(v) in keys}) == 1 for v in own.variables):
             call = self.term(own.operand, bound)
             slots = [self._slot(own, variable, call, sign, bound) for variable in own.variables]
@@ -123,7 +126,7 @@ class DerivativeReader(FunctionReader):
     def _slot(self, own: Quotient, written: Atoms, call: Term, sign: Atom, bound: Bound) -> int | None:
         """The argument that `written` names, if the derivative is in that alone, as in dL(\\hat x)/dx."""
         subject, known = applied_to(own.operand), self.survey.dependence
-        if subject is None or not subject[1] or not isinstance(call, Use | Opaque):
+        if subject is None or not (subject[1] and all(subject[1])) or not isinstance(call, Use | Opaque):
             return None
         name, arguments = known.name(subject[0]), subject[1]
         listed = ([*map(key, signature)] for signature in (arguments, *known.signatures.get(name, ())))

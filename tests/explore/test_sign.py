@@ -150,4 +150,4 @@ def test_a_definition_takes_the_place_of_an_unknown_where_that_is_shorter():
 
 
 def test_the_sign_of_a_derivative_of_an_unknown_function():
-    assert sign_of("diff((p - c)*u(w*x), x)", ["u' > 0", "w > 0"]) == "p - c"
+    assert sign_of("diff((p - c)*u(w*x), x)", ["u is a function", "u' > 0", "w > 0"]) == "p - c"

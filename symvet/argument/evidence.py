@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from symvet.argument import customs
 from symvet.argument.context import Surroundings
 from symvet.argument.edits import NUMERIC, Edit, edits
 from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, sketched
@@ -19,11 +20,10 @@ from symvet.argument.premises import Premise
 from symvet.argument.sketch import Sketch
 from symvet.check.parts import split
 from symvet.check.proportions import is_proportion
-from symvet.document.binding import depends
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.paths import part_at, parts
 from symvet.document.structure import Assumption
-from symvet.document.terms import Add, Bind, Bracket, Mul, Neg, Number, Term, Use, Var, bare, term
+from symvet.document.terms import Add, Bracket, Mul, Neg, Number, Term, Use, Var, bare, term
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
@@ -90,17 +90,33 @@ class Inquest:
             return None
         if self.outcome.unsketched:
             return self._contradiction() if self.is_drawn and not (stated.is_case or stated.has_reason) else None
+        if customs.may_mean_more(self.claim, self.step.context, self.around.record.defined):
+            return None
         if self.step.is_statement and not stated.unread and self.around.is_self_contained():
+            if self._holds_by_custom():
+                return None
             return Evidence("the theorem claims it, and all its hypotheses were read", self.outcome.premises)
         if stated.has_reason:
             return None
         if stated.cue == "algebra" and not (stated.unread or self._defines() or has_remedy()):
+            if self._holds_by_custom():
+                return None
             return Evidence("its sentence calls it mere algebra", self.outcome.premises)
         return self._contradiction() if self.is_drawn and not stated.is_case else None
 
     def _may_drop_a_term(self) -> bool:
         """Beside a sum, the sign of proportion may mean "up to an added constant" or "has the sign of"."""
         return is_proportion(self.claim) and any(isinstance(side, Add) for side in self.claim.children)
+
+    def _holds_by_custom(self) -> bool:
+        context = self.step.context
+        added = [Assumption(f"custom {at}", own) for at, own in enumerate(customs.unsaid(self.claim, context))]
+        step = replace(self.step, context=replace(context, assumptions=(*context.assumptions, *added)))
+        if not added:
+            return False
+        alone = self.prover.bare(step, CHEAP)
+        is_seen = not alone.fails and bool(alone.sketch.holds(self.claim))
+        return is_seen or self.prover.follows(step, self.outcome.premises) is not None
 
     def _picks_indices(self) -> bool:
         """In "the terms with j = l = 1", a relation between indices picks some of their values, and claims nothing."""
@@ -159,21 +175,8 @@ class Inquest:
         with suppress(Spent):
             for miss in self._near_misses():
                 if miss.edit is not None and (miss.edit.kind == "sign" or not has_remedy()):
-                    return None if self._holds_if_positive() else miss
+                    return None if self._holds_by_custom() else miss
         return None
-
-    def _holds_if_positive(self) -> bool:
-        """Limits and integrals turn on the signs of rates and widths, which authors seldom state."""
-        if not any(
-            isinstance(node, Bind) and node.operation in ("limit", "integral", "between") for node in walk(self.claim)
-        ):
-            return False
-        names = (n for n in walk(self.claim) if isinstance(n, Var) and n.kind == "real" and depends(self.claim, n))
-        signs = tuple(Assumption(f"{name} is positive", Relation(name, ">", Number("0"))) for name in names)
-        context = replace(self.step.context, assumptions=(*self.step.context.assumptions, *signs))
-        return (
-            bool(signs) and self.prover.follows(replace(self.step, context=context), self.outcome.premises) is not None
-        )
 
     def _near_misses(self) -> Iterator[Evidence]:
         """Those of an identity come first, since premises that are put in may hide them."""

@@ -99,3 +99,23 @@ def test_an_entropy_may_be_in_bits(verdicts, operator):
     entropy = operator % r"\frac{1}{8} \log 8"
     assert verdicts(rf"Hence \[ {entropy} = 3 \]") == ["unread"]
     assert verdicts(rf"Hence \[ {entropy} = 4 \]") == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_accused"),
+    [
+        (r"Let $w_{t+1} = g w_t + c$ for all $t$. Then \[ w_t = g^2 w_{t-2} + g c + c \]", False),
+        (r"Let $w_{t+1} = g w_t + c$ for all $t$. Then \[ w_t = g^2 w_{t-2} + g c - c \]", True),
+        (r"Let $w_{n+1} = w_n + 2$ and $w_0 = 1$. Then \[ w_n = 2 n + 1 \]", False),
+        (r"We have \[ \sum_{k=m}^n (v_{k+1} - v_k) = v_{n+1} - v_m \]", False),
+        (r"We have \[ \sum_{k=m}^n (v_{k+1} - v_k) = v_n - v_m \]", True),
+        (r"Let $w_n = w_{n-1} + 2$ and $w_0 = 1$. Then \[ w_n = 2 n + 1 \]", False),
+        (r"Let $w_{n+1} = 2 w_n$. Then \[ w_{n+2} = 4 w_n \]", False),
+        (r"We have \[ \int_a^b x^2 dx \ge 0 \]", False),
+        (r"We have \[ \int_a^b x^2 dx \le 1 \]", True),
+        (r"We have \[ \int_{-\infty}^\infty e^{-x^2/(2 s^2)} dx = s \sqrt{2 \pi} \]", False),
+        (r"For $m \ne n$, \[ \int_0^\pi \sin(m x) \sin(n x) dx = 0 \]", False),
+    ],
+)
+def test_a_lemma_is_not_refuted_where_custom_excludes(verdicts, text, is_accused):
+    assert (verdicts(rf"\begin{{lemma}} {text} \end{{lemma}}")[-1] == "refuted") == is_accused

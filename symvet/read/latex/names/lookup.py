@@ -340,6 +340,8 @@ class NameReader(ABC):
         user = self._user or self.region
         case = f"{','.join(map(key, fixed))} {id(user)}"
         if case not in defined.read:
+            if fixed and _READING in defined.read.values():  # as x_n = x_{n-1} + 1 would go on for ever
+                raise Unreadable(_READING, defined.place)
             defined.read[case] = defined.fault or _READING
             try:
                 if not defined.fault:

@@ -1,0 +1,44 @@
+"""What authors take for granted. A line that fails only outside it is a gap, and no slip."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from symvet.document.binding import depends, free
+from symvet.document.formulas import Formula, Relation
+from symvet.document.recurrences import is_endless, linear
+from symvet.document.structure import Context
+from symvet.document.terms import Apply, Bind, Element, Var, infinite, term
+from symvet.document.tree import walk
+
+_CALCULUS = ("limit", "integral", "between")
+_SHIFTED = re.compile(r"(\w+_)[a-z][pm]\d")  # the name of x_{n+1}
+
+
+def unsaid(claim: Formula, context: Context) -> Iterator[Formula]:
+    """Ranges run upwards, a recurrence has begun, and the rates and widths in a limit or an integral are positive."""
+    nodes, assumed = list(walk(claim)), [found.formula for found in context.assumptions]
+    bigs = [node for node in nodes if isinstance(node, Bind)]
+    for big in (big for big in bigs if big.operation in ("sum", "product", "integral")):
+        is_lettered = all(free(end) and not infinite(end) for end in (big.first, big.last))
+        if is_lettered and free(big.first) | free(big.last) <= free(claim):
+            yield Relation(big.first, "<=", big.last)
+    if any(map(is_endless, assumed)):
+        indices = (at for node in nodes if isinstance(node, Element) for at in node.indices)
+        yield from (Relation(at, ">=", term(1)) for at in indices if free(at) and (linear(at) or {}).get(None, 0) < 0)
+    if any(big.operation in _CALCULUS for big in bigs):
+        for name in (node for node in nodes if isinstance(node, Var) and node.kind == "real"):
+            if depends(claim, name) and not any(depends(found, name) for found in assumed):
+                yield Relation(name, ">", term(0))
+
+
+def may_mean_more(claim: Formula, context: Context, defined: Iterable[str]) -> bool:
+    """Whether n may be whole in an integral of sin nx, or an assumption about x_{n+1} may be meant for every n."""
+    integrals = [node for node in walk(claim) if isinstance(node, Bind) and node.operation == "integral"]
+    waves = [node for node in walk(*integrals) if isinstance(node, Apply) and node.function in ("sin", "cos")]
+    if any(isinstance(node, Var) and node.name in ("j", "k", "l", "m", "n") for node in walk(*waves)):
+        return True
+    given = (node.name for node in walk(*(found.formula for found in context.assumptions)) if isinstance(node, Var))
+    stems = {found[1] for name in (*defined, *given) if (found := _SHIFTED.fullmatch(name))}
+    return any(isinstance(node, Var) and node.name.startswith(tuple(stems)) for node in walk(claim))

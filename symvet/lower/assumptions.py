@@ -149,9 +149,11 @@ def rewrites(ranges: Ranges, premises: Sequence[Premise]) -> list[Rewrite]:
 
 
 def _is_shifted(member: Member, other: object) -> bool:
-    if not isinstance(other, Member) or other.family != member.family or other.positions == member.positions:
+    """Whether `other` is the same member at a nearby index. Another row of the same table is not."""
+    if not isinstance(other, Member) or other.family != member.family:
         return False
-    return all(isinstance(a - b, int) for a, b in zip(member.positions, other.positions, strict=True))
+    differing = [(a, b) for a, b in zip(member.positions, other.positions, strict=True) if a != b]
+    return bool(differing) and all(not isinstance(a, int) and isinstance(a - b, int) for a, b in differing)
 
 
 def _solutions(ranges: Ranges, side: int, value: int) -> Iterator[tuple[int, int]]:

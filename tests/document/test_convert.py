@@ -57,7 +57,7 @@ def test_a_size_keeps_its_least_value():
         (sympy.Product(K, (K, 3, N)), "backwards"),
         (sympy.Integral(K, K), "no limits"),
         (sympy.tanh(X), "no counterpart"),
-        (sympy.EulerGamma * X, "no counterpart"),
+        (sympy.Catalan * X, "no counterpart"),
         (sympy.Dummy("x"), "plain name"),
         (sympy.Symbol("P(e|h)"), "plain name"),
     ],

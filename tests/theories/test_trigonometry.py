@@ -63,6 +63,6 @@ def test_a_manuscript_its_report_and_its_certificates(tmp_path):
         return subprocess.run([sys.executable, "-m", "symvet", *arguments], cwd=tmp_path, capture_output=True)
 
     run("report", "waves.tex", "-o", "out")
-    assert r"\sin(x) \cos(y)" in (tmp_path / "out" / "appendix.tex").read_text()
+    assert r"\sin(x) \cos(y)" in (tmp_path / "out" / "audit.tex").read_text()
     run("check", "waves.tex", "--certificates", "out")
     assert run("replay", "out/certificates.json").stdout.count(b"Obligations: 2 accepted") == 1

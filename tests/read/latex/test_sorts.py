@@ -190,5 +190,10 @@ def test_the_laws_of_real_arithmetic_are_not_used_where_the_words_mean_something
     assert verdict(text) not in ("proved", "conditional")
 
 
+@pytest.mark.parametrize("text", [r"\int_0^2 [t] \, dt = 1", r"\int_0^2 \{t\} \, dt = 1", "[2.5] = 2"])
+def test_brackets_with_nothing_to_group_may_be_a_floor(verdict, text):
+    assert verdict(rf"\[ {text} \]") == "undecided"
+
+
 def test_to_set_a_name_makes_it_no_set(verdict):
     assert verdict(r"We set $s$ aside. Then \[ (s - t) + t = s \]") == "proved"

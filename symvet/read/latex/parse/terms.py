@@ -230,6 +230,12 @@ class TermReader(DerivativeReader):
             return True  # a falling or a rising power
         return shapes.is_lone_name(script) and not all(self._is_known(letter, bound) for letter in script)
 
+    def _may_be_a_part(self, opener: Atom, inner: Term, bound: Bound) -> bool:
+        """Whether [x] or {x} may be an integer or a fractional part: the words say so, or there is nothing to group."""
+        is_lone = isinstance(inner, Var) and inner.kind == "real" and inner in bound.values()
+        is_lone = is_lone or (isinstance(inner, Number) and "." in inner.digits)
+        return opener.text[-1] in "[{" and (is_lone or self.region.anywhere(opener.text[-1], "function"))
+
     def _primary(self, part: Part, bound: Bound) -> Term:
         first = part.first.atoms[0]
         term: Term
@@ -237,7 +243,7 @@ class TermReader(DerivativeReader):
             if len(part.parts) > 3:
                 raise Unreadable("a comma cannot stand here", part.parts[2].first.atoms[0])
             inner = self._sum(part.parts[1], bound)
-            if part.kind != "absolute" and self.region.anywhere(first.text[-1], "function"):
+            if part.kind != "absolute" and self._may_be_a_part(first, inner, bound):
                 term = self.around("[#1]" if first.text == "[" else r"\{#1\}", (inner,), "number")
             elif part.kind != "absolute":
                 term = Bracket(inner, cast(Any, first.text[-1]))

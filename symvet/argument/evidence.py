@@ -267,6 +267,9 @@ class Inquest:
         stated, size = self.stated, symbols(self.claim)
         if edit.kind not in NUMERIC and pieces(*(premise.formula for premise in used)):
             return False
+        is_definition = stated.cue == "giving" and not self.is_drawn and subject(self.claim) is not None
+        if is_definition and edit.kind in ("letter", "index"):
+            return False  # definitions that stand side by side differ in just those
         if edit.kind == "direction":
             is_given = not self.is_drawn and bool(used)
             return not is_given and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)

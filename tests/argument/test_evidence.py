@@ -2,6 +2,7 @@
 
 import pytest
 
+from symvet import check_paper
 from symvet.results.result import exit_status
 
 
@@ -227,3 +228,10 @@ def test_a_slip_is_found_among_logs_of_beta_functions_that_few_points_define(ver
     left = r"\sum_{j=1}^m \left( c - \log \mathrm{B}(z_j, r - m - z_j) \right)"
     right = r"m c - \sum_{j=1}^m \log \mathrm{B}(z_j, r - m + z_j)"
     assert verdicts(rf"With the beta function, \[ {left} = {right} \]") == ["refuted"]
+
+
+@pytest.mark.slow
+def test_a_definition_is_not_blamed_for_the_letter_by_which_it_differs_from_its_twin(shared):
+    """A slip in this page's hypothesis makes two means equal, and their definitions stand side by side."""
+    report = check_paper(shared / "corpus" / "pages" / "poissexp-lme.md", timeout=3)
+    assert [result.verdict for result in report.results if result.step.place.line in (91, 92)] == ["assumed"] * 2

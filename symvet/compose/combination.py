@@ -12,7 +12,8 @@ from typing import Any
 import highspy
 
 from symvet.compose.desk import Stuck
-from symvet.compose.ring import Ratio, fraction, whole
+from symvet.compose.ring import Ratio, whole
+from symvet.search.ring import fraction
 
 _MOST_COLUMNS = 4_000
 _MOST_SQUARES = 40

@@ -33,15 +33,12 @@ from symvet.document.terms import (
     total,
 )
 from symvet.document.tree import Node, rewrite
+from symvet.search.ring import fraction
 from symvet.tidy.comparisons import monomial
 from symvet.tidy.powers import Leaves, is_symbolic_power, merged_powers, split_powers
 
 _MOST_LEAVES, _MOST_TERMS, _HIGHEST, _HIGHEST_DEGREE = 40, 1_500, 24, 100
 _POLYNOMIALS = fmpq_mpoly_ctx.get(("x", _MOST_LEAVES), "deglex")
-
-
-def fraction(number: Any) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from symvet.argument.names import subject
 from symvet.check.parts import names_in
+from symvet.document.binding import unfolded
 from symvet.document.errata import resolve
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, conjunction, conjuncts, formula
@@ -21,7 +22,6 @@ from symvet.document.structure import Assumption, Context, Document, Theorem, Un
 from symvet.document.terms import Definition, Term, Use
 from symvet.document.tree import Node, rewrite
 from symvet.read.source import read_document
-from symvet.tidy.parameters import unfolded
 from symvet.write.setting import formulas_of
 
 _VERSION = re.compile(r"_v\d+")  # the reader adds it to a name that is defined again

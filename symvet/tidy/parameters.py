@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import sympy
 
 from symvet.check.written import Written
+from symvet.document.binding import unfolded
 from symvet.document.events import Probability
 from symvet.document.formulas import Formula, Relation
 from symvet.document.structure import Assumption, Context
@@ -138,15 +139,6 @@ def restatements(whole: Term, context: Context, definitions: Sequence[Definition
         if choice or has_powers:
             found.append(_restated(unfolded(worked), divisors, context, choice))
     return found
-
-
-def unfolded(whole: Term) -> Term:
-    def rule(node: Node) -> Node:
-        if not isinstance(node, Use):
-            return node
-        return replaced(node.definition.body, dict(zip(node.definition.parameters, node.arguments, strict=True)))
-
-    return rewrite(whole, rule)
 
 
 _Exchange = tuple[Var, Use, Var, Term]

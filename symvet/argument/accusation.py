@@ -35,7 +35,7 @@ from symvet.document.paths import replaced
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.terms import Opaque, bare
-from symvet.document.tree import Node, rewrite, walk
+from symvet.document.tree import swapped, walk
 from symvet.repair.slips import Slip
 from symvet.results.evidence import Point, Sides
 from symvet.results.remedy import Remedy
@@ -256,11 +256,7 @@ class Failure:
 
 def _rewritten(claim: Formula, false: Formula) -> Iterator[Formula]:
     """`claim` with one side of a false equation written as the other."""
-
-    def changed(old: Node, new: Node) -> Formula:
-        return rewrite(claim, lambda node: new if node == old else node)
-
     if isinstance(false, Relation) and false.operator == "=":
         ends = bare(false.left), bare(false.right)
-        found = (changed(old, new) for old, new in (ends, ends[::-1]) if has_unknowns(old))
+        found = (swapped(claim, {old: new}) for old, new in (ends, ends[::-1]) if has_unknowns(old))
         yield from (other for other in found if other != claim)

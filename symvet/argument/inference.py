@@ -35,10 +35,7 @@ from symvet.repair.screen import is_identity
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run.allowance import allowing, is_spent
-from symvet.run.jobs import CHEAP, EVERYTHING, Stage
-
-BOUNDED = EVERYTHING[:4]
-"""The stages whose work is counted, so that a verdict does not depend on the clock."""
+from symvet.run.jobs import BOUNDED, CHEAP, EVERYTHING, Stage
 
 _MOST_CLASHES = 3
 _LONG_SHOT = 0.3

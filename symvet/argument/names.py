@@ -31,7 +31,7 @@ from symvet.document.terms import (
     bare,
     unsigned,
 )
-from symvet.document.tree import Node, rewrite, walk
+from symvet.document.tree import Node, swapped, walk
 from symvet.theories.derivatives.rules import NoRule, expanded
 
 
@@ -97,7 +97,7 @@ def without_arguments(cited: Formula, claim: Formula) -> Formula | None:
     }
     if any(call.serial or names[call] is call for call in calls):
         return None
-    short = rewrite(cited, lambda node: names.get(node, node))
+    short = swapped(cited, names)
     return None if set(calls[0].arguments) & set(walk(short, claim)) else short
 
 

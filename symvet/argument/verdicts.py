@@ -12,7 +12,7 @@ from symvet.argument.accusation import Failure
 from symvet.argument.arrays import misfit, sized
 from symvet.argument.context import Record, Surroundings
 from symvet.argument.conventions import may_fit
-from symvet.argument.inference import BOUNDED, Effort, Outcome, Prover, fails, holds, is_too_hard
+from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, is_too_hard
 from symvet.argument.laws import Laws
 from symvet.argument.names import (
     has_unknowns,
@@ -49,7 +49,7 @@ from symvet.document.tree import walk
 from symvet.repair.slips import Slip
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
-from symvet.run.jobs import CHEAP, EVERYTHING, Stage
+from symvet.run.jobs import BOUNDED, CHEAP, EVERYTHING, Stage
 from symvet.theories.functions.shapes import shapes_in
 
 if TYPE_CHECKING:
@@ -281,8 +281,7 @@ class Referee:
 
 
 def _has_misfit(step: Step) -> bool:
-    formulas = (formula(step.claim), *(found.formula for found in step.context.assumptions))
-    return has_matrices(*formulas) and sized(*formulas) is None
+    return has_matrices(*step.formulas) and sized(*step.formulas) is None
 
 
 def _is_misread(vacuous: Result) -> bool:

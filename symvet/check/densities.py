@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symvet.check import tables
+from symvet.check.plans import Check
 from symvet.check.proportions import has_proportion
 from symvet.document.binding import depends, substitute
 from symvet.document.densities import density, has_labels, labelled
@@ -24,14 +25,14 @@ from symvet.theories.densities.lemmas import Pointwise, Reduction, as_premise, b
 from symvet.theories.densities.relations import are_random
 from symvet.theories.densities.syntax import NONNEGATIVE, TABLE
 
-Check = Callable[..., Result]
 _SHOWN = (Verdict.PROVED, Verdict.CONDITIONAL)
 _LEAST_TIME = 0.1  # seconds
 _LAW = "a law of densities"
 
 
-def checked(step: Step, check: Check, deadline: float) -> Result:
+def checked(step: Step, check: Check) -> Result:
     """`check` takes each piece for an unknown function. That is tried first if the claim has none, or has a slope."""
+    deadline = check.deadline
     if (found := tables.refuted(step, deadline)) is not None:
         return found
     lawful, claim = _Lawful(step), formula(step.claim)

@@ -18,7 +18,7 @@ from symvet.document.derivatives import derivative, is_dot, is_function, origin
 from symvet.document.formulas import Formula, Relation, conjunction, conjuncts
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Opaque, Term, Var, term
-from symvet.document.tree import N, Node, rewrite, walk
+from symvet.document.tree import N, Node, rewrite, swapped, walk
 from symvet.document.unknowns import Image, Quantity, Unknown
 from symvet.evaluate import Evaluation, Truth
 from symvet.kernel.numbers import Real
@@ -114,7 +114,7 @@ class Examples:
         names = _parameters(self.functions[origin(shape.piece)[0]])
         dots: dict[Node, Node] = {a: own for a, own in zip(shape.piece.arguments, names, strict=True) if is_dot(a)}
         claim = Relation(shape.piece, shape.operator, shape.bound)
-        return [self._put(rewrite(part, lambda node: dots.get(node, node)), choice) for part in (claim, *shape.domain)]
+        return [self._put(swapped(part, dots), choice) for part in (claim, *shape.domain)]
 
     def _seems(self, shape: Shape, choice: Choice) -> bool:
         claim, *domain = self._general(shape, choice)

@@ -7,14 +7,15 @@ An argmax is the one w at which f is greatest. The same holds of infima, the oth
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import cast
 
+from symvet.check.plans import Check
 from symvet.document.binding import free, fresh, instance, substitute, unfolded
-from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, formula
+from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction
 from symvet.document.latex import latex
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
@@ -42,6 +43,7 @@ from symvet.document.tree import Node, rewrite, walk
 from symvet.evaluate import Evaluation, Truth
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.run.jobs import BOUNDED, MODERATE
 from symvet.theories.order.syntax import DIRECTIONS, UNSTATED
 
 RULE = "bounds of an extremum"
@@ -55,6 +57,14 @@ def is_extremum(node: Node) -> bool:
     return (isinstance(node, Bind) and node.operation in DIRECTIONS) or (
         isinstance(node, Opaque) and node.meaning is not None
     )
+
+
+def outermost(root: Node) -> Iterator[Node]:
+    """The nodes in which no name is bound from outside."""
+    yield root
+    if not isinstance(root, Bind | ForAll) and not is_extremum(root):
+        for child in root.children:
+            yield from outermost(child)
 
 
 def has_extremum(*roots: Node) -> bool:
@@ -178,14 +188,6 @@ def _is_total(root: Node) -> bool:
     return _is_polynomial(root) or (isinstance(root, Apply) and root.function == "abs" and _is_total(*root.arguments))
 
 
-def _outermost(root: Node) -> Iterator[Node]:
-    """The nodes in which no name is bound from outside."""
-    yield root
-    if not isinstance(root, Bind | ForAll) and not is_extremum(root):
-        for child in root.children:
-            yield from _outermost(child)
-
-
 def _meant(node: Node) -> Bind | None:
     """What a piece means with the arguments that it has now."""
     if not isinstance(node, Opaque):
@@ -219,14 +221,11 @@ def _unknown(node: Node) -> Node:
     return _piece(node) if isinstance(node, Bind) and is_extremum(node) else node
 
 
-def checked(step: Step, check: Callable[[Step], Result], warily: Callable[[Step], Result]) -> Result:
-    """`check` is given steps that have no extremum. So is `warily`, which must look for a clash of assumptions."""
+def checked(step: Step, check: Check) -> Result:
+    """`check` is given steps that have no extremum. Where bounds are added, it must look for a clash of assumptions."""
     context = step.context
-    claim, *assumed = (
-        rewrite(unfolded(root), _written_out) if has_extremum(root) else root
-        for root in (formula(step.claim), *(assumption.formula for assumption in context.assumptions))
-    )
-    nodes = list(dict.fromkeys(node for root in (claim, *assumed) for node in _outermost(root)))
+    claim, *assumed = (rewrite(unfolded(root), _written_out) if has_extremum(root) else root for root in step.formulas)
+    nodes = list(dict.fromkeys(node for root in (claim, *assumed) for node in outermost(root)))
     found = [
         _Extremum(node, big, rewrite(node, _unknown), at + 1, (claim, *assumed))
         for at, node in enumerate(node for node in nodes if isinstance(node, Term) and is_extremum(node))
@@ -237,7 +236,9 @@ def checked(step: Step, check: Callable[[Step], Result], warily: Callable[[Step]
         own = (replace(a, formula=rewrite(f, _unknown)) for a, f in zip(context.assumptions, assumed, strict=True))
         added = [Assumption(RULE, rewrite(conjunction(facts), _unknown))] if facts else []
         bare_step = replace(step, claim=rewrite(claim, _unknown), context=replace(context, assumptions=(*own, *added)))
-        result = (warily if facts else check)(bare_step)
+        result = (
+            check(bare_step, stages=check.stages[: len(BOUNDED)], for_witness=MODERATE) if facts else check(bare_step)
+        )
         rules = (*result.rules, RULE) if RULE in result.uses else result.rules
         return replace(result, step=step, uses=tuple(name for name in result.uses if name != RULE), rules=rules)
 
@@ -267,7 +268,7 @@ def _is_plain(big: Bind) -> bool:
     return all(map(_is_total, (*ends, *([] if big.where is None else [big.where]))))
 
 
-def _exists(own: _Extremum, step: Step, check: Callable[[Step], Result]) -> bool:
+def _exists(own: _Extremum, step: Step, check: Check) -> bool:
     if not own.is_finite or own.is_place or not _is_total(own.big.body):
         return own.exists
     kept = tuple(a for a in step.context.assumptions if not has_extremum(a.formula))

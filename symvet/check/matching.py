@@ -11,16 +11,17 @@ from typing import TypeAlias
 
 import sympy
 
+from symvet.check.extrema import outermost
 from symvet.check.means import ONE, Curve, Range, Rules
 from symvet.check.plans import Plan
 from symvet.document.binding import depends, free, fresh, instance, unfolded
 from symvet.document.convert import to_sympy
 from symvet.document.errors import InputError
-from symvet.document.formulas import ForAll, Formula, Operator, Relation
+from symvet.document.formulas import Formula, Operator, Relation
 from symvet.document.measures import POINTS
 from symvet.document.structure import Context
 from symvet.document.terms import Apply, Bind, Div, Element, Mul, Neg, Opaque, Pow, Term, Var, bare, product, term
-from symvet.document.tree import Node, rewrite, walk
+from symvet.document.tree import rewrite, swapped, walk
 
 Monomial: TypeAlias = dict[Term, sympy.Expr]
 _MOST_SUMS, _MOST_OF_A_RULE = 5, 3
@@ -29,7 +30,7 @@ _BENDS: tuple[Operator, ...] = (">=", "<=")
 
 
 def classical(claim: Formula, context: Context) -> Iterator[Plan]:
-    if not any(isinstance(node, Relation) and node.operator[0] in "<>" for node in _outermost(claim)):
+    if not any(isinstance(node, Relation) and node.operator[0] in "<>" for node in outermost(claim)):
         return
     own = list(_aggregates(claim))
     if context.network is not None or not own or POINTS in walk(claim):
@@ -48,15 +49,8 @@ def classical(claim: Formula, context: Context) -> Iterator[Plan]:
         yield from _jensen(rules, sums[:_MOST_SUMS])
 
 
-def _outermost(root: Node) -> Iterator[Node]:
-    yield root
-    if not isinstance(root, Bind | ForAll):
-        for child in root.children:
-            yield from _outermost(child)
-
-
 def _aggregates(root: Formula) -> Iterator[Bind]:
-    for node in _outermost(unfolded(root)) if any(isinstance(n, Bind) for n in walk(root)) else ():
+    for node in outermost(unfolded(root)) if any(isinstance(n, Bind) for n in walk(root)) else ():
         is_plain = isinstance(node, Bind) and node.is_finite and node.where is None and len(node.indices) == 1
         if isinstance(node, Bind) and is_plain and all(kind != "index" for _, kind in free(node)):
             yield node
@@ -173,14 +167,10 @@ def _splits(body: Term, index: Var, variable: Var) -> Iterator[tuple[Term, Term,
         curved = product(rest)
         inner = (child for n in walk(curved) if isinstance(n, Apply | Opaque | Pow | Div) for child in n.children)
         for point in dict.fromkeys(bare(term(own)) for own in inner if isinstance(own, Term) and depends(own, index)):
-            value = _with(curved, point, variable)
+            value = swapped(curved, {point: variable})
             is_known = not any(
                 isinstance(node, Opaque) and node is not value and node.arguments for node in walk(value)
             )
             if is_known and not depends(value, index):
                 yield weight, point, value
                 break
-
-
-def _with(root: Term, old: Term, new: Term) -> Term:
-    return rewrite(root, lambda node: new if node == old else node)

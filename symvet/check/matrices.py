@@ -5,10 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Protocol, cast
+from typing import cast
 
 from symvet.check.drawing import GLANCE, LOOK, SEARCH, Drawn, drawn
 from symvet.check.parts import split
+from symvet.check.plans import Check
+from symvet.check.tacit import converging
 from symvet.document import measures
 from symvet.document.binding import fresh, substitute, unfolded
 from symvet.document.errors import InputError
@@ -32,14 +34,13 @@ _SHOWN = (Verdict.PROVED, Verdict.CONDITIONAL)
 _NOTHING = conjunction(())
 
 
-class Check(Protocol):
-    def __call__(
-        self, step: Step, *, timeout: float = ..., stages: tuple[Stage, ...] = ..., for_witness: tuple[Stage, ...] = ...
-    ) -> Result: ...
-
-
-def checked(step: Step, check: Check, deadline: float, for_witness: tuple[Stage, ...]) -> Result:
+def checked(step: Step, check: Check) -> Result:
     """`check` is given steps that have no matrices."""
+    result = converging(_decided(step, check, check.deadline, check.for_witness), formula(step.claim))
+    return replace(result, was_cut_short=result.was_cut_short or time.monotonic() >= check.deadline)
+
+
+def _decided(step: Step, check: Check, deadline: float, for_witness: tuple[Stage, ...]) -> Result:
     try:
         own = _fitted(step)
     except Misfit as misfit:
@@ -61,17 +62,16 @@ def checked(step: Step, check: Check, deadline: float, for_witness: tuple[Stage,
 
 
 def _fitted(step: Step) -> Step:
-    assumptions = step.context.assumptions
-    written = [arranged(unfolded(part)) for part in (formula(step.claim), *(own.formula for own in assumptions))]
+    written = [arranged(unfolded(part)) for part in step.formulas]
     claim, *assumed = fitted(written, written[1:])
-    pairs = zip(assumptions, assumed, strict=True)
+    pairs = zip(step.context.assumptions, assumed, strict=True)
     context = replace(step.context, assumptions=tuple(replace(own, formula=part) for own, part in pairs))
     return replace(step, claim=claim, context=context)
 
 
 def _sizing(step: Step) -> Result:
     """Names the assumptions that made two sizes one."""
-    nodes = walk(formula(step.claim), *(found.formula for found in step.context.assumptions))
+    nodes = walk(*step.formulas)
     sizes = set(walk(*(size for node in nodes if isinstance(node, Apply) for size in shape(node))))
     equations = (
         found.name

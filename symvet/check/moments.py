@@ -7,13 +7,14 @@ nothing: that takes a table of outcomes, or named distributions that leave no mo
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
 from symvet.check.outcomes import distribution
 from symvet.check.parts import split
+from symvet.check.plans import Check
 from symvet.document import matrices
 from symvet.document.binding import free, unfolded
 from symvet.document.formulas import ForAll, Formula, Logic, Relation, conjunction, conjuncts, formula
@@ -32,11 +33,10 @@ from symvet.theories.moments.atoms import Atoms
 from symvet.theories.moments.equations import Equations
 from symvet.theories.moments.lemmas import Reduction
 
-Check = Callable[[Step], Result]
 _HOLDING = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
-def checked(step: Step, check: Check, deadline: float) -> Result:
+def checked(step: Step, check: Check) -> Result:
     """`check` is given steps that have no moments."""
     claim = formula(step.claim)
     own = split(claim, step.context)[0]
@@ -56,7 +56,7 @@ def checked(step: Step, check: Check, deadline: float) -> Result:
         reason = "a relation between random variables may be meant at one outcome or at all: make it an assumption"
         return Result(step, Verdict.UNDECIDED, reason=reason)
     if table := distribution(
-        claim, replace(own, assumptions=(*own.assumptions, *problem.ranges)), result.counterexample, deadline
+        claim, replace(own, assumptions=(*own.assumptions, *problem.ranges)), result.counterexample, check.deadline
     ):
         return Result(step, Verdict.REFUTED, "kernel", counterexample=table[0], sides=table[1])
     if result.counterexample is None:

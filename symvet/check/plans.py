@@ -1,11 +1,15 @@
-"""A rule that reduces a claim to a few others, each of which is a trial of its own."""
+"""How a claim is reduced to others: by a rule, to trials of their own, or by a theory, to simpler steps."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from symvet.document.formulas import Formula
+from symvet.document.steps import Step
 from symvet.document.structure import Context
+from symvet.results.result import Result
+from symvet.run.jobs import Stage
 
 
 @dataclass(frozen=True)
@@ -24,3 +28,16 @@ class Plan:
     rule: str
     parts: tuple[Part, ...]
     relies_on: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Check:
+    """Checks what a theory makes of a step, as that step was asked for. `changes` are options of `check_step`."""
+
+    run: Callable[..., Result]
+    deadline: float
+    stages: tuple[Stage, ...]
+    for_witness: tuple[Stage, ...]
+
+    def __call__(self, step: Step, **changes: object) -> Result:
+        return self.run(step, **{"stages": self.stages, "for_witness": self.for_witness, **changes})

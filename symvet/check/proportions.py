@@ -7,10 +7,10 @@ it is not known which names stay fixed. A proportion that is assumed says that A
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
+from symvet.check.plans import Check
 from symvet.document.binding import Name, free, fresh, substitute, unfolded
 from symvet.document.formulas import Formula, Relation, conjunction, conjuncts, formula
 from symvet.document.matrices import is_letter
@@ -31,8 +31,7 @@ def is_proportion(node: Node) -> bool:
 
 
 def has_proportion(step: Step) -> bool:
-    roots = formula(step.claim), *(assumption.formula for assumption in step.context.assumptions)
-    return any(is_proportion(part) for root in roots for part in conjuncts(root))
+    return any(is_proportion(part) for root in step.formulas for part in conjuncts(root))
 
 
 def with_constant(given: Formula) -> Formula:
@@ -46,7 +45,7 @@ def with_constant(given: Formula) -> Formula:
     return Relation(Mul((constant, given.right)), "=", given.left)
 
 
-def checked(step: Step, check: Callable[[Step], Result]) -> Result:
+def checked(step: Step, check: Check) -> Result:
     """`check` is given a step that has no proportion among its conjuncts."""
     parts = [replace(a, formula=with_constant(p)) for a in step.context.assumptions for p in conjuncts(a.formula)]
     claims, mirrored, put_in, others = [], list[Assumption](), set[str](), dict[Var, Term]()

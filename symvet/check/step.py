@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from importlib import import_module
+from typing import cast
 
-from symvet.check import extrema, proportions
 from symvet.check.examples import Examples
+from symvet.check.extrema import has_extremum
 from symvet.check.parts import joined, split
+from symvet.check.plans import Check
+from symvet.check.proportions import has_proportion
+from symvet.check.tacit import converging, short, smooth
 from symvet.check.trial import Met, Question, Shown, Trial
 from symvet.document import measures, recurrences
 from symvet.document.densities import has_labels
@@ -32,15 +37,23 @@ from symvet.results.evidence import Point
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run import allowance, workers
-from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
-from symvet.theories.derivatives.lemmas import DIFFERENTIATION
-from symvet.theories.derivatives.rules import smoothness, unknown_slopes
-from symvet.theories.integrals.derivative import interchanges
+from symvet.run.jobs import BOUNDED, CHEAP, EVERYTHING, MODERATE, Stage
 
 _RECURSION_LIMIT = 20_000
-_BOUNDED = EVERYTHING[:4]  # the stages whose work is counted, and one call of Z3
 _FOR_OTHER_PARTS = 2.0  # seconds, if the step has used up its own
 _MOST_TO_TRIM = 12  # assumptions in a clash
+
+_THEORIES: dict[str, Callable[[Step], bool]] = {
+    "densities": lambda step: any(map(has_labels, step.formulas)),
+    "moments": lambda step: has_moments(*step.formulas),
+    "proportions": has_proportion,
+    "matrices": lambda step: (
+        has_matrices(*step.formulas)
+        and has_matrices(*replace(step, context=split(formula(step.claim), step.context)[0]).formulas)
+    ),
+    "extrema": lambda step: has_extremum(*step.formulas),
+}
+"""Modules of this package, each with the steps that its `checked(step, check)` makes into simpler ones."""
 
 
 def check_step(
@@ -51,13 +64,13 @@ def check_step(
     stages: tuple[Stage, ...] = EVERYTHING,
     for_witness: tuple[Stage, ...] = EVERYTHING,
     wants_point: bool = True,
-    by_densities: bool = True,
+    theories: Sequence[str] = tuple(_THEORIES),
 ) -> Result:
     """`lemmas` must follow from the step's assumptions. Fewer `stages` give up sooner.
 
     With fewer stages `for_witness`, a proof stands if they find neither a point for the assumptions nor a clash.
     Unless it `wants_point`, a step that is not proved may be left undecided at the first sign that it fails.
-    Unless it goes `by_densities`, each of those is a mere unknown function.
+    The first of `theories` that applies takes the step, and leaves what it makes of it to the later ones.
     """
     if not timeout > 0:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
@@ -70,26 +83,12 @@ def check_step(
         return Result(step.resolved(), Verdict.ASSUMED, reason=step.assumed)
     validate(step)
     step = step.resolved()
-    again = partial(check_step, timeout=timeout, stages=stages, for_witness=for_witness, wants_point=wants_point)
-    again = partial(again, by_densities=False)
-    if by_densities and any(map(has_labels, (step.claim, *(found.formula for found in step.context.assumptions)))):
-        from symvet.check import densities
-
-        return densities.checked(step, again, deadline)
-    if has_moments(formula(step.claim), *(found.formula for found in step.context.assumptions)):
-        from symvet.check import moments
-
-        return moments.checked(step, again, deadline)
-    if proportions.has_proportion(step):
-        return proportions.checked(step, again)
-    if _has_matrices(formula(step.claim), step.context):
-        from symvet.check import matrices
-
-        result = _converging(matrices.checked(step, again, deadline, for_witness), formula(step.claim))
-        return replace(result, was_cut_short=result.was_cut_short or time.monotonic() >= deadline)
-    claim = recurrences.at_any_size(formula(step.claim), *(found.formula for found in step.context.assumptions))
-    if extrema.has_extremum(claim, *(assumption.formula for assumption in step.context.assumptions)):
-        return extrema.checked(step, again, partial(again, stages=stages[: len(_BOUNDED)], for_witness=MODERATE))
+    for at, name in enumerate(theories):
+        if _THEORIES[name](step):
+            again = partial(check_step, timeout=timeout, wants_point=wants_point, theories=theories[at + 1 :])
+            check = Check(again, deadline, stages, for_witness)
+            return cast(Result, import_module(f"symvet.check.{name}").checked(step, check))
+    claim = recurrences.at_any_size(*step.formulas)
     try:
         with workers.deaths() as deaths:
             whole, others = (step.context, []) if lemmas else split(claim, step.context)
@@ -97,8 +96,8 @@ def check_step(
             trial = Trial(claim, own, deadline, _compatible(step, lemmas))
             trial.blind_to = set() if wants_point else {Question.WHOLE, Question.WHERE_DEFINED}
             result = _decide(step, trial, stages, for_witness)
-            result = _converging(_for_ever(result, claim, whole), claim)
-            result = _smooth(result, claim)
+            result = converging(_for_ever(result, claim, whole), claim)
+            result = smooth(result, claim)
             result = _beside(result, others, max(deadline, time.monotonic() + min(timeout, _FOR_OTHER_PARTS)))
     except InputError as error:
         raise InputError(error.message, error.place or step.place) from None
@@ -108,50 +107,12 @@ def check_step(
     return replace(result, rounded=any(isinstance(node, Relation) and node.operator == "~=" for node in walk(claim)))
 
 
-def _has_matrices(claim: Formula, context: Context) -> bool:
-    """In the claim, or in an assumption that is connected to it."""
-    if not has_matrices(claim, *(found.formula for found in context.assumptions)):
-        return False
-    return has_matrices(claim, *(found.formula for found in split(claim, context)[0].assumptions))
-
-
 def _for_ever(result: Result, claim: Formula, context: Context) -> Result:
     """A point meets the endless assumptions only as far as the step reaches."""
     if result.verdict != Verdict.REFUTED or recurrences.extends([a.formula for a in context.assumptions], claim):
         return result
     reason = "it fails for some first members that meet the assumptions, but those may not go on for ever"
     return replace(result, verdict=Verdict.UNDECIDED, reason=reason, is_gap=True)
-
-
-def _converging(result: Result, claim: Formula) -> Result:
-    """Linearity holds of the integrals and series that exist. For one to exist, its body must be defined."""
-    if result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
-        return result
-    bearings = {need: measures.bears_on(need) for need in result.needs}
-    if "variable" in bearings.values():
-        return Result(result.step, Verdict.UNDECIDED, reason="it may be undefined at some values of its variable")
-    if measures.may_diverge_outright(claim):
-        return Result(
-            result.step, Verdict.UNDECIDED, reason="it holds if each sum and integral converges, which is not checked"
-        )
-    asserted, is_within = set(walk(*(a.formula for a in result.step.context.assumptions))), any(bearings.values())
-    needs = (*(need for need in result.needs if not bearings[need]), *measures.existence(claim, asserted, is_within))
-    if settled := list(filter(measures.is_settled, needs)):
-        return Result(result.step, Verdict.UNDECIDED, reason=f"nothing shows that {_short(settled[0])}")
-    if needs:
-        return replace(result, verdict=Verdict.CONDITIONAL, needs=tuple(dict.fromkeys(needs)))
-    return replace(result, verdict=Verdict.PROVED, needs=(), counterexample=None) if is_within else result
-
-
-def _smooth(result: Result, claim: Formula) -> Result:
-    """A function of a paper has the derivatives that the rules gave it, if an assumption speaks of them."""
-    if result.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL) or DIFFERENTIATION not in result.rules:
-        return result
-    assumed = walk(*(found.formula for found in result.step.context.assumptions))
-    known = {node.latex for node in assumed if isinstance(node, Opaque)}
-    slopes = (slope for slope in unknown_slopes(claim) if not is_declared(slope) and slope.latex not in known)
-    needs = tuple(dict.fromkeys((*map(smoothness, slopes), *interchanges(claim))))
-    return replace(result, verdict=Verdict.CONDITIONAL, needs=(*result.needs, *needs)) if needs else result
 
 
 def _compatible(step: Step, lemmas: Sequence[Assumption]) -> list[Assumption]:
@@ -177,7 +138,7 @@ def _beside(result: Result, parts: Sequence[Context], deadline: float) -> Result
         if not (known := _settled(part, allowance.full())):
             trial = Trial(Logic("and", ()), part, deadline)
             with allowance.allowing(allowance.full()):  # what is found must not depend on which step came first
-                if isinstance(found := _consistent(trial, _BOUNDED), Shown):
+                if isinstance(found := _consistent(trial, BOUNDED), Shown):
                     known.append(replace(_shown(result.step, Verdict.VACUOUS, found), uses=_clashing(trial, found)))
                 else:
                     known.append(found.point if found else None)
@@ -197,9 +158,9 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
         lacking = [need for need in _needs(trial) if need in unmet] if unmet else []
         found = trial.answer(Question.WHERE_DEFINED, CHEAP if lacking else stages)
         if lacking and not isinstance(found, Met):
-            return _undecided(step, trial, f"it may be undefined: nothing shows that {_short(lacking[0])}")
+            return _undecided(step, trial, f"it may be undefined: nothing shows that {short(lacking[0])}")
         if found is None:
-            return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
+            return _undecided(step, trial, f"neither a proof nor a counterexample was found for {short(trial.claim)}")
         if isinstance(found, Shown) and (needs := _needs(trial)):
             return _granting(step, trial, found, needs, for_witness)
     found = found if isinstance(found, Met) else trial.answer(Question.WHOLE, stages)
@@ -212,7 +173,7 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
                 return replace(result, counterexample=point) if result.needs else result
             needs = _needs(trial)
             if for_witness == EVERYTHING and _cannot_hold(needs, trial):
-                reason = f"it is defined nowhere: it needs {' and '.join(map(_short, needs))}, which cannot hold"
+                reason = f"it is defined nowhere: it needs {' and '.join(map(short, needs))}, which cannot hold"
                 return _undecided(step, trial, reason)
             return replace(_shown(step, Verdict.CONDITIONAL, found), counterexample=point, needs=needs)
         if found is None:
@@ -231,7 +192,7 @@ def _decide(step: Step, trial: Trial, stages: tuple[Stage, ...], for_witness: tu
             return Result(step, Verdict.UNDECIDED, counterexample=found.point, sides=sides, reason=reason, is_gap=True)
         return Result(step, Verdict.REFUTED, "kernel", counterexample=found.point, sides=sides)
     if found is None:
-        return _undecided(step, trial, f"neither a proof nor a counterexample was found for {_short(trial.claim)}")
+        return _undecided(step, trial, f"neither a proof nor a counterexample was found for {short(trial.claim)}")
     with allowance.allowing(allowance.full()):
         witness = trial.witness or (_witness(trial, for_witness) if for_witness else None)
     if isinstance(witness, Point):
@@ -263,17 +224,12 @@ def _granting(
         context = replace(trial.context, assumptions=(*trial.context.assumptions, *added))
         granted = Trial(Logic("and", ()), context, trial.deadline)
         if for_witness == EVERYTHING:
-            is_denied = not isinstance(_consistent(granted, _BOUNDED), Met)
+            is_denied = not isinstance(_consistent(granted, BOUNDED), Met)
         else:
-            is_denied = granted.clashes(_BOUNDED if for_witness else MODERATE)
+            is_denied = granted.clashes(BOUNDED if for_witness else MODERATE)
         if is_denied:
             return _undecided(step, trial, "no point was found at which it converges and the assumptions hold")
     return replace(_shown(step, Verdict.CONDITIONAL, shown), needs=needs)
-
-
-def _short(claim: Formula) -> str:
-    text = str(claim)
-    return text if len(text) <= 200 else "the step as it stands"
 
 
 def _undecided(step: Step, trial: Trial, left: str) -> Result:
@@ -336,7 +292,7 @@ def _clashing(trial: Trial, shown: Shown) -> tuple[str, ...]:
         rest = tuple(a for a in trial.context.assumptions if a.name in names and a.name != name)
         if name != "regular":
             smaller = Trial(trial.claim, replace(trial.context, assumptions=rest), trial.deadline)
-            if isinstance(smaller.answer(Question.CLASH, MODERATE if shown.by_kernel else _BOUNDED), Shown):
+            if isinstance(smaller.answer(Question.CLASH, MODERATE if shown.by_kernel else BOUNDED), Shown):
                 names = tuple(other for other in names if other != name)
     return names
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symvet.compose.chances import events_of
-from symvet.compose.desk import BOUNDED, Desk, Stuck, letters
+from symvet.compose.desk import Desk, Stuck, letters
 from symvet.compose.equalities import equal
 from symvet.compose.facts import is_number_like
 from symvet.compose.laws import alike, as_far_as_possible
@@ -23,6 +23,7 @@ from symvet.document.structure import Claim
 from symvet.document.terms import Mul, Neg, Term, bare, product
 from symvet.document.tree import walk
 from symvet.results.proof import Display
+from symvet.run.jobs import BOUNDED
 from symvet.tidy.comparisons import MIRRORED, ONE, ZERO, negative, under_sign
 
 _DENIED: dict[Operator, Operator] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}

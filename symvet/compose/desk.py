@@ -24,9 +24,6 @@ from symvet.run.jobs import CHEAP, EVERYTHING, MODERATE, Stage
 
 T = TypeVar("T")
 
-BOUNDED = EVERYTHING[:4]
-"""The stages whose work is counted, and one call of Z3."""
-
 _MOST_CHECKS = 1_000  # for one claim. They are counted, so that its proof does not depend on the machine
 _MOST_TIMEOUTS = 12  # the clock only ends the search
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from symvet.compose.combination import Block, combined, roots
-from symvet.compose.desk import BOUNDED, Desk, Stuck, letters
+from symvet.compose.desk import Desk, Stuck, letters
 from symvet.compose.facts import STRICT, about, implies, is_number_like, matching, seen, stated, times
 from symvet.compose.moves import move
 from symvet.compose.premises import Fact, assumed
@@ -31,6 +31,7 @@ from symvet.compose.wording import parts, put, simplest
 from symvet.document.binding import substitute
 from symvet.document.formulas import Formula, Operator, Relation
 from symvet.document.terms import Bind, Neg, Pow, Term, bare, total
+from symvet.run.jobs import BOUNDED
 from symvet.tidy.comparisons import MIRRORED, WEAK, ZERO, compared, difference, monomial
 from symvet.tidy.powers import is_symbolic_power
 from symvet.tidy.shortest import Factors, length

@@ -31,6 +31,11 @@ class Step:
     alternatives: tuple[Formula, ...] = ()
 
     @property
+    def formulas(self) -> tuple[Formula, ...]:
+        """Its claim, which must have been read, and then its assumptions."""
+        return formula(self.claim), *(found.formula for found in self.context.assumptions)
+
+    @property
     def errata(self) -> tuple[Erratum, ...]:
         claims = () if isinstance(self.claim, Unread) else (self.claim,)
         return errata(*claims, *(assumption.formula for assumption in self.context.assumptions))

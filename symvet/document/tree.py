@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import inspect
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
@@ -188,3 +188,8 @@ def rewrite(root: N, rule: Callable[[Node], Node], done: dict[Node, Node] | None
         return found
 
     return cast(N, visit(root))
+
+
+def swapped(root: N, changes: Mapping[Any, Node]) -> N:
+    """`root` with each key of `changes` written as its value, whether or not its names are bound there."""
+    return rewrite(root, lambda node: changes.get(node, node))

@@ -206,7 +206,7 @@ def with_part(step: Step, slot: Path, content: Node) -> Step:
 
 
 def _definitions(step: Step) -> Iterator[Definition]:
-    nodes = walk(formula(step.claim), *(assumption.formula for assumption in step.context.assumptions))
+    nodes = walk(*step.formulas)
     return (node for node in nodes if isinstance(node, Definition))
 
 

@@ -21,6 +21,8 @@ CHEAP: tuple[Stage, ...] = ("quick",)
 MODERATE: tuple[Stage, ...] = ("quick", "deep", "splitting")
 EVERYTHING: tuple[Stage, ...] = (*MODERATE, "z3", "squares", "z3 with named quotients", "thorough", "z3 to the end")
 """A caller that wants less takes the first few."""
+BOUNDED = EVERYTHING[:4]
+"""The stages whose work is counted, so that a verdict does not depend on the clock."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What one check leaves for the next: the answers of the searches, and never a verdict. docs/cache.md is the manual.
+"""What one check leaves for the next: the answers of the searches, and never a verdict. docs/commands.md is the manual.
 
 digests    a question as a key, which does not change when its line moves
 plain      an answer as JSON, and back

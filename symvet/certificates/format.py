@@ -1,4 +1,4 @@
-"""Version 1 of the JSON format for certificates, which docs/certificates.md specifies.
+"""Version 1 of the JSON format for certificates, which docs/formats.md specifies.
 
 Reading checks shapes and types, and says where one is wrong. Whether the nodes make sense is for the kernel to say.
 """

@@ -1,4 +1,4 @@
-"""The names with which a proof file writes vectors and matrices. docs/matrices.md describes them."""
+"""The names with which a proof file writes vectors and matrices. docs/claims.md describes them."""
 
 from __future__ import annotations
 

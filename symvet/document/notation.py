@@ -1,4 +1,4 @@
-"""The names with which a proof file writes its mathematics. docs/proof-files.md describes them."""
+"""The names with which a proof file writes its mathematics. docs/python.md describes them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Finds the smallest edit that makes a false line true. docs/repairs.md is the manual.
+"""Finds the smallest edit that makes a false line true. docs/verdicts.md is the manual.
 
     slips, brackets, names   the edits that are tried
     needs                    wrong numbers, and two or three slips at once, by solving the equation for each part

@@ -150,7 +150,7 @@ def test_targets_that_cannot_be_read(tmp_path, folder):
 
 
 def test_the_example_in_the_manual_is_proved(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "proof-files.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
     (tmp_path / "proof.py").write_text(manual.split("```python")[1].split("```")[0], encoding="utf-8")
     report = check_paper(tmp_path / "proof.py")
     assert [result.verdict for result in report.results] == ["proved"] * 4

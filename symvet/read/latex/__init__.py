@@ -1,4 +1,4 @@
-"""Reads derivations in LaTeX and Markdown as their authors wrote them. docs/latex-input.md is the manual.
+"""Reads derivations in LaTeX and Markdown as their authors wrote them. docs/manuscripts.md is the manual.
 
     source    files into tokens, with macros expanded and inputs followed
     outline   sections, theorems, proofs and model files

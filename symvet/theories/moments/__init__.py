@@ -1,1 +1,1 @@
-"""Moments of random variables. docs/moments.md is the manual."""
+"""Moments of random variables. docs/subjects.md is the manual."""

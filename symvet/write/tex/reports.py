@@ -1,4 +1,4 @@
-"""The files of `symvet report`, and the names that their templates see. docs/templates.md lists them."""
+"""The files of `symvet report`, and the names that their templates see. docs/reports.md lists them."""
 
 from __future__ import annotations
 

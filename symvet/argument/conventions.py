@@ -1,4 +1,8 @@
-"""Ways in which a line with matrices may be right, in a convention other than the one in which it was read."""
+"""Ways in which a line with matrices may be right, in a convention other than the one in which it was read.
+
+Authors leave shapes loose on purpose: a gradient as a row, A - lambda, XW + b, or a Kronecker sign for an outer
+product. Such a line is only not verified.
+"""
 
 from __future__ import annotations
 

@@ -15,6 +15,10 @@ For a near miss, enough else must agree:
 - Only a sign, coefficient or exponent may give values to opaque pieces, and the finding then says so.
 - A line that the words draw from Hölder, Jensen, Cauchy-Schwarz or the means is taken for positive terms. The edit must
   make it an equation for a single term.
+
+Lines are at hand if they stand in the same sentence, are cited, or stand in the same section and in no case. A reason
+in words is a fact that no formula states, such as "by symmetry". It excuses mere algebra and a contradiction. A bare 0
+= 1 ends a proof by contradiction, and is no slip. Nor is an equation after "since", which may have complex solutions.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""Looks for a small joint table on which a claim about densities is false. The evaluator judges each."""
+"""Looks for a small joint table on which a claim about densities is false. The evaluator judges each.
+
+A false claim about the probability of a relation has no such table, and is left undecided.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Prints a manuscript's faults as they become known, and the rest of its report at the end."""
+"""Prints a manuscript's faults as they become known, and the rest of its report at the end.
+
+A fault in a theorem's statement comes at the end, and so does everything with -v, --json, --diff or --format github.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Regularity spelled out: that each table entry, or each cell of the joint distribution, is above 0 and below 1."""
+"""Regularity spelled out: that each table entry, or each cell of the joint distribution, is above 0 and below 1.
+
+Up to 128 bounds are taken one by one, to see which open ranges can be closed.
+"""
 
 from __future__ import annotations
 

@@ -8,6 +8,11 @@
     spelling, python         the edit in the author's own syntax
 
 None of this is trusted: a repair is offered only after the steps that it changes were checked like any others.
+
+The edits are a relation, sign, bar, prime, index, limit, digit, exponent or bracket; another name or number; two parts
+the wrong way round; and for matrices the order, a transpose or an inverse. In an equation they are also another
+operation, a term, factor or condition too many or too few, two slips, or three in a line of 15 symbols or more, and
+last an inequality in its place. A step that an edit would leave conditional or undecided gets no suggestion.
 """
 
 from __future__ import annotations

@@ -8,6 +8,10 @@
     propose.py  not trusted. Picks the instances of the lemmas, where there is a choice
 
 Only the syntax is loaded with this package, so it brings in neither SymPy nor FLINT.
+
+A new folder needs no change elsewhere. A fact must hold at every point, also where the step is undefined, with x/0 = 0,
+so it carries its own guard. Name each rule in `Lemmas.RULES`, and state it in docs/rules.md.
+tests/theories/test_every_theory.py finds the folder, and evaluates its lemmas with its values at drawn points.
 """
 
 from __future__ import annotations

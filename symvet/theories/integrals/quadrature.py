@@ -1,6 +1,8 @@
 """The integral of a tree: exactly if it is a polynomial, and otherwise by Arb's quadrature, with rigorous tails.
 
 A log is finite only where its argument is certainly positive. So a finite result also shows that the body is defined.
+
+It gives up on an interior singularity, an oscillating tail, or an inner integral over an infinite range.
 """
 
 from __future__ import annotations

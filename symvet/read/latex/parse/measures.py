@@ -1,4 +1,8 @@
-"""Reads an integral or a sum whose range is not understood as a linear operator. In any doubt it stays opaque."""
+"""Reads an integral or a sum whose range is not understood as a linear operator. In any doubt it stays opaque.
+
+That is so if it has several variables, if its body does not show the variable, or if a function stands in it without
+its argument.
+"""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.manuscript import Manuscript
@@ -45,8 +45,7 @@ def legible(text: str) -> str:
     return re.sub("[\udc80-\udcff]", STRAY_BYTE, text)
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """The characters `start` to `end` of a file's text, counted from 0 with line ends as saved."""
 
     file: str

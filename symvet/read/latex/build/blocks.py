@@ -138,7 +138,7 @@ class Conversion(Steps):
         self.blocks.append(Claim(found[0], context, place, shown.number, self._trust(), tuple(found[1:])))
 
     def _statement(self, count: int, statement: Statement, context: Context, linked_from: Ending | None) -> None:
-        whole, names = clean(tuple(statement.atoms)), self.job.state.names
+        whole, names = clean(statement.atoms), self.job.state.names
         is_last, link = statement is self.shown.statements[-1], self.job.link
         is_end = (self.job.is_linked and is_last) or bool(linked_from and link and link[1] in ("iff", "implies"))
         is_end = is_end and not self.job.role and bool(statement.cut_at(statement.relations)[0][0])
@@ -224,7 +224,7 @@ class Conversion(Steps):
 
     def _stray(self, statement: Statement, read: Read) -> InputError | None:
         """Why a row in which no relation was found cannot be passed over, as a display of one term can."""
-        atoms, content, others = clean(tuple(statement.atoms)), read.line.content, self.shown.statements
+        atoms, content, others = clean(statement.atoms), read.line.content, self.shown.statements
         if all(atom.kind == "text" or atom.is_sign(r"\ldots", r"\vdots") for atom in atoms):
             return None
         beside = any(other.relations for other in others)

@@ -201,10 +201,7 @@ class Steps:
     ) -> None:
         reads = [read for read, _ in start]
         first = (
-            sides[0]
-            or shapes.cut(
-                atoms := self.previous.atoms if self.previous else (), shapes.outer(atoms, shapes.is_relation)
-            )[0]
+            sides[0] or shapes.cut(atoms := self.previous.atoms if self.previous else (), shapes.relations(atoms))[0]
         )
         self._first = first or self._first
         for sign, side in zip(signs, sides[1:], strict=True):

@@ -18,7 +18,7 @@ from symvet.document.steps import Step
 from symvet.document.terms import Definition, Element, Opaque, Var
 from symvet.document.tree import Node, walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, run_together
 from symvet.read.latex.names.declared import Defined, Names, plain_name
 from symvet.read.latex.outline.scopes import Directive, Shown
 from symvet.read.latex.roles.assignment import Plan
@@ -140,7 +140,9 @@ class Relations:
     @property
     def stated(self) -> tuple[Stated, ...]:
         return tuple(
-            replace(found, cites=tuple(dict.fromkeys(self._cited(found, self._citing.get(at, ())))))
+            replace(found, cites=tuple(dict.fromkeys(self._cited(found, names))))
+            if (names := self._citing.get(at))
+            else found
             for at, found in enumerate(self.found)
         )
 
@@ -209,7 +211,7 @@ class Relations:
                 yield from names_in(meaning)
             if shapes.is_symbol(atom) and atom.text not in symbols.FUNCTIONS:
                 run = atoms[at : shapes.run_end(atoms, at)]
-                word = replace(run[-1], text="".join(letter.text for letter in run), sup=None)
+                word = replace(run[-1], text=run_together(run), sup=None)
                 for form in (atom, word, replace(atom, sup=None), replace(atom, sub=None, sup=None)):
                     if form is not word or key((form,)) in given:
                         yield given.get(key((form,))) or plain_name((form,))

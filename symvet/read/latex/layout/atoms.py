@@ -7,29 +7,32 @@ and so is a macro whose meaning is in `doubt`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
 from itertools import chain
 from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from symvet.document.errors import InputError, Place
-from symvet.read.latex.source.lazy import lazy
 from symvet.read.latex.source.tokens import Source
 
 TOUCHING, SPACED, APART = range(3)
-_SPACED = attrgetter("spaced")
+_SPACED, _SIGN, _TEXT, _INNER = map(attrgetter, ("spaced", "sign", "text", "inner"))
 
 Atoms: TypeAlias = tuple["Atom", ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Atom:
     """A `letter` is any one symbol or upright word, and a `compound` (fraction, root, accent, cases) has `parts`.
 
     `gap` is the space before it, and `side` says which way a bar or bracket faces, where the author said so.
     An `upright` letter is in \\mathrm or its kin, which its key does not show.
     `names` pairs the label of each under- or overbrace that starts here with what it spans.
+
+    The rest follows from those. `sign` is its text if it is a sign, and it is `plain` if it has no script or prime.
+    `stem` is the nucleus and primes as LaTeX, `head` adds the subscript, and `key` the superscript. `spaced` is its key
+    as it may stand before a letter. `inner` has the atoms in its parts and scripts, however deep.
 
     An atom is never changed. It is not frozen only because that would make it five times as slow to build.
     """
@@ -48,54 +51,44 @@ class Atom:
     upright: bool = False
     sup_start: int = 0
     names: tuple[tuple[Atoms, Atoms], ...] = ()
+    sign: str = field(init=False)
+    plain: bool = field(init=False)
+    stem: str = field(init=False)
+    head: str = field(init=False)
+    key: str = field(init=False)
+    spaced: str = field(init=False)
+    inner: Atoms = field(init=False)
 
-    @lazy
-    def stem(self) -> str:
-        """The nucleus and primes, as LaTeX."""
-        nucleus = self.text + "".join([f"{{{key(part)}}}" for part in self.parts]) if self.parts else self.text
-        if self.kind in ("letter", "text") and len(self.text) > 1 and self.text[0] != "\\":
-            nucleus = rf"\mathrm{{{nucleus}}}" if self.kind == "letter" else rf"\text{{{nucleus.strip()}}}"
-        return nucleus + "'" * self.primes
-
-    @lazy
-    def head(self) -> str:
-        """All but the superscript."""
-        return self.stem if self.sub is None else f"{self.stem}_{{{key(self.sub)}}}"
-
-    @lazy
-    def key(self) -> str:
-        return self.head if self.sup is None else f"{self.head}^{{{key(self.sup)}}}"
-
-    @lazy
-    def spaced(self) -> str:
-        """Its key, as it may stand before a letter."""
-        return self.key + " " * (self.key[0] == "\\" and self.key[-1].isalpha())
-
-    @lazy
-    def inner(self) -> Atoms:
-        """Those in its parts and scripts, however deep."""
-        return tuple(nested([*chain(*self.parts), *(self.sub or ()), *(self.sup or ())]))
-
-    @property
-    def plain(self) -> bool:
-        return self.sub is None and self.sup is None and not self.primes
+    def __post_init__(self) -> None:
+        text, kind, parts, sub, sup = self.text, self.kind, self.parts, self.sub, self.sup
+        self.sign = text if kind == "sign" else ""
+        self.plain = sub is None and sup is None and not self.primes
+        stem = text + "".join([f"{{{key(part)}}}" for part in parts]) if parts else text
+        if kind in ("letter", "text") and text[1:] and text[0] != "\\":
+            stem = rf"\mathrm{{{stem}}}" if kind == "letter" else rf"\text{{{stem.strip()}}}"
+        self.stem = stem = stem + "'" * self.primes if self.primes else stem
+        self.head = head = stem if sub is None else f"{stem}_{{{key(sub)}}}"
+        self.key = whole = head if sup is None else f"{head}^{{{key(sup)}}}"
+        self.spaced = whole + " " if whole and whole[0] == "\\" and whole[-1].isalpha() else whole
+        self.inner = nested((*chain(*parts), *(sub or ()), *(sup or ()))) if parts or sub or sup else ()
 
     @property
     def place(self) -> Place:
         return self.source.place(self.start)
 
     def is_sign(self, *texts: str) -> bool:
-        return self.text in texts and self.kind == "sign"
+        return self.sign in texts
 
     def but(self, **changes: object) -> Atom:
-        """As `dataclasses.replace`, in a quarter of the time, for what is done to most atoms."""
-        atom = Atom(*_FIELDS(self))
+        """As `dataclasses.replace`, in half the time, for what is done to most atoms."""
+        values = list(_VALUES(self))
         for name, value in changes.items():
-            setattr(atom, name, value)
-        return atom
+            values[_POSITIONS[name]] = value
+        return Atom(*values)
 
 
-_FIELDS = attrgetter(*(field.name for field in fields(Atom)))
+_POSITIONS = {own.name: at for at, own in enumerate(fields(Atom)) if own.init}
+_VALUES = attrgetter(*_POSITIONS)
 
 
 class Unreadable(InputError):
@@ -112,9 +105,25 @@ def key(atoms: Sequence[Atom]) -> str:
     return "".join(map(_SPACED, atoms)).rstrip()
 
 
-def nested(atoms: Sequence[Atom]) -> Iterator[Atom]:
+def run_together(atoms: Iterable[Atom]) -> str:
+    """Their texts, run together."""
+    return "".join(map(_TEXT, atoms))
+
+
+def has_sign(atoms: Iterable[Atom], *signs: str) -> bool:
+    return not set(signs).isdisjoint(map(_SIGN, atoms))
+
+
+def has_text(atoms: Iterable[Atom], *texts: str) -> bool:
+    return not set(texts).isdisjoint(map(_TEXT, atoms))
+
+
+def nested(atoms: Sequence[Atom]) -> Atoms:
     """Every atom, those in scripts and parts too."""
+    if not any(map(_INNER, atoms)):
+        return tuple(atoms)
+    found: list[Atom] = []
     for atom in atoms:
-        yield atom
-        if atom.parts or atom.sub or atom.sup:
-            yield from atom.inner
+        found.append(atom)
+        found += atom.inner
+    return tuple(found)

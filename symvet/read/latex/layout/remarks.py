@@ -10,8 +10,9 @@ import re
 from dataclasses import dataclass, replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import APART, SPACED, Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import APART, SPACED, Atom, Atoms, Unreadable, has_sign, key, nested
 from symvet.read.latex.source import symbols
+from symvet.read.latex.source.lazy import of_this_reading
 
 _AS_SIGNS = {"if and only if": r"\iff", "iff": r"\iff", "is equivalent to": r"\iff", "implies": r"\implies"}
 _AS_SIGNS |= {"and": "and", "or": r"\lor", "not": r"\neg", "": ","}
@@ -37,15 +38,17 @@ _NUMBERED = re.compile(r"((\d+(\.\d+)*[a-h']?|[A-Z]\.?\d+|\\mathrm\{[A-Z]\w+\}|i
 _MODULUS = re.compile(r"\\pmod|\W*mod(ulo)?\b[\W\d]*")
 _MARKS = (r"\square", r"\blacksquare", r"\Box", r"\checkmark", r"\triangleright")
 STOPS = (".", ",", ";")
+_PAUSES = ("&", *STOPS)
 LAYOUT = ("&", "\\\\", r"\intertext")
 
 
+@of_this_reading
 def clean(atoms: Atoms) -> Atoms:
     """`atoms` without the marks of rows and columns."""
-    marks = [at for at, atom in enumerate(atoms) if atom.text in LAYOUT and atom.kind == "sign"]
+    marks = [at for at, atom in enumerate(atoms) if atom.sign in LAYOUT]
     if not marks:
-        return tuple(atoms)
-    found, *later = shapes.cut(tuple(atoms), marks)
+        return atoms
+    found, *later = shapes.cut(atoms, marks)
     return (*found, *itertools.chain(*[(row[0].but(gap=SPACED), *row[1:]) for row in later if row]))
 
 
@@ -61,14 +64,17 @@ def tidy(atoms: Atoms) -> Atoms:
             joined.append(atom)
     found: list[Atom] = []
     for at, atom in enumerate(joined):
+        if atom.kind != "text" and atom.sign != r"\therefore":
+            found.append(atom)
+            continue
         words = _said(atom)
         if words in ("where", "with") and next((a.text for a in joined[at:] if shapes.is_relation(a)), "") == ":=":
             words = "so"
-        if atom.kind == "text" and words == "and" and found and found[-1].is_sign(","):
+        if words == "and" and found and found[-1].is_sign(","):
             found.pop()
-        if atom.kind == "text" and words in _AS_SIGNS:
+        if words in _AS_SIGNS:
             atom = replace(atom, kind="sign", text=_AS_SIGNS[words])
-        elif (atom.kind == "text" and _SEQUEL.fullmatch(words)) or atom.is_sign(r"\therefore"):
+        elif _SEQUEL.fullmatch(words) or atom.is_sign(r"\therefore"):
             atom = replace(atom, kind="sign", text=";")
         found.append(atom)
     return tuple(found)
@@ -79,7 +85,7 @@ def _said(atom: Atom) -> str:
 
 
 def _is_condition(atom: Atom) -> bool:
-    return atom.is_sign(r"\forall") or (atom.kind == "text" and bool(_CONDITION.fullmatch(_said(atom))))
+    return atom.sign == r"\forall" or (atom.kind == "text" and bool(_CONDITION.fullmatch(_said(atom))))
 
 
 def stripped(atoms: Atoms, *signs: str) -> Atoms:
@@ -89,7 +95,7 @@ def stripped(atoms: Atoms, *signs: str) -> Atoms:
 
 
 def has_relation(atoms: Atoms) -> bool:
-    return bool(shapes.outer(atoms, shapes.is_relation))
+    return bool(shapes.relations(atoms))
 
 
 def qualified(atoms: Atoms) -> tuple[Atoms, list[Atoms]]:
@@ -100,21 +106,22 @@ def qualified(atoms: Atoms) -> tuple[Atoms, list[Atoms]]:
         if ends and has_relation(rest := atoms[ends[0] + atoms[ends[0]].is_sign(":", ";") :]):
             body, more = qualified(rest)
             return body, _clauses(atoms[1 : ends[0]]) + more
-    related = next(iter(shapes.outer(atoms, shapes.is_relation)), len(atoms))
-    last = max((at for at, atom in enumerate(atoms) if shapes.is_relation(atom)), default=0)
-    for at in shapes.outer(atoms, lambda atom: True):
+    related = next(iter(shapes.relations(atoms)), len(atoms))
+    last = max([0, *[at for at, atom in enumerate(atoms) if atom.sign in shapes.RELATIONS]])
+    for at in shapes.outermost(atoms):
         atom = atoms[at]
         if _is_condition(atom):
             opened = at > 0 and atoms[at - 1].is_sign("(")
             return stripped(atoms[: at - opened], *STOPS, "&"), _clauses(atoms[at + 1 :])
-        may_start = shapes.is_symbol(atom) or shapes.is_opener(atom) or atom.is_sign("&", *STOPS, "and")
-        if related < at < last and may_start and (atom.gap == APART or atoms[at - 1].is_sign(",", "&", ";")):
+        if not (related < at < last and (atom.gap == APART or atoms[at - 1].sign in (",", "&", ";"))):
+            continue
+        if shapes.is_symbol(atom) or shapes.is_opener(atom) or atom.is_sign("&", *STOPS, "and"):
             tail = stripped(clean(atoms[at:]), *STOPS)
             aside = shapes.is_bracketed(tail) and has_relation(tail[1:-1]) and not atoms[at - 1].is_sign(",")
             head = stripped(atoms[:at], *STOPS, "&")
             if aside and shapes.ends_operand(head[-1]):
                 return head, _clauses(tail[1 + _is_condition(tail[1]) : -1])
-            clauses = _clauses(tail) if any(a.is_sign(r"\ldots", r"\in") for a in tail) else []
+            clauses = _clauses(tail) if has_sign(tail, r"\ldots", r"\in") else []
             if (listed := shapes.listed_range(tail)) and _are_subscripts(listed.indices, head):
                 clauses = [tail]
             if clauses and all(shapes.listed_range(clause) for clause in clauses):
@@ -155,11 +162,13 @@ class Row:
 
 def read_row(written: Atoms) -> Row:
     """One row without its reason, its closing punctuation and its qualifiers."""
-    atoms, fault = _unlabelled(tuple(atom for atom in written if not _is_note(atom)))
+    atoms, fault = _unlabelled(tuple([atom for atom in written if atom.kind != "text" or not _is_note(atom)]))
     if modulus := next((a for a in written if "mod" in a.text and _MODULUS.fullmatch(a.text)), None):
         fault = Unreadable("congruences are not checked: leave this out with `skip`", modulus)
     for before, atom in itertools.pairwise(clean(written)):
-        said = _said(atom) if atom.kind == "text" or (atom.upright and len(atom.text) > 3) else ""
+        if atom.kind != "text" and not (atom.upright and len(atom.text) > 3):
+            continue
+        said = _said(atom)
         if (before.kind == "digit" or before.is_sign("(")) and _SCALE.match(said):
             fault = Unreadable(f'"{atom.text}" may scale this number: write the factor out', atom)
         elif _DENIAL.fullmatch(said):
@@ -185,7 +194,7 @@ def read_row(written: Atoms) -> Row:
     if len(cues) > 1 or equations:
         fault = Unreadable("it is not clear where this condition ends: give each claim a row", (*cues, *atoms)[0])
     after = itertools.takewhile(lambda atom: atom.is_sign("&", *STOPS), atoms[len(body) :])
-    return Row(body, qualifiers, fault, bool(bare) and bare[-1].is_sign(*STOPS), any(a.is_sign("&") for a in after))
+    return Row(body, qualifiers, fault, bool(bare) and bare[-1].is_sign(*STOPS), has_sign(after, "&"))
 
 
 def _doubtful_aside(tail: Atoms, clauses: list[Atoms]) -> Unreadable | None:
@@ -199,7 +208,7 @@ def _doubtful_aside(tail: Atoms, clauses: list[Atoms]) -> Unreadable | None:
 
 
 def _bounds_a_name(clause: Atoms) -> bool:
-    signs = shapes.outer(clause, shapes.is_relation)
+    signs = shapes.relations(clause)
     sides = shapes.cut(clause, signs)
     return all(clause[at].text != "=" for at in signs) and any(
         shapes.index_list(s) or shapes.is_lone_name(s) for s in sides
@@ -209,7 +218,7 @@ def _bounds_a_name(clause: Atoms) -> bool:
 def _unlabelled(atoms: Atoms) -> tuple[Atoms, Unreadable | None]:
     """A row without the "(b)", "Step 1:" or "by Bayes" that stands apart before its formula."""
     start = next((at for at, atom in enumerate(atoms) if not atom.is_sign(*LAYOUT)), len(atoms))
-    end = next((at for at in range(start + 1, len(atoms)) if atoms[at].gap == APART or atoms[at].is_sign("&")), 0)
+    end = next((at for at in range(start + 1, len(atoms)) if atoms[at].gap == APART or atoms[at].sign == "&"), 0)
     label, rest = stripped(atoms[start:end], *STOPS), clean(atoms[end:])
     if not label or not rest:
         return atoms, None
@@ -229,9 +238,9 @@ def _unlabelled(atoms: Atoms) -> tuple[Atoms, Unreadable | None]:
 
 def _stranded(atoms: Atoms) -> Unreadable | None:
     """A term that ends a row, in a column of its own or like a tag, with no sign to join it to the formula."""
-    for at in shapes.outer(atoms, lambda atom: atom.kind != "sign" or shapes.is_opener(atom))[::-1]:
+    for at in reversed(shapes.outermost(atoms)):
         is_tag = atoms[at].gap == APART and _ITEM.fullmatch(key(atoms[at:]))
-        if is_tag or (at and atoms[at - 1].is_sign("&")):
+        if (is_tag or (at and atoms[at - 1].sign == "&")) and (not atoms[at].sign or shapes.is_opener(atoms[at])):
             before = stripped(atoms[:at], "&")
             if has_relation(before) and shapes.ends_operand(before[-1]) and not has_relation(atoms[at:]):
                 return Unreadable("this may be a factor or a remark: write a dot, or put it in words", atoms[at])
@@ -249,7 +258,7 @@ def _resumption(reason: Atoms) -> Atom | None:
         if shapes.is_relation(rest[0]) and not _said(atom).endswith((" is", " are")):
             return rest[0]
         if not _OPEN_ENDED.search(_said(atom)):
-            apart = rest[0].gap == APART or any(other.is_sign("&") for other in reason[at + 1 : -len(rest)])
+            apart = rest[0].gap == APART or has_sign(reason[at + 1 : -len(rest)], "&")
             if rest[0].is_sign("+", "-", *symbols.JOINTS, *symbols.CONNECTIVES):
                 return rest[0]
             if apart and rest[0].kind != "text" and has_relation(rest):
@@ -259,7 +268,7 @@ def _resumption(reason: Atoms) -> Atom | None:
 
 def _is_note(atom: Atom) -> bool:
     """Words in brackets of their own."""
-    return atom.kind == "text" and bool(re.fullmatch(r"[(\[].*[)\]]", _said(atom))) and not _HEDGE.search(_said(atom))
+    return bool(re.fullmatch(r"[(\[].*[)\]]", _said(atom))) and not _HEDGE.search(_said(atom))
 
 
 def _is_about_names(atoms: Atoms) -> bool:
@@ -272,8 +281,8 @@ def _is_about_names(atoms: Atoms) -> bool:
 
 def _starts_reason(atoms: Atoms, at: int) -> bool:
     atom = atoms[at]
-    is_set_off = atom.gap == APART or (at > 0 and (atoms[at - 1].is_sign("&", *STOPS) or atoms[at - 1].kind == "text"))
-    if not (atom.kind == "text" or atom.is_sign(r"\because", r"\eqno") or is_set_off):
+    is_set_off = atom.gap == APART or (at > 0 and (atoms[at - 1].sign in _PAUSES or atoms[at - 1].kind == "text"))
+    if not (atom.kind == "text" or atom.sign in (r"\because", r"\eqno") or is_set_off):
         return False
     if atom.kind == "digit" or shapes.is_relation(atom) or atom.is_sign("+", "-"):
         return False

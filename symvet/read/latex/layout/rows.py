@@ -10,7 +10,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import APART, Atom, Atoms, Unreadable
+from symvet.read.latex.layout.atoms import APART, Atom, Atoms, Unreadable, has_sign
 from symvet.read.latex.layout.remarks import LAYOUT, STOPS, Row, clean, has_relation, read_row, stripped, tidy
 from symvet.read.latex.source import symbols
 
@@ -21,38 +21,40 @@ _OPERATORS = ("+", "-", *symbols.JOINTS)
 class Statement:
     """`atoms` still has its row and column marks. `qualifiers` are its conditions and ranges."""
 
-    atoms: list[Atom]
+    atoms: Atoms
     qualifiers: list[Atoms] = field(default_factory=list)
     fault: Unreadable | None = None
 
     def cut_at(self, positions: list[int]) -> tuple[list[Atoms], list[Atom]]:
-        return [clean(side) for side in shapes.cut(tuple(self.atoms), positions)], [self.atoms[at] for at in positions]
+        return [clean(side) for side in shapes.cut(self.atoms, positions)], [self.atoms[at] for at in positions]
 
     @property
     def relations(self) -> list[int]:
-        return shapes.outer(self.atoms, shapes.is_relation)
+        return shapes.relations(self.atoms)
 
     @property
     def is_logical(self) -> bool:
         """Whether it is made of formulas, not of terms."""
-        atoms = clean(tuple(self.atoms))
-        if shapes.outer(atoms, lambda atom: shapes.is_connective(atom) or atom.is_sign(r"\neg", "and")):
+        atoms = clean(self.atoms)
+        if shapes.outer_signs(atoms, {*symbols.CONNECTIVES, r"\neg", "and"}):
             return True
         sides, signs = self.cut_at(self.relations)
         is_bounded = bool(signs) and all(sign.is_sign("<", ">", r"\le", r"\ge", r"\in") for sign in signs)
         if is_bounded and any(map(shapes.is_member_list, sides)):
             return True
         parts = shapes.split(atoms, r"\land", r"\lor")  # these also join sets and events
-        return sum(map(shapes.hides_relation, parts)) > 1
+        return len(parts) > 1 and sum(map(shapes.hides_relation, parts)) > 1
 
 
 def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:
     """The statements of a display. In `one_formula`, as in multline, a new row never starts a new statement."""
     atoms = tidy(_system(atoms) or atoms)
-    breaks = [at for at, atom in enumerate(atoms) if atom.is_sign("\\\\")]
+    breaks = [at for at, atom in enumerate(atoms) if atom.sign == "\\\\"]
     rows = [read_row(written) for written in shapes.cut(atoms, breaks)]
-    whole = [atom for at, row in enumerate(rows) for atom in ((atoms[breaks[at - 1]],) if at else ()) + row.atoms]
-    free = {whole[at] for at in shapes.outer(whole, lambda atom: True)}
+    whole = tuple(
+        itertools.chain(*[((atoms[breaks[at - 1]],) if at else ()) + row.atoms for at, row in enumerate(rows)])
+    )
+    free = {whole[at] for at in shapes.outermost(whole)}
     found: list[Statement] = []
     stopped, opening = False, None
     for at, row in enumerate(rows):
@@ -63,11 +65,11 @@ def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:
                 bracketed = mark not in free
                 goes_on, fault = (True, None) if bracketed else _goes_on(found[-1], row, free, stopped, one_formula)
             if goes_on and mark in free and _adds_condition(found[-1], row, rows[at + 1 :]):
-                found.append(Statement(list(row.atoms), list(found[-1].qualifiers)))
+                found.append(Statement(row.atoms, list(found[-1].qualifiers)))
             elif goes_on and mark:
                 _extend(found[-1], mark, row.atoms, body[0])
             else:
-                found.append(Statement(list(row.atoms)))
+                found.append(Statement(row.atoms))
             for statement in found[-2:] if fault and not goes_on else found[-1:]:
                 statement.fault = statement.fault or fault
             stopped = False
@@ -97,7 +99,7 @@ def _adds_condition(above: Statement, row: Row, below: list[Row]) -> bool:
     if not row.qualifiers:
         return False
     body, following = clean(row.atoms), next((atoms for other in below if (atoms := clean(other.atoms))), ())
-    if not (shapes.is_relation(body[0]) and above.relations and shapes.ends_operand(clean(tuple(above.atoms))[-1])):
+    if not (shapes.is_relation(body[0]) and above.relations and shapes.ends_operand(clean(above.atoms)[-1])):
         return False
     if all(map(shapes.listed_range, row.qualifiers)) or above.is_logical or _side_by_side(replace(above))[1:]:
         return False
@@ -115,12 +117,12 @@ def _unknown_connective(statement: Statement) -> Unreadable | None:
 
 def _extend(statement: Statement, mark: Atom, row: Atoms, first: Atom) -> None:
     """A sign that ends one row and is repeated on the next counts once."""
-    last = clean(tuple(statement.atoms[-4:]))[-1:]
+    last = clean(statement.atoms[-4:])[-1:]
     if last and last[0].text == first.text and (first.is_sign(*_OPERATORS) or shapes.is_relation(first)):
         if first.text == "-":
             statement.fault = Unreadable("this minus may repeat the one that ends the row above", first)
-        while not statement.atoms.pop().is_sign(first.text):
-            pass
+        repeated = max(at for at, atom in enumerate(statement.atoms) if atom.is_sign(first.text))
+        statement.atoms = statement.atoms[:repeated]
     statement.atoms += (mark, *row)
 
 
@@ -129,13 +131,13 @@ def _goes_on(
 ) -> tuple[bool, Unreadable | None]:
     """Whether `row` belongs to the statement above, and a fault if that cannot be told."""
     first = next(atom for atom in row.atoms if not atom.is_sign(*LAYOUT))
-    last = clean(tuple(above.atoms[-4:]))[-1:]
+    last = clean(above.atoms[-4:])[-1:]
     joining = (*_OPERATORS[:1], *_OPERATORS[2:], r"\land", r"\lor")
     if shapes.is_relation(first) or shapes.is_connective(first) or first.is_sign(*joining):
         return True, None
-    if _is_ellipsis(row.atoms) or _is_ellipsis(tuple(above.atoms)):
+    if _is_ellipsis(row.atoms) or _is_ellipsis(above.atoms):
         return False, None
-    if stopped or first.is_sign(";", "and") or any(atom.is_sign(r"\intertext") for atom in row.atoms):
+    if stopped or first.is_sign(";", "and") or has_sign(row.atoms, r"\intertext"):
         return False, None
     if one_formula or (last and not shapes.ends_operand(last[0])):
         return True, None
@@ -151,7 +153,7 @@ def _goes_on(
         return False, doubt if indented and shapes.is_opener(first) else None
     if indented and (shapes.is_opener(first) or inset):
         return True, None
-    return False, doubt if inset or not any(atom.is_sign("&") for atom in above.atoms) else None
+    return False, doubt if inset or not has_sign(above.atoms, "&") else None
 
 
 def _is_ellipsis(atoms: Atoms) -> bool:
@@ -161,16 +163,16 @@ def _is_ellipsis(atoms: Atoms) -> bool:
 
 def _side_by_side(statement: Statement) -> list[Statement]:
     """Statements that share a row, parted by a comma, a gap, a column or a word."""
-    atoms = tuple(statement.atoms)
+    atoms = statement.atoms
     while atoms and (lead := clean(atoms[:4])) and lead[0].is_sign(";", "and"):
         atoms = atoms[next(at for at, atom in enumerate(atoms) if atom.is_sign(";", "and")) + 1 :]
-    logical = bool(shapes.outer(atoms, lambda a: shapes.is_connective(a) or a.is_sign(r"\land", r"\lor")))
-    relations = shapes.outer(atoms, shapes.is_relation)
+    logical = bool(shapes.outer_signs(atoms, {*symbols.CONNECTIVES, r"\land", r"\lor"}))
+    relations = shapes.relations(atoms)
     parts: list[Atoms] = []
     start = 0
-    for at in shapes.outer(atoms, lambda atom: True) if len(relations) > 1 else ():
+    for at in shapes.outermost(atoms) if len(relations) > 1 else ():
         atom = atoms[at]
-        if not (atom.is_sign(";", ".", "and", ",") or atom.gap == APART or atoms[at - 1].is_sign("&")):
+        if not (atom.sign in (";", ".", "and", ",") or atom.gap == APART or atoms[at - 1].sign == "&"):
             continue
         if at <= start or bisect_left(relations, start) == bisect_left(relations, at) or relations[-1] <= at:
             continue
@@ -198,7 +200,7 @@ def _side_by_side(statement: Statement) -> list[Statement]:
     ):
         statement.fault = Unreadable("these chains stand side by side: give each a display", later[0])
     for left, right in itertools.pairwise(parts):
-        is_aligned = any(atom.is_sign("&") for atom in shapes.split(left, "\\\\")[-1])
+        is_aligned = has_sign(shapes.split(left, "\\\\")[-1], "&")
         if is_aligned and any(map(has_relation, shapes.split(right, "\\\\")[1:])):
             cause = 'the next row may go on with either formula of this one: put "since" before a reason'
             statement.fault = statement.fault or Unreadable(cause, right[0])
@@ -206,12 +208,12 @@ def _side_by_side(statement: Statement) -> list[Statement]:
     worded = start > 0 and atoms[start - 1].is_sign("and", ";", ".")
     while len(parts) > 1 and not worded and _is_proviso(clean(parts[-1])) and not _is_proviso(clean(parts[0])):
         provisos.append(clean(parts.pop()))
-    return [Statement(list(part), [*provisos[::-1], *statement.qualifiers], statement.fault) for part in parts]
+    return [Statement(part, [*provisos[::-1], *statement.qualifiers], statement.fault) for part in parts]
 
 
 def _is_proviso(atoms: Atoms) -> bool:
     """Bounds on lone names, such as `x \\ne 0` or `0 < p < 1`."""
-    signs = shapes.outer(atoms, shapes.is_relation)
+    signs = shapes.relations(atoms)
     sides = shapes.cut(atoms, signs)
     if not signs or any(atoms[at].text not in ("<", ">", r"\le", r"\ge", r"\ne", r"\in") for at in signs):
         return False

@@ -2,37 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from operator import attrgetter
 
-from symvet.read.latex.layout.atoms import APART, TOUCHING, Atom, Atoms, key
+from symvet.read.latex.layout.atoms import APART, TOUCHING, Atom, Atoms, has_sign, key
 from symvet.read.latex.source import symbols
-from symvet.read.latex.source.lazy import remembered
+from symvet.read.latex.source.lazy import of_this_reading
 
+_SIGN = attrgetter("sign")
 _ENDINGS = frozenset(("|", r"\|", r"\%", "!", r"\infty", *symbols.FENCES.values(), *symbols.CONSTANTS))
-_RELATIONS = frozenset((*symbols.RELATIONS, *symbols.DEFINING, *symbols.OTHER_RELATIONS))
+RELATIONS = frozenset((*symbols.RELATIONS, *symbols.DEFINING, *symbols.OTHER_RELATIONS))
 _OPENING = frozenset((*symbols.BRACKETS, *symbols.FENCES))
 CLOSING = frozenset((*symbols.CLOSERS, *symbols.FENCES.values()))
 
 
 def is_opener(atom: Atom) -> bool:
-    return atom.kind == "sign" and atom.text in symbols.BRACKETS
+    return atom.sign in symbols.BRACKETS
 
 
 def is_closer(atom: Atom) -> bool:
-    return atom.kind == "sign" and atom.text in symbols.CLOSERS
+    return atom.sign in symbols.CLOSERS
 
 
 def is_relation(atom: Atom) -> bool:
-    return atom.text in _RELATIONS and atom.kind == "sign"
+    return atom.sign in RELATIONS
 
 
 def is_connective(atom: Atom) -> bool:
-    return atom.kind == "sign" and atom.text in symbols.CONNECTIVES
+    return atom.sign in symbols.CONNECTIVES
 
 
 def is_big(atom: Atom) -> bool:
-    return atom.text in (r"\sum", r"\prod") and atom.kind == "sign"
+    return atom.sign in (r"\sum", r"\prod")
 
 
 def is_symbol(atom: Atom) -> bool:
@@ -64,45 +66,52 @@ def is_number(atoms: Sequence[Atom]) -> bool:
     )
 
 
-def partners(atoms: Sequence[Atom]) -> dict[int, int]:
+@of_this_reading
+def partners(atoms: Atoms) -> Mapping[int, int]:
     """The closing bracket of each opening one. A relation that starts a row or column closes all that were lost."""
-    return _partners(tuple(atoms)).copy()
-
-
-@remembered
-def _partners(atoms: Atoms) -> dict[int, int]:
     found: dict[int, int] = {}
     opened: list[int] = []
-    for at, atom in enumerate(atoms):
-        if atom.kind != "sign":
+    for at, atom in enumerate(atoms) if not _OPENING.isdisjoint(map(_SIGN, atoms)) else ():
+        if not (sign := atom.sign):
             continue
-        if atom.text in _OPENING:
+        if sign in _OPENING:
             opened.append(at)
-        elif atom.text in CLOSING and opened:
+        elif sign in CLOSING and opened:
             found[opened.pop()] = at
-        elif at and atom.text in _RELATIONS and atoms[at - 1].is_sign("&", "\\\\"):
+        elif at and sign in RELATIONS and atoms[at - 1].sign in ("&", "\\\\"):
             opened.clear()
     return found
 
 
-def outer(atoms: Sequence[Atom], test: Callable[[Atom], bool]) -> list[int]:
-    """The positions outside all brackets at which `test` holds."""
-    return [at for at in _outermost(tuple(atoms)) if test(atoms[at])]
-
-
-@remembered
-def _outermost(atoms: Atoms) -> Sequence[int]:
-    pairs, found, at, end = _partners(atoms), [], 0, len(atoms)
-    while at < end:
+@of_this_reading
+def outermost(atoms: Atoms) -> Sequence[int]:
+    """The positions outside all brackets."""
+    pairs, found, at, end = partners(atoms), [], 0, len(atoms)
+    while pairs and at < end:
         found.append(at)
         at = pairs.get(at, at) + 1
-    return found
+    return found if pairs else range(end)
+
+
+def outer(atoms: Atoms, test: Callable[[Atom], bool]) -> list[int]:
+    """Those at which `test` holds."""
+    return [at for at in outermost(atoms) if test(atoms[at])]
+
+
+def outer_signs(atoms: Atoms, signs: Set[str]) -> list[int]:
+    if signs.isdisjoint(map(_SIGN, atoms)):
+        return []
+    return [at for at in outermost(atoms) if atoms[at].sign in signs]
+
+
+def relations(atoms: Atoms) -> list[int]:
+    return outer_signs(atoms, RELATIONS)
 
 
 def hides_relation(atoms: Atoms) -> bool:
     """Whether there is a relation, if only in `cases` or in brackets that are not those of a function."""
     pairs = partners(atoms)
-    for at in outer(atoms, lambda atom: True):
+    for at in outermost(atoms):
         inner = (atoms[at + 1 : pairs[at]],) if at in pairs and not (at and is_symbol(atoms[at - 1])) else ()
         if is_relation(atoms[at]) or any(map(hides_relation, (*inner, *atoms[at].parts))):
             return True
@@ -118,14 +127,14 @@ def cut(atoms: Atoms, positions: Sequence[int]) -> list[Atoms]:
 
 
 def split(atoms: Atoms, *signs: str) -> list[Atoms]:
-    return cut(atoms, outer(atoms, lambda atom: atom.text in signs and atom.kind == "sign"))
+    return cut(atoms, outer_signs(atoms, set(signs)))
 
 
 def separators(atoms: Atoms, *signs: str) -> list[int]:
     """The outer positions of `signs`, but for the bars that stand around something."""
     found: list[int] = []
     opened: list[str] = []
-    for at in outer(atoms, lambda atom: atom.is_sign(*signs)):
+    for at in outer_signs(atoms, set(signs)):
         atom = atoms[at]
         follows = at > 0 and ends_operand(atoms[at - 1]) and found[-1:] != [at - 1]
         follows = (
@@ -154,13 +163,9 @@ def is_bracketed(atoms: Atoms) -> bool:
 def run_end(atoms: Atoms, start: int) -> int:
     """The end of the Latin letters that touch from `start` on. Only the last may have scripts."""
     end = start + 1
-    while (
-        end < len(atoms)
-        and is_latin(atoms[end - 1])
-        and is_latin(atoms[end])
-        and atoms[end].gap == TOUCHING
-        and atoms[end - 1].plain
-    ):
+    while end < len(atoms) and atoms[end].gap == TOUCHING and is_latin(atoms[end]):
+        if not (atoms[end - 1].plain and is_latin(atoms[end - 1])):
+            break
         end += 1
     return end
 
@@ -195,7 +200,7 @@ def is_member_list(atoms: Atoms) -> bool:
 
 def listed_range(atoms: Atoms) -> Bounds | None:
     """`i = 1, ..., n`, `j, l \\in \\{0, 1\\}`, `i \\in \\{1, ..., n\\}` or `C \\in S`."""
-    signs = outer(atoms, is_relation)
+    signs = relations(atoms)
     if len(signs) != 1 or not atoms[signs[0]].is_sign("=", r"\in") or not (indices := index_list(atoms[: signs[0]])):
         return None
     values = atoms[signs[0] + 1 :]
@@ -204,9 +209,9 @@ def listed_range(atoms: Atoms) -> Bounds | None:
             return Bounds(indices, over=key(values)) if values and not is_opener(values[0]) else None
         values = values[1:-1]
     pieces = [piece for piece in split(values, ",", r"\ldots") if piece]
-    dotted = any(atom.is_sign(r"\ldots") for atom in values)
+    dotted = has_sign(values, r"\ldots")
     counted = pieces[:-1] if dotted else pieces
-    if len(pieces) < 2 or (dotted and not any(atom.is_sign(r"\ldots") for atom in values[-len(pieces[-1]) - 2 :])):
+    if len(pieces) < 2 or (dotted and not has_sign(values[-len(pieces[-1]) - 2 :], r"\ldots")):
         return None
     if len(counted) > 1:
         if not all(key(piece).isdecimal() for piece in counted):
@@ -224,7 +229,7 @@ def naturals(atoms: Atoms) -> Atoms:
 
 def separates(left: Atoms, right: Atoms) -> bool:
     """Whether a comma between two relations surely parts them. In `0 < x, y < 1` it may list x and y instead."""
-    before, after = cut(left, outer(left, is_relation))[-1], cut(right, outer(right, is_relation))[0]
-    ordered = not any(atom.is_sign("=") for atom in (*left, *right))
+    before, after = cut(left, relations(left))[-1], cut(right, relations(right))[0]
+    ordered = not has_sign((*left, *right), "=")
     is_listed = is_member_list((*before, *before[-2:-1], *after)) or (is_lone_name(before) and is_lone_name(after))
     return right[0].gap == APART or not (ordered and is_listed)

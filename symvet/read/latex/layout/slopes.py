@@ -6,10 +6,11 @@ So `dy/dx`, `\partial_x y` and `\left. \frac{d}{dx} y \right|_{x=0}` are each on
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import SPACED, Atom, Atoms, key
+from symvet.read.latex.layout.atoms import SPACED, Atom, Atoms, has_text, key
 
 PARTIAL = r"\partial"
 HIGHEST = 6
@@ -40,7 +41,7 @@ def quotient(atom: Atom) -> Quotient | None:
 
 def gathered(atoms: Atoms) -> Atoms:
     """`atoms`, with each derivative that has clear ends as one fraction."""
-    if not any(atom.text in ("d", PARTIAL) or (atom.sub and atom.kind == "sign") for atom in atoms):
+    if not (has_text(atoms, "d", PARTIAL) or [atom for atom in atoms if atom.sub and atom.sign]):
         return atoms
     pairs, found, at = shapes.partners(atoms), list[Atom](), 0
     while at < len(atoms):
@@ -81,7 +82,7 @@ def _fraction(first: Atom, last: Atom, above: Atoms, below: Atoms) -> Atom:
     return Atom("compound", r"\frac", first.source, first.start, last.end, first.gap, (above, below))
 
 
-def _slanted(atoms: Atoms, at: int, pairs: dict[int, int]) -> tuple[Atom, int] | None:
+def _slanted(atoms: Atoms, at: int, pairs: Mapping[int, int]) -> tuple[Atom, int] | None:
     sign = atoms[at]
     if not (_is_d(sign) and _order(sign)) or (sign.text == "d" and at and shapes.run_end(atoms, at - 1) > at):
         return None
@@ -111,7 +112,7 @@ def _subscripted(atoms: Atoms, at: int) -> tuple[Atom, int] | None:
 
 def _evaluate(found: list[Atom]) -> None:
     """If the bar or bracket that ends `found` is that of one derivative, puts what is below it below that."""
-    closer, pairs = found[-1], shapes.partners(found)
+    closer, pairs = found[-1], shapes.partners(tuple(found))
     openers = {end: start for start, end in pairs.items()}
     start = len(found) - 2
     while start >= 0 and not quotient(found[start]):

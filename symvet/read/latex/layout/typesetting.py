@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symvet.read.latex.layout.atoms import APART, SPACED, TOUCHING, Atom, Atoms, key
+from symvet.read.latex.layout.atoms import APART, SPACED, TOUCHING, Atom, Atoms, has_sign, key, run_together
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.macros import Stream
 from symvet.read.latex.source.tokens import Token, spelt
@@ -102,7 +102,7 @@ class _Row:
         elif text in ("_", "^", "'"):
             self._script(text, token)
             last = self.atoms[-1] if self.atoms else None
-            if last and last.text in _TYPED_FOR and any(atom.is_sign("=", r"\in") for atom in last.sub or ()):
+            if last and last.text in _TYPED_FOR and has_sign(last.sub or (), "=", r"\in"):
                 self.atoms[-1] = replace(last, kind="sign", text=_TYPED_FOR[last.text])
         elif text.startswith("\\") and text not in symbols.LETTERS:
             self._command(text, token)
@@ -347,7 +347,7 @@ class _Row:
         if len(inner) != 1 or inner[0].kind != "sign":
             self._add(self._atom("compound", token.text, token, end, (note, inner)))
             return
-        said, text = re.sub(r"[ .]", "", "".join(atom.text for atom in note)).lower(), inner[0].text
+        said, text = re.sub(r"[ .]", "", run_together(note)).lower(), inner[0].text
         if any(atom.source.text[atom.start : atom.end].strip("{}") in ("*", r"\ast") for atom in note):
             said = "*"  # a mark, though a star is otherwise read as a dot
         if text == "=" and said in ("def", "df", "definition", r"\delta", r"\triangle"):
@@ -362,7 +362,7 @@ class _Row:
         (inner, end), label = self._argument(token), ()
         while self.stream.pending and self.stream.pending[-1].text in ("_", "^"):
             label, end = self._argument(self.stream.pending.pop())  # type: ignore[assignment]
-        if self._is_factor() and any(atom.is_sign("+", "-") for atom in _unbracketed(inner)[1:]):
+        if self._is_factor() and has_sign(_unbracketed(inner)[1:], "+", "-"):
             self._bad("a brace over a sum may or may not stand for brackets: write them, or move the brace", token)
             return
         if inner and label:

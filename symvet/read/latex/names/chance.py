@@ -20,7 +20,7 @@ from symvet.document.moments import Independent
 from symvet.document.plain import without_commands
 from symvet.document.randomness import plainly
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested, run_together
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names import hedges
 from symvet.read.latex.names.declared import pattern_of
@@ -124,7 +124,7 @@ def _moments(atoms: Atoms) -> Iterator[tuple[int, int, Atom, Atoms]]:
         end = shapes.run_end(atoms, at) if shapes.is_symbol(atom) else at
         if atom.is_sign(r"\langle") and at in pairs and len(shapes.split(atoms[at + 1 : pairs[at]], ",")) == 1:
             yield at, pairs[at], atoms[pairs[at]], atoms[at + 1 : pairs[at]]
-        elif end in pairs and "".join(own.text for own in atoms[at:end]) in KINDS:
+        elif end in pairs and run_together(atoms[at:end]) in KINDS:
             yield at, pairs[end], atoms[end - 1], atoms[end + 1 : pairs[end]]
 
 
@@ -160,7 +160,7 @@ class Chance:
         start = 0
         for at, (shown, region) in enumerate(placed):
             for statement in shown.statements:
-                self._formula(clean(tuple(statement.atoms)), at, region)
+                self._formula(clean(statement.atoms), at, region)
             if not (at + 1 < len(placed) and JOINED.fullmatch(self._after[at]) and not placed[at + 1][0].is_display):
                 self._described(start, at)
                 start = at + 1
@@ -184,7 +184,7 @@ class Chance:
                 self._note(
                     region, "doubted", *filter(None, map(_lone, shapes.split(shapes.split(inside, "|")[0], ",")))
                 )
-        signs = shapes.outer(atoms, shapes.is_relation)
+        signs = shapes.relations(atoms)
         sides = shapes.cut(atoms, signs)
         if moments and signs:
             outside = letters(_outside(atoms))
@@ -231,7 +231,7 @@ class Chance:
         for later in range(at + 1, self._reach(at, at)[1] + 1):
             if called := _PARAMETER.search(self._before[later]):
                 atoms, meant = self.placed[later][0].atoms, parameters[0 if called["what"] == "shape" else -1]
-                if key(meant) not in map(key, shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))):
+                if key(meant) not in map(key, shapes.cut(atoms, shapes.relations(atoms))):
                     words = re.sub(r"\b(rate|scale|variance)\b", "", words)  # those are not its parameters
         if self._has_signs(at, at):
             self.signed.update(map(spelling, names))
@@ -275,7 +275,7 @@ class Chance:
         return True
 
     def _is_ended(self, at: int) -> bool:
-        return any(atom.is_sign(".") for atom in self.placed[at][0].atoms[-1:])
+        return has_sign(self.placed[at][0].atoms[-1:], ".")
 
     def _reach(self, first: int, last: int) -> tuple[int, int]:
         """The first and last formulas of the sentence."""

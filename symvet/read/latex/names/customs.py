@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested
 from symvet.read.latex.source import symbols
 
 _SHIFTED = re.compile(r"\(?(\\ell|[a-z]) ?([+-]1)?\)?")
@@ -86,7 +86,7 @@ def iterates(left: Atoms, right: Atoms) -> list[Atom]:
 def shows_matrices(atoms: Atoms, at: int) -> bool:
     """Whether `(I - A`, `A^{-1} B`, `A^\\dagger B`, `A_{m \\times n}` or a Kronecker product stands at `at`."""
     atom, following = atoms[at], atoms[at + 1 : at + 5]
-    if atom.is_sign(r"\otimes") or (shapes.is_symbol(atom) and any(a.is_sign(r"\times") for a in atom.sub or ())):
+    if atom.is_sign(r"\otimes") or (shapes.is_symbol(atom) and has_sign(atom.sub or (), r"\times")):
         return True
     if atom.is_sign("(") and following[2:] and following[0].text == "I" and following[1].is_sign("-"):
         return key(following[0].sub or ()) != "t" and any(map(_is_capital, following[2:]))

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.events import Event, EventFamily, Outcome
@@ -17,7 +17,7 @@ from symvet.document.latex.names import natural
 from symvet.document.network import Network
 from symvet.document.terms import Definition, Element, Term, Var
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, run_together
 from symvet.read.latex.layout.typesetting import atomise
 from symvet.read.latex.source.tokens import Source, tokenise
 
@@ -69,8 +69,7 @@ class Range:
 Meaning: TypeAlias = Term | Defined | Measure | Event | EventFamily
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     """A declared name that ends before `end`. If it is `raised`, its last atom has a superscript left over."""
 
     meaning: Meaning
@@ -96,7 +95,7 @@ class Spellings:
         first, found = atoms[at].text, []
         if first not in self.lengths and first not in self.holed:
             return None
-        for end in (at + length for length in self.lengths.get(first, ()) if at + length <= len(atoms)):
+        for end in [at + length for length in self.lengths.get(first, ()) if at + length <= len(atoms)]:
             if (whole := key(atoms[at:end])) in self.exact:
                 found.append(Match(self.exact[whole], end, False))
             elif (
@@ -108,6 +107,8 @@ class Spellings:
                 raised = pattern[-1].sup is None and pattern[-1].kind != "hole" and atoms[end - 1].sup is not None
                 found.append(Match(meaning, end, raised, tuple(holes[hole] for hole in sorted(holes))))
                 break
+        if len(found) == 1:
+            return found[0]
         return max(found, key=lambda m: (m.end, not m.raised, -len(m.arguments)), default=None)
 
 
@@ -229,6 +230,11 @@ def patterns_for(name: str, indices: int = 0) -> tuple[Atoms, ...]:
     return tuple(pattern for form in dict.fromkeys(forms) for pattern in indexed(form, indices))
 
 
+@lru_cache(maxsize=4096)
+def _is_natural(name: str, spelling: str) -> bool:
+    return spelling in map(key, patterns_for(name))
+
+
 def indexed(form: str, indices: int) -> list[Atoms]:
     """`form` with holes for its indices, if it has none."""
     if "#" in form or not indices:
@@ -273,10 +279,10 @@ class Register:
     def spelt(self, atoms: Atoms) -> tuple[str, str]:
         """The plain name of an undeclared symbol, and its LaTeX unless that is how the name prints anyway."""
         word = len(atoms) > 1 and shapes.is_lone_name(atoms)
-        merged = (replace(atoms[-1], text="".join(atom.text for atom in atoms)),) if word else atoms
+        merged = (replace(atoms[-1], text=run_together(atoms)),) if word else atoms
         spelling = key(merged)
         name = self.given.get(spelling) or self.name(plain_name(merged), spelling)
-        return name, "" if spelling in map(key, patterns_for(name)) else spelling
+        return name, "" if _is_natural(name, spelling) else spelling
 
 
 def is_family(meaning: Meaning) -> bool:

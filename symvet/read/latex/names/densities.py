@@ -110,7 +110,7 @@ class Densities:
 
     @cached_property
     def _rows(self) -> list[Atoms]:
-        return [clean(tuple(statement.atoms)) for shown in self.shown for statement in shown.statements]
+        return [clean(statement.atoms) for shown in self.shown for statement in shown.statements]
 
     @cached_property
     def _uses(self) -> dict[str, list[Atoms]]:

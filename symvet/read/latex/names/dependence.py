@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key
+from symvet.read.latex.layout.atoms import Atom, Atoms, key, run_together
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.tokens import Source
 
@@ -129,7 +129,7 @@ def undotted(atom: Atom) -> Atom:
 def applied_to(atoms: Atoms) -> tuple[Atoms, list[Atoms]] | None:
     """The name and the arguments, if `atoms` are one name, perhaps with arguments."""
     end = shapes.run_end(atoms, 0) if atoms else 0
-    if not shapes.is_lone_name(atoms[:end]) or "".join(atom.text for atom in atoms[:end]) in symbols.FUNCTIONS:
+    if not shapes.is_lone_name(atoms[:end]) or run_together(atoms[:end]) in symbols.FUNCTIONS:
         return None
     if end == len(atoms):
         return atoms, []

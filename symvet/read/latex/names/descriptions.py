@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atoms, key
+from symvet.read.latex.layout.atoms import Atoms, has_text, key
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
 from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.source import symbols
@@ -145,7 +145,7 @@ def _note_scope(shown: Shown, before: str, after: str, region: Region) -> None:
     if _OVER_C.search(f"{before}{key(shown.atoms)}{after}".lower()):
         region.paper.note(SCOPE, "complex", "the words say that numbers are complex", first)
     for bracket, words in _BRACKET_FUNCTIONS.items():
-        if words.search(before + after) and not any(atom.text == r"\lfloor" for atom in shown.atoms):
+        if words.search(before + after) and not has_text(shown.atoms, r"\lfloor"):
             region.paper.note(bracket, "function", "the words give these brackets a meaning", first)
     if _OF_ALL.search(before + after):
         region.paper.note(SCOPE, "described", "the words beside it", first)

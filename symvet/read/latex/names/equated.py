@@ -15,7 +15,7 @@ _SMALL = re.compile(r"[a-z]|\\[a-z]+")
 
 
 def note(atoms: Atoms, region: Region) -> None:
-    signs = shapes.outer(atoms, shapes.is_relation)
+    signs = shapes.relations(atoms)
     name, *sides = shapes.cut(atoms, signs)
     if len(name) != 1 or not shapes.is_symbol(name[0]) or name[0].sup is not None:
         return

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, has_text, key, nested, run_together
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names import customs, descriptions, equated, sequences, special, stated, varying
 from symvet.read.latex.names.declared import pattern_of
@@ -37,7 +37,7 @@ _SETS: tuple[tuple[str, Trait], ...] = (
 
 
 def _confined(atoms: Atoms) -> Iterator[str]:
-    signs = shapes.outer(atoms, shapes.is_relation)
+    signs = shapes.relations(atoms)
     if any(atoms[at].is_sign("<", ">", r"\le", r"\ge", r"\in") for at in signs):
         yield from (atom.head for side in shapes.cut(atoms, signs) for atom in shapes.index_list(side) or ())
 
@@ -72,7 +72,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
             region.fresh |= {run_head(run) for run in descriptions.subjects(shown.atoms, every_side=True)}
         uses = _Uses(region, survey, customs.has_numbers_put_in(shown.atoms), stating)
         for statement in shown.statements:
-            for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
+            for atoms in (clean(statement.atoms), *statement.qualifiers):
                 uses.formula(atoms)
                 survey.confined.update(_confined(atoms))
     for region in regions.all:
@@ -84,7 +84,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
     special.note([shown for shown, _, _ in placed], root, regions.paper)
     for shown, region, _ in placed:
         for statement in shown.statements:
-            equated.note(clean(tuple(statement.atoms)), region)
+            equated.note(clean(statement.atoms), region)
     _note_directives([i for i in root.walk() if isinstance(i, Directive) and not ON_LINES.fullmatch(i.text)], survey)
     paper = regions.paper
     regions.operands = {name for region in regions.all for name, trait in region.found if trait == "operand"}
@@ -135,7 +135,7 @@ class _Uses:
         if circle := customs.circle_constant(atoms):
             self.region.note(r"\pi", "constant", "it stands as in an integral's value", circle)
         listed = shapes.listed_range(atoms)
-        if listed and listed.last and any(atom.is_sign(r"\ldots") for atom in atoms):
+        if listed and listed.last and has_sign(atoms, r"\ldots"):
             self._sizes(listed.last)
         for left, at, right in zip(sides, positions, sides[1:], strict=False):
             self._related(left, atoms[at], right, atoms[at + len(right) + 1 :][:1])
@@ -148,7 +148,7 @@ class _Uses:
                         self.region.note(letter.head, "free", "", letter)
             if positions and shapes.is_lone_name(side) and side[-1].sup is None:
                 self._note(side, "last factor", "")
-                if len(side) == 1 and not any(atom.is_sign(".") for atom in atoms):
+                if len(side) == 1 and not has_sign(atoms, "."):
                     self._note(side, "own", "it is a side of a relation")
 
     def _related(self, left: Atoms, sign: Atom, right: Atoms, following: Atoms) -> None:
@@ -165,7 +165,7 @@ class _Uses:
         elif sign.text == ":" and following and following[0].is_sign(r"\to", r"\mapsto"):
             trait = "function"
         elif (sign.text in (r"\succ", r"\succeq") and key(right) == "0") or (
-            sign.text == "=" and (any(atom.text == r"\matrix" for atom in right[:2]) or _ENTRIES.match(key(right)))
+            sign.text == "=" and (has_text(right[:2], r"\matrix") or _ENTRIES.match(key(right)))
         ):
             trait = "matrix"
         is_listed = sign.text == r"\in" and key(right[:1]) == r"\{" and any(a.kind == "digit" for a in right)
@@ -201,7 +201,7 @@ class _Uses:
             atom, end = atoms[at], shapes.run_end(atoms, at)
             run, last = atoms[at:end], atoms[end - 1]
             inside = atoms[end + 1 : pairs[end]] if end in pairs and shapes.is_opener(atoms[end]) else None
-            word = "".join(letter.text for letter in run)
+            word = run_together(run)
             if inside is not None and is_probability(word, inside):
                 self._events(word, last, inside)
                 if word != "p":
@@ -270,10 +270,7 @@ class _Uses:
             self._note((shapes.unprimed(last),), "function", f"{last.key} stands here")
         if last.key == "e" and customs.is_argument(atoms, at):
             self._note(run, "own", "it is the argument of a function")
-        if any(
-            atom.text in ("Re", "Im", r"\Re", r"\Im")
-            for atom in atoms[max(at - 1 - customs.is_argument(atoms, at), 0) : at]
-        ):
+        if has_text(atoms[max(at - 1 - customs.is_argument(atoms, at), 0) : at], "Re", "Im", r"\Re", r"\Im"):
             self._note(run, "complex", "its real or imaginary part is taken")
         if last.text == "d" or key(run[:-1]) == "d":
             self._differential(atoms, at)
@@ -312,7 +309,7 @@ class _Uses:
     def _differential(self, atoms: Atoms, at: int) -> None:
         """A variable of integration under P makes it a density."""
         applied = {atoms[p + 2].key for p in range(at - 2) if atoms[p].key == "P" and shapes.is_opener(atoms[p + 1])}
-        if any(atom.key in applied for atom in atoms[at + 1 : at + 2]) and any(a.is_sign(r"\int") for a in atoms[:at]):
+        if any(atom.key in applied for atom in atoms[at + 1 : at + 2]) and has_sign(atoms[:at], r"\int"):
             self.region.note("P", "no measure", "it is integrated", atoms[at])
 
     def _turns(self, name: Atom, after: Atom) -> bool:
@@ -324,7 +321,7 @@ class _Uses:
 
     def _big(self, big: Atom) -> None:
         condition = shapes.split(big.sub or (), "\\\\")[0]
-        sides = shapes.cut(condition, shapes.outer(condition, shapes.is_relation))
+        sides = shapes.cut(condition, shapes.relations(condition))
         for limit in (big.sup or (), *(sides[-1:] if len(sides) > 2 else ())):
             self._sizes(limit)
         if len(sides) == 2 and big.sup and shapes.is_lone_name(sides[1]):
@@ -334,7 +331,7 @@ class _Uses:
         regions = self.survey.regions
         if word == "p":
             regions.under_small_p |= {atom.head for atom in inside if shapes.is_symbol(atom)}
-            if any(atom.is_sign(r"\neg", r"\land", r"\lor") for atom in inside) or inside[0].is_sign(r"\sim"):
+            if has_sign(inside, r"\neg", r"\land", r"\lor") or inside[0].is_sign(r"\sim"):
                 regions.paper.note(word, "event", "its events are joined by signs of logic", letter)
         else:
             regions.paper.note("P", "measure", "", letter)

@@ -156,7 +156,7 @@ class _Surveyor:
 
     def _note_signs(self, shown: Shown) -> None:
         for statement in shown.statements:
-            atoms = clean(tuple(statement.atoms))
+            atoms = clean(statement.atoms)
             signs = shapes.outer(atoms, lambda atom: shapes.is_relation(atom) or atom.is_sign(",", "and"))
             sides = shapes.cut(atoms, signs)
             is_order = any(atoms[at].is_sign("<", ">", r"\le", r"\ge") for at in signs)

@@ -106,7 +106,7 @@ class NameReader(ABC):
     def placed(self, node: N, first: Atom, *ends: Atom) -> N:
         start, end = first.start, first.end
         for atom in ends:
-            start, end = min(start, atom.start), max(end, atom.end)
+            start, end = start if start < atom.start else atom.start, end if end > atom.end else atom.end
         self.parts.append((node, Span(first.source.file, start, end)))
         return node
 
@@ -203,12 +203,15 @@ class NameReader(ABC):
             return Opaque(spelling, tuple(bound.values()), next(self.paper.serials))
         if spelling == "i" and not (self._whole("i") or self.region.anywhere("i", "own") or "i" in self.survey.indices):
             return Opaque(spelling)  # it may be the imaginary unit
-        varies = any(self._is_bound(atom, bound) for atom in nested((*(last.sub or ()), *(last.sup or ()))))
+        may_vary = bool(last.inner and (bound or self.names.ranges))
+        varies = may_vary and any(
+            self._is_bound(atom, bound) for atom in nested((*(last.sub or ()), *(last.sup or ())))
+        )
         if last.sub and last.sup is None and (varies or last.stem in self.survey.families):
             if (member := self._element(atoms, bound, varies)) is not None:
                 return self._sorted(member, atoms)
             varies = varies or any(atom.head in self.survey.indices for atom in last.sub)
-        if varies or any(self._is_bound(atom, bound) for part in last.parts for atom in nested(part)):
+        if varies or (may_vary and any(self._is_bound(atom, bound) for part in last.parts for atom in nested(part))):
             return self._sorted(self._written(atoms, bound), atoms)
         fonts = self.survey.fonts.get(fontless(run_head(atoms)), ())
         is_set = last.text.startswith((r"\mathcal", r"\mathbb", r"\mathscr")) or len(last.text.split()) > 3

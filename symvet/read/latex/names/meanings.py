@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symvet.document.stated import Unsaid
-from symvet.read.latex.layout.atoms import key
+from symvet.read.latex.layout.atoms import has_sign, has_text, key
 from symvet.read.latex.names.descriptions import plain_words
 from symvet.read.latex.names.sorts import SCOPE, Region
 from symvet.read.latex.outline.scopes import Shown
@@ -71,7 +71,7 @@ def note(placed: Sequence[tuple[Shown, Region]]) -> None:
         if is_lone_t and _COUNTS.search(shown.before[-30:] + shown.after[:40].partition(".")[0]):
             region.note("^{T}", "own", "the words make T a count", shown.atoms[0])
         words, first = shown.before[-400:] + shown.after[:400], shown.atoms[0]
-        if any(atom.text in (r"\mathbb{C}", r"\mathbb{F}") for atom in shown.atoms) or _NOT_REAL.search(words):
+        if has_text(shown.atoms, r"\mathbb{C}", r"\mathbb{F}") or _NOT_REAL.search(words):
             region.note(SCOPE, "unreal", "", first)
         if _BY_ENTRIES.search(words) and not _has_a_sign_for_entries(region):
             region.note(SCOPE, "unreal", "", first)
@@ -89,7 +89,7 @@ def note(placed: Sequence[tuple[Shown, Region]]) -> None:
 def unsaid(shown: Shown, words: str) -> set[Unsaid]:
     """What a formula and the `words` around it may say of arrays."""
     found = {kind for kind, pattern in _UNSAID.items() if pattern.search(words)}
-    if any(atom.is_sign(r"\perp", r"\bot") for atom in shown.atoms):
+    if has_sign(shown.atoms, r"\perp", r"\bot"):
         found |= {"perpendicular", "special"}
     if not shown.is_display and _OF_A_CLASS.search(key(shown.atoms)):
         found.add("special")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atoms, nested
+from symvet.read.latex.layout.atoms import Atoms, has_text, nested
 from symvet.read.latex.layout.remarks import STOPS, clean, stripped
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.source.lazy import remembered
@@ -88,8 +88,8 @@ def objective(formulas: Sequence[Shown], at: int) -> Objective | None:
             return None  # "maximises profit given the demand curve"
         if is_maximum:
             below = last[0].sub or ()
-            chosen = shapes.index_list(shapes.cut(below, shapes.outer(below, shapes.is_relation))[0])
+            chosen = shapes.index_list(shapes.cut(below, shapes.relations(below))[0])
             return Objective(last[1:], chosen) if chosen and last[1:] else None
         listed = shapes.index_list(sides[0][2:-1]) if signs and shapes.is_bracketed(sides[0][1:]) else None
-        return None if any(atom.text in ("max", "min") for atom in nested(last)) else Objective(last, listed or ())
+        return None if has_text(nested(last), "max", "min") else Objective(last, listed or ())
     return None

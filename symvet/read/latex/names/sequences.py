@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested
 from symvet.read.latex.names.usage import Survey, index_pieces
 from symvet.read.latex.outline.scopes import Shown
 
@@ -146,5 +146,5 @@ def loose_letters(atoms: Atoms, survey: Survey) -> list[Atom]:
 
 def is_any(clause: Atoms, survey: Survey) -> bool:
     """Whether a clause only says that such a letter takes each of its values."""
-    is_bound = any(atom.is_sign(">", r"\ge") for atom in clause)
+    is_bound = has_sign(clause, ">", r"\ge")
     return clause[0].key in survey.dates and _lowest(clause, clause[0].key) is not None and not is_bound

@@ -12,6 +12,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from symvet.document.reading import Sort, Sorted
@@ -19,7 +20,7 @@ from symvet.document.stated import Letters
 from symvet.read.latex.layout.atoms import Atom, Atoms, key
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.source import symbols
-from symvet.read.latex.source.lazy import lazy, remembered
+from symvet.read.latex.source.lazy import remembered
 from symvet.read.latex.source.tokens import Source
 
 Shape: TypeAlias = Literal["number", "unknown", "column", "row", "matrix"]
@@ -145,11 +146,11 @@ class Region:
             if self.outer and trait in WIDE and (name != SCOPE or self.outer.outer):
                 self.outer.note(name, trait, why, at)
 
-    @lazy
+    @cached_property
     def paper(self) -> Region:
         return self.outer.paper if self.outer else self
 
-    @lazy
+    @cached_property
     def _near(self) -> tuple[Region, ...]:
         return (self, *self.outer._near) if self.outer and self.outer.outer else (self,)
 
@@ -164,7 +165,7 @@ class Region:
 
     def shows(self, name: str, *traits: Trait) -> bool:
         """As `near`, but no reading rests on the answer."""
-        return any((name, trait) in region.found for region in self._near for trait in traits)
+        return _showing(self._near, name, traits) is not None
 
     def evidence(self, names: Sequence[str], *traits: Trait) -> Evidence | None:
         """The nearest, within this theorem or its section."""
@@ -254,13 +255,19 @@ class Region:
         return None
 
 
-def _first_of(regions: Sequence[Region], name: str, traits: Sequence[Trait]) -> bool:
-    """Whether any of `regions` shows one of `traits`. The reading rests on the first that does."""
+def _showing(regions: Sequence[Region], name: str, traits: Sequence[Trait]) -> tuple[Region, Trait] | None:
+    """The first of `regions` that shows one of `traits`."""
     for region in regions:
         for trait in traits:
             if (name, trait) in region.found:
-                return region._has(name, trait)
-    return False
+                return region, trait
+    return None
+
+
+def _first_of(regions: Sequence[Region], name: str, traits: Sequence[Trait]) -> bool:
+    """Whether any of `regions` shows one of `traits`. The reading rests on the first that does."""
+    found = _showing(regions, name, traits)
+    return found is not None and found[0]._has(name, found[1])
 
 
 def spellings(run: Atoms, with_stem: bool = False) -> list[str]:

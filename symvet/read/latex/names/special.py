@@ -17,7 +17,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_text, key, nested
 from symvet.read.latex.names.sorts import Region
 from symvet.read.latex.outline.scopes import Scope, Shown
 
@@ -95,7 +95,7 @@ def _evidence(name: str, uses: list[tuple[Shown, Atom, Atoms | None, bool]], pro
     for shown, atom, inside, _ in uses:
         if name == "Beta" and (inside is None or not _fits(name, inside)):
             continue  # with no list after it, it is another name
-        sides = shapes.cut(shown.atoms, shapes.outer(shown.atoms, shapes.is_relation))
+        sides = shapes.cut(shown.atoms, shapes.relations(shown.atoms))
         is_subject = sides[0][:1] == (atom,) and (len(sides[0]) == 1 or shapes.is_bracketed(sides[0][1:]))
         before, after = _plain(shown.before)[-60:], _plain(shown.after)[:80]
         if (is_subject and re.search(rf"{_NAMED[name]},? ?$", before)) or (
@@ -139,8 +139,8 @@ def _is_law(name: str, inside: Atoms, value: Atoms) -> bool:
     """Whether `value` is what the function of analysis is often equated with."""
     if name == "Gamma":
         is_shift = key(inside[-2:]) == "+1" and key(inside[:-2]) in (key(value[:1]), key(value[-1:]))
-        return _has_kin(value) or (is_shift and any(atom.text == r"\Gamma" for atom in value))
-    return _has_kin(value) or any(atom.text == r"\Gamma" for atom in nested(value))
+        return _has_kin(value) or (is_shift and has_text(value, r"\Gamma"))
+    return _has_kin(value) or has_text(nested(value), r"\Gamma")
 
 
 def _plain(words: str) -> str:

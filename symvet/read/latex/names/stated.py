@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, has_text, key, nested
 from symvet.read.latex.names import meanings
 from symvet.read.latex.names.descriptions import plain_words, subjects
 from symvet.read.latex.names.sorts import SCOPE, Dimensions, Region, Trait, is_capital, is_transpose, spellings
@@ -49,8 +49,8 @@ def note(placed: Sequence[tuple[Shown, Region]], stating: Collection[Shown]) -> 
     """The formulas in `stating` belong to the statement of a theorem."""
     for shown, region in placed:
         for statement in shown.statements:
-            _note_space(tuple(statement.atoms), region)
-            _note_fences(tuple(statement.atoms), shown, region)
+            _note_space(statement.atoms, region)
+            _note_fences(statement.atoms, shown, region)
     meanings.note(placed)
     has_arrays = any(trait in ("matrix", "vector") for _, region in placed[:1] for _, trait in region.paper.found)
     placed = [(shown, own) for shown, own in placed if shown.atoms and (has_arrays or own.shows(SCOPE, "matrix"))]
@@ -96,7 +96,7 @@ def _is_symmetric(words: str) -> bool:
 
 def _note_fences(atoms: Atoms, shown: Shown, region: Region) -> None:
     """A norm or an inner product that the paper defines with more than its own letters is not the Euclidean one."""
-    signs = shapes.outer(atoms, shapes.is_relation) if atoms and atoms[0].is_sign(r"\|", r"\langle") else []
+    signs = shapes.relations(atoms) if atoms and atoms[0].is_sign(r"\|", r"\langle") else []
     if not signs or atoms[signs[0] - 1].sub is not None:
         return
     left, right, *_ = shapes.cut(atoms, signs)
@@ -147,9 +147,9 @@ def note_sizes(atoms: Atoms, region: Region) -> None:
 
 def _note_space(atoms: Atoms, region: Region) -> None:
     """`A, B \\in \\mathbb{R}^{n \\times k}`."""
-    for at in shapes.outer(atoms, lambda a: a.is_sign(r"\in")) if any(a.text == r"\in" for a in atoms) else ():
+    for at in shapes.outer(atoms, lambda a: a.is_sign(r"\in")) if has_text(atoms, r"\in") else ():
         space = atoms[at + 1] if atoms[at + 1 :] else atoms[at]
-        if not (space.sup and _SPACE.fullmatch(space.stem)) or any(a.is_sign(r"\times") for a in atoms[at + 2 :][:1]):
+        if not (space.sup and _SPACE.fullmatch(space.stem)) or has_sign(atoms[at + 2 :][:1], r"\times"):
             continue
         sizes = shapes.split(space.sup, r"\times")
         if len(sizes) > 2 or not all(map(is_size, sizes)) or ("S" in space.stem and not space.sub):

@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, has_text, key, nested, run_together
 from symvet.read.latex.names.dependence import Dependence
 from symvet.read.latex.names.sorts import Region, Regions
 from symvet.read.latex.outline.scopes import Shown
@@ -85,19 +85,19 @@ class Survey:
         """Take in one row. A bare mention, such as `$f$` in prose, is not `in_formula`."""
         pairs, at = shapes.partners(atoms), 0
         self._note_ranges(atoms)
-        sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
+        sides = shapes.cut(atoms, shapes.relations(atoms))
         if len(sides[0]) > 1 and shapes.is_lone_name(sides[0]) and is_whole_row:
-            self.alone.add("".join(atom.text for atom in sides[0]))
+            self.alone.add(run_together(sides[0]))
         if is_whole_row and sides[1:] and shapes.is_lone_name(sides[0]) and atoms[len(sides[0])].is_sign("="):
             self._note_value(sides[0], sides[1])
-        if any(atom.text in symbols.INTEGRALS for atom in atoms):
+        if has_text(atoms, *symbols.INTEGRALS):
             rows = (atoms, *(atom.parts[0] for atom in atoms if atom.text == r"\frac"))
             self.variables |= {b.head for row in rows for a, b in pairwise(row) if a.key == "d" and shapes.is_symbol(b)}
         while at < len(atoms):
             atom, end = atoms[at], shapes.run_end(atoms, at)
             last = atoms[end - 1]
             inside = atoms[end + 1 : pairs[end]] if end in pairs else None
-            word = "".join(letter.text for letter in atoms[at:end])
+            word = run_together(atoms[at:end])
             if inside is not None and is_probability(word, inside):
                 is_marked = not last.plain or word in symbols.CREDENCES
                 self.measures.add(word + last.key.removeprefix(last.text) if is_marked else "P")
@@ -141,7 +141,7 @@ class Survey:
         self.written |= {
             name,
             *(atom.head for atom in run),
-            key((replace(run[-1], text="".join(a.text for a in run), sup=None),)),
+            key((replace(run[-1], text=run_together(run), sup=None),)),
         }
         if inside is None and in_formula:
             self.numbers.add(name)
@@ -149,7 +149,7 @@ class Survey:
         if len(run) == 1:
             self.letters.add(run[0].text)
         else:
-            word = "".join(atom.text for atom in run)
+            word = run_together(run)
             self.spellings["".join(sorted(word))].add(word)
         if run[-1].sub:
             self.subscripted.append(run[-1])
@@ -168,10 +168,8 @@ class Survey:
 
     def _note_big(self, big: Atom) -> None:
         condition = shapes.split(big.sub or (), "\\\\")[0]
-        sides = shapes.cut(condition, shapes.outer(condition, shapes.is_relation))
-        bound = (
-            sides[1:-1] if len(sides) > 2 else sides if any(a.is_sign("<", r"\ne") for a in condition) else sides[:1]
-        )
+        sides = shapes.cut(condition, shapes.relations(condition))
+        bound = sides[1:-1] if len(sides) > 2 else sides if has_sign(condition, "<", r"\ne") else sides[:1]
         self.indices.update(atom.head for side in bound for atom in shapes.index_list(side) or ())
         self._note_sizes(big.sup or (), *(sides[-1:] if len(sides) > 2 else ()))
         if len(sides) == 2 and condition[len(sides[0])].is_sign("="):
@@ -207,7 +205,7 @@ class Survey:
 
     def _note_sizes(self, *limits: Atoms) -> None:
         for limit in limits:
-            if not any(atom.is_sign("|") for atom in limit):
+            if not has_sign(limit, "|"):
                 self.sizes.update(atom.head for atom in limit if shapes.is_symbol(atom))
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, nested, run_together
 from symvet.read.latex.outline.scopes import Shown
 
 _NAMES_IT = re.compile(
@@ -23,7 +23,7 @@ def named(placed: Sequence[Shown]) -> dict[Shown, list[Atom]]:
     """The letters that the sentence of each proportion names as its variables. A likelihood's are after the bar."""
     found: dict[Shown, list[Atom]] = {}
     for at, shown in enumerate(placed):
-        if not any(atom.is_sign(r"\propto") for atom in shown.atoms):
+        if not has_sign(shown.atoms, r"\propto"):
             continue
         first = last = at
         while first > max(at - _REACH, 0) and not _SENTENCE_END.search(placed[first].before):
@@ -32,7 +32,7 @@ def named(placed: Sequence[Shown]) -> dict[Shown, list[Atom]]:
             last += 1
         sentence = " ".join(_SENTENCE_END.split(other.before.lower())[-1] for other in placed[first : at + 1])
         if "likelihood" in sentence and not re.search("posterior|prior|bayes", sentence):
-            found[shown] = arguments(shapes.cut(shown.atoms, shapes.outer(shown.atoms, shapes.is_relation))[0], -1)
+            found[shown] = arguments(shapes.cut(shown.atoms, shapes.relations(shown.atoms))[0], -1)
         is_listing, letters = False, list[Atom]()
         for other in placed[first : last + 1]:
             is_listing = bool(
@@ -60,7 +60,4 @@ def _letters(atoms: Atoms) -> list[Atom]:
 def has_parts(letter: Atom, sides: Sequence[Atoms]) -> bool:
     """Whether the variable may be a list, of which other names in these sides are members."""
     alike = [atom for side in sides for atom in nested(side) if atom.text == letter.text and atom.head != letter.head]
-    return any(
-        atom.sub is not None and not re.fullmatch(r"0|n|\\?[a-z]{3,}", "".join(a.text for a in atom.sub))
-        for atom in alike
-    )
+    return any(atom.sub is not None and not re.fullmatch(r"0|n|\\?[a-z]{3,}", run_together(atom.sub)) for atom in alike)

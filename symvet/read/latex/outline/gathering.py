@@ -406,7 +406,7 @@ def _continues(last: Shown, shown: Shown) -> bool:
     start, end = remarks.clean(shown.atoms[:3])[:1], remarks.clean(last.atoms[-3:])[-1:]
     if not start or not end or shown.before.strip() or last.source is not shown.source:
         return False
-    subtracted = start[0].is_sign("-") and not shapes.outer(shown.atoms, shapes.is_relation)
+    subtracted = start[0].is_sign("-") and not shapes.relations(shown.atoms)
     if start[0].is_sign(r"\iff"):
-        return len(shapes.outer(last.atoms, shapes.is_relation)) == 1
+        return len(shapes.relations(last.atoms)) == 1
     return subtracted or start[0].is_sign("+", *symbols.JOINTS) or end[0].is_sign("+", "-", "=", *symbols.JOINTS)

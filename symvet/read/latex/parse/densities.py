@@ -10,7 +10,7 @@ from symvet.document.densities import ANY, CONTINUOUS, FIXED, MASS, Density, Slo
 from symvet.document.moments import Independent
 from symvet.document.terms import Bracket, Div, Neg, Number, Opaque, Pow, Term, Var, bare
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested, run_together
 from symvet.read.latex.names.chance import Chance, letters
 from symvet.read.latex.names.densities import Densities
 from symvet.read.latex.names.lookup import Bound
@@ -32,14 +32,14 @@ def said(reader: PieceReader) -> Densities:
 
 def chance_of(reader: PieceReader, head: Atoms, inside: Atoms, bound: Bound, is_named: bool) -> Opaque | None:
     """The density or probability that `head` makes of `inside`. If it `is_named`, its variables matter."""
-    word, last, paper = "".join(atom.text for atom in head), head[-1], said(reader)
-    if last.sup is not None or last.primes or not inside or any(atom.is_sign(r"\ldots") for atom in inside):
+    word, last, paper = run_together(head), head[-1], said(reader)
+    if last.sup is not None or last.primes or not inside or has_sign(inside, r"\ldots"):
         return None
     if word in symbols.PROBABILITIES:
         if last.sub is not None or word in symbols.CREDENCES:
             return None
         of = shapes.cut(inside, shapes.separators(inside, "|"))[0]
-        is_one = shapes.outer(of, shapes.is_relation) and not shapes.separators(of, ",")
+        is_one = shapes.relations(of) and not shapes.separators(of, ",")
         if is_one and not (of != inside and _are_values(inside)):
             return _relation(reader, head, inside, bound)
         return _joint(reader, MASS, head, inside, bound) if _are_values(inside) or bound else None
@@ -99,7 +99,7 @@ def _joint(reader: PieceReader, family: str, head: Atoms, inside: Atoms, bound: 
         return None
     form.latex += "("
     for count, part in enumerate(shapes.cut(inside, marks)):
-        is_valued = len(part) > 2 and part[1].is_sign("=") and not shapes.outer(part[2:], shapes.is_relation)
+        is_valued = len(part) > 2 and part[1].is_sign("=") and not shapes.relations(part[2:])
         if not (part and shapes.is_symbol(part[0]) and (is_valued or len(part) == 1)):
             return None
         if is_valued and any(atom.text.isupper() and shapes.is_latin(atom) for atom in nested(part[2:])):
@@ -190,7 +190,7 @@ def _setting(reader: PieceReader, kind: str, operators: Sequence[str], written: 
 
 def _relation(reader: PieceReader, head: Atoms, inside: Atoms, bound: Bound) -> Opaque | None:
     of, *given = shapes.cut(inside, shapes.separators(inside, "|"))
-    places = shapes.outer(of, shapes.is_relation)
+    places = shapes.relations(of)
     operators, sides = [_ORDERS.get(of[at].text, "") for at in places], shapes.cut(of, places)
     is_range = len(operators) == 2 and set(operators) <= {"<", "<="}
     if given[1:] or not all((*operators, *sides, *given)) or not (is_range or len(operators) == 1):
@@ -252,7 +252,7 @@ def _is_a_variance(spread: Term) -> bool:
 
 def information(reader: PieceReader, piece: Opaque, head: Atoms, inside: Atoms, bound: Bound) -> Opaque:
     """`piece`, with a label if it is an entropy, a divergence or a mutual information."""
-    word, last, paper = "".join(atom.text for atom in head), head[-1], said(reader)
+    word, last, paper = run_together(head), head[-1], said(reader)
     is_divergence = word in ("KL", "D") and key(last.sub or ()) in ("", "KL", r"\mathrm{KL}", r"\text{KL}")
     kind = "divergence" if is_divergence else "information" if word == "I" else "entropy" if word in _ENTROPIES else ""
     is_named = "KL" in key(head) or bool(kind and paper.measures(kind))

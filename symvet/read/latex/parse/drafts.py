@@ -224,7 +224,7 @@ class Draft(Reader):
     def survey_row(self, atoms: Atoms) -> None:
         joints = shapes.outer(atoms, lambda atom: shapes.is_connective(atom) or atom.is_sign(",", ";", ":", "and"))
         for part in shapes.cut(atoms, joints):
-            signs = shapes.outer(part, shapes.is_relation)
+            signs = shapes.relations(part)
             sides = [self._read(side) for side in shapes.cut(part, signs)] if signs else []
             for at, left, right in zip(signs, sides, sides[1:], strict=False):
                 if (

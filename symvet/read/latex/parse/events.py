@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from symvet.document.events import Both, Complement, Either, Event, EventFamily, Outcome, Probability, Run
 from symvet.document.terms import Number, Term, Var
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested, run_together
 from symvet.read.latex.names.declared import unraised
 from symvet.read.latex.names.lookup import letters_in
 from symvet.read.latex.names.sorts import spellings
@@ -66,7 +66,7 @@ class EventReader:
             elif atom.kind in ("letter", "text") or atom.text in symbols.ACCENTS:
                 end, is_sure = name_end(atoms, at, self.declared, self._is_known, self.reader.survey)
                 found = found if end == at + 1 else None
-                word_read = "".join(letter.text for letter in atoms[at:end])
+                word_read = run_together(atoms[at:end])
                 if not is_sure or (end > at + 1 and word_read.isupper() and any(map(self._is_known, atoms[at:end]))):
                     cause = f"{word_read} could be one event or {end - at}: declare it, or each of its letters"
                     raise Unreadable(cause, atom)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested, run_together
 from symvet.read.latex.source import symbols
 from symvet.theories.moments.syntax import INDICATORS, KINDS
 
@@ -20,16 +20,14 @@ _BETWEEN_TERMS = ("+", "-", r"\pm", r"\mp")
 def is_vague(atoms: Atoms, at: int) -> bool:
     """Whether what stands at `at` is another quantity at each place, as O(n), "const." and a draw N(0, 1) are."""
     atom = atoms[at]
+    if atom.kind == "digit":
+        return False
     if atom.kind in ("letter", "text") and len(atom.text) > 2 and _VAGUE.fullmatch(atom.text.lower()):
         return True
-    if atom.kind == "doubt" or (atom.text in "const" and "".join(own.text for own in atoms[at : at + 5]) == "const"):
+    if atom.kind == "doubt" or (atom.text in "const" and run_together(atoms[at : at + 5]) == "const"):
         return True
     is_normal = atom.text in ("N", r"\mathcal{N}")
-    if (
-        is_normal
-        and _DISTRIBUTION.match(key(atoms[at : at + 4]))
-        and not any(a.is_sign("|", ";") for a in atoms[at : at + 8])
-    ):
+    if is_normal and _DISTRIBUTION.match(key(atoms[at : at + 4])) and not has_sign(atoms[at : at + 8], "|", ";"):
         return True
     nucleus = atom.parts[0][0] if atom.text == r"\tilde" and atom.parts[0] else atom
     return nucleus.text in symbols.ORDERS and any(map(shapes.is_opener, atoms[at + 1 : at + 2]))
@@ -46,7 +44,7 @@ def binds(atom: Atom) -> set[str]:
     if not (shapes.is_big(atom) or (atom.text in symbols.BINDERS and atom.text not in (r"\nabla", r"\partial"))):
         return set()
     head = shapes.split(atom.sub or (), "\\\\", ":")[0]
-    sides = shapes.cut(head, shapes.outer(head, shapes.is_relation))
+    sides = shapes.cut(head, shapes.relations(head))
     ordered = len(sides) == 2 and head[len(sides[0])].is_sign("<", r"\ne") and shapes.is_big(atom)
     named = sides[1:-1] if len(sides) > 2 and not shapes.index_list(sides[0]) else sides if ordered else sides[:1]
     return {letter.head for side in named for letter in side if shapes.is_symbol(letter)}
@@ -146,7 +144,7 @@ def is_moment(atoms: Atoms) -> bool:
     """Whether they start with the sign of an expectation, a variance or the like."""
     if atoms[0].is_sign(r"\langle"):
         return atoms[-1].is_sign(r"\rangle") and len(shapes.split(atoms[1:-1], ",")) == 1
-    word = "".join(atom.text for atom in atoms[: shapes.run_end(atoms, 0)]) if shapes.is_symbol(atoms[0]) else ""
+    word = run_together(atoms[: shapes.run_end(atoms, 0)]) if shapes.is_symbol(atoms[0]) else ""
     return (atoms[0].text in KINDS or word in KINDS) and len(atoms) > 1
 
 
@@ -158,4 +156,4 @@ def indicator_end(atoms: Atoms, at: int) -> int:
     if sign.sub is not None:
         return (at + 1) * any(map(shapes.is_relation, sign.sub))
     closing = shapes.partners(atoms).get(at + 1, 0)
-    return (closing + 1) * bool(closing and shapes.outer(atoms[at + 2 : closing], shapes.is_relation))
+    return (closing + 1) * bool(closing and shapes.relations(atoms[at + 2 : closing]))

@@ -14,7 +14,7 @@ from symvet.document.spans import is_whole
 from symvet.document.terms import INFINITY, Add, Apply, Bind, Meaning, Neg, Number, Opaque, Term, Var
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested, run_together
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.source import symbols
 from symvet.theories.order.syntax import UNSTATED
@@ -28,7 +28,7 @@ _ORDERS = ("<", r"\le", ">", r"\ge")
 
 def with_meaning(reader: TermReader, piece: Term, atoms: Atoms, bound: Bound) -> Term:
     start = 1 + (atoms[0].text == "arg")
-    operation = _OPERATIONS.get("".join(atom.text for atom in atoms[:start]).replace(" ", ""))
+    operation = _OPERATIONS.get(run_together(atoms[:start]).replace(" ", ""))
     if operation and isinstance(piece, Opaque) and not piece.serial and atoms[start:]:
         parts, doubts, free = list(reader.parts), dict(reader.doubts), dict(reader.free)
         with suppress(Unreadable):
@@ -42,7 +42,7 @@ def with_meaning(reader: TermReader, piece: Term, atoms: Atoms, bound: Bound) ->
 
 def _read(reader: TermReader, operation: str, sign: Atom, inside: Atoms, bound: Bound) -> Bind:
     below = sign.sub or ()
-    marks = shapes.outer(below, shapes.is_relation)
+    marks = shapes.relations(below)
     sides = shapes.cut(below, marks)
     own = sides[len(sides) == 3]
     if len(own) != 1 or not shapes.is_symbol(letter := own[0]) or letter.head in bound or letter.sup:
@@ -98,7 +98,7 @@ def _range(
     reader: TermReader, variable: Var, letter: Atom, below: Atoms, bound: Bound
 ) -> tuple[Term, Term, Formula | None]:
     """An interval, or else an unknown function that is 1 on the set."""
-    marks, everywhere = shapes.outer(below, shapes.is_relation), (Neg(INFINITY), INFINITY)
+    marks, everywhere = shapes.relations(below), (Neg(INFINITY), INFINITY)
     sides, signs = shapes.cut(below, marks), [below[at].text for at in marks]
     is_number = not reader.region.is_array((letter,)) and not reader.region.is_function((letter,))
     pairs: list[tuple[str, Atoms]] = []

@@ -130,7 +130,7 @@ class Reader(TermReader):
         if is_independence(atoms):
             return independence(atoms, self, bound)
         pieces = shapes.split(atoms, ",")
-        related = [bool(shapes.outer(piece, shapes.is_relation)) for piece in pieces]
+        related = [bool(shapes.relations(piece)) for piece in pieces]
         if len(pieces) > 1 and all(related):
             for left, right in itertools.pairwise(pieces):
                 if not shapes.separates(left, right):
@@ -139,7 +139,7 @@ class Reader(TermReader):
         return self._chain(atoms, bound)
 
     def _chain(self, atoms: Atoms, bound: Bound) -> Formula:
-        positions = shapes.outer(atoms, shapes.is_relation)
+        positions = shapes.relations(atoms)
         if not positions:
             raise Unreadable("expected a formula here, such as x < 1, but there is no relation", atoms[0])
         sides = shapes.cut(atoms, positions)
@@ -225,7 +225,7 @@ class Reader(TermReader):
         if not big.sub or big.primes:
             raise Unreadable(f"{big.text} needs its index below it", big)
         head, *conditions = (row for row in shapes.split(tidy(big.sub), "\\\\", ":") if row)
-        positions = shapes.outer(head, shapes.is_relation)
+        positions = shapes.relations(head)
         first_comma = next(
             (at for at in shapes.outer(head, lambda a: a.is_sign(",")) if positions and at > positions[0]), 0
         )
@@ -261,7 +261,7 @@ class Reader(TermReader):
 
     def _bounds(self, below: Atoms, above: Atoms | None, bound: Bound) -> tuple[Bounds, list[Atoms]]:
         """The indices and ends that a big operator gives, and what it says of the indices besides."""
-        positions = shapes.outer(below, shapes.is_relation)
+        positions = shapes.relations(below)
         sides, signs = shapes.cut(below, positions), [below[at].text for at in positions]
         letters = shapes.index_list(sides[0])
         if not above and (listed := shapes.listed_range(below)):

@@ -17,11 +17,11 @@ from symvet.read.latex.source import symbols
 DEEPEST = 60
 
 
-@dataclass(unsafe_hash=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Word:
     """`kind` is a terminal of the grammar. `inner` is the inside of a probability, or a script that is left over.
 
-    It stands from `start` to `end` in its `row`. Like an atom, it is never changed, and is not frozen only for speed.
+    It stands from `start` to `end` in its `row`. Once that is cut into words, it is never changed.
     """
 
     kind: str
@@ -39,25 +39,18 @@ class Word:
 
     last = first
 
-    def placed(self, row: Atoms, start: int, end: int) -> Word:
-        return Word(self.kind, self.atoms, self.text, self.match, self.inner, row, start, end)
 
-
-@dataclass(unsafe_hash=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Phrase:
     kind: str
     parts: tuple[Part, ...]
-
-    @property
-    def first(self) -> Word:
-        return self.parts[0].first
-
-    @property
-    def last(self) -> Word:
-        return self.parts[-1].last
+    first: Word
+    last: Word
 
 
 Part: TypeAlias = Word | Phrase
+_Outline: TypeAlias = "tuple[str, list[_Outline | int], int, int]"
+"""A phrase with a position for each word."""
 
 
 def written(first: Word, last: Word) -> Atoms:
@@ -71,8 +64,8 @@ def _parser() -> Lark:
 
 def parse(words: Sequence[Word], start: str) -> Phrase:
     _check_brackets(words)
-    found = _tree(tuple(word.kind for word in words), start)
-    if isinstance(found, Tree):
+    found = _tree(tuple([word.kind for word in words]), start)
+    if not isinstance(found, int):
         return _phrase(found, words)
     if found < len(words):
         raise Unreadable(f"{key(words[found].atoms)} cannot stand here", words[found].atoms[0])
@@ -80,7 +73,7 @@ def parse(words: Sequence[Word], start: str) -> Phrase:
 
 
 @lru_cache(maxsize=4096)
-def _tree(kinds: tuple[str, ...], start: str) -> Tree[Any] | int:
+def _tree(kinds: tuple[str, ...], start: str) -> _Outline | int:
     """Or else the position of the first that does not fit. A paper has few different rows of kinds."""
     parser = _parser().parse_interactive(start=start)
     for at, kind in enumerate((*kinds, "$END")):
@@ -88,12 +81,24 @@ def _tree(kinds: tuple[str, ...], start: str) -> Tree[Any] | int:
             tree: Tree[Any] = parser.feed_token(Token(kind, "", start_pos=at))
         except UnexpectedToken:
             return at
-    return tree
+    return _outline(tree)
 
 
-def _phrase(tree: Tree[Any], words: Sequence[Word]) -> Phrase:
-    parts = [_phrase(child, words) if isinstance(child, Tree) else words[child.start_pos] for child in tree.children]
-    return Phrase(str(tree.data), tuple(parts))
+def _outline(tree: Tree[Any]) -> _Outline:
+    parts = [_outline(child) if isinstance(child, Tree) else child.start_pos for child in tree.children]
+    first, last = parts[0], parts[-1]
+    return (
+        str(tree.data),
+        parts,
+        first if isinstance(first, int) else first[2],
+        last if isinstance(last, int) else last[3],
+    )
+
+
+def _phrase(outline: _Outline, words: Sequence[Word]) -> Phrase:
+    kind, parts, first, last = outline
+    own = [words[part] if isinstance(part, int) else _phrase(part, words) for part in parts]
+    return Phrase(kind, tuple(own), words[first], words[last])
 
 
 def _check_brackets(words: Sequence[Word]) -> None:

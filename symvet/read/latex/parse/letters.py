@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, has_sign, key, nested, run_together
 from symvet.read.latex.names.customs import are_arguments
 from symvet.read.latex.names.declared import Defined, Match, Names, Spellings, unraised
 from symvet.read.latex.names.sorts import ARRAYS, SCOPE, Region, is_capital, is_transpose, spellings
@@ -29,6 +28,8 @@ def name_end(
 ) -> tuple[int, bool]:
     """Where the name ends that starts at `at`, and whether that is sure. Letters that are each a name are a product."""
     end = shapes.run_end(atoms, at)
+    if end == at + 1 and atoms[at].text not in survey.alone:
+        return end, True
     for inner in range(at + 1, end):
         found = declared.match(atoms, inner)
         if found and found.end > inner + 1:
@@ -36,7 +37,7 @@ def name_end(
             break
     run = atoms[at:end]
     count = sum(bool(declared.match(atoms, inner)) or known(atoms[inner]) for inner in range(at, end))
-    word = "".join(atom.text for atom in run)
+    word = run_together(run)
     shuffled = len(survey.spellings.get("".join(sorted(word)), ())) > 1
     if len(run) == 1 or count == len(run):
         is_name = word.isupper() and word in survey.alone and not shuffled and not declared.match(atoms, at)
@@ -86,15 +87,13 @@ class Letters:
     def _raised(self, word: Word, raised: bool) -> None:
         last = word.atoms[-1]
         if raised:
-            self.words.append(replace(word, atoms=(*word.atoms[:-1], unraised(last))))
-            self.words.append(Word("POWER", (last,), inner=last.sup or ()))
-        else:
-            self.words.append(word)
+            word.atoms = (*word.atoms[:-1], unraised(last))
+        self.words += (word, Word("POWER", (last,), inner=last.sup or ())) if raised else (word,)
 
     def _letters(self, at: int, found: Match | None) -> int:
         atoms = self.atoms
         end = shapes.run_end(atoms, at)
-        word, last = "".join(atom.text for atom in atoms[at:end]), atoms[end - 1]
+        word, last = run_together(atoms[at:end]), atoms[end - 1]
         alone = found if end == at + 1 else None
         opens = end in self.pairs and shapes.is_opener(atoms[end])
         is_array = opens and end == at + 1 and self._multiplies(at)
@@ -142,9 +141,7 @@ class Letters:
 
     def _is_list(self, opening: int) -> bool:
         signs = [self.atoms[at] for at in self.extents.level(opening + 1)]
-        return any(s.is_sign(",") for s in signs) and not any(
-            s.is_sign(r"\ldots", ":") or shapes.is_relation(s) for s in signs
-        )
+        return has_sign(signs, ",") and not any(s.is_sign(r"\ldots", ":") or shapes.is_relation(s) for s in signs)
 
     def _operated(self, at: int, end: int, word: str, opens: bool) -> int:
         """The end of an operator and what it acts on, if one stands at `at`."""
@@ -214,7 +211,7 @@ class Letters:
         if is_within and len(signs) > 1:
             return True
         if self.region.whole(name):  # the p of an n x p matrix is also the letter of a density
-            is_applied = self.region.shows(name, "function") and not any(sign.is_sign("+", "-") for sign in signs)
+            is_applied = self.region.shows(name, "function") and not has_sign(signs, "+", "-")
             return not (is_applied and self.region.shows(name, "dimension"))
         if self.region.is_function(run):
             is_complement = signs[0].kind == "digit" and key(tuple(signs[1:2])) in ("+", "-")
@@ -246,7 +243,7 @@ class Letters:
         if symbols.BRACKETS.get(self.atoms[opening].text) != self.atoms[closing].text:
             closer = self.atoms[closing].text
             raise Unreadable(f"the bracket {self.atoms[opening].text} is closed by {closer}", self.atoms[opening])
-        word = "".join(atom.text for atom in run)
+        word = run_together(run)
         if word in symbols.MOMENTS:
             is_clear = shapes.is_lone_name(self.atoms[opening + 1 : closing])
         else:
@@ -266,7 +263,7 @@ class Letters:
             declared = any(self.names.events.match(inside, at) for at in range(len(inside)))
             if paper.near("P", "measure") or not (declared or paper.near("p", "event")):
                 return ""
-            listed = any(atom.is_sign(",", "=", "|") for atom in inside)
+            listed = has_sign(inside, ",", "=", "|")
             if not listed and (self.names.numbers.match((last,), 0) or self.region.is_number(last.head)):
                 return ""
         if last.plain and (word not in symbols.CREDENCES or len(self.survey.measures) < 2):

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, key
+from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, has_sign, has_text, key, run_together
 from symvet.read.latex.layout.slopes import gathered
 from symvet.read.latex.names.customs import are_arguments
 from symvet.read.latex.names.declared import Measure, Names
@@ -24,6 +24,8 @@ _SIGNS = {"+": "SIGN", "-": "SIGN", ",": "COMMA", r"\ldots": "DOTS"}
 _SIGNS |= dict.fromkeys((*symbols.JOINTS, *symbols.PRODUCTS), "JOINT") | dict.fromkeys(symbols.BRACKETS, "OPEN")
 _SIGNS |= dict.fromkeys(symbols.CLOSERS, "CLOSE") | {r"\sum": "BIG", r"\prod": "BIG"}
 _ENDS_OPERAND = ("NUMBER", "NAME", "COMPOUND", "PROBABILITY", "CLOSE", "CLOSE_BAR", "POWER", *OPAQUE)
+_NUMBER = re.compile(r"\d*\.?\d+")
+_POWER_OF_TEN = re.compile(r"[eE][-+]?\d")
 _THOUSANDS = re.compile(r"[1-9]\d*,\d{3}(?!\d)")
 _LISTING = (",", ";", ":", "|", r"\|", "&", "\\\\")
 
@@ -49,13 +51,13 @@ class TermWords(Letters):
     ) -> None:
         atoms = gathered(atoms)
         super().__init__(atoms, names, survey, bound, region)
-        self._may_have_operation = any(atom.text == "|" or atom.text in symbols.OPERATIONS for atom in atoms)
+        self._may_have_operation = has_text(atoms, "|", *symbols.OPERATIONS)
         at = self._whole(0, len(atoms)) if self._has_operation(0) else 0
         while at < len(atoms):
             count, end = len(self.words), self._next(at)
-            for position in range(count, len(self.words)):
-                word = self.words[position]
-                self.words[position] = word if word.row else word.placed(atoms, at, end)
+            for word in self.words[count:]:
+                if not word.row:
+                    word.row, word.start, word.end = atoms, at, end
             at = end
 
     def _has_operation(self, start: int) -> bool:
@@ -73,7 +75,9 @@ class TermWords(Letters):
         atoms, atom = self.atoms, self.atoms[at]
         if end := indicator_end(atoms, at):
             return self._closed(at, end)
-        found = None if atom.is_sign("|") and self._closes(atom) else self.names.numbers.match(atoms, at)
+        found = None if atom.sign == "|" and self._closes(atom) else self.names.numbers.match(atoms, at)
+        if not found and atom.sign in _SIGNS:
+            return self._sign(at)
         if found and isinstance(found.meaning, Measure):
             if found.end in self.pairs:
                 return self._probability(at, found.end, found.meaning.latex)
@@ -84,7 +88,7 @@ class TermWords(Letters):
             raise Unreadable(f"the macro {atom.text} is too intricate to expand, and holds a relation", atom)
         if not found and is_vague(atoms, at) and not (atom.text in symbols.ORDERS and self._is_number((atom,))):
             end = shapes.run_end(atoms, at)
-            end += any(stop.is_sign(".") for stop in atoms[end : end + 1])
+            end += has_sign(atoms[end : end + 1], ".")
             return self._closed(at, self.pairs.get(end, end - 1) + 1)
         if shapes.is_symbol(atom) or atom.kind == "text":
             return self._letters(at, found)
@@ -126,7 +130,7 @@ class TermWords(Letters):
         return above[0].text == r"\partial" or (above[0].text == "d" and above[0].upright)
 
     def _other(self, at: int) -> int:
-        atoms, atom = self.atoms, self.atoms[at]
+        atom = self.atoms[at]
         if atom.text in symbols.INTEGRALS:
             return self._whole(at, self.extents.integral(at, self.bars[-1] > 0))
         if atom.text in symbols.OPERATORS:
@@ -139,26 +143,19 @@ class TermWords(Letters):
             return self._closed(at, closing + 1, "APPLIED")
         if atom.is_sign("!") and self.words and self.words[-1].kind in _ENDS_OPERAND:
             return self._factorial(at)
-        if shapes.is_opener(atom) and at in self.pairs and self._is_foreign(at):
-            return (
-                self._whole(at, self.pairs[at] + 1)
-                if atoms[self.pairs[at]].sub
-                else self._closed(at, self.pairs[at] + 1)
-            )
         if atom.is_sign("|"):
             return self._bar(at)
-        if atom.kind != "sign" or atom.text not in _SIGNS:
-            raise refuse(atom)
-        self._sign(atom)
-        return at + 1
+        raise refuse(atom)
 
     def _is_foreign(self, opening: int) -> bool:
         """Whether these brackets do more than group a term: they hold a list or a condition, or have a script."""
         closer, inside = self.atoms[self.pairs[opening]], self.atoms[opening + 1 : self.pairs[opening]]
         if closer.sub is not None or closer.primes or self._has_operation(opening + 1):
             return True
-        if any(atom.kind == "text" and len(atom.text.split()) > 1 for atom in inside[:3]) and inside[1:]:
+        if [atom for atom in inside[:3] if atom.kind == "text" and len(atom.text.split()) > 1] and inside[1:]:
             return True
+        if not has_sign(inside, *_LISTING) and shapes.RELATIONS.isdisjoint([atom.sign for atom in inside]):
+            return False
         signs = [self.atoms[at] for at in self.extents.level(opening + 1) if self.atoms[at].kind == "sign"]
         if any(map(shapes.is_relation, signs)):
             return self.atoms[opening].text != "("
@@ -187,7 +184,7 @@ class TermWords(Letters):
             start = next(word.start for word in reversed(self.words) if word.kind == "OPEN_BAR")
         while self.words and self.words[-1].start >= start:
             self.words.pop()
-        end = at + 1 + any(mark.is_sign("!") for mark in self.atoms[at + 1 : at + 2])
+        end = at + 1 + has_sign(self.atoms[at + 1 : at + 2], "!")
         count = len(self.words)
         self._closed(start, end, "FACTORIAL")
         self.words[count:] = [replace(word, row=self.atoms, start=start, end=end) for word in self.words[count:]]
@@ -198,8 +195,11 @@ class TermWords(Letters):
             return bar.side == "right"
         return self.bars[-1] > 0 and self.words[-1].kind in _ENDS_OPERAND
 
-    def _sign(self, atom: Atom) -> None:
+    def _sign(self, at: int) -> int:
+        atom = self.atoms[at]
         kind = _SIGNS[atom.text]
+        if kind == "OPEN" and at in self.pairs and self._is_foreign(at):
+            return (self._whole if self.atoms[self.pairs[at]].sub else self._closed)(at, self.pairs[at] + 1)
         if kind == "OPEN":
             self.bars.append(0)
         elif kind == "CLOSE" and len(self.bars) > 1:
@@ -210,6 +210,7 @@ class TermWords(Letters):
             self.words[-1] = replace(self.words[-1], kind=kind, atoms=(atom,), text="", end=self.words[-1].end + 1)
         elif not (kind == "JOINT" and atom.text != "/" and self.words and self.words[-1].kind == "DOTS"):
             self._add(Word(kind, (atom,), atom.text))
+        return at + 1
 
     def _number(self, at: int) -> int:
         end = at + 1
@@ -217,14 +218,19 @@ class TermWords(Letters):
             if self.atoms[end].kind != "digit" and not self.atoms[end].is_sign("."):
                 break
             end += 1
-        digits = "".join(atom.text for atom in self.atoms[at:end])
-        while re.fullmatch(r"[1-9]\d*", digits) and (length := self._thousands(end)):
+        digits = run_together(self.atoms[at:end])
+        while (length := self._thousands(end)) and re.fullmatch(r"[1-9]\d*", digits):
             digits += "".join(atom.text for atom in self.atoms[end : end + length] if atom.text != ",")
             end += length
-        if not re.fullmatch(r"\d*\.?\d+", digits) or len(digits) > 1000:
+        if not _NUMBER.fullmatch(digits) or len(digits) > 1000:
             raise Unreadable(f"{digits[:20]} is not a number", self.atoms[at])
         after = self.atoms[end : end + 3]
-        if re.match(r"[eE][-+]?\d", key(after)) and all(atom.gap == TOUCHING for atom in after[:2]):
+        if (
+            after
+            and after[0].text in "eE"
+            and _POWER_OF_TEN.match(key(after))
+            and all(atom.gap == TOUCHING for atom in after[:2])
+        ):
             raise Unreadable(r"this may be a power of ten: write \times 10^{...}, or a dot", self.atoms[at])
         if self.atoms[end : end + 1] and self.atoms[end].is_sign(r"\%") and self.atoms[end - 1].plain:
             end, digits = end + 1, digits + "%"
@@ -233,10 +239,12 @@ class TermWords(Letters):
 
     def _thousands(self, at: int) -> int:
         """How many atoms from `at` on are the next three digits of a long number, as in 10,000."""
-        comma = any(atom.is_sign(",") for atom in self.atoms[at : at + 1])
+        if at + 2 >= len(self.atoms) or not self.atoms[at + 1].text.isdecimal():
+            return 0
+        comma = self.atoms[at].sign == ","
         group = self.atoms[at + comma : at + comma + 4]
         is_listed = comma and any(word.text in ("min", "max") for word in self.words)
-        fits = re.fullmatch(r"\d{3}([^\d.].*)?", "".join(atom.text for atom in group))
+        fits = re.fullmatch(r"\d{3}([^\d.].*)?", run_together(group))
         return (
             comma + 3 if fits and not is_listed and (not comma or not group[0].gap) and self.atoms[at - 1].plain else 0
         )

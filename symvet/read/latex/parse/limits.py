@@ -15,7 +15,7 @@ from symvet.document.latex.names import natural
 from symvet.document.terms import INFINITY, Bind, Cases, Element, Neg, Opaque, Term, Var, infinite
 from symvet.document.tree import Node, rewrite, walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, has_sign, key, nested
 from symvet.read.latex.names.declared import unraised
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.sorts import ARRAYS
@@ -71,7 +71,7 @@ def _point(reader: PieceReader, atoms: Atoms, bound: Bound) -> tuple[Term, int]:
         atoms = (*atoms[:-1], unraised(atoms[-1]))
     elif atoms[1:] and atoms[-1].is_sign("+", "-"):
         mark, atoms = atoms[-1].text, atoms[:-1]
-    if any(atom.is_sign(r"\infty", ",", "\\\\") for atom in atoms):
+    if has_sign(atoms, r"\infty", ",", "\\\\"):
         raise Unreadable("this point is not clear", atoms[0])
     return reader.term(atoms, bound), {"+": 1, "-": -1}.get(mark, 0)
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 from symvet.document.matrices import is_matrix
 from symvet.document.terms import Apply, Term
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, run_together
 from symvet.read.latex.layout.remarks import tidy
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.sorts import SCOPE, is_transpose
@@ -72,7 +72,7 @@ def _operated(reader: ArrayReader, word: Word, bound: Bound) -> Term | None:
     if first.is_sign(r"\|") or key(atoms[:2]) == "||":
         return _norm(reader, atoms, bound)
     end = shapes.run_end(atoms, 0)
-    function, rest = _WORDS.get("".join(atom.text for atom in atoms[:end])), atoms[end:]
+    function, rest = _WORDS.get(run_together(atoms[:end])), atoms[end:]
     if function and rest and atoms[end - 1].plain:
         return _applied(reader, function, rest, bound)
     return None

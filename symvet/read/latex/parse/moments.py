@@ -19,7 +19,7 @@ from symvet.document.randomness import fixing, is_random, listed, names_at_an_ou
 from symvet.document.terms import Add, Apply, Mul, Opaque, Pow, Term, bare
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, has_sign, key, nested, run_together
 from symvet.read.latex.names.chance import Chance, Distributed, letters, spelling
 from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.sorts import ARRAYS, is_transpose
@@ -152,7 +152,7 @@ def parts_of(atoms: Atoms) -> tuple[Kind, Atom, Atoms, Atom | None]:
     if atoms[0].is_sign(r"\langle"):
         return "E", atoms[-1], atoms[1:-1], None
     end = 1 if atoms[0].text in KINDS else shapes.run_end(atoms, 0)
-    kind, sign, rest = cast(Kind, KINDS["".join(atom.text for atom in atoms[:end])]), atoms[end - 1], atoms[end:]
+    kind, sign, rest = cast(Kind, KINDS[run_together(atoms[:end])]), atoms[end - 1], atoms[end:]
     if not shapes.is_bracketed(rest) and not (rest and shapes.partners(rest).get(0) == len(rest) - 1):
         return kind, sign, rest, None
     if rest[-1].sub or rest[-1].primes:
@@ -187,7 +187,7 @@ def _averaged(below: Atoms) -> list[Atom]:
 
 
 def _condition(reader: Reader, row: Atoms, bound: Bound) -> Iterator[Term | Formula]:
-    if shapes.outer(row, shapes.is_relation):
+    if shapes.relations(row):
         for part in conjuncts(reader.formula(row, bound)):
             if not isinstance(part, Relation) or part.operator in ("~=", "propto"):
                 raise Unreadable("this is no event that is known", row[0])
@@ -241,7 +241,7 @@ def _with_what_it_fixes(found: Moment, below: Atoms, random: set[str], reader: R
         for name in names_at_an_outcome(event.right)
         if not is_random(name, sorts) and not isinstance(name, Moment)
     ]
-    is_density = bool(drawn) and not any(atom.is_sign(r"\sim") for atom in below) and shapes.is_closer(below[-1])
+    is_density = bool(drawn) and not has_sign(below, r"\sim") and shapes.is_closer(below[-1])
     if drawn:
         lines = set(sorts.fixed.splitlines()) - drawn
         sorts = Sorts(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
@@ -12,7 +12,7 @@ from symvet.read.latex.parse.grammar import Part, Phrase, Word, written
 from symvet.read.latex.source import symbols
 
 
-@dataclass
+@dataclass(slots=True)
 class Operand:
     """A factor as written: the `joint` before it, its functions and big operators, and then a base and a power."""
 
@@ -21,14 +21,12 @@ class Operand:
     prefixes: tuple[Word, ...]
     base: Part
     power: Word | None
+    first: Atom = field(init=False)
+    last: Atom = field(init=False)
 
-    @property
-    def first(self) -> Atom:
-        return (self.minus or (self.prefixes[0] if self.prefixes else self.base.first)).atoms[0]
-
-    @property
-    def last(self) -> Atom:
-        return (self.power or self.base.last).atoms[-1]
+    def __post_init__(self) -> None:
+        self.first = (self.minus or (self.prefixes[0] if self.prefixes else self.base.first)).atoms[0]
+        self.last = (self.power or self.base.last).atoms[-1]
 
     @property
     def is_operated(self) -> bool:
@@ -53,7 +51,7 @@ def with_indices(atoms: Atoms, bound: Bound) -> Atoms:
     """`atoms`, with its index below each bare sum, if one customary letter is a subscript in the terms that follow."""
     found = list(atoms)
     for at, sign in enumerate(atoms):
-        if sign.is_sign(r"\sum") and sign.sub is None and sign.sup is None:
+        if sign.sign == r"\sum" and sign.sub is None and sign.sup is None:
             end = next(Extents(atoms).term_ends(at + 1, False))
             below = (letter for atom in nested(atoms[at + 1 : end]) for letter in atom.sub or ())
             letters = {a.head: a for a in below if a.key in ("i", "j", "k", "t") and a.head not in bound}
@@ -62,11 +60,12 @@ def with_indices(atoms: Atoms, bound: Bound) -> Atoms:
     return tuple(found)
 
 
-def last_with_index(parts: tuple[Part, ...], at: int, bound: Bound) -> int:
-    """The last term of a sum that has an index of a big operator in the term at `at`, and may be within its reach."""
-    product, reached = parts[at], at
-    assert isinstance(product, Phrase)
-    bigs = [word.atoms[0] for operand in operands_of(product) for word in operand.prefixes if word.kind == "BIG"]
+def last_with_index(parts: tuple[Part, ...], at: int, operands: list[Operand], bound: Bound) -> int:
+    """The last term of a sum that has an index of a big operator in the `operands` at `at`, and may be in its reach."""
+    bigs = [word.atoms[0] for operand in operands for word in operand.prefixes if word.kind == "BIG"]
+    if not bigs:
+        return at
+    reached = at
     letters = {letter for big in bigs for letter in binds(big) & {a.head for a in (big.sub or ())[:1]}} - set(bound)
     for later in range(at + 1, len(parts)) if letters else ():
         atoms = written(parts[later].first, parts[later].last)
@@ -99,8 +98,9 @@ def operands_of(product: Phrase) -> list[Operand]:
     for part in product.parts:
         if isinstance(part, Phrase):
             power = part.last if part.parts[-1].kind == "POWER" else None
-            *prefixes, base = part.parts[:-1] if power else part.parts
-            operands.append(Operand(joint, minus, tuple(word.first for word in prefixes), base, power))
+            own = part.parts[:-1] if power else part.parts
+            prefixes = tuple([word.first for word in own[:-1]]) if own[1:] else ()
+            operands.append(Operand(joint, minus, prefixes, own[-1], power))
             joint = minus = None
         elif part.kind != "SIGN":
             joint = part
@@ -116,7 +116,7 @@ def unprefixed(operand: Operand) -> Operand:
 def rebinds(word: Word, indices: Bound) -> bool:
     """Whether `word` is a big operator over one of `indices`."""
     below = word.atoms[0].sub or ()
-    sides = shapes.cut(below, shapes.outer(below, shapes.is_relation))
+    sides = shapes.cut(below, shapes.relations(below))
     named = sides[1:-1] if len(sides) > 2 else sides[:1]
     return word.kind == "BIG" and any(a.head in indices for side in named for a in shapes.index_list(side) or ())
 

@@ -15,7 +15,7 @@ from symvet.document.derivatives import anywhere
 from symvet.document.terms import Apply, Bracket, Cases, Opaque, Pow, Term, bare
 from symvet.document.tree import walk
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, has_sign, key, nested, run_together
 from symvet.read.latex.names.declared import Measure, unraised
 from symvet.read.latex.names.lookup import Bound, NameReader, letters_in
 from symvet.read.latex.names.sorts import ARRAYS, Shape
@@ -151,9 +151,9 @@ class PieceReader(NameReader):
                 if (found := self.special(function, arguments)) is not None:
                     return Pow(found, self.term(head[0].sup, bound)) if head[0].sup else found
         marks = shapes.separators(inside, *_SEPARATORS)
-        if len(marks) > 5 or any(atom.is_sign(r"\ldots") for atom in inside) or (head and is_vague(atoms, opening - 1)):
+        if len(marks) > 5 or has_sign(inside, r"\ldots") or (head and is_vague(atoms, opening - 1)):
             return self.piece(atoms, bound)
-        word = "".join(atom.text for atom in head)
+        word = run_together(head)
         if head:
             self._refuse_complex(head)
         form = Form(self, bound, bound_within(atoms[: opening + 1]) - set(bound))

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Literal
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, has_sign, nested
 
 _SIGNS = {r"\pm": "+-", r"\mp": "-+"}
 
 
 def has_two_signs(atoms: Atoms) -> bool:
-    return any(atom.is_sign(*_SIGNS) for atom in nested(atoms))
+    return has_sign(nested(atoms), *_SIGNS)
 
 
 def with_sign(atoms: Atoms, which: int) -> Atoms:
@@ -36,7 +36,7 @@ def joined_by(left: Atoms, sign: Atom, right: Atoms) -> Literal["and", "or", "ei
     """
     for side in (left, right):
         marks = shapes.outer(side, lambda atom: atom.is_sign(*_SIGNS))
-        if marks and marks[0] and shapes.is_number(side[marks[0] + 1 :]) and any(a.is_sign(".") for a in side):
+        if marks and marks[0] and shapes.is_number(side[marks[0] + 1 :]) and has_sign(side, "."):
             raise Unreadable("this may be a margin of error: write it as an interval", side[marks[0]])
     if sign.text not in ("=", r"\approx", r"\equiv") or (has_two_signs(left) and has_two_signs(right)):
         return "and"

@@ -39,7 +39,7 @@ def sort_arrays(survey: Survey, declared: Names) -> None:
         for shown in region.formulas:
             draft.is_of_matrices = bool(_OF_MATRICES.search(shown.before[-200:]))
             for statement in shown.statements:
-                for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
+                for atoms in (clean(statement.atoms), *statement.qualifiers):
                     draft.survey_row(atoms)
         for own, before in used:
             own.used = before

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
 
@@ -47,7 +47,7 @@ from symvet.theories.symbols import MAX_DEGREE
 _MARKS = ("*", r"\ast", r"\star", r"\dagger", "+", "-", r"\circ", r"\perp", "c")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Factor:
     sign: str
     term: Term
@@ -77,6 +77,8 @@ class TermReader(DerivativeReader):
 
     def _sum(self, whole: Part, bound: Bound) -> Term:
         assert isinstance(whole, Phrase)
+        if (word := whole.first) is whole.last and word.kind in ("NUMBER", "NAME", "COMPOUND", "PROBABILITY"):
+            return self._primary(word, bound)
         terms: list[Term | Atom] = []
         signs: list[Word] = []
         parts, reached = whole.parts if whole.kind == "sum" else (whole,), -1
@@ -91,11 +93,12 @@ class TermReader(DerivativeReader):
             if part.first.kind == "DOTS" and not any(sign.text == "-" for sign in signs):
                 terms.append(part.first.atoms[0])
             else:
-                reached = last_with_index(parts, at, bound)
+                operands = operands_of(part)
+                reached = last_with_index(parts, at, operands, bound)
                 if reached > at or part.first.kind == "DOTS":
                     term = self._as_written(part.first, parts[reached].last, bound, part.first.kind == "DOTS")
                 else:
-                    term = self._product(operands_of(part), bound)
+                    term = self._product(operands, bound)
                 for sign in reversed(signs):
                     if sign.text == "-":
                         term = self.placed(Neg(term), sign.atoms[0], parts[reached].last.atoms[-1])
@@ -114,19 +117,16 @@ class TermReader(DerivativeReader):
         return self.placed(self.piece(atoms, bound, is_vague), atoms[0], atoms[-1])
 
     def _product(self, operands: list[Operand], bound: Bound) -> Term:
-        ends = operands[0].opening, operands[-1].closing
         if self.region.arrays and (found := kronecker(self, operands, partial(self._product, bound=bound))):
             return self.placed(found, operands[0].first, operands[-1].last)
-        if any(
-            operand.first.kind == "doubt" or (operand.joint and operand.joint.text in symbols.PRODUCTS)
-            for operand in operands
-        ):
-            return self._as_written(*ends, bound)
+        for operand in operands:
+            if operand.first.kind == "doubt" or (operand.joint and operand.joint.text in symbols.PRODUCTS):
+                return self._as_written(operands[0].opening, operands[-1].closing, bound)
         factors = self._factors(operands, bound)
         try:
             return self._joined(factors)
         except Unreadable:  # its dots stand for no clear terms
-            return self._as_written(*ends, bound, is_vague=True)
+            return self._as_written(operands[0].opening, operands[-1].closing, bound, is_vague=True)
 
     def _factors(self, operands: list[Operand], bound: Bound) -> list[_Factor]:
         factors: list[_Factor] = []
@@ -144,17 +144,19 @@ class TermReader(DerivativeReader):
             else:
                 factor, count = self._call(operands[at:], bound)
             if operand.minus:
-                negated = self.placed(Neg(factor.term), operand.first, factor.last)
-                factor = replace(factor, term=negated, first=operand.first)
-            factors += (_Factor(operand.sign, factor.term, factor.first, factor.last, factor.is_big), *after)
+                factor.term, factor.first = self.placed(Neg(factor.term), operand.first, factor.last), operand.first
+            factor.sign = operand.sign
+            factors += (factor, *after)
             at += count
         return factors
 
     def _joined(self, factors: list[_Factor]) -> Term:
         """`a b / c` is one fraction. What follows `c` may be above the line or below it."""
+        signs = "".join([factor.sign for factor in factors])
+        if "/" not in signs:
+            return self._times(factors)
         done: list[_Factor] = []
         top = at = 0
-        signs = "".join(factor.sign for factor in factors)
         while at < len(factors):
             factor, end = factors[at], at + 1
             if factor.sign != "/":
@@ -174,13 +176,16 @@ class TermReader(DerivativeReader):
         return self._times(done)
 
     def _times(self, factors: list[_Factor]) -> Term:
-        if any(factor.sign == "…" for factor in factors[1:]):
+        if not factors[1:]:
+            return factors[0].term
+        joints = "".join([factor.sign for factor in factors[1:]])
+        if "…" in joints:
             listed = [part for f in factors for part in ((f.first, f.term) if f.sign == "…" else (f.term,))]
             if any(self.shape(factor.term) in ARRAYS for factor in factors):
                 raise Unreadable("these factors may not commute", factors[0].first)
             terms, joints = filled_in(listed, "product"), ""
         else:
-            terms, joints = [f.term for f in factors], "".join(factor.sign for factor in factors[1:])
+            terms = [factor.term for factor in factors]
         if not terms[1:]:
             return terms[0]
         whole = self.times(terms, joints)

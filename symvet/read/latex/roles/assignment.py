@@ -160,7 +160,7 @@ class Plan(Pointing):
     def _naturals(self, theorem: Scope, names: Names) -> Iterator[Change]:
         """A letter that a statement calls a natural number is a size there and in the proof, but not elsewhere."""
         statements = (found for item in theorem.walk() if isinstance(item, Shown) for found in item.statements)
-        for atoms in (atoms for found in statements for atoms in (clean(tuple(found.atoms)), *found.qualifiers)):
+        for atoms in (atoms for found in statements for atoms in (clean(found.atoms), *found.qualifiers)):
             for letter in shapes.naturals(atoms):
                 if letter.head not in self.paper.survey.indices and names.numbers.match((letter,), 0) is None:
                     name, latex = self.paper.register.spelt((letter,))
@@ -257,7 +257,7 @@ class Plan(Pointing):
                             self.foreseen[defined] = names
                         names = definitions.declaring(names, defined)
                         break
-            for at, (name_atoms, spanned) in enumerate(definitions.underbraced(tuple(statement.atoms)), 1):
+            for at, (name_atoms, spanned) in enumerate(definitions.underbraced(statement.atoms), 1):
                 if shown.is_display and definitions.is_new(name_atoms, names, self.paper, used | self._mentioned):
                     job.definitions[count, -at] = definitions.defined(name_atoms, spanned, self.paper, names)
                     names = definitions.declaring(names, job.definitions[count, -at])

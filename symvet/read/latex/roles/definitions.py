@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from symvet.document.terms import Var
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, Unreadable, has_sign, key, nested, run_together
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.rows import Statement
 from symvet.read.latex.names.declared import Defined, Names, pattern_of, plain_name, substituted
@@ -61,7 +61,7 @@ def is_new(side: Atoms, names: Names, paper: Paper, used: Set[str]) -> bool:
         return not found and name not in used | paper.survey.numbers
     if not shapes.is_lone_name(side) or side[-1].stem in paper.survey.families or key(side) in paper.survey.indices:
         return False
-    word = "".join(atom.text for atom in side)
+    word = run_together(side)
     known = [a.text in paper.survey.letters or bool(names.numbers.match((a,), 0)) for a in side]
     return len(side) == 1 or not (all(known) or (len(side) == 2 and word.islower()))
 
@@ -82,7 +82,7 @@ def introduces(side: Atoms, body: Atoms, names: Names, paper: Paper, used: Set[s
 def _is_applied(side: Atoms) -> bool:
     """Whether `side` is like `u(x)` or `d(H, E)`, and not a probability or a known function."""
     end = shapes.run_end(side, 0)
-    word, rest = "".join(atom.text for atom in side[:end]), side[end:]
+    word, rest = run_together(side[:end]), side[end:]
     known = word in symbols.FUNCTIONS or word in symbols.OPERATORS or is_probability(word, rest[1:-1])
     listed = shapes.is_bracketed(rest) and rest[0].text == "(" and bool(shapes.index_list(rest[1:-1]))
     return shapes.is_symbol(side[0]) and listed and not known and not side[end - 1].primes
@@ -97,7 +97,7 @@ def is_definable(side: Atoms) -> bool:
     if len(side) > 2 and side[0].is_sign("|") and side[-1].is_sign("|"):
         return is_definable(side[1:-1])
     end = shapes.run_end(side, 0) if side else 0
-    word, rest = "".join(atom.text for atom in side[:end]), side[end:]
+    word, rest = run_together(side[:end]), side[end:]
     if not shapes.is_lone_name(side[:end]) or word in symbols.FUNCTIONS:
         return len(side) == 2 and side[0].key == r"\Delta" and shapes.is_symbol(side[1])
     if not rest or key(side[:1]) == r"\Delta":
@@ -146,7 +146,7 @@ def declaring(names: Names, found: Defined) -> Names:
     """`names` with `found`, in each of its usual spellings: OR and \\mathrm{OR} are one name."""
     patterns = [found.pattern]
     if shapes.is_lone_name(found.pattern) and not found.parameters:
-        word = "".join(atom.text for atom in found.pattern)
+        word = run_together(found.pattern)
         letters = tuple(replace(found.pattern[-1], text=c, sub=None, sup=None, primes=0) for c in word[:-1])
         if word.isalpha() and len(word) > 1:
             patterns += [
@@ -223,7 +223,7 @@ def by_cases(shown: Shown, count: int) -> tuple[Atoms, list[int]]:
         conditions = [clause for clause in statement.qualifiers if not shapes.listed_range(clause)]
         if len(signs) == 1 and key(sides[0]) == name and sides[1] and not statement.fault:
             rows[at] = sides[1], conditions
-    is_guard = len(rows) == 1 and all(any(a.is_sign(r"\ne") for a in c) for _, found in rows.values() for c in found)
+    is_guard = len(rows) == 1 and all(has_sign(c, r"\ne") for _, found in rows.values() for c in found)
     if count not in rows or is_guard or not has_cases(shown.atoms) or not all(found for _, found in rows.values()):
         return (), []
     body: list[Atom] = []
@@ -237,7 +237,7 @@ def by_cases(shown: Shown, count: int) -> tuple[Atoms, list[int]]:
 
 def is_conditional(shown: Shown, statement: Statement) -> bool:
     conditions = [clause for clause in statement.qualifiers if not shapes.listed_range(clause)]
-    is_worded = has_cases(shown.atoms) and not all(any(a.is_sign(r"\ne") for a in clause) for clause in conditions)
+    is_worded = has_cases(shown.atoms) and not all(has_sign(clause, r"\ne") for clause in conditions)
     return is_worded or (bool(conditions) and len(shown.statements) > 1)
 
 

@@ -231,9 +231,9 @@ class Hypotheses:
             if statement.fault:
                 raise statement.fault
             signs = statement.relations
-            atoms = _lead(shown, statement) + clean(tuple(statement.atoms))
+            atoms = _lead(shown, statement) + clean(statement.atoms)
             if (count, 0) in job.definitions:
-                atoms = clean(tuple(statement.atoms[statement.relations[0] + 1 :])) if len(signs) > 1 else ()
+                atoms = clean(statement.atoms[statement.relations[0] + 1 :]) if len(signs) > 1 else ()
             if atoms and not is_declaration(statement):
                 found.append(self._read(atoms, statement.qualifiers, given, job.state.names, shown.place))
         return [conjunction(parts) for parts in itertools.islice(itertools.product(*found), 8)] if found else []
@@ -252,7 +252,7 @@ class Hypotheses:
             if statement.fault or shapes.outer(statement.atoms, lambda atom: atom.is_sign(r"\lor", r"\neg")):
                 raise statement.fault or Unreadable("it is part of a larger formula", sign)
             cuts = sorted((*statement.relations, *shapes.outer(statement.atoms, shapes.is_connective)))
-            sides, at = shapes.cut(tuple(statement.atoms), cuts), cuts.index(statement.atoms.index(sign))
+            sides, at = shapes.cut(statement.atoms, cuts), cuts.index(statement.atoms.index(sign))
             given = self.ranges(job.ranges, job.state.names, sign.place) | self._always(shown)
             atoms = clean((*(clean(sides[at]) or _lead(shown, statement)), sign, *sides[at + 1]))
             found = self._read(atoms, statement.qualifiers, given, job.state.names, sign.place)
@@ -341,7 +341,7 @@ class Hypotheses:
     def _is_whole(self, shown: Shown) -> bool:
         """Whether the names that `shown` starts with are read as whole numbers."""
         reader = Reader(self.jobs[shown].state.names, self.paper)
-        sides = shapes.cut(shown.atoms, shapes.outer(shown.atoms, shapes.is_relation))
+        sides = shapes.cut(shown.atoms, shapes.relations(shown.atoms))
         letters = next(filter(None, map(shapes.index_list, sides)), ())
         try:
             found = [reader.term((letter,), {}) for letter in letters]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_text, key, nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.parse.functions import SAID
@@ -288,7 +288,7 @@ def paraphrase(scope: Scope, applied: set[str] | None = None) -> None:
             if not is_shape or all(_own(shown)[0].head in applied for shown in phrase.subjects):
                 _put(phrase)
         for shown in text.conditioned(phrases):
-            if is_independence(shown.atoms) and not any(atom.text in ("|", "given") for atom in shown.atoms):
+            if is_independence(shown.atoms) and not has_text(shown.atoms, "|", "given"):
                 atoms = stripped(shown.atoms, *STOPS)  # it may hold only given something, and so is left unread
                 _replace(shown, (*atoms, *printed(r"\text{given}", atoms[-1]), *shown.atoms[len(atoms) :]))
         hand_over(text.words, text.at, [(phrase.end, phrase.subjects) for phrase in phrases])

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import nested
+from symvet.read.latex.layout.atoms import has_sign, nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.names.descriptions import subjects
 from symvet.read.latex.names.sorts import SCOPE, Regions
@@ -75,7 +75,7 @@ def _described(formulas: Sequence[Shown], text: Text, regions: Regions) -> Itera
     """What the running text says of a number that the statement does not bring in itself, as "the sample size n"."""
     own = {letter.head for letter in text.quantified()}
     for shown in formulas:
-        is_bounded = len(shown.signs) == 2 or any(sign.is_sign(r"\in") for sign in shown.signs)
+        is_bounded = len(shown.signs) == 2 or has_sign(shown.signs, r"\in")
         cues = "let|for (all|any|every|each)" + "|for|if|suppose|assume|that" * is_bounded
         if re.search(rf"(?i)\b({cues})\s*$", shown.before):
             own |= {run_head(run) for run in subjects(shown.atoms, every_side=True)}

@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atom, Atoms, nested
+from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, nested
 from symvet.read.latex.layout.remarks import STOPS, stripped
 from symvet.read.latex.names.declared import Names
 from symvet.read.latex.names.usage import Survey
@@ -48,9 +48,9 @@ _SUPPOSED = re.compile(r"\b(?:let|suppose|assume|assuming|if)\b(?:(?!\b(?:then|s
 
 def clauses_of(atoms: Atoms) -> list[Atoms]:
     """`i = 1, ..., n` itself. For `1 <= i < j <= n`, such a range and then the condition. Otherwise nothing."""
-    if (found := shapes.listed_range(atoms)) and found.first and any(atom.is_sign(r"\ldots") for atom in atoms):
+    if (found := shapes.listed_range(atoms)) and found.first and has_sign(atoms, r"\ldots"):
         return [atoms]
-    signs = shapes.outer(atoms, shapes.is_relation)
+    signs = shapes.relations(atoms)
     texts = [atoms[at].text for at in signs]
     if len(signs) < 2 or texts[0] != r"\le" or texts[-1] != r"\le" or not set(texts) <= {"<", r"\le"}:
         return []
@@ -87,7 +87,7 @@ def _free(atoms: Atoms) -> set[str]:
 def _is_about(shown: Shown, heads: set[str]) -> bool:
     """Whether one of `heads` is by itself a side of a relation that is no range, as in `i != j`."""
     atoms = stripped(shown.atoms, *STOPS)
-    sides = shapes.cut(atoms, shapes.outer(atoms, shapes.is_relation))
+    sides = shapes.cut(atoms, shapes.relations(atoms))
     return not clauses_of(atoms) and any(a.head in heads for side in sides for a in shapes.index_list(side) or ())
 
 
@@ -155,7 +155,7 @@ def hand_over(words: str, at: dict[int, Shown], subjects: Sequence[tuple[int, Se
 def _own_ranges(shown: Shown) -> None:
     """Reads `1 <= i <= n` and "for all i" within a formula as they are read beside one."""
     for statement in shown.statements:
-        below, written = _below(tuple(statement.atoms)), statement.qualifiers[:]
+        below, written = _below(statement.atoms), statement.qualifiers[:]
         statement.qualifiers.clear()
         for clause in written:
             found = clauses_of(clause)
@@ -171,7 +171,7 @@ def _give(listed: Shown, formulas: Sequence[Shown]) -> None:
     assert bounds is not None
     given, reached = [], set[str]()
     for shown, statement in ((one, own) for one in formulas for own in one.statements):
-        atoms = tuple(statement.atoms)
+        atoms = statement.atoms
         heads = {atom.head for atom in nested(atoms)} - (set() if shown is formulas[0] else _summed(atoms))
         heads -= {head for own in statement.qualifiers for head in _heads(own)}
         reached |= heads if clause is written else heads & _below(atoms)
@@ -195,11 +195,7 @@ def fill_in(shown: Shown, names: Names, survey: Survey) -> None:
         own = {head for clause in statement.qualifiers for head in _heads(clause)}
         for letter in {letter.head: letter for letter in shown.for_all}.values():
             limits = list(survey.limits.get(letter.head, {}).values())
-            if (
-                len(limits) != 1
-                or letter.head in (*names.ranges, *own)
-                or letter.head not in _below(tuple(statement.atoms))
-            ):
+            if len(limits) != 1 or letter.head in (*names.ranges, *own) or letter.head not in _below(statement.atoms):
                 continue
             if not any(atom.head in survey.indices for end in limits[0] for atom in end):
                 filled[letter.head] = letter

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from symvet.document.errors import InputError
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import Atoms, key, nested
+from symvet.read.latex.layout.atoms import Atoms, has_text, key, nested
 from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.layout.slopes import gathered, quotient
 from symvet.read.latex.names import links
@@ -45,7 +45,7 @@ def survey_of(root: Scope) -> Survey:
         if isinstance(item, Shown):
             _range_members(item)
             for statement in item.statements:
-                for atoms in (clean(tuple(statement.atoms)), *statement.qualifiers):
+                for atoms in (clean(statement.atoms), *statement.qualifiers):
                     survey.note(atoms, (item.is_display or item.has_relation) and not item.written)
                     survey.sizes |= {
                         letter.head for letter in shapes.naturals(atoms) if not (item in stated or item.written)
@@ -86,8 +86,8 @@ def sorts_declared(root: Scope, survey: Survey) -> Names:
 
 def _range_members(shown: Shown) -> None:
     """In the derivative in x_k of a sum over the x_i, k is taken to be in the range of that sum."""
-    for statement in shown.statements if any(atom.text in (r"\frac", r"\partial") for atom in shown.atoms) else ():
-        atoms = gathered(tuple(statement.atoms))
+    for statement in shown.statements if has_text(shown.atoms, r"\frac", r"\partial") else ():
+        atoms = gathered(statement.atoms)
         for own in filter(None, map(quotient, atoms)):
             member = own.variables[0][0]
             letter = (shapes.index_list(member.sub or ()) or ())[:2]

@@ -120,7 +120,7 @@ class Validity:
 def _listed(clause: Atoms) -> Atoms:
     """The letters of `x, y`, of `x > 0` or of `0 < x < 1`."""
     atoms = stripped(clause, *STOPS)
-    signs = shapes.outer(atoms, shapes.is_relation)
+    signs = shapes.relations(atoms)
     is_set = any(atoms[at].is_sign(r"\in") and not _INTERVAL.fullmatch(key(atoms[at + 1 :])) for at in signs)
     if is_set or any(atoms[at].is_sign("=") for at in signs):
         return ()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from symvet.document.stated import Cue
-from symvet.read.latex.layout.atoms import Atom
+from symvet.read.latex.layout.atoms import Atom, has_sign
 from symvet.read.latex.outline.scopes import Scope, Shown
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.lazy import remembered
@@ -227,7 +227,7 @@ def cue_at(shown: Shown, sign: Atom, cue: Cue) -> Cue:
 
 def is_stopped(shown: Shown) -> bool:
     """Whether the full stop of its sentence stands within the formula."""
-    return any(atom.is_sign(".") for atom in [a for a in shown.atoms[-6:] if not a.is_sign("\\\\", "&")][-1:])
+    return has_sign([a for a in shown.atoms[-6:] if not a.is_sign("\\\\", "&")][-1:], ".")
 
 
 def _gives_a_value(shown: Shown) -> bool:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from functools import cache, wraps
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _latest: dict[tuple[object, ...], Any] = {}
 _earlier: dict[tuple[object, ...], Any] = {}
+_forgetting: list[Callable[[], None]] = []
 
 
 def remembered(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
@@ -31,19 +32,16 @@ def remembered(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]
     return recall
 
 
+def of_this_reading(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """The same for a function of atoms, which no later reading meets again."""
+    kept = cache(function)
+    _forgetting.append(kept.cache_clear)
+    return cast(Callable[[*Arguments], T], kept)
+
+
 def begin_reading() -> None:
     """Forgets what the last reading had no use for, or an editor's server would keep every draft."""
     global _latest, _earlier
     _latest, _earlier = {}, _latest
-
-
-class lazy(Generic[T]):
-    """`functools.cached_property` without its lock, which in Python 3.11 costs more than an atom's properties."""
-
-    def __init__(self, function: Callable[[Any], T]) -> None:
-        self.function, self.name, self.__doc__ = function, function.__name__, function.__doc__
-
-    def __get__(self, instance: object, owner: object = None) -> T:
-        value = self.function(instance)
-        setattr(instance, self.name, value)
-        return value
+    for forget in _forgetting:
+        forget()

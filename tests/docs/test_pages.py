@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import symvet
 from tests.docs.transcripts import ROOT, blocks, follow, is_shown
 
 pytestmark = pytest.mark.slow
@@ -33,7 +34,7 @@ def test_the_python_sessions(page):
     assert (failed, bool(tried)) == (0, True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_the_links(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)", prose):
@@ -48,3 +49,16 @@ def test_a_transcript_that_differs_is_noticed():
     assert is_shown("a\nb\nc\n", "a\n...\nc")
     assert not is_shown("a\nb\nc\n", "a\nc")
     assert not is_shown("a\nb\nc\n", "...\nb")
+
+
+def test_every_public_name_is_in_the_manual():
+    shown = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`\n]*`", shown, flags=re.DOTALL))))
+    assert set(symvet.__all__) - words == set()
+
+
+def test_the_pages_that_the_source_names_exist():
+    files = [path for folder in ("symvet", "proofs", "benchmarks") for path in (ROOT / folder).rglob("*.py")]
+    named = {name for path in files for name in re.findall(r"docs/[\w-]+\.md", path.read_text(encoding="utf-8"))}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []

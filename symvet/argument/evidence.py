@@ -17,8 +17,8 @@ For a near miss, enough else must agree:
   make it an equation for a single term.
 
 Lines are at hand if they stand in the same sentence, are cited, or stand in the same section and in no case. A reason
-in words is a fact that no formula states, such as "by symmetry". It excuses mere algebra and a contradiction. A bare 0
-= 1 ends a proof by contradiction, and is no slip. Nor is an equation after "since", which may have complex solutions.
+in words is a fact that no formula states, such as "by symmetry". It excuses mere algebra and a contradiction. A bare
+0 = 1 ends a proof by contradiction, and is no slip. Nor is an equation after "since", which may have complex roots.
 """
 
 from __future__ import annotations

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +19,7 @@ from symvet.results import exploration
 from symvet.results.proof import Proof
 from symvet.results.repair import Repair
 from symvet.results.result import Report, Result
+from symvet.results.verdict import Verdict
 from symvet.write.findings import Finding, step_finding
 from symvet.write.html.margin import Note
 from symvet.write.html.rendering import engine
@@ -41,6 +43,11 @@ def _macros() -> Any:
 
 def _html(macro: str, *arguments: object) -> str:
     return tied(getattr(_macros(), macro)(*arguments).encode(errors="replace")).decode()
+
+
+def is_late(result: Result) -> bool:
+    """Whether it used up its time in vain."""
+    return result.was_cut_short and result.verdict == Verdict.UNDECIDED and not result.is_gap
 
 
 def claim_card(result: Result, proof: Proof | None) -> str:
@@ -81,6 +88,7 @@ class Cards:
             "verdict": result.verdict.value,
             "word": line_word(result),
             "isFault": result.is_fault,
+            "isLate": is_late(result),
             "source": one_line(stated.source if stated else result.reason, _LONGEST_SOURCE),
             **self._where(step.place, [_side(step)]),
         }
@@ -94,7 +102,8 @@ class Cards:
     def summary(self, report: Report, found: Sequence[Finding]) -> Data:
         faults = headline(report, found)
         _, *sentences = paragraph(report, self._reading, found)
-        return {"headline": as_text(sentence(faults)) if faults else reassurance(report), "sentences": sentences}
+        words = as_text(sentence(faults)) if faults else reassurance(report)
+        return {"headline": words, "sentences": sentences, "read": [_name(file) for file in self._texts]}
 
     def _fault(self, note: Note, finding: Finding) -> Data:
         repairs = next((result.repairs for result in finding.results if result.repairs), ())[:_MOST_REPAIRS]
@@ -111,7 +120,8 @@ class Cards:
     def _repair(self, repair: Repair) -> Data:
         """With the same change in the lines that carry the slip on. It has no edits unless all can be made."""
         parts = (repair, *repair.then)
-        edits = dict.fromkeys(edit for part in parts for edit in part.edits)
+        edits = list(dict.fromkeys(edit for part in parts for edit in part.edits))
+        edits.sort(key=lambda edit: (edit.span.start, edit.span.end))
         return {
             "html": _html("repair", repair),
             "edits": [{**self._span(e.span), "insert": e.text} for e in edits if all(part.edits for part in parts)],
@@ -138,4 +148,4 @@ def _side(step: Step) -> Place:
 
 
 def _name(file: str) -> str:
-    return Path(os.path.relpath(file)).as_posix()
+    return unicodedata.normalize("NFC", Path(os.path.relpath(file)).as_posix())

@@ -27,11 +27,10 @@ from symvet.cache.store import Cache, Rows
 from symvet.check.prove import prove
 from symvet.compose import proof_of, with_proofs
 from symvet.document.errors import InputError, Place
-from symvet.page.cards import Cards, Data, claim_card, exploration_card
+from symvet.page.cards import Cards, Data, claim_card, exploration_card, is_late
 from symvet.read.buffers import holding
 from symvet.results.progress import Accused, Checked, Checking, Finished, Progress, Read
 from symvet.results.result import Report
-from symvet.results.verdict import Verdict
 from symvet.run.inline import Watched
 from symvet.run.workers import using
 from symvet.write.findings import findings
@@ -151,7 +150,11 @@ class Session:
 
 
 def _texts(paper: Data) -> dict[Path, str]:
-    return {Path(name): text for name, text in paper["texts"].items()}
+    """A file that is not UTF-8 may come as a list of its bytes."""
+    return {
+        Path(name): given if isinstance(given, str) else bytes(given).decode("utf-8-sig", "surrogateescape")
+        for name, given in paper["texts"].items()
+    }
 
 
 def _subject(request: Data) -> Data:
@@ -165,9 +168,7 @@ def _checking(news: Checking) -> Data:
 
 def _outcome(news: Checked) -> Data:
     """A step that used up its time in vain need not be tried again, when a later one ends the worker."""
-    result = news.result
-    is_late = result.was_cut_short and result.verdict == Verdict.UNDECIDED and not result.is_gap
-    return {"late": astuple(result.step.place) if is_late else None}
+    return {"late": astuple(news.result.step.place) if is_late(news.result) else None}
 
 
 def _files(kind: str, report: Report, timeout: float) -> Mapping[str, bytes]:

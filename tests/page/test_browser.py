@@ -17,19 +17,15 @@ pytestmark = pytest.mark.slow
 SLIP = "Expanding,\n\\[ (a + b)^2 = a^2 - 2ab + b^2. \\]\n"
 MAIN = "\\documentclass{article}\n\\begin{document}\n\\input{parts/proof}\n\\end{document}\n"
 HOSTILE = "<img src=x onerror=alert(1)>"
-# A worker that is stuck in FLINT says no more after the start of a job. This makes the next one seem so, on line 2.
-STICK = """void (Worker.prototype.postMessage = (send => function (message) {
+# The search for this stays in one call of a solver for minutes, whatever its deadline.
+STUCK = "% symvet: claim next\n\\[ x^{5040} + y^{5040} + 1 \\ge 3 x^{1680} y^{1680} \\]\n"
+# Notes when the worker that is next asked begins a search, and when it is ended.
+WATCH = """void (Worker.prototype.postMessage = (send => function (message) {
   Worker.prototype.postMessage = send;
-  const hear = this.onmessage, end = this.terminate;
-  let line, isStuck;
-  this.terminate = () => (document.body.dataset.ended = 1, end.call(this));
-  this.onmessage = ({data}) => {
-    if (isStuck) return;
-    if (data.type == "checking") line = data.place[1];
-    isStuck = line == 2 && data.job;
-    hear({data: isStuck ? {...data, seconds: SECONDS} : data});
-    if (isStuck) document.body.dataset.stuck = 1;
-  };
+  const { dataset } = document.body, end = this.terminate;
+  delete dataset.ended, delete dataset.searching;
+  this.terminate = () => (dataset.ended = 1, end.call(this));
+  this.addEventListener("message", ({data}) => data.job && (dataset.searching = 1));
   send.call(this, message);
 })(Worker.prototype.postMessage))"""
 
@@ -49,9 +45,7 @@ def visit(request, tmp_path_factory):
 def page(visit):
     """Blank. Whatever a test does with it, the page must ask for nothing and must give the browser no complaint."""
     visit.click("#paper-tab")
-    visit.click("#open summary")
-    visit.click("#open-new")
-    visit.wait("#findings[data-state=empty]")
+    visit.blank()
     visit.one("#notice", "it.hidden = true")
     visit.requests.clear()
     visit.known = set(visit.complaints())
@@ -65,6 +59,11 @@ def zipped(path, files):
         for name, content in files.items():
             archive.writestr(name, content)
     return path
+
+
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def test_the_readmes_example_is_pasted_found_repaired_and_undone_by_keyboard(page):
@@ -109,17 +108,81 @@ def test_the_downloads_are_written_and_text_stays_text(page):
 
 
 def test_a_zip_is_mended_with_every_other_byte_kept_and_its_python_is_not_run(page, tmp_path):
-    proof = f"\ufeff% 😀\n{SLIP}".replace("\n", "\r\n").encode()
-    files = {"main.tex": MAIN.encode(), "parts/proof.tex": proof, "old.tex": b"caf\xe9\n", "figure.png": b"\x89PNG\0"}
+    slips = [SLIP.replace("a ", f"{name} ").replace("a^", f"{name}^").replace("ab", f"{name}b") for name in "uv"]
+    mixed = f"\ufeff% 😀\r\n%\t𝔼\n{slips[0]}% last\r".encode()
+    latin = b"\xc9t\xe9\xa9 \xe0 Z\xfcrich.\r\n" + slips[1].encode().replace(b"\\]", b"\\] d\xe9j\xe0")
+    main = MAIN.replace("\\end", "\\input{résumé}\n\\end").encode()
+    files = {"main.tex": main, "parts/proof.tex": mixed, "re\u0301sume\u0301.tex": latin, "figure.png": b"\x89PNG\0"}
     files |= dict.fromkeys(("numpy.py", "sitecustomize.py", "paper.py"), b"raise SystemExit")
-    page.give(zipped(tmp_path / "project.zip", {f"top/{name}": content for name, content in files.items()}))
-    assert page.checked() == "1 line is false."
-    assert page.faults() == ["parts/proof.tex:3"]
-    assert page.each("#shown option", "it.value") == ["main.tex", "old.tex", "parts/proof.tex"]
-    page.click(".apply")
-    with zipfile.ZipFile(io.BytesIO(page.download("source", "main-source.zip"))) as archive:
-        saved = {name: archive.read(name) for name in archive.namelist()}
-    assert saved == files | {"parts/proof.tex": proof.replace(b"- 2ab", b"+ 2ab")}
+    files = {f"top/{name}": content for name, content in files.items()}
+    litter = dict.fromkeys(("__MACOSX/top/._main.tex", "top/._main.tex", "top/.DS_Store"), b"\0\5\26\7")
+    page.give(zipped(tmp_path / "project.zip", files | litter))
+    assert page.checked() == "2 lines are false."
+    assert page.faults() == ["parts/proof.tex:4", "résumé.tex:3"]
+    assert page.each("#shown option", "it.value") == ["main.tex", "parts/proof.tex", "résumé.tex"]
+    assert b"\xc9t\xe9\xa9 \xe0 Z\xfcrich." in page.download("appendix", "appendix.tex")
+
+    page.click("#apply-all")
+    mended = {name: content.replace(b"- 2", b"+ 2") for name, content in files.items()}
+    assert unzipped(page.download("source", "main-source.zip")) == mended
+    page.click(".undo")
+    page.click(".undo")
+    assert unzipped(page.download("source", "main-source.zip")) == files
+
+
+def test_typing_changes_no_byte_that_it_did_not_touch(page, tmp_path):
+    (tmp_path / "typed.tex").write_bytes("é\r\ntwo\n😀\rfour\n".encode())
+    page.give(tmp_path / "typed.tex")
+    page.one(".cm-content", "it.focus()")
+    page.keys("Control+Home", "a", "Enter", "End", "Delete", "Control+End", "z")
+    assert page.download("source", "typed.tex") == "a\r\nétwo\n😀\rfour\nz".encode()
+
+
+def test_files_of_any_kind_are_there_for_the_paper_to_find(page, tmp_path):
+    main = "\\IfFileExists{plot.pdf}{\\def\\sg{+}}{\\def\\sg{-}}\n\\input{rows.tab}\n"
+    files = {"main.tex": main, "plot.pdf": b"%PDF\0\xff", "rows.tab": SLIP.replace("- 2", "\\sg 2")}
+    page.give(zipped(tmp_path / "kinds.zip", files))
+    assert page.checked() == "The one step is proved."
+
+
+def test_the_other_main_files_are_named_and_each_has_its_own_model(page, tmp_path):
+    document = MAIN.replace("\\input{parts/proof}", "\\[ x^3 > 0 \\]")
+    files = {"main.tex": document, "main.symvet": "assume x > 0\n", "supplement.tex": document, "README.md": "Ours"}
+    page.give(zipped(tmp_path / "two.zip", files))
+    assert page.checked() == "The one step is proved."
+    assert "does not input supplement.tex." in page.texts("#left-out")[0]
+    page.one("#main", "(it.value = 'supplement.tex', it.dispatchEvent(new Event('change')))")
+    page.checked()
+    assert page.one("#model", "it.value") == ""
+    assert "proved" not in page.verdicts().values()
+
+
+def test_nothing_of_an_older_text_is_applied_or_outlasts_a_stop(page):
+    page.write("Expanding,\n\\[ (c + d)^2 = c^2 + 2cd + d^2. \\]\n" + SLIP.strip())
+    page.checked()
+    assert page.each(".apply", "it.disabled") == [False]
+    # The line is made true on its other side. The same key stops the page, so that no new check can come first.
+    page.keys("Home", *["ArrowRight"] * 6)
+    seen = "[!!document.querySelector('.stale .glyph.good'), document.querySelector('.apply').disabled].join()"
+    stop = f"document.body.dataset.seen = {seen}; document.querySelector('#check').click()"
+    page.value(f"void addEventListener('keydown', () => {{ {stop} }}, {{once: true}})")
+    page.press("Delete")
+    assert page.value("document.body.dataset.seen") == "true,true"
+    assert page.texts("#headline") == ["Stopped before any step was checked."]
+    assert (page.verdicts(), page.faults(), page.has(".glyph, .underlined")) == ({}, [], False)
+    page.keys("-", "Control+Enter")
+    assert page.checked() == "All 2 steps are proved."
+
+
+def test_a_second_repair_can_follow_the_first_at_once(page):
+    text = f"% 😀\nExpanding,\n\\[ (c + d)^3 = c^3 + c^2 d + 3 c d^2 + d^3. \\]\n{SLIP}"
+    page.write(text)
+    assert page.checked() == "2 lines are false."
+    page.each("#faults .apply.primary", "it.click()")
+    assert page.source().replace(" ", "") == text.replace(" ", "").replace("+c^2d", "+3c^2d").replace("-2", "+2")
+    assert page.checked() == "All 2 steps are proved."
+    page.click(".undo")
+    assert page.source() == text.replace("- 2", "+ 2")
 
 
 def test_a_dropped_file_is_opened_and_the_edited_text_can_be_brought_back(page):
@@ -189,32 +252,52 @@ def test_a_claim_is_proved_refuted_and_explored_by_keyboard(page):
         page.tab_to("#claim-examples button")
         assert words in answer()
     page.paste("[name=claim]", "x >")
+    assert page.has("#answer.stale")
     assert "something is missing after >" in answer()
+    page.click("#claim-examples button")
+    page.click("#notice button")
+    assert page.one("[name=claim]", "it.value") == "x >"
+    page.wait("#answer.stale")
 
 
 def test_an_overrun_ends_the_worker_and_the_rest_goes_on(page):
-    page.value(STICK.replace("SECONDS", "0"))
-    page.write("\\[ (p + 1)^2 = p^2 + 2p + 1 \\]\n\\[ (q + 7)^2 = q^2 + 14q + 49 \\]\n" + SLIP)
-    assert page.checked() == "1 line is false."
-    assert page.value("delete document.body.dataset.stuck && document.body.dataset.ended")
-    assert page.verdicts() == {"Text, step 1": "proved", "Text, step 2": "undecided"}
-    assert "Clarabel" in page.texts("#lacking")[0]
+    page.set_timeout(5)
+    page.value(WATCH)
+    page.write("\\[ (p + 1)^2 = p^2 + 2p + 1 \\]\n" + STUCK + SLIP)
+    headline = page.checked()
+    seen = page.has("[data-ended]"), page.verdicts(), page.has("#late:not([hidden]) + #lacking[hidden]")
+    page.blank()
+    page.set_timeout(AMPLE)
+    assert headline == "1 line is false."
+    assert seen == (True, {"Text, step 1": "proved", "Text, step 2": "undecided"}, True)
 
 
-def test_a_stuck_check_is_stopped_and_the_text_outlasts_a_reload(page):
-    page.value("delete document.body.dataset.ended")
-    page.value(STICK.replace("SECONDS", "10000"))
+def test_a_stuck_check_is_stopped_and_all_texts_outlast_a_reload(page):
+    page.write("% my first paper\n")
+    for example in ("bias", "tax"):
+        page.click("#examples summary")
+        page.click(f"#examples [name={example}]")
+        page.until(lambda: page.texts("#name") == [f"{example}.tex"])  # noqa: B023
+    page.checked()
+    page.value(WATCH)
+    page.write(STUCK)
+    page.wait("[data-searching]")
+    page.click("#check")
+    assert page.texts("#headline")[0].startswith("Stopped")
+    assert not page.has(".glyph, .note")
+    page.wait("[data-ended]")
     text = "% unpublished\n\\[ (r + 9)^2 = r^2 + 18r + 81 \\]\n"
     page.write(text)
-    page.wait("[data-stuck]")
-    page.click("#check")
-    assert page.texts("#headline") == ["Stopped before the end."]
-    page.wait("[data-ended]")
+    page.wait("#findings[data-state=done]")
 
     page.load(390)
     assert page.source() == text
     assert page.checked() == "The one step is proved."
+    page.click("#open summary")
+    page.wait("#earlier li")
     assert page.value("document.documentElement.scrollWidth") <= 390
+    page.click("#earlier button")
+    page.until(lambda: page.source() == "% my first paper\n")
     own = {path.name for path in BUILT.iterdir()} | {""}
     asked = [re.fullmatch(r"GET /dist/([\w.]*)(\?[0-9a-f]{12})? HTTP/1.1", line) for line in page.requests]
     assert asked and all(found and found[1] in own for found in asked)

@@ -79,6 +79,12 @@ class Visit:
         self.open(self.address, width)
         self.wait("[data-engine=ready]")
 
+    def blank(self):
+        self.click("#open summary")
+        self.click("#open-new")
+        self.wait("#findings[data-state=empty]")
+        self.wait(".cm-focused")
+
     def checked(self):
         """The headline, once the check is over."""
         self.wait("#findings:is([data-state=done], [data-state=refused])")

@@ -1,6 +1,6 @@
 // The second tab: proves or explores one claim.
 
-import { $, complaint, element, save } from "./dom.js";
+import { $, complaint, element, notify, save } from "./dom.js";
 import { keep } from "./storage.js";
 
 const CHAIN = { network: "h -> c -> e", regular: true };
@@ -19,6 +19,7 @@ const EXAMPLES = [
 
 export class Claim {
   #isBusy = false;
+  #asked = ""; // the fields that the answer is for
 
   constructor(engine, timeout, stored) {
     Object.assign(this, { engine, timeout, form: $("#question") });
@@ -28,15 +29,16 @@ export class Claim {
       event.preventDefault();
       this.ask();
     };
+    // Enter in a field clicks the button too, and then means to ask again.
     $("#ask").onclick = (event) => {
-      if (!this.#isBusy) return;
+      if (!this.#isBusy || (!event.detail && document.activeElement !== event.target)) return;
       event.preventDefault();
       engine.stop("claim");
       this.#show("stopped", element("p", {}, "Stopped."));
     };
     $("#claim-examples").append(
       ...EXAMPLES.map(([title, fields]) => {
-        const onclick = () => (this.#fill(fields), this.ask());
+        const onclick = () => this.#try(fields);
         return element("button", { type: "button", onclick }, title, element("small", {}, fields.claim));
       }),
     );
@@ -45,6 +47,16 @@ export class Claim {
   get #fields() {
     const fields = Object.fromEntries(new FormData(this.form));
     return { ...fields, regular: "regular" in fields };
+  }
+
+  #try(example) {
+    const own = this.#fields;
+    const isOf = (fields) => ["claim", "assume", "network"].every((name) => (fields[name] ?? "") === own[name]);
+    if (!isOf({}) && !EXAMPLES.some(([, fields]) => isOf(fields))) {
+      notify("The example took the place of your claim.", { action: ["Bring it back", () => this.#fill(own)] });
+    }
+    this.#fill(example);
+    this.ask();
   }
 
   #fill({ question = "prove", claim = "", assume = "", network = "", regular = false }) {
@@ -57,6 +69,12 @@ export class Claim {
   #keep() {
     $("#claim-label").textContent = this.#fields.question === "sign" ? "Expression" : "Claim";
     keep("claim", this.#fields);
+    this.#compare();
+  }
+
+  #compare() {
+    const isAnswered = $("#answer").dataset.state === "done";
+    $("#answer").classList.toggle("stale", isAnswered && this.#asked !== JSON.stringify(this.#fields));
   }
 
   #show(state, ...nodes) {
@@ -64,12 +82,14 @@ export class Claim {
     $("#ask").textContent = this.#isBusy ? "Stop" : "Ask";
     $("#answer").dataset.state = state;
     $("#answer").replaceChildren(...nodes);
+    this.#compare();
     $("#answer").scrollIntoView({ block: "nearest" });
   }
 
   ask() {
     if (!this.form.reportValidity()) return;
     const fields = this.#fields;
+    this.#asked = JSON.stringify(fields);
     const assume = fields.assume.split(/\r?\n/).filter((line) => line.trim());
     const work = (words) =>
       this.#show("working", element("p", { className: "aside" }, words), element("progress", { ariaLabel: words }));
@@ -87,5 +107,6 @@ export class Claim {
         );
       }
     });
+    this.engine.defer("check");
   }
 }

@@ -55,7 +55,7 @@ const marks = StateField.define({
   provide: (field) => EditorView.decorations.from(field, ({ lines }) => lines),
 });
 
-export function stateOf({ name, text, isLocked }) {
+export function stateOf({ name, text, isForeign }) {
   return EditorState.create({
     doc: text,
     extensions: [
@@ -72,7 +72,7 @@ export function stateOf({ name, text, isLocked }) {
       highlightActiveLine(),
       highlightSpecialChars(),
       placeholder("Paste your LaTeX here."),
-      EditorState.readOnly.of(isLocked),
+      EditorState.readOnly.of(isForeign), // what is typed would be in UTF-8, beside bytes that are not
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": `The source of ${name}` }),
       // The page opens a file that is dropped, where the editor would insert it.

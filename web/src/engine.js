@@ -42,6 +42,14 @@ export class Engine {
     this.#drop(lane, PATIENCE.stop);
   }
 
+  /** The request in this lane, if there is one, begins again after all the others. */
+  defer(lane) {
+    const task = [...this.#queue, this.#running].find((own) => own?.lane === lane && !own.isDropped);
+    if (!task) return;
+    this.#drop(lane, PATIENCE.replace);
+    this.#queue.push({ ...task, isDropped: false });
+  }
+
   #drop(lane, seconds) {
     this.#queue = this.#queue.filter((task) => task.lane !== lane);
     const task = this.#running;

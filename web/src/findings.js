@@ -1,5 +1,6 @@
 // The panel beside the source: the headline, a card for each fault, and the other steps by their verdicts.
 
+import { isAside, likeliestFirst } from "./contents.js";
 import { $, counted, element } from "./dom.js";
 
 const GROUPS = [
@@ -17,6 +18,8 @@ const GROUPS = [
   ["proved", "good", "Proved", "They hold for all values."],
 ];
 
+const MOST_NAMED = 4;
+
 const toneOf = (step) =>
   GROUPS.find(([word]) => word === step.word && !step.isFault)?.[1] ?? (step.word === "not at fault" ? "none" : "bad");
 
@@ -26,6 +29,7 @@ export class Findings {
   #applied = [];
   #moment = null;
   #isNew = false;
+  #isStale = false; // whether the text has changed since the steps were checked
   #frame = 0;
   #groups = new Map();
   #cards = new Map();
@@ -57,10 +61,28 @@ export class Findings {
   /** For another paper. */
   clear() {
     this.#applied = [];
+    this.#empty("");
+  }
+
+  #empty(words) {
     this.#faults = [];
     this.#isNew = true;
     this.#renew();
-    this.say("");
+    this.say(words);
+    this.#draw();
+  }
+
+  /** After an edit, all that is shown is of an older text. */
+  outdate() {
+    $("#paper").classList.toggle("stale", (this.#isStale = true));
+    this.#refresh();
+  }
+
+  /** Only what was found in the text as it stands may stay. */
+  stop() {
+    if (this.#isStale) return this.#empty("Stopped before any step was checked.");
+    this.#faults = this.#faults.filter(({ moment }) => moment === this.#moment);
+    this.say("Stopped before the end.");
     this.#draw();
   }
 
@@ -73,11 +95,12 @@ export class Findings {
   #renew() {
     if (!this.#isNew) return;
     this.#isNew = false;
+    $("#paper").classList.toggle("stale", (this.#isStale = false));
     this.#moment = this.next;
     this.#steps = [];
     this.#faults = this.#faults.filter((fault) => this.#locate(fault).isIntact);
-    $("#sentences").textContent = "";
-    $("#accept").hidden = $("#lacking").hidden = true;
+    $("#sentences").textContent = $("#left-out").textContent = "";
+    $("#accept").hidden = $("#lacking").hidden = $("#late").hidden = true;
   }
 
   say(words, tone = "") {
@@ -99,7 +122,7 @@ export class Findings {
 
   #add(given) {
     const moment = this.#moment;
-    const patches = given.repairs.map(({ edits }) => ({ edits, what: this.#named(given), moment }));
+    const patches = given.repairs.map(({ edits }, at) => ({ edits, what: this.#named(given), moment, isFirst: !at }));
     const fault = { ...given, moment, patches };
     const where = (own) => JSON.stringify({ ...this.#locate(own), isIntact: true });
     const at = this.#faults.findIndex((old) => old.moment !== moment && where(old) === where(fault));
@@ -110,15 +133,17 @@ export class Findings {
     return this.desk.project.locate(span, moment);
   }
 
-  #finish({ steps, faults, headline, sentences }) {
+  #finish({ steps, faults, headline, sentences, read }) {
     this.#steps = steps;
     const has = (...words) => steps.some(({ word }) => words.includes(word));
     const isVerified = has("proved", "conditional") && !has("gap", "undecided", "unread");
     this.say(headline, faults.length ? "bad" : isVerified ? "good" : "");
     $("#sentences").textContent = sentences.join(" ");
-    $("#lacking").hidden = !has("undecided");
-    $("#accept").hidden =
-      !has("given", "conditional") || this.desk.project.texts.some(({ name }) => name.endsWith(".symvet"));
+    $("#left-out").textContent = leftOut(this.desk.project, read);
+    $("#late").hidden = !steps.some(({ isLate }) => isLate);
+    $("#lacking").hidden = !steps.some(({ word, isLate }) => word === "undecided" && !isLate);
+    const { files, main, model } = this.desk.project;
+    $("#accept").hidden = !has("given", "conditional") || !!model || files.has(main.replace(/\w+$/, "symvet"));
   }
 
   #draw() {
@@ -146,7 +171,7 @@ export class Findings {
     }
     const bars = this.#steps.map((step) => element("i", { className: toneOf(step) }));
     $("#strip").replaceChildren(element("span", {}, ...bars));
-    this.refresh();
+    this.#refresh();
     this.mark();
     if (hadFocus && !$("#results").contains(document.activeElement)) $("#headline").focus({ preventScroll: true });
   }
@@ -222,7 +247,7 @@ export class Findings {
   #apply(patches) {
     const { project } = this.desk;
     for (const patch of patches) {
-      if (!project.canApply(patch)) continue;
+      if (!project.canMend(patch)) continue;
       const inverse = project.apply(patch);
       this.#applied.push({ ...inverse, what: patch.what });
       this.#faults = this.#faults.filter((fault) => !fault.patches.includes(patch));
@@ -233,8 +258,8 @@ export class Findings {
     last.node.querySelector("button").focus();
   }
 
-  /** After an edit, a repair is offered or can be undone only if its own text is as it was. */
-  refresh() {
+  /** A repair can be undone only while its own text is as it left it. */
+  #refresh() {
     const { project } = this.desk;
     this.#applied = this.#applied.filter((patch) => project.canApply(patch));
     const undo = (patch) => {
@@ -258,9 +283,9 @@ export class Findings {
       this.#applied.map((patch) => (patch.node ??= row(patch))),
     );
     for (const { node, patches } of this.#faults) {
-      node?.querySelectorAll(".apply").forEach((button, at) => (button.disabled = !project.canApply(patches[at])));
+      node?.querySelectorAll(".apply").forEach((button, at) => (button.disabled = !project.canMend(patches[at])));
     }
-    const open = this.#faults.filter(({ patches }) => patches[0] && project.canApply(patches[0])).length;
+    const open = this.#faults.filter(({ patches }) => patches[0] && project.canMend(patches[0])).length;
     Object.assign($("#apply-all"), { hidden: open < 2, textContent: `Apply all ${open} repairs` });
   }
 
@@ -283,6 +308,18 @@ export class Findings {
       }),
     );
   }
+}
+
+/** "No slip was found" must not seem to speak of a supplement, or of the paper when a letter was taken for it. */
+function leftOut({ texts, main }, read) {
+  const names = likeliestFirst(texts.filter((file) => !read.includes(file.name) && !isAside(file))).map(
+    ({ name }) => name,
+  );
+  if (!names.length) return "";
+  const others = names.splice(MOST_NAMED).length;
+  const listed = new Intl.ListFormat("en-GB").format(others ? [...names, counted(others, "other file")] : names);
+  const advice = names.length > 1 ? "To check one, choose" : "To check it, choose";
+  return `This is the check of ${main}, which does not input ${listed}. ${advice} it as the main file.`;
 }
 
 function reveal(node) {

@@ -1,12 +1,12 @@
 // Starts the page, and holds what its two tabs share.
 
 import { Claim } from "./claim.js";
+import { pasted } from "./contents.js";
 import { $, notify } from "./dom.js";
 import { Engine } from "./engine.js";
 import { load } from "./loading.js";
 import { Paper } from "./paper.js";
-import { pasted, restored } from "./project.js";
-import { forget, keep, recall } from "./storage.js";
+import { filesOf, forget, keep, lastDraft, recall } from "./storage.js";
 
 const FETCHING = 0.7; // the share of the bar that the download takes
 
@@ -37,12 +37,11 @@ const examples = parts.then(async (own) => JSON.parse(await own.examples.text())
 
 const seconds = $("#timeout");
 const timeout = () => Number(seconds.validity.valid ? seconds.value : seconds.defaultValue);
-const [opened, edits, question, chosen] = await Promise.all(["paper", "edits", "claim", "timeout"].map(recall));
-const stored = opened ?? (await pasted(""));
-if (!opened) keep("paper", stored);
+const [draft, question, chosen] = await Promise.all([lastDraft(), recall("claim"), recall("timeout")]);
+const given = draft && (await filesOf(draft));
 seconds.value = chosen ?? seconds.value;
-seconds.onchange = () => keep("timeout", timeout());
-const paper = new Paper(engine, timeout, examples, restored(stored, edits));
+const paper = new Paper(engine, timeout, examples, ...(given ? [given, draft] : [await pasted("")]));
+seconds.onchange = () => (keep("timeout", timeout()), paper.check());
 const claim = new Claim(engine, timeout, question);
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -94,7 +93,7 @@ addEventListener("drop", (event) => {
 
 $("#about-open").onclick = () => $("#about").showModal();
 $("#forget").onclick = async () => {
-  if (!confirm("Erase the paper and the claim from this browser?")) return;
+  if (!confirm("Erase all papers and the claim from this browser?")) return;
   await forget();
   location.reload();
 };

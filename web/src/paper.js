@@ -1,10 +1,12 @@
 // The first tab: opens a paper, checks it whenever it changes, and offers its downloads.
 
+import { MANUSCRIPT, MODEL, contents, pasted, withText } from "./contents.js";
 import { $, complaint, element, notify, save } from "./dom.js";
 import { Editor, stateOf } from "./editor.js";
 import { Findings } from "./findings.js";
-import { MANUSCRIPT, MODEL, Project, contents, pasted, record } from "./project.js";
-import { keep } from "./storage.js";
+import { Project } from "./project.js";
+import { listEarlier } from "./shelf.js";
+import { discard, filesOf, guard, keepPaper } from "./storage.js";
 import { Refusal, dropped, picked, unpacked, zipped } from "./uploads.js";
 
 const PAUSE = 700; // milliseconds after the last key, before a check starts
@@ -19,17 +21,23 @@ export class Paper {
   #isBusy = false;
   #isCurrent = false; // whether the check under way is of the text as it stands
 
-  /** `timeout` gives the seconds for a step. `examples` is a promise of their texts. */
-  constructor(engine, timeout, examples, stored) {
+  /** `timeout` gives the seconds for a step. `examples` is a promise of their texts. The rest make the project. */
+  constructor(engine, timeout, examples, given, draft) {
     Object.assign(this, { engine, timeout });
     this.editor = new Editor($("#editor"), (file, transaction) => this.project.accept(file, transaction));
     this.findings = new Findings(this);
-    this.#open(stored);
+    this.#open(this.#project(given, draft));
+    guard(() => this.project);
+    listEarlier(
+      ({ key }) => key === this.project.key,
+      (own) => this.#replace(async () => this.#project(await filesOf(own), own)),
+    );
+    const paste = (read) => this.#replace(async () => this.#project(await read()));
 
     for (const list of document.querySelectorAll("#paper .examples")) {
       list.append(
         ...EXAMPLES.map(([name, title, gloss]) => {
-          const onclick = () => this.#replace(async () => pasted((await examples)[name], `${name}.tex`));
+          const onclick = () => paste(async () => pasted((await examples)[name], `${name}.tex`));
           return element("button", { name, onclick }, title, element("small", {}, gloss));
         }),
       );
@@ -42,15 +50,10 @@ export class Paper {
     for (const button of document.querySelectorAll("[data-download]")) {
       button.onclick = () => this.#download(button.dataset.download);
     }
-    for (const choice of ["main", "model"]) {
-      $(`#${choice}`).onchange = ({ target }) => {
-        this.project[choice] = target.value;
-        this.#show(target.value || this.project.main);
-        this.#changed(0);
-      };
-    }
+    $("#main").onchange = ({ target }) => this.#choose(target.value);
+    $("#model").onchange = ({ target }) => this.#choose(this.project.main, target.value);
     $("#shown").onchange = ({ target }) => this.#show(target.value);
-    $("#open-new").onclick = () => this.#replace(() => pasted("")).then(() => this.editor.view.focus());
+    $("#open-new").onclick = () => paste(() => pasted("")).then(() => this.editor.view.focus());
     $("#check").onclick = () => (this.#isBusy ? this.stop() : this.check());
     $("#accept button").onclick = () => this.#write("model", ([file]) => this.#adopt(file));
   }
@@ -63,33 +66,40 @@ export class Paper {
   async #upload(coming) {
     await this.#replace(async () => {
       const files = await unpacked(await coming);
-      const isModel = files.length === 1 && MODEL.test(files[0].name) && !this.project.files.has(files[0].name);
-      return isModel ? this.#adopt(files[0]) : contents(files);
+      if (files.length === 1 && MODEL.test(files[0].name)) return this.#adopt(files[0]);
+      return this.#project(await contents(files));
     });
   }
 
-  async #adopt(file) {
-    const model = await record(file);
-    if (model.text === undefined) throw new Refusal(`${file.name} is too large for a model file`);
-    this.project.add(model);
-    this.project.model = file.name;
-    keep("paper", this.project.contents);
-    this.#show(file.name);
+  async #adopt({ name, blob }) {
+    const { project } = this;
+    const model = await withText({ name, blob });
+    if (project !== this.project) return;
+    project.add(model);
+    this.#choose(project.main, name);
+  }
+
+  #choose(main, model) {
+    this.project.choose(main, model);
+    this.findings.clear();
+    this.#show(model || main);
     this.#changed(0);
   }
 
+  /** `read` gives the project that takes the place of this one, if there is any. */
   async #replace(read) {
     try {
       const next = await read();
       if (!next) return;
       const { project } = this;
-      const isWorthKeeping = !project.isBlank && project.texts.some(({ isEdited }) => isEdited);
       $("#notice").hidden = true;
-      keep("paper", next);
+      project.isOpen = false;
+      if (!project.isEdited) discard(project, project.given.id);
       this.#open(next);
-      if (isWorthKeeping) {
-        notify(`This took the place of ${project.main}, which you had edited.`, {
-          action: ["Bring it back", () => this.#replace(() => project.contents)],
+      keepPaper(next);
+      if (project.isEdited) {
+        notify(`Your edited ${project.main} is kept under Open.`, {
+          action: ["Bring it back", () => this.#replace(() => project)],
         });
       }
     } catch (error) {
@@ -99,19 +109,23 @@ export class Paper {
     }
   }
 
-  #open(given) {
-    this.project = new Project(given, stateOf, (file, transaction) => {
+  #project(given, draft) {
+    return new Project(given, draft, stateOf, (file, transaction) => {
       this.editor.follow(file, transaction);
       if (!transaction.docChanged) return;
       const isTyped =
         ["input", "delete"].some((own) => transaction.isUserEvent(own)) && !transaction.isUserEvent("input.paste");
-      this.findings.refresh();
+      this.findings.outdate();
       this.#changed(isTyped ? PAUSE : 0);
     });
-    this.editor.show(this.project.files.get(given.main));
+  }
+
+  #open(project) {
+    this.project = Object.assign(project, { isOpen: true });
+    this.editor.show(project.files.get(project.main));
     this.findings.clear();
-    this.#show(given.main);
-    this.#changed(0);
+    this.#show(project.main);
+    this.#await(0);
   }
 
   #show(name) {
@@ -128,8 +142,8 @@ export class Paper {
       project.main,
     );
     fill("#model", ["", ...names.filter((own) => MODEL.test(own))], project.model);
-    $("#choices").hidden = names.length < 2;
-    $("#locked").hidden = !project.files.get(name).isLocked;
+    $("#name").textContent = names.length < 2 ? name : "";
+    $("#locked").hidden = !project.files.get(name).isForeign;
     if (this.editor.file !== project.files.get(name)) this.editor.show(project.files.get(name));
     this.findings.mark();
   }
@@ -152,7 +166,11 @@ export class Paper {
   }
 
   #changed(pause) {
-    keep("edits", this.project.edits);
+    keepPaper(this.project);
+    this.#await(pause);
+  }
+
+  #await(pause) {
     this.#isCurrent = false;
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => this.check(), pause);
@@ -171,7 +189,7 @@ export class Paper {
   stop() {
     clearTimeout(this.#pause);
     this.engine.stop("check");
-    this.findings.say("Stopped before the end.");
+    this.findings.stop();
     this.#state("stopped");
   }
 
@@ -222,14 +240,19 @@ export class Paper {
     const stem = this.project.main.replace(MANUSCRIPT, "");
     const offer = async (files) =>
       files.length > 1 ? save(`${stem}-${kind}.zip`, await zipped(files)) : save(files[0].name, files[0].blob);
-    if (kind === "source") offer(this.project.saved);
+    if (kind === "source") offer(await this.project.saved());
     else this.#write(kind, offer);
   }
 
-  #write(kind, take) {
+  async #write(kind, take) {
     const { project } = this;
+    const { paper } = project;
+    // The appendix keeps the bytes that are not UTF-8, which the editor does not have.
+    for (const { name, blob } of await project.saved(project.texts.filter(({ isForeign }) => isForeign))) {
+      paper.texts[name] = [...new Uint8Array(await blob.arrayBuffer())];
+    }
     notify(`Writing the ${kind}…`, { action: ["Stop", () => this.engine.stop(kind)] });
-    this.engine.ask(kind, { type: kind, paper: project.paper, timeout: this.timeout() }, (event) => {
+    this.engine.ask(kind, { type: kind, paper, timeout: this.timeout() }, (event) => {
       if (event.type === "refused" || event.type === "failed") notify(complaint(event), { isError: true });
       if (event.type !== "files") return;
       $("#notice").hidden = true;

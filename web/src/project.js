@@ -1,78 +1,45 @@
 // A paper's files. Each text has an editor's state, and a log of its changes by which old findings keep their places.
 
 import { isolateHistory } from "@codemirror/commands";
-import { Refusal } from "./uploads.js";
+import { Annotation, ChangeSet, Text } from "@codemirror/state";
+import { MANUSCRIPT } from "./contents.js";
+import { encoded } from "./encoding.js";
 
-export const MANUSCRIPT = /\.(tex|md|qmd|rmd)$/i;
-export const MODEL = /\.symvet$/i;
-// Only these reach symvet. Any other file, a Python one too, is only carried along to the mended zip.
-const TEXT =
-  /\.(tex|ltx|md|qmd|rmd|symvet|sty|cls|def|cfg|clo|inc|tikz|pgf|\w+_tex|txt|bbl|ya?ml|html)$|(^|\/)[^./]+$/i;
-const LARGEST_TEXT = 5e6;
-const MOST_TEXT = 20e6;
-const MAIN = /^[^%\n]*\\documentclass\b(?!\s*(\[[^\]]*\])?\s*\{(standalone|subfiles)\})/m;
-
-/** A file as it is stored: `blob` is what was given, and a text has its `text`, with "\n" for every line's end. */
-export async function record({ name, blob }) {
-  if (!TEXT.test(name)) return { name, blob };
-  if (blob.size > LARGEST_TEXT) {
-    if (MANUSCRIPT.test(name)) throw new Refusal(`${name} is larger than ${LARGEST_TEXT / 1e6} MB`);
-    return { name, blob };
-  }
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  const whole = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  return {
-    name,
-    blob,
-    text: whole.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"),
-    mark: whole.startsWith("\ufeff") ? "\ufeff" : "",
-    ending: whole.match(/\r\n?|\n/)?.[0] ?? "\n",
-    // To save it again would lose the bytes that are not UTF-8.
-    isLocked: new TextEncoder().encode(whole).some((byte, at) => byte !== bytes[at]),
-  };
-}
-
-/** What a Project is made from, with the likeliest main file. */
-export async function contents(given) {
-  const files = await Promise.all(given.map(record));
-  if (files.reduce((sum, { text }) => sum + (text?.length ?? 0), 0) > MOST_TEXT) {
-    throw new Refusal(`The upload has more than ${MOST_TEXT / 1e6} MB of text`);
-  }
-  const rank = ({ name, text }) => [
-    !MAIN.test(text),
-    /(^|\/)readme\./i.test(name),
-    name.split("/").length,
-    !/(^|\/)(main|master|paper)\.\w+$/i.test(name),
-    -text.length,
-  ];
-  const order = (one, other) =>
-    rank(one)
-      .map((own, at) => own - rank(other)[at])
-      .find(Boolean) ?? 0;
-  const [main] = files.filter(({ name }) => MANUSCRIPT.test(name)).sort(order);
-  if (!main) throw new Refusal("The upload has no .tex, .md, .qmd or .Rmd file, and this page runs no Python");
-  const model = files.find(({ name }) => name === main.name.replace(MANUSCRIPT, ".symvet"));
-  return { id: Math.random(), files, main: main.name, model: model?.name ?? "" };
-}
-
-export const pasted = (text, name = "paper.tex") => contents([{ name, blob: new Blob([text]) }]);
-
-/** The stored `contents` of a Project, with its `edits`. They are stored apart, since figures can be large. */
-export function restored(stored, edits) {
-  if (edits?.id !== stored.id) return stored;
-  const edited = (file) => (edits.texts.has(file.name) ? { text: edits.texts.get(file.name), isEdited: true } : {});
-  return { ...stored, ...edits.choices, files: stored.files.map((file) => ({ ...file, ...edited(file) })) };
-}
+const mending = Annotation.define(); // true for a fault's first repair, which leaves the other faults as they were
 
 export class Project {
-  /** `stateOf` makes the editor's state for a file. `changed` is called after each edit, with its file. */
-  constructor({ id, files, main, model }, stateOf, changed) {
-    Object.assign(this, { id, main, model, stateOf, changed, files: new Map() });
-    for (const file of files.toSorted((one, other) => one.name.localeCompare(other.name))) this.add(file);
+  /**
+   * `given` is what `contents` gave, and `draft` is what has been done to it since, if anything has.
+   * `stateOf` makes the editor's state for a file. `changed` is called after each edit, with its file.
+   */
+  constructor(given, draft, stateOf, changed) {
+    Object.assign(this, { given, stateOf, changed, files: new Map(), added: draft?.added ?? [] });
+    Object.assign(this, { key: draft?.key, time: draft?.time }); // where and when it was last stored
+    for (const file of [...given.files, ...this.added].sort((one, other) => one.name.localeCompare(other.name))) {
+      this.#take(file, draft?.changes.get(file.name));
+    }
+    this.choose(draft?.main ?? given.main, draft?.model);
   }
 
+  #take(file, stored) {
+    const original = file.text;
+    if (original === undefined) return this.files.set(file.name, file);
+    const changes = stored ? ChangeSet.fromJSON(stored) : ChangeSet.empty(original.length);
+    const text = changes.apply(Text.of(original.split("\n"))).toString();
+    this.files.set(file.name, { ...file, original, text, changes, log: [], state: this.stateOf({ ...file, text }) });
+  }
+
+  /** Unless another is named, a paper's model is the one of its own name. */
+  choose(main, model = main.replace(MANUSCRIPT, ".symvet")) {
+    Object.assign(this, { main, model: this.files.get(model)?.state ? model : "" });
+  }
+
+  /** If there is a text of that name, this is an edit of it, which can be undone. */
   add(file) {
-    this.files.set(file.name, { ...file, log: [], state: file.text === undefined ? null : this.stateOf(file) });
+    const old = this.files.get(file.name);
+    if (old?.state) return this.accept(old, this.#update(old, { from: 0, to: old.text.length, insert: file.text }));
+    this.added.push(file);
+    this.#take(file);
   }
 
   get texts() {
@@ -83,23 +50,27 @@ export class Project {
     return this.files.size === 1 && !this.texts[0].text.trim();
   }
 
-  get contents() {
-    return {
-      id: this.id,
-      files: [...this.files.values()].map(({ state, log, ...file }) => file),
-      main: this.main,
-      model: this.model,
-    };
+  /** Whether it has text that the user has nowhere else. */
+  get isEdited() {
+    return !this.isBlank && (this.added.length > 0 || this.texts.some(({ text, original }) => text !== original));
   }
 
-  get edits() {
-    const texts = new Map(this.texts.filter(({ isEdited }) => isEdited).map(({ name, text }) => [name, text]));
-    return { id: this.id, texts, choices: { main: this.main, model: this.model } };
+  /** All that must be stored beside `given`. */
+  get draft() {
+    const { main, model, added, isBlank } = this;
+    const changed = this.texts.filter(({ changes }) => !changes.empty);
+    const changes = new Map(changed.map(({ name, changes }) => [name, changes.toJSON()]));
+    const { text } = this.files.get(main);
+    const opening = (text.match(/\\title\s*\{([^}\n]+)/)?.[1] ?? text.trimStart()).slice(0, 60);
+    return { id: this.given.id, main, model, added, changes, isBlank, opening };
   }
 
+  /** Of a file that is no text, as of Python or a picture, symvet learns only that it is there. */
   get paper() {
-    const texts = Object.fromEntries(this.texts.map(({ name, text }) => [name, text]));
-    return { main: this.main, model: this.model, texts };
+    const files = [...this.files.values()].filter(({ isLink }) => !isLink);
+    // macOS takes both ways to write an accent for one name.
+    const texts = files.flatMap(({ name, text = "\0" }) => [name, name.normalize("NFD")].map((own) => [own, text]));
+    return { main: this.main, model: this.model, texts: Object.fromEntries(texts) };
   }
 
   /** How far each log has come. A span means a place in the text of some moment. */
@@ -107,18 +78,18 @@ export class Project {
     return new Map(this.texts.map(({ name, log }) => [name, log.length]));
   }
 
-  /** Each file as it would be saved. One that was not edited keeps every byte. */
-  get saved() {
-    return [...this.files.values()].map(({ name, blob, text, mark, ending, isEdited }) => {
-      return { name, blob: isEdited ? new Blob([mark, text.replaceAll("\n", ending)]) : blob };
-    });
+  /** Each of `files` as it would be saved. */
+  saved(files = [...this.files.values()]) {
+    const blobOf = (file) => (file.text === file.original ? file.blob : encoded({ ...file }));
+    return Promise.all(files.map(async (file) => ({ ...file, blob: await blobOf(file) })));
   }
 
   accept(file, transaction) {
-    file.state = transaction.state;
-    if (transaction.docChanged) {
-      file.log.push(transaction.changes);
-      Object.assign(file, { text: file.state.doc.toString(), isEdited: true });
+    const { state, changes, docChanged } = transaction;
+    file.state = state;
+    if (docChanged) {
+      file.log.push({ changes, isMending: transaction.annotation(mending) });
+      Object.assign(file, { text: state.doc.toString(), changes: file.changes.compose(changes) });
     }
     this.changed(file, transaction);
   }
@@ -127,7 +98,7 @@ export class Project {
   locate(span, moment) {
     let { from, to } = span;
     let isIntact = true;
-    for (const changes of this.files.get(span.file).log.slice(moment.get(span.file))) {
+    for (const { changes } of this.files.get(span.file).log.slice(moment.get(span.file))) {
       isIntact &&= !changes.touchesRange(from, to);
       from = changes.mapPos(from, -1);
       to = changes.mapPos(to, 1);
@@ -135,25 +106,40 @@ export class Project {
     return { ...span, from, to, isIntact };
   }
 
+  /** In a file that is not UTF-8, only ASCII can be changed. */
   canApply({ edits, moment }) {
-    const isFree = (edit) => this.locate(edit, moment).isIntact && !this.files.get(edit.file).isLocked;
+    const isFree = (edit) => {
+      const { from, to, isIntact } = this.locate(edit, moment);
+      const { text, isForeign } = this.files.get(edit.file);
+      return isIntact && !(isForeign && /[^\0-\x7f]/.test(text.slice(from, to) + edit.insert));
+    };
     return edits.length > 0 && edits.every(isFree);
   }
 
+  /** An edit anywhere may have made a line true, and so its repair wrong. */
+  canMend(patch) {
+    const isOnlyMended = ({ name, log }) => log.slice(patch.moment.get(name)).every(({ isMending }) => isMending);
+    return this.canApply(patch) && this.texts.every(isOnlyMended);
+  }
+
   /** Makes the edits, as one step in each file's history. Gives the patch that takes them back. */
-  apply({ edits, moment }) {
+  apply({ edits, moment, isFirst = false }) {
     const located = edits.map((edit) => this.locate(edit, moment));
     const inverse = [];
     for (const name of new Set(located.map((edit) => edit.file))) {
       const file = this.files.get(name);
       const before = file.state.doc;
       const changes = located.filter((edit) => edit.file === name);
-      const transaction = file.state.update({ changes, annotations: isolateHistory.of("full") });
+      const transaction = this.#update(file, changes, isFirst);
       transaction.changes.iterChanges((start, end, from, to) => {
         inverse.push({ file: name, from, to, insert: before.sliceString(start, end) });
       });
       this.accept(file, transaction);
     }
     return { edits: inverse, moment: this.moment };
+  }
+
+  #update(file, changes, isMending = false) {
+    return file.state.update({ changes, annotations: [isolateHistory.of("full"), mending.of(isMending)] });
   }
 }

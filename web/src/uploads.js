@@ -6,7 +6,7 @@ const MB = 1e6;
 const LARGEST_ZIP = 50 * MB;
 const LARGEST_UNPACKED = 200 * MB;
 const MOST_FILES = 2000;
-const IGNORED = /(^|\/)(\.git|\.venv|\.DS_Store|__MACOSX|node_modules)(\/|$)/;
+const IGNORED = /(^|\/)(\.git|\.venv|\.DS_Store|\._[^/]*|__MACOSX|node_modules)(\/|$)/;
 
 configure({ useWebWorkers: false });
 
@@ -20,20 +20,22 @@ function refuseLarge(what, sizes) {
   }
 }
 
-/** A lone zip stands for what is in it. A folder that holds everything is left out of the names. */
+/** A lone zip stands for what is in it. A file's `name` is its `path`, less a `top` folder that holds everything. */
 export async function unpacked(given) {
   const isZip = given.length === 1 && /\.zip$/i.test(given[0].name);
-  let files = isZip ? await unzipped(given[0]) : given.filter(({ name }) => !IGNORED.test(name));
+  const files = isZip ? await unzipped(given[0]) : given.filter(({ name }) => !IGNORED.test(name));
   refuseLarge(
     "The upload",
     files.map(({ blob }) => blob.size),
   );
-  const top = files[0]?.name.match(/^[^/]*\//)?.[0];
-  if (top && files.every(({ name }) => name.startsWith(top))) {
-    files = files.map(({ name, blob }) => ({ name: name.slice(top.length), blob }));
-  }
+  const first = files[0]?.name.match(/^[^/]*\//)?.[0];
+  const top = first && files.every(({ name }) => name.startsWith(first)) ? first : "";
   // A File is only a handle, which goes bad when the file is next saved.
-  return Promise.all(files.map(async ({ name, blob }) => ({ name, blob: new Blob([await blob.arrayBuffer()]) })));
+  const copied = async ({ name, blob, ...rest }) => {
+    const names = { name: name.slice(top.length).normalize(), path: name, top };
+    return { ...rest, ...names, blob: new Blob([await blob.arrayBuffer()]) };
+  };
+  return Promise.all(files.map(copied));
 }
 
 async function unzipped({ name: zip, blob }) {
@@ -57,7 +59,11 @@ async function unzipped({ name: zip, blob }) {
       [...entries.values()].map((entry) => entry.uncompressedSize),
     );
     const files = [];
-    for (const [name, entry] of entries) files.push({ name, blob: await entry.getData(new BlobWriter()) });
+    for (const [name, entry] of entries) {
+      const { symlink: isLink, externalFileAttributes, versionMadeBy } = entry;
+      const blob = await entry.getData(new BlobWriter());
+      files.push({ name, blob, isLink, attributes: { externalFileAttributes, versionMadeBy } });
+    }
     return files;
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(`${zip} cannot be read as a zip (${error.message})`);
@@ -86,6 +92,9 @@ export async function dropped(transfer) {
 
 export async function zipped(files) {
   const writer = new ZipWriter(new BlobWriter());
-  for (const { name, blob } of files) await writer.add(name, new BlobReader(blob));
+  const top = files.find((file) => file.top)?.top ?? ""; // for a file that was added
+  for (const { name, path, blob, attributes } of files) {
+    await writer.add(path ?? top + name, new BlobReader(blob), attributes);
+  }
   return writer.close();
 }

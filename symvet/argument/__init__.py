@@ -10,6 +10,8 @@
     densities             what a line says of a density at other values, and what an entropy stands for
     inference             the proof of a step from the premises that it needs
     support               what a verdict that holds is conditional on
+    presumptions          the names that it holds constant, in spite of words that were not read
+    impossible            the conditions that the paper itself denies
     edits, evidence       near misses, and the other grounds for an accusation
     mislaid, twice        slips among densities, and a name that is defined twice
     remedies              the independence that would close a gap

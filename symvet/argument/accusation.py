@@ -17,6 +17,7 @@ from symvet.argument.matching import meeting
 from symvet.argument.names import has_unknowns, is_name, is_rational, pieces, relation_in, subject
 from symvet.argument.neighbours import outvoted
 from symvet.argument.premises import Premise
+from symvet.argument.presumptions import may_be_explained
 from symvet.argument.recall import Sketch
 from symvet.argument.remedies import independences
 from symvet.argument.support import Judged
@@ -146,6 +147,8 @@ class Failure:
     def refuted(self, evidence: Evidence) -> Judged | None:
         """None unless there is a point where the step is false and all of its context holds."""
         if moves_a_fixed_letter(self.claim, (premise.formula for premise in evidence.premises)):
+            return None
+        if may_be_explained(self.around, evidence):
             return None
         if self.misfit:
             result = Result(with_premises(self.step, evidence.premises)[0], Verdict.REFUTED, evidence=evidence.why)

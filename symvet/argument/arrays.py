@@ -7,7 +7,7 @@ and a square one has a large diagonal at every other, so that the log of its det
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -21,13 +21,14 @@ from symvet.document.matrices import (
     inverse,
     is_letter,
     is_matrix,
+    is_unstated,
     shape,
     symmetric,
     times,
     transpose,
 )
 from symvet.document.shapes import Misfit, fitted
-from symvet.document.structure import Context
+from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Add, Apply, Bracket, Div, Element, Mul, Neg, Term, Use, Var, product, total
 from symvet.document.tree import Node, walk
 from symvet.document.unknowns import Quantity, Unknown
@@ -35,6 +36,7 @@ from symvet.kernel.numbers import Real
 from symvet.repair.points import Sample, Values
 
 _ENTRIES = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
+_MOST_EQUATED = 3  # pairs of sizes
 
 
 def name_of(letter: Node) -> str:
@@ -68,6 +70,18 @@ def misfit(claim: Formula, context: Context) -> Misfit | None:
     except Misfit as error:
         return error
     return None
+
+
+def equal_sizes(claim: Formula, context: Context) -> list[Assumption]:
+    """Equations between stated sizes under which the shapes fit. Empty if there are none."""
+    found: list[Assumption] = []
+    while fault := misfit(claim, replace(context, assumptions=(*context.assumptions, *found))):
+        is_stated = fault.sizes and ONE not in fault.sizes and not any(map(is_unstated, walk(*fault.sizes)))
+        if not is_stated or not any(isinstance(size, Var) for size in fault.sizes) or len(found) == _MOST_EQUATED:
+            return []
+        equation = Relation(fault.sizes[0], "=", fault.sizes[1])
+        found.append(Assumption(str(equation), equation))
+    return found
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,7 @@ VALUED = ", giving values to the pieces that were not read"
 _LONG = 3 * FEWEST_SYMBOLS  # a line that a reason in words is unlikely to leave just one edit from true
 _MOST_PROOFS = 3  # of edits that hold at the points
 _NEAR = 6  # formulas with its names between a line and what it contradicts
+_TOLD = 2  # sentences, the last of which is its own
 _ROUNDING = Fraction(1, 25)
 _LEAST_ROUNDED = 5  # of the whole numbers that may stand for a fraction near them
 
@@ -370,7 +371,7 @@ class Inquest:
             return False
         if _may_be_a_symmetry(self.claim, edit) and not self._is_undone(edit):
             return False
-        if stated.has_property and has_moments(self.claim) and not (self.is_array or (stated.link and size >= _LONG)):
+        if has_moments(self.claim) and not self.is_array and self._may_have_a_property(edit):
             return False
         if size < FEWEST_SYMBOLS - (self.is_drawn and edit.kind == "sign"):
             return False
@@ -383,6 +384,13 @@ class Inquest:
         if is_restated(edit.mended):  # f(-x) = f(x), or an independence
             return edit.kind == "sign" and bool(stated.link) and not (stated.has_reason and has_moments(self.claim))
         return edit.kind == "sign" or not self.outcome.contested
+
+    def _may_have_a_property(self, edit: Edit) -> bool:
+        """Whether the words may say more of a distribution. Only one that is known for that explains a sign."""
+        stated = self.stated
+        if stated.link and symbols(self.claim) >= _LONG:
+            return False
+        return stated.has_property or (edit.kind != "sign" and not stated.is_read(_TOLD))
 
     def _is_undone(self, edit: Edit) -> bool:
         """Whether the next link of its chain fails too, and holds after `edit`. Nobody uses a symmetry to no end."""

@@ -45,7 +45,7 @@ def _changes(claim: Relation, around: Surroundings) -> Iterator[tuple[Kind, str,
     written = [own for _, node in parts(claim) if (own := density(node))]
     for path, node in sorted(parts(claim), key=lambda entry: entry[0][:1] != (1,)):
         if (own := density(node)) and len(own.of) == 1 == len(own.given):
-            if len(written) >= _FEWEST_DENSITIES and not around.stated.has_reason:
+            if len(written) >= _FEWEST_DENSITIES and _has_no_symmetry(claim, around):
                 turned = replace(own, of=own.given, given=own.of).written
                 yield "order", "it follows if one condition is turned round", path, turned
         elif operator := measured(node):
@@ -63,6 +63,17 @@ def _changes(claim: Relation, around: Surroundings) -> Iterator[tuple[Kind, str,
                 yield "bracket", "it has lost a density that the lines on both sides of it have", path, whole
 
 
+def _has_no_symmetry(claim: Relation, around: Surroundings) -> bool:
+    """Equal marginals would explain a turned condition. So the words must all be read, or the next link undo it."""
+    stated = around.stated
+    return not stated.has_reason and (stated.is_read() or _is_undone(claim, around))
+
+
+def _is_undone(claim: Relation, around: Surroundings) -> bool:
+    after = around.next_link()
+    return after is not None and bool(Sketch.free(around.step.context).holds(Relation(claim.left, "=", after.right)))
+
+
 def _is_of(name: str, index: Var) -> bool:
     return letter(name) == name_of(index)
 
@@ -75,9 +86,7 @@ def _variables(body: Node) -> list[Var]:
 def _on_both_sides(claim: Relation, around: Surroundings) -> list[Density]:
     """Those of the next line of the chain, if that equals the line before. A prior may be flat, and so is none."""
     stated, after = around.stated, around.next_link()
-    if after is None:
-        return []
-    if not Sketch.free(around.step.context).holds(Relation(claim.left, "=", after.right)):
+    if after is None or not _is_undone(claim, around):
         return []
     given = {
         subject(own.formula) for name in stated.names for own in around.record.naming[name] if own.formula is not None

@@ -7,17 +7,20 @@ from dataclasses import dataclass, replace
 
 from symvet.argument.context import Surroundings
 from symvet.argument.evidence import Evidence
+from symvet.argument.impossible import impossible
 from symvet.argument.inference import Prover, holds
 from symvet.argument.premises import Premise
-from symvet.argument.recall import Sketch
+from symvet.argument.presumptions import presumptions
 from symvet.check.parts import names_in
 from symvet.document.derivatives import LIFTED
-from symvet.document.formulas import Formula, Logic, conjunction
+from symvet.document.formulas import Logic, conjunction
+from symvet.document.prose import Weight
 from symvet.document.stated import Stated
 from symvet.document.terms import Definition
 from symvet.document.tree import walk
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
+from symvet.theories.moments.syntax import DATES
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,17 @@ def supported(
             again, used = prover.under(around.step, [*premises, *sure])
             if holds(again) and len(again.needs) < len(result.needs):
                 result, premises = again, used
-        if result.needs and (denying := _denying(conjunction(result.needs), near, around, prover)):
-            reason = f"by line {denying.stated.place.line}, it is not defined"
+    if reason := impossible(result, around, prover):
+        return Judged(Result(around.step, Verdict.UNDECIDED, reason=reason))
+    presumed = presumptions(around, (premise.formula for premise in premises))
+    for need, doubt in presumed.items():
+        if doubt and doubt.weight == Weight.TIED:
+            reason = f"it holds if {need}, and the words near line {doubt.place.line} seem to say otherwise"
             return Judged(Result(around.step, Verdict.UNDECIDED, reason=reason))
+    if presumed and not around.stated.is_claimed:
+        named = {DATES if need.is_dated else str(need) for need in presumed}
+        uses = tuple(name for name in result.uses if name not in named)
+        result = replace(result, needs=(*result.needs, *presumed), uses=uses)
     roots = sorted({root for premise in premises for root in premise.roots}, key=lambda root: root.order)
     lines = [root.stated for root in roots if root.standing != "follows" and not around.is_sure(root)]
     definitions = (n for n in walk(around.claim, *(root.formula for root in roots)) if isinstance(n, Definition))
@@ -68,16 +79,3 @@ def _before_lifting(definition: Definition, inferred: Mapping[Definition, Stated
     """Under a derivative, a definition may have the variable as one more parameter."""
     stem, is_lifted, _ = definition.name.partition(LIFTED)
     return next((line for own, line in inferred.items() if own.name.rstrip("'") == stem), None) if is_lifted else None
-
-
-def _denying(tacit: Formula, near: Sequence[Premise], around: Surroundings, prover: Prover) -> Premise | None:
-    """A line at hand by which the tacit conditions fail."""
-    step, stated = around.step, around.stated
-    start, denial = Sketch.free(step.context), replace(step, claim=Logic("not", (tacit,)))
-    for line in near:
-        other = line.stated
-        is_at_hand = other.sentence == stated.sentence or (other.section == stated.section and not other.is_case)
-        sketch = start.adding(line.formula, tacit) if is_at_hand and line.names <= names_in(tacit) else None
-        if sketch and not sketch.may_hold(tacit) and holds(prover.under(denial, [line])[0]):
-            return line
-    return None

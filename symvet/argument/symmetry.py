@@ -6,13 +6,17 @@ variances, any square matrix may be.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from symvet.argument.arrays import name_of, sized
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Formula
 from symvet.document.matrices import has_matrices, is_letter
+from symvet.document.shapes import Misfit, fitted
+from symvet.document.stated import Letters
+from symvet.document.structure import Assumption, Context
 from symvet.document.tree import Node, walk
 from symvet.repair.matrices import is_call
 
@@ -32,6 +36,16 @@ def holds_if_symmetric(sketch: Sketch, claim: Formula, turned: Collection[Node] 
     letters = filter(is_letter, walk(*(sized(written) or ())))
     squares = names & {name_of(letter) for letter in letters if letter.children[1] == letter.children[2]}
     return bool(squares - sketch.mirrored) and bool(replace(sketch, mirrored=sketch.mirrored | squares).holds(claim))
+
+
+def may_hold_if_square(claim: Formula, equal: Iterable[Assumption], letters: Letters) -> bool:
+    """Whether, once its sizes are `equal`, a property that the words speak of may make it true."""
+    if "symmetric" in letters.others:
+        with suppress(Misfit):
+            (square,) = fitted([claim], (found.formula for found in equal))
+            if holds_if_symmetric(Sketch.of(Context()), square, None):
+                return True
+    return "special" in letters.others
 
 
 def _between(product: Node) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from symvet.argument.accusation import Failure
-from symvet.argument.arrays import misfit, sized
+from symvet.argument.arrays import equal_sizes, misfit, sized
 from symvet.argument.context import Record, Surroundings
 from symvet.argument.conventions import may_fit
 from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, is_too_hard
@@ -28,6 +28,7 @@ from symvet.argument.optima import Optima
 from symvet.argument.premises import Premise
 from symvet.argument.recall import Sketch
 from symvet.argument.support import Judged, supported
+from symvet.argument.symmetry import may_hold_if_square
 from symvet.argument.twice import defined_twice
 from symvet.check.parts import split
 from symvet.check.proportions import is_of_a_piece, is_proportion, with_constant
@@ -35,7 +36,7 @@ from symvet.check.readings import agreed
 from symvet.check.step import check_step
 from symvet.document.densities import has_labels
 from symvet.document.errors import Place
-from symvet.document.formulas import Formula, Relation, formula
+from symvet.document.formulas import Formula, Relation, conjunction, formula
 from symvet.document.matrices import has_matrices
 from symvet.document.moments import has_moments
 from symvet.document.reading import Reading
@@ -43,7 +44,7 @@ from symvet.document.recurrences import is_endless
 from symvet.document.shapes import Misfit
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
-from symvet.document.structure import Unread
+from symvet.document.structure import Assumption, Unread
 from symvet.document.terms import Number, bare, unsigned
 from symvet.document.tree import walk
 from symvet.repair.slips import Slip
@@ -204,13 +205,40 @@ class Referee:
             if around.is_drawn:  # the fault may be in the reading
                 return Judged(Result(step, Verdict.UNDECIDED, reason=f"as its names were read, {fault.message}"))
             return Judged(Result(step, Verdict.ASSUMED, reason="taken as given", inferred=not stated.is_marked))
+        if equal := equal_sizes(around.claim, step.context):
+            wanted = conjunction(own.formula for own in equal)
+            said = self.prover.follows(replace(step, claim=wanted), around.lines_about(shown_names(wanted)))
+            if said or not stated.is_read():
+                return self._with_equal_sizes(around, before, fault, equal, said)
+        return self._misfit_accused(around, before, fault) or Judged(Result(step, Verdict.UNREAD, reason=fault.message))
+
+    def _with_equal_sizes(
+        self, around: Surroundings, before: Judged | None, fault: Misfit, equal: list[Assumption], said: Outcome | None
+    ) -> Judged:
+        """Lines have `said` that the sizes are `equal`, or words may have. It is a slip only if it fails then too."""
+        step, stated = around.step, around.stated
+        context = replace(step.context, assumptions=(*step.context.assumptions, *equal))
+        outcome = self._outcome(replace(around, step=replace(step, context=context)))
+        if outcome.result is not None and holds(outcome.result) and said:
+            premises = [*outcome.premises, *said.premises]
+            return supported(outcome.result, premises, around, self.prover, self.reading.inferred)
+        is_slip = outcome.fails and not may_hold_if_square(around.claim, equal, stated.letters)
+        if is_slip and (found := self._misfit_accused(around, before, fault)):
+            return found
+        if not (around.is_drawn or holds(outcome.result)):
+            return Judged(Result(step, Verdict.ASSUMED, reason="taken as given", inferred=not stated.is_marked))
+        needed = " and ".join(own.name for own in equal) + ", which no formula says" * (not said)
+        reason = f"it {'holds' if holds(outcome.result) else 'has a meaning'} if {needed}"
+        return Judged(Result(step, Verdict.UNDECIDED, reason=reason))
+
+    def _misfit_accused(self, around: Surroundings, before: Judged | None, fault: Misfit) -> Judged | None:
+        step, stated = around.step, around.stated
         start = Outcome(None, [], Sketch.of(split(around.claim, step.context)[0]), fails=True)
         for line in around.lines() if not stated.is_marked else ():
             if (wider := start.sketch.adding(line.formula, line.formula)) not in (None, start.sketch):
                 start = replace(start, premises=[*start.premises, line], sketch=wider)
         failure = Failure(around, start, before, self.prover, self.reading.has_model, fault.message)
-        found = failure.out_of_a_false_line() or (failure.accused() if stated.cue != "mention" else None)
-        return found or Judged(Result(step, Verdict.UNREAD, reason=fault.message))
+        return failure.out_of_a_false_line() or (failure.accused() if stated.cue != "mention" else None)
 
     def _with_what_varies(self, around: Surroundings, outcome: Outcome) -> Outcome:
         """A name that seems to cancel in a proportion may vary by an earlier equation, so those are put in."""

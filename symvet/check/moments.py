@@ -23,7 +23,7 @@ from symvet.document.moments import Law, Moment, Sorts, has_moments, moments_in
 from symvet.document.randomness import is_drawn, is_random, names_at_an_outcome, varying
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
-from symvet.document.terms import Number, Opaque
+from symvet.document.terms import Element, Number, Opaque, Var
 from symvet.document.tree import N, Node, rewrite, walk
 from symvet.lower.lowered import OutOfScope
 from symvet.results.result import Result
@@ -31,6 +31,7 @@ from symvet.results.verdict import Verdict
 from symvet.theories.moments import bounds, existence, laws
 from symvet.theories.moments.atoms import Atoms
 from symvet.theories.moments.equations import Equations
+from symvet.theories.moments.facts import law_of
 from symvet.theories.moments.lemmas import Reduction
 
 _HOLDING = (Verdict.PROVED, Verdict.CONDITIONAL)
@@ -45,6 +46,8 @@ def checked(step: Step, check: Check) -> Result:
     except OutOfScope as limit:
         return Result(step, Verdict.UNDECIDED, reason=str(limit))
     result = problem.by_raw_moments()
+    if result.verdict not in (Verdict.VACUOUS, Verdict.UNREAD) and (event := problem.impossible()) is not None:
+        return Result(step, Verdict.UNDECIDED, reason=f"it is given that {event}, which cannot happen")
     if result.verdict in (*_HOLDING, Verdict.VACUOUS, Verdict.UNREAD):
         return result
     if not has_moments(claim, *(found.formula for found in own.assumptions)):
@@ -116,6 +119,22 @@ class _Problem:
             self.sources.setdefault(found.name, []).extend((*self.equations.used, *self.reduction.facts))
             return True
         return False
+
+    def impossible(self) -> Formula | None:
+        """An event that the claim conditions on, and that the assumptions or the distributions rule out."""
+        given = {conjunction(n.events): n for n in walk(self.written) if isinstance(n, Moment) and n.events}
+        plain = [found for found in self.step.context.assumptions if not has_moments(found.formula)]
+        for event, moment in given.items():
+            if has_moments(event) or not free(event) <= free(self.written) or any(k == "index" for _, k in free(event)):
+                continue
+            names = (name for name in walk(event) if isinstance(name, Var | Element) and moment.under is None)
+            known = ((name, law) for name in names if (law := law_of(name, moment.sorts)) and not law.indices)
+            values = (fact for name, law in known for fact in laws.support(law.name, law.parameters, name))
+            within = (Assumption(f"support {at}", fact) for at, fact in enumerate(values))
+            context = replace(self.step.context, assumptions=(*plain, *within))
+            if self.check(replace(self.step, claim=Logic("not", (event,)), context=context)).verdict == Verdict.PROVED:
+                return event
+        return None
 
     def by_raw_moments(self) -> Result:
         """An equation seldom needs the inequalities, and they slow the search."""

@@ -12,6 +12,7 @@ from symvet.document.errata import FormulaErratum, TermErratum
 from symvet.document.events import Both, Complement, Either, Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Logic, Relation
 from symvet.document.moments import Independent, Law, Moment, Sorts
+from symvet.document.prose import Presumption
 from symvet.document.terms import (
     Add,
     Apply,
@@ -40,5 +41,5 @@ CoreFormula: TypeAlias = Relation | Logic | ForAll
 Known: TypeAlias = Sorts | Law | Independent
 """What a moment carries of its names. These stand nowhere else."""
 
-Corrected: TypeAlias = CoreTerm | CoreEvent | CoreFormula | Bracket | Use | Definition
+Corrected: TypeAlias = CoreTerm | CoreEvent | CoreFormula | Bracket | Use | Definition | Presumption
 Written: TypeAlias = Corrected | TermErratum | FormulaErratum

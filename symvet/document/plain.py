@@ -14,6 +14,7 @@ from symvet.document.kinds import Written
 from symvet.document.matrices import is_at_itself, is_unstated, rows_of
 from symvet.document.measures import Measured, measured
 from symvet.document.moments import Moment, is_indicator
+from symvet.document.prose import Presumption
 from symvet.document.terms import (
     Add,
     Apply,
@@ -187,4 +188,6 @@ def _printed(node: Node) -> tuple[str, int]:
             return _joined(f" {connective} ", parts, binding + 1), binding
         case ForAll(index, first, last, body):
             return f"{plain(body, OR)} for {index} = {first}..{last}", IMPLIES
+        case Presumption(name, variable):
+            return f"{name} {node.words}" + (f" {variable}" if variable is not None else ""), RELATION
     assert_never(node)

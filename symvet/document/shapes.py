@@ -61,11 +61,11 @@ _NUMBER: Sizes = (UNIT, UNIT)
 
 
 class Misfit(InputError):
-    """`part` has no meaning, whatever the sizes are that are not stated."""
+    """`part` has no meaning, whatever the sizes are that are not stated. It may have one if `sizes` are equal."""
 
-    def __init__(self, part: Node, fault: str) -> None:
+    def __init__(self, part: Node, fault: str, sizes: tuple[Term, ...] = ()) -> None:
         super().__init__(f"the shapes do not fit in {part}: {fault}")
-        self.part = part
+        self.part, self.sizes = part, sizes
 
 
 def added(*sizes: Size) -> Size:
@@ -209,8 +209,9 @@ class _Fitting:
             left = [item for item in self.pending if not self._solve(*item[:2])]
             if len(left) == len(self.pending):
                 one, other, where, fault = left[0]
-                told = (spelled(self.resolved(size)) for size in (one, other))
-                raise Misfit(where, fault.format(*("some" if any(map(is_unstated, walk(t))) else t for t in told)))
+                told = tuple(spelled(self.resolved(size)) for size in (one, other))
+                words = ("some" if any(map(is_unstated, walk(size))) else size for size in told)
+                raise Misfit(where, fault.format(*words), told)
             self.pending = left
         for letter in filter(is_letter, walk(*formulas)):
             written = tuple(map(size_of, shape(cast(Term, letter))))

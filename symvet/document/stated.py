@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symvet.document.errors import Place
 from symvet.document.formulas import Formula
+from symvet.document.prose import Prose
 from symvet.document.terms import Term
 
 if TYPE_CHECKING:
@@ -91,6 +92,7 @@ class Stated:
     model_line  would accept it, as a line of a model file
     pointer     names its formula after the word "line" in a directive, as in "12 formula 2"
     reread      gives what `assume` would make of a text there, or None if it would refuse it
+    prose       tells what the words around it may say that was not read
     step        is there to check it by, if it is no step of the document: it is inline, or a hypothesis.
                 A relation with neither is only a premise
     """
@@ -137,6 +139,11 @@ class Stated:
     step: Step | None = field(default=None, repr=False)
     general: Formula | None = None
     letters: Letters = field(default_factory=Letters, repr=False)
+    prose: Prose | None = field(default=None, repr=False)
+
+    def is_read(self, sentences: int | None = None) -> bool:
+        """Whether the last `sentences`, or all of its section so far, state no fact in words that were not read."""
+        return self.prose is None or self.prose.is_read(sentences)
 
     @property
     def is_supposed(self) -> bool:

@@ -15,6 +15,7 @@ from symvet.document.events import Outcome, Probability, Run
 from symvet.document.formulas import ForAll, Relation
 from symvet.document.latex.names import natural, subscripted
 from symvet.document.network import Items, Network
+from symvet.document.prose import Presumption
 from symvet.document.steps import Step, block_steps, checked_blocks
 from symvet.document.structure import Assumption, Chain, Claim, Context, Definitions, Unread
 from symvet.document.terms import Bind, Definition, Element, Neg, Number, Opaque, Use, Var, bare
@@ -197,9 +198,8 @@ def _as_checked(step: Step, result: Result) -> Step:
 
     No directive gives a gap or an opaque piece, so such a step is left unread.
     """
-    tacit = (
-        Assumption(f"tacit {at}", tidied(need)) for at, need in enumerate(result.tacit * (not result.is_claimed), 1)
-    )
+    needs = (need for need in result.tacit if not (result.is_claimed or isinstance(need, Presumption)))
+    tacit = (Assumption(f"tacit {at}", tidied(need)) for at, need in enumerate(needs, 1))
     context = replace(step.context, assumptions=(*step.context.assumptions, *added_premises(result.step), *tacit))
     is_open = result.verdict == Verdict.UNREAD or (result.verdict.is_open and not result.is_claimed)
     formulas = [] if isinstance(step.claim, Unread) else [step.claim]

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Probability
 from symvet.document.measures import POINTS
+from symvet.document.prose import Presumption
 from symvet.document.reading import Reading
 from symvet.document.stated import Stated
 from symvet.document.terms import Bind, Definition, Element, Var
@@ -21,7 +22,7 @@ from symvet.results.verdict import Verdict
 from symvet.write.coverage import givens, tacit_conditions
 from symvet.write.findings import MOST_LINES, findings
 from symvet.write.phrases import as_text, line_names, one_line
-from symvet.write.remedies import independences, independent, on_lines, spelling
+from symvet.write.remedies import holding, independences, independent, on_lines, spelling
 from symvet.write.terminal import printable
 
 _LONGEST_QUOTE = 90
@@ -40,6 +41,7 @@ def starting_model(report: Report, reading: Reading) -> list[str]:
         *([_comment(f"Mend {as_text(line_names(faults, home))} first: see `symvet check`.")] if faults else []),
         *_section("Taken as given:", map(_given, givens(report))),
         *_section("Tacit conditions, without which a term is undefined:", _tacit(report, reading)),
+        *_section("Presumed, where no formula says so:", _presumed(report)),
         *_section("Not shown to follow. Take the # off a line only if it holds for a reason:", _gaps(report, reading)),
         *_section("To be declared, mended or skipped before these lines can be read:", _unread(report, home)),
     ]
@@ -64,6 +66,8 @@ def _given(line: Stated) -> str:
 
 def _tacit(report: Report, reading: Reading) -> Iterator[str]:
     for need, results in tacit_conditions(report):
+        if isinstance(need, Presumption):
+            continue
         spelt: dict[str, list[Stated]] = defaultdict(list)
         for line in filter(None, (reading.relation_at(result.step.place) for result in results)):
             spelt[spelling(need, line) if line.pointer else ""].append(line)
@@ -74,6 +78,11 @@ def _tacit(report: Report, reading: Reading) -> Iterator[str]:
                 if text
                 else f"# assume {one_line(str(need))}  # for {where}, in your own notation"
             )
+
+
+def _presumed(report: Report) -> Iterator[str]:
+    for need in (need for need, _ in tacit_conditions(report) if isinstance(need, Presumption)):
+        yield f"{''.join(holding(need)) or '#'}  # {one_line(str(need))}".removeprefix("#  ")
 
 
 def _gaps(report: Report, reading: Reading) -> Iterator[str]:

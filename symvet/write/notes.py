@@ -8,6 +8,7 @@ from symvet.document.derivatives import origin
 from symvet.document.formulas import Formula, Logic, Relation
 from symvet.document.matrices import is_unstated
 from symvet.document.measures import POINTS
+from symvet.document.prose import Presumption
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Chain, Context, Unread
 from symvet.document.terms import Apply, Mul, Neg, Opaque, Term, Var
@@ -98,10 +99,11 @@ def cause(result: Result) -> list[Phrase]:
             notes.append(("the assumptions contradict each other", (": ", listed(clash)) if clash else ""))
     if result.rests_on:
         notes.append(("it rests on ", line_names((line.place for line in result.rests_on), step.place)))
-    if needs := result.tacit if result.rests_on else result.needs:
-        lead = (
-            "to be defined it needs " if result.rests_on else "true wherever it is defined, but to be defined it needs "
-        )
+    tacit = result.tacit if result.rests_on else result.needs
+    if presumed := [need for need in tacit if isinstance(need, Presumption)]:
+        notes.append(("it presumes that ", listed(presumed)))
+    if needs := [need for need in tacit if need not in presumed]:
+        lead = "true wherever it is defined, but " * (not result.rests_on and not presumed) + "to be defined it needs "
         notes.append((lead, listed(map(_need, needs))))
     notes += [result.evidence] * bool(result.evidence)
     if result.reason:

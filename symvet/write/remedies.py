@@ -10,9 +10,10 @@ from symvet.document.errors import Place
 from symvet.document.formulas import ForAll, Formula
 from symvet.document.independence import Independence
 from symvet.document.latex import own_latex
+from symvet.document.prose import Presumption
 from symvet.document.reading import Reading
 from symvet.document.stated import Stated
-from symvet.document.terms import Bracket, Var
+from symvet.document.terms import Bracket, Element, Var
 from symvet.document.tree import Node, rewrite, walk
 from symvet.results.result import Result
 from symvet.write.phrases import Code, Phrase, line_names, listed
@@ -77,9 +78,18 @@ def directives(results: Sequence[Result], reading: Reading | None) -> list[Direc
     return list(dict.fromkeys(found))
 
 
+def holding(need: Presumption) -> list[str]:
+    """The directive that accepts it. None says what is known at a date."""
+    name = own_latex(need.name)
+    spelt = name.partition("_")[0] + "_i" if isinstance(need.name, Element) else name
+    return [f"constant {spelt if spelt.isalpha() else f'${spelt}$'}"] * (not need.is_dated)
+
+
 def _assuming(result: Result, line: Stated | None) -> Iterator[Directive]:
     for need in map(tidied, result.tacit):
-        if line is None or not line.pointer:
+        if isinstance(need, Presumption):
+            yield from (Directive(text, line.before if line else None) for text in holding(need))
+        elif line is None or not line.pointer:
             yield Directive(f"assume {need}")
         elif text := spelling(need, line):
             formula = line.directive.removeprefix("given ").partition(" relation")[0]

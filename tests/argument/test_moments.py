@@ -94,7 +94,7 @@ def test_an_equation_between_random_variables_is_put_inside(as_marked):
 
 def test_a_constant_by_custom_is_named(report_on):
     (result,) = report_on(r"For a random variable $X$, \[ E[\beta X] = \beta E[X] \]").results
-    assert (result.verdict, result.uses) == (Verdict.CONDITIONAL, ("beta is a constant",))
+    assert (result.verdict, str(result.needs[-1]), result.uses) == (Verdict.CONDITIONAL, "beta is a constant", ())
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from symvet.document.latex.names import barred, filled, has_superscript, is_lett
 from symvet.document.matrices import ZERO, is_at_itself
 from symvet.document.measures import measured
 from symvet.document.moments import Moment, is_indicator
+from symvet.document.prose import Presumption
 from symvet.document.terms import (
     Add,
     Apply,
@@ -140,6 +141,9 @@ def _boxed(node: Node) -> tuple[Box, int]:
             return Atom(_event(node)), ATOM
         case Relation() | Logic() | ForAll():
             return _formula(node)
+        case Presumption(name, variable):
+            end = "}" if variable is None else f" }} {_script(variable)}"
+            return Atom(rf"{_script(name)} \text{{ {node.words}{end}"), RELATION
     assert_never(node)
 
 

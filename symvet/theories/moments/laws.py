@@ -80,6 +80,19 @@ def ranges(law: str, parameters: Sequence[Term]) -> Iterator[Formula]:
             yield from (Relation(parameter, ">", zero) for parameter in parameters)
 
 
+def support(law: str, parameters: Sequence[Term], value: Term) -> Iterator[Formula]:
+    """What each value of such a variable meets."""
+    match law, parameters:
+        case (("binary" | "Bernoulli"), _):
+            yield Relation(value * Bracket(value - 1), "=", term(0))
+        case "uniform", [a, b]:
+            yield from (Relation(a, "<=", value), Relation(value, "<=", b))
+        case _ if law in ("binomial", "beta", "Poisson", "chi2") or law.startswith(("exponential", "gamma")):
+            yield Relation(value, ">=", term(0))
+            if law in ("binomial", "beta"):
+                yield Relation(value, "<=", parameters[0] if law == "binomial" else term(1))
+
+
 def _stirling(k: int, j: int) -> int:
     """Of the second kind."""
     signed = (comb(j, i) * int(i**k) * (-1 if (j - i) % 2 else 1) for i in range(j + 1))

@@ -24,6 +24,7 @@ from symvet.theories.moments import arrays, laws
 from symvet.theories.moments.conditioning import is_dated_by, is_known, refines
 from symvet.theories.moments.facts import independences, is_family, is_free_in, law_of, places_of
 from symvet.theories.moments.polynomials import ONE, Expansion, Monomial, as_powers, ordered, times
+from symvet.theories.moments.syntax import DATES
 
 LINEARITY = "linearity of expectation"
 COVARIANCE = "variance and covariance"
@@ -33,7 +34,6 @@ INDEPENDENCE = "independent factors"
 TABLE = "table of moments"
 BINARY = "variables that are 0 or 1"
 RULES = (LINEARITY, COVARIANCE, KNOWN, TOWER, INDEPENDENCE, TABLE, BINARY)
-DATES = "what is dated t or earlier is known at t"
 
 LARGEST = 1_000
 ZERO = Number("0")

@@ -30,3 +30,5 @@ LAWS = {
 
 HEAVY = {"without a mean": 1, "without a variance": 2}
 """Distributions of which a manuscript tells only the least power that has no mean."""
+
+DATES = "what is dated t or earlier is known at t"

@@ -38,7 +38,7 @@ def reading(path):
         replace(passage, expressions=tuple(replace(own, reread=None) for own in passage.expressions))
         for passage in (*found.displays, *found.others, *found.unchecked)
     ]
-    stated = [vars(replace(own, reread=None)) for own in found.stated]
+    stated = [vars(replace(own, reread=None, prose=None)) for own in found.stated]
     return document.theorems, passages, stated, found.sorts
 
 

@@ -131,6 +131,7 @@ class Relations:
                 **self._pointing(shown, written.sign),
                 step=step if is_aside else None,
                 letters=survey.regions.at(shown.atoms[0]).letters if shown.atoms else Letters(),
+                prose=survey.account.at(shown),
                 general=general if general != formula else None,
             )
         )

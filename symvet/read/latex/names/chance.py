@@ -5,7 +5,7 @@ only where nothing speaks against it, and is then `presumed`.
 
 A name is presumed constant if it is called fixed, a parameter, a coefficient, a mean or a variance, is a constant in
 another section, or stands in a distribution or in a formula for a moment. So is a customary letter that stands outside
-a moment in a relation that has one.
+a moment in a relation that has one. But not if words that were not read describe that letter.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.densities import calls
 from symvet.read.latex.names.descriptions import JOINED, VERB, plain_words, subjects
 from symvet.read.latex.names.sorts import Region
+from symvet.read.latex.names.unread import Account
 from symvet.read.latex.outline.scopes import Shown
 from symvet.theories.moments.syntax import KINDS
 
@@ -143,8 +144,8 @@ def _opened(atom: Atom) -> Atoms:
 class Chance:
     """The names of each sort, region by region. Those that are `averaged` stand alone in a moment, or are given."""
 
-    def __init__(self, placed: Sequence[tuple[Shown, Region]]) -> None:
-        self.placed = placed
+    def __init__(self, placed: Sequence[tuple[Shown, Region]], account: Account) -> None:
+        self.placed, self._account = placed, account
         self.found: dict[tuple[Region, str], set[str]] = defaultdict(set)
         self.said: list[_Said] = []
         self._before = [_IID.sub("iid", plain_words(shown.before)) for shown, _ in placed]
@@ -188,7 +189,7 @@ class Chance:
         sides = shapes.cut(atoms, signs)
         if moments and signs:
             outside = letters(_outside(atoms))
-            self._note(region, "presumed", *(name for name in outside if _CUSTOMARY.fullmatch(name.head)))
+            self._note(region, "customary", *(name for name in outside if _CUSTOMARY.fullmatch(name.head)))
         if signs and all(atoms[sign].is_sign("=", ":=", r"\equiv") for sign in signs):
             self._equated(sides, region)
         elif len(signs) == 1 and atoms[signs[0]].is_sign(r"\sim") and not shapes.outer(atoms, shapes.is_connective):
@@ -307,7 +308,12 @@ class Chance:
         leading = _CLAUSE.split(self._before[first].rstrip())[-1]
         for sort, nouns in _NOUNS.items():
             if re.search(rf"\b({nouns})$", leading) or re.search(rf"\b({nouns})\b", phrase):
-                self._note(region, sort, *(n for n in names if sort != "presumed" or not n.parts))
+                is_confined = sort == "fixed" and re.match(r"[^.,;]* (for|in) (each|every) [a-z]{2}", after)
+                self._note(
+                    region,
+                    "presumed" if is_confined else sort,
+                    *(n for n in names if sort != "presumed" or not n.parts),
+                )
                 for name in names if sort == "random" else ():
                     self._again[spelling(name)].append(first)
                 break
@@ -455,16 +461,18 @@ class Chance:
 
             constants = noted(near, "fixed") - noted(near, "random")
             constants |= noted(near, "mean") - noted(near, "random", "averaged")
+            constants |= {plainly(name) for name, trait in region.paper.found if trait == "fixed"}
             random = noted([*near, *paper], "random", "averaged") - constants
             equations = [(name, parts) for own, name, parts in self._equations if own in near or region is own.paper]
             doubted = noted(paper, "doubted") | ({r"\theta"} if self._is_bayesian else set())
             for _ in range(2):
                 has_random = [name for name, parts in equations if parts & (random | {f"{own}_" for own in random})]
                 doubted |= set(has_random)
-                random |= set(has_random) - noted(near, "fixed", "mean", "presumed")
+                random |= set(has_random) - noted(near, "fixed", "mean", "presumed", "customary")
             presumed = noted(paper, "fixed", "mean", "presumed").union(
                 *(own for own in self._means if not own & random)
             )
+            presumed |= {name for name in noted(paper, "customary") if not self._account.may_be_random(name, region)}
             presumed -= constants | random | doubted
             presumed -= {f"{name}_" for name in random} | {own for own in presumed if own.partition("{")[0] in random}
             for _ in range(2):

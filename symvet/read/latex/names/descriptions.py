@@ -103,10 +103,10 @@ def note(placed: Sequence[tuple[Shown, Region]], root: Scope) -> None:
     }
     before = [plain_words(shown.before) for shown, _ in placed]
     after = [plain_words(closings.get(shown, "") or shown.after) for shown, _ in placed]
-    leads, start = dict(_leads(root)), 0
+    led, start = dict(leads(root)), 0
     for at, (shown, region) in enumerate(placed):
         if shown.atoms:
-            _note_scope(shown, f"{plain_words(leads.get(shown, ''))} {before[at]}", after[at], region)
+            _note_scope(shown, f"{plain_words(led.get(shown, ''))} {before[at]}", after[at], region)
         if not (at + 1 < len(placed) and JOINED.fullmatch(after[at]) and not placed[at + 1][0].is_display):
             if _SIZED.fullmatch(after[at]) and _is_dimensions(placed[at + 1 : at + 2], after[at + 1 : at + 2]):
                 after[at] = " is a matrix "
@@ -119,7 +119,7 @@ def note(placed: Sequence[tuple[Shown, Region]], root: Scope) -> None:
             start = at + 1
 
 
-def _leads(root: Scope) -> Iterator[tuple[Shown, str]]:
+def leads(root: Scope) -> Iterator[tuple[Shown, str]]:
     """The first formula of a theorem, with the prose before the theorem that no other formula has beside it."""
     words = ""
     for item in root.walk():

@@ -11,6 +11,7 @@ from symvet.read.latex.layout.remarks import clean
 from symvet.read.latex.names import customs, descriptions, equated, sequences, special, stated, varying
 from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.sorts import SCOPE, Region, Trait, is_transpose, spellings
+from symvet.read.latex.names.unread import Account
 from symvet.read.latex.names.usage import Survey, is_probability, run_head
 from symvet.read.latex.outline.model import ON_LINES
 from symvet.read.latex.outline.scopes import Directive, Scope, Shown
@@ -78,6 +79,7 @@ def gather(root: Scope, survey: Survey) -> Survey:
     for region in regions.all:
         region.fresh -= survey.dates
     survey.placed = [(shown, region) for shown, region, _ in placed]
+    survey.account = Account(survey.placed, dict(descriptions.leads(root)))
     descriptions.note(survey.placed, root)
     stated.note(survey.placed, {shown for shown, _, is_said in placed if is_said})
     survey.varying = varying.named([shown for shown, _, _ in placed])

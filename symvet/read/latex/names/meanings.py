@@ -35,7 +35,7 @@ _UNSAID: dict[Unsaid, re.Pattern[str]] = {
         r"|\b(matri(x|ces)|vectors?) (of(?! (one|the same|equal) size)|whose|with|that|which)\b"
         r"|\b(eigen\w+|normali[sz]ed|cent(e?r)ed|triangular|cholesky|kernel|null ?space|spans?|residuals?|operators?)\b"
     ),
-    "loose": re.compile(rf"\b(broadcast\w*|(just|exactly)[ -]identified|column of ones|th row|{_WISE})\b"),
+    "loose": re.compile(rf"\b(broadcast\w*|column of ones|th row|{_WISE})\b"),
 }
 _OF_A_CLASS = re.compile(r"\\in ?(\\math\w+\{)?(S?O\}?\(|S\}?\^\{\w-1)|\bdiag\b")
 _NOT_REAL = re.compile(

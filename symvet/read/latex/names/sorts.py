@@ -33,7 +33,7 @@ Trait: TypeAlias = Literal[
     "scalar use", "operand", "last factor", "label", "own", "constant", "free", "measure", "set",
     "named", "no measure", "fraction", "changing", "dependent", "described", "applied", "called",
     "of a vector", "many values", "collection", "special", "symmetric", "square", "identity", "row", "primed",
-    "dimension", "unreal", "twin",
+    "dimension", "unreal", "twin", "fixed",
 ]  # fmt: skip
 """A sort, or something that a use shows.
 
@@ -58,6 +58,7 @@ dimension     it is the number of rows or columns of an array
 unreal        of a scope: its arrays may have other entries than real numbers, or be multiplied entry by entry
 twin          with a prime it is another name, and no transpose
 primed        of a scope: a prime is a transpose there
+fixed         a directive calls it a constant
 dependent     the words say that it depends on another name
 """
 WIDE: tuple[Trait, ...] = (

@@ -17,6 +17,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, has_text, key, nested, run_together
 from symvet.read.latex.names.dependence import Dependence
 from symvet.read.latex.names.sorts import Region, Regions
+from symvet.read.latex.names.unread import Account
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.lazy import remembered
@@ -46,6 +47,7 @@ class Survey:
     variables    the letters that some integral is taken in
     confined     the letters that some relation bounds, or puts in a set
     placed       each formula with its region, and `chance` what they show to be random, once a moment has asked
+    account      what their prose says that is not read
     densities    what they show of densities, once one may have been met
     """
 
@@ -73,6 +75,7 @@ class Survey:
     dependence: Dependence = field(default_factory=Dependence)
     subscripted: list[Atom] = field(default_factory=list)
     placed: list[tuple[Shown, Region]] = field(default_factory=list)
+    account: Account = field(default_factory=lambda: Account((), {}))
     chance: Chance | None = None
     densities: Densities | None = None
 

@@ -125,7 +125,7 @@ def _joint(reader: PieceReader, family: str, head: Atoms, inside: Atoms, bound: 
 
 def _chance(reader: PieceReader) -> Chance:
     if reader.survey.chance is None:
-        reader.survey.chance = Chance(reader.survey.placed)
+        reader.survey.chance = Chance(reader.survey.placed, reader.survey.account)
     return reader.survey.chance
 
 

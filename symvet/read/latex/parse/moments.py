@@ -121,7 +121,7 @@ def _is_product(operand: Term) -> bool:
 
 def _chance(reader: Reader) -> Chance:
     if reader.survey.chance is None:
-        reader.survey.chance = Chance(reader.survey.placed)
+        reader.survey.chance = Chance(reader.survey.placed, reader.survey.account)
     return reader.survey.chance
 
 

@@ -46,6 +46,7 @@ _DECLARING = (
     "matrix",
     "vector",
     "random",
+    "constant",
     "family",
     "event",
     "index",

@@ -43,6 +43,7 @@ USAGE = {
     "matrix": "matrix A, X (n x p), S (p x p symmetric)",
     "vector": "vector x, y (n)",
     "random": "random X, Y",
+    "constant": "constant a, b",
     "index": "index i, j = 1..n",
     "family": "family x[i]",
     "event": "event a, b",
@@ -245,14 +246,14 @@ class Declaration:
 
     def function(self, names: Names) -> Change:
         """A wide sort holds in the whole paper."""
-        sort = "random variable" if self.directive.word == "random" else self.directive.word
+        sort = {"random": "random variable", "constant": "fixed"}.get(self.directive.word, self.directive.word)
         for _, _, patterns in map(self._spelt, self._each()):
             first = replace(patterns[0][0], source=self.directive.source, start=self.directive.start)
             for pattern in patterns:
                 self.paper.survey.regions.declare(key(pattern), cast(Trait, sort), first)
         return lambda state: state
 
-    random = function
+    random = constant = function
 
     def matrix(self, names: Names) -> Change:
         """With sizes or "symmetric" in brackets, as in `matrix X (n x p), S (p x p symmetric)` or `vector y (n)`."""

@@ -26,7 +26,7 @@ from symvet.read.latex.source.lazy import remembered
 _NUMBERS = {"zero": "0", "one": "1", "unity": "1", "two": "2", "three": "3", "a half": "1/2", "one half": "1/2"}
 _N = rf"({TERM}|-?\d+(?:[./]\d+)?(?![\w%]|,\d)|(?:{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b)"
 _MORE, _LESS = "(?:greater|larger|bigger|more|higher)", "(?:less|smaller|lower)"
-_NOUN = r"(?: real\b)?(?: numbers?| reals?| constants?| scalars?| parameters?)?\b"
+_NOUN = r"(?: real\b)?(?: numbers?| reals?| constants?| scalars?| parameters?| random variables?)?\b"
 
 
 @dataclass(frozen=True)

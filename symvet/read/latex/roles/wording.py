@@ -119,8 +119,7 @@ _CLASSICAL = re.compile(r"\b(h\W*[oö]e?\W*lder|cauchy|schwarz|jensen|am\W{0,3}g
 _SINCE = re.compile(rf"\b(since|because)(?:[\s,:]|and|both|we have|{RELATION})*$")
 _IMPOSSIBLE = re.compile(r"\b(contradict\w+|absurd\w*|impossib\w+|cannot|no such|ruled? out|empty|there (is|are) no)\b")
 _PROPERTY = re.compile(
-    r"\b(symmetric|orthogonal|exogen\w+|ignorab\w+|excluded|randomly assigned|randomi[sz]ed|stationar\w+|martingale"
-    r"|dumm(y|ies)|rademacher|(standardi|normali)[sz]ed|mean (zero|one)|(zero|unit) mean"
+    r"\b(symmetric|orthogonal|dumm(y|ies)|rademacher|(standardi|normali)[sz]ed|mean (zero|one)|(zero|unit) mean"
     r"|bounded|unit interval|probabilities|sparse|whole numbers|are integers)\b"
 )
 _PLACE = re.compile(

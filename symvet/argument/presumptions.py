@@ -1,0 +1,122 @@
+"""What a line's reading holds constant, and what the prose that was not read makes of that.
+
+A name is read as a constant under a derivative, integral, limit or sum, and by custom under a mean. Where the words
+that may bear on it were not all read, a proof names that among its needs. If they describe the name, only a wrong sign
+is accused, and if they say what it does, nothing is. If they tie it to the variable, nothing is verified either.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from symvet.argument.context import Surroundings
+from symvet.argument.edits import Edit
+from symvet.argument.evidence import Evidence
+from symvet.argument.names import is_equation, subject
+from symvet.document.binding import depends, free
+from symvet.document.densities import has_labels
+from symvet.document.formulas import Formula
+from symvet.document.matrices import is_letter
+from symvet.document.measures import WEIGHT, measured
+from symvet.document.moments import Moment
+from symvet.document.paths import part_at
+from symvet.document.prose import Change, Doubt, Presumption, Prose, Weight
+from symvet.document.randomness import presumed, spellings, varying
+from symvet.document.terms import Add, Bind, Bracket, Element, Opaque, Term, Var
+from symvet.document.tree import Node, walk
+from symvet.results.result import FROM_A_FALSE_LINE
+from symvet.theories.moments.conditioning import is_dated_by
+
+_COUNTING = ("sum", "product")
+
+
+def presumptions(around: Surroundings, premises: Iterable[Formula]) -> dict[Presumption, Doubt | None]:
+    """Those of the claim and its `premises`. One with no doubt rests on custom alone."""
+    prose, found = around.stated.prose, dict[Presumption, Doubt | None]()
+    if prose is None:
+        return found
+    for node in walk(around.claim, *premises):
+        if isinstance(node, Bind):
+            found |= _under_an_operator(node, prose, around)
+        elif isinstance(node, Moment):
+            found |= _under_a_mean(node, prose)
+    return found
+
+
+def may_be_explained(around: Surroundings, evidence: Evidence) -> bool:
+    """Whether a line that fails as it was read may hold as its author meant it."""
+    found = presumptions(around, (premise.formula for premise in evidence.premises))
+    aside = _untouched(around.claim, evidence.edit) if evidence.edit else set()
+    doubts = [own for need, own in found.items() if own and (own.weight == Weight.TIED or need.name not in aside)]
+    is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
+    is_sure = around.stated.is_claimed or evidence.why == FROM_A_FALSE_LINE
+    least = Weight.TIED if is_sure else Weight.TOLD if is_sign else Weight.DESCRIBED
+    return any(doubt.weight >= least for doubt in doubts)
+
+
+def _untouched(claim: Formula, edit: Edit) -> set[Node]:
+    """The names of the terms that `edit` leaves alone. That one of those varies would not explain the edited term."""
+    touched: set[Node] = set()
+    for path in edit.slip.paths:
+        depths = range(1, len(path) + 1)
+        depth = next((at for at in depths if not isinstance(part_at(claim, path[:at]), Add | Bracket)), len(path))
+        touched.update(walk(part_at(claim, path[:depth]), part_at(edit.mended, path[:depth])))
+    return set(walk(claim)) - touched
+
+
+def _under_an_operator(big: Bind, prose: Prose, around: Surroundings) -> Iterator[tuple[Presumption, Doubt]]:
+    index, point = big.indices[0], big.first.children[0] if is_letter(big.first) else big.first
+    variable = point if big.operation == "derivative" and isinstance(point, Var | Element) else index
+    if isinstance(variable, Var):
+        variable = Var(re.sub(r"_(bound)?'*$", "", variable.name), latex=variable.latex)  # as the paper has it
+    change: Change = "index" if big.operation in _COUNTING else "variable"
+    for name in _constants(big):
+        if name != variable and spellings(name)[-1] != spellings(variable)[-1]:
+            doubt = prose.doubt(spellings(name), change, spellings(variable))
+            if doubt := doubt or (_constraint(name, variable, around) if big.operation == "derivative" else None):
+                yield Presumption(name, variable), doubt
+
+
+def _constants(big: Bind) -> Iterator[Term]:
+    """A member of a family that another index picks is left to the operator of that index."""
+    outside, pending, seen = free(big), list[Node]((big.body,)), set[Node]()
+    kinds = ("real", "size", "integer") if big.operation == "derivative" else ("real",)
+    if big.operation in _COUNTING:
+        seen.update(walk(*(own.sign.arguments if (own := measured(big)) else (big.first, big.last))))
+    while pending:
+        if (node := pending.pop()) in seen or (isinstance(node, Opaque) and _shows_all(node, big)):
+            continue
+        seen.add(node)
+        pending += reversed(node.children)
+        if isinstance(node, Element) or (isinstance(node, Var) and node.kind in kinds):
+            yield from [node] * (free(node) <= outside and not any(depends(node, index) for index in big.indices))
+
+
+def _shows_all(piece: Opaque, big: Bind) -> bool:
+    """The names in a density, in the range of an operator, or in an unknown term of a sum are no factors."""
+    is_a_term = big.operation in _COUNTING and depends(piece, big.indices[0])
+    return is_a_term or has_labels(piece) or piece.latex.startswith(WEIGHT)
+
+
+def _constraint(name: Term, variable: Term, around: Surroundings) -> Doubt | None:
+    """An equation such as p + q = m, which is given and has both, and does not say which of its names gives way."""
+    if not isinstance(name, Var) or (around.stated.prose and around.stated.prose.is_constant(spellings(name))):
+        return None
+    for line in around.record.premises.naming(name.name):
+        said, nodes = line.stated, set(walk(line.formula))
+        is_model = line.standing == "given" and said.cue != "hence" and not (said.is_first_order or said.is_local)
+        is_bare = not said.link and subject(line.formula) is None and not any(isinstance(n, Bind) for n in nodes)
+        if is_model and is_bare and is_equation(line.formula) and variable in nodes and around.has(line):
+            return Doubt(Weight.DESCRIBED, said.place)
+    return None
+
+
+def _under_a_mean(moment: Moment, prose: Prose) -> Iterator[tuple[Presumption, Doubt | None]]:
+    for operand in moment.operands:
+        for name in presumed(operand, moment.sorts):
+            assert isinstance(name, Term)
+            yield Presumption(name), prose.doubt(spellings(name), "outcome")
+        for name in varying(operand, moment) if moment.is_dated else ():
+            if isinstance(name, Var | Element) and is_dated_by(name, moment):
+                yield Presumption(name, moment.under, True), prose.doubt(spellings(name), "date")

@@ -109,8 +109,10 @@ class Referee:
         readings = (replace(step, claim=claim, alternatives=()) for claim in (step.claim, *step.alternatives))
         usual, *others = (self._judged(Surroundings(self.record, own, stated), before) for own in readings)
         result = agreed(usual.result, *(_like(other.result, usual.result) for other in others))
-        checked = replace(result.step, alternatives=step.alternatives)
-        self._before = replace(usual, result=replace(result, step=checked, is_claimed=stated.is_claimed))
+        if (result.step.alternatives, result.is_claimed) != (step.alternatives, stated.is_claimed):
+            checked = replace(result.step, alternatives=step.alternatives)
+            result = replace(result, step=checked, is_claimed=stated.is_claimed)
+        self._before = replace(usual, result=result)
         self._keep(stated, self._before)
         is_recalled = stated.cue == "giving" and not stated.link and subject(step.claim) is not None
         is_step = not is_aside or (holds(result) and not is_recalled) or result.verdict == Verdict.REFUTED

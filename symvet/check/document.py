@@ -99,7 +99,7 @@ def _errata(document: Document, by_theorem: Iterable[Sequence[Step]]) -> dict[Er
 def theorem_result(theorem: Theorem, results: list[Result], compare: Callable[[Step], Result]) -> TheoremResult:
     findings = false_lines(results, compare)
     blamed = {step: finding.line.place for finding in findings for step in finding.steps}
-    results = [replace(result, blamed=blamed.get(result.step.id)) for result in results]
+    results = [r if r.blamed == (line := blamed.get(r.step.id)) else replace(r, blamed=line) for r in results]
     stated = [result for result in results if result.step.is_statement]
     verdicts = {result.verdict for result in stated}
     verdict = next((v for v in _WORST_FIRST if v in verdicts), Verdict.UNDECIDED)

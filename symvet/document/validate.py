@@ -9,8 +9,7 @@ from __future__ import annotations
 import functools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 from symvet.document.binding import depends
@@ -66,15 +65,15 @@ _Names: TypeAlias = frozenset[_Role | Definition]
 
 def validate(step: Step) -> None:
     """Raises `InputError`, with the place of the line, assumption or step at fault."""
-    with _blaming(step.place):
+    with _Blaming(step.place):
         survey, names = _survey_for(step.context.network)
     roles: dict[str, _Role] = {}
     for assumption in step.context.assumptions:
-        with _blaming(assumption.place if assumption.place.file else step.place):
+        with _Blaming(assumption.place if assumption.place.file else step.place):
             _merge(roles, names | survey.of(assumption.formula))
     if not isinstance(step.claim, Unread):
         try:
-            with _blaming(step.place):
+            with _Blaming(step.place):
                 _merge(roles, names | survey.of(step.claim))
         except InputError:
             _validate_lines(step, survey)
@@ -86,18 +85,24 @@ def _validate_lines(step: Step, survey: _Survey) -> None:
     if isinstance(step.block, Chain):
         for line in step.block.lines[step.position : step.position + 2]:
             if not isinstance(line.content, Unread):
-                with _blaming(line.place if line.place.file else step.place):
+                with _Blaming(line.place if line.place.file else step.place):
                     survey.of(line.content)
 
 
-@contextmanager
-def _blaming(place: Place) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.message, error.place or place) from None
-    except RecursionError:
-        raise InputError("operations are nested too deeply", place) from None
+class _Blaming:
+    """Gives an error that has no place this one."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(error.message, error.place or self.place) from None
+        if isinstance(error, RecursionError):
+            raise InputError("operations are nested too deeply", self.place) from None
 
 
 def _merge(roles: dict[str, _Role], names: _Names) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -207,7 +208,7 @@ class Conversion(Steps):
                 vet(everywhere, context, name[0].place, self.plan.paper)
                 self._given(everywhere, context, name[0].place, Written(whole, given.expression.source, defines=True))
 
-    def _is_derivation(self, statement: Statement, arrows: list[int]) -> bool:
+    def _is_derivation(self, statement: Statement, arrows: Sequence[int]) -> bool:
         """Whether each arrow starts or ends a row. Within a row it may say that one formula would give the other."""
         marks = [at for at, atom in enumerate(statement.atoms) if not atom.is_sign("&")]
         breaks = {-1, *(count for count, at in enumerate(marks) if statement.atoms[at].is_sign("\\\\"))}

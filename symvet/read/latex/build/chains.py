@@ -310,7 +310,7 @@ class Steps:
         numbers = {
             name: value for name in walk(side) if (value := self.valued.get(name)) is not None and not names_in(value)
         }
-        return rewrite(side, lambda node: numbers.get(node, node)) if side not in numbers else side
+        return rewrite(side, lambda node: numbers.get(node, node)) if numbers and side not in numbers else side
 
 
 def _check_rounding(claim: Formula, context: Context, valued: Iterable[Node], place: Place) -> None:

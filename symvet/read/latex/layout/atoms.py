@@ -17,7 +17,7 @@ from symvet.document.errors import InputError, Place
 from symvet.read.latex.source.tokens import Source
 
 TOUCHING, SPACED, APART = range(3)
-_SPACED, _SIGN, _TEXT, _INNER = map(attrgetter, ("spaced", "sign", "text", "inner"))
+_SPACED, _TEXT = attrgetter("spaced"), attrgetter("text")
 
 Atoms: TypeAlias = tuple["Atom", ...]
 
@@ -105,25 +105,30 @@ def key(atoms: Sequence[Atom]) -> str:
     return "".join(map(_SPACED, atoms)).rstrip()
 
 
-def run_together(atoms: Iterable[Atom]) -> str:
-    """Their texts, run together."""
-    return "".join(map(_TEXT, atoms))
+def run_together(atoms: Sequence[Atom]) -> str:
+    """Their texts."""
+    return atoms[0].text if len(atoms) == 1 else "".join(map(_TEXT, atoms))
 
 
 def has_sign(atoms: Iterable[Atom], *signs: str) -> bool:
-    return not set(signs).isdisjoint(map(_SIGN, atoms))
+    for atom in atoms:  # noqa: SIM110  # a generator takes three times as long
+        if atom.sign in signs:
+            return True
+    return False
 
 
 def has_text(atoms: Iterable[Atom], *texts: str) -> bool:
-    return not set(texts).isdisjoint(map(_TEXT, atoms))
+    for atom in atoms:  # noqa: SIM110
+        if atom.text in texts:
+            return True
+    return False
 
 
 def nested(atoms: Sequence[Atom]) -> Atoms:
     """Every atom, those in scripts and parts too."""
-    if not any(map(_INNER, atoms)):
-        return tuple(atoms)
     found: list[Atom] = []
     for atom in atoms:
         found.append(atom)
-        found += atom.inner
+        if atom.inner:
+            found += atom.inner
     return tuple(found)

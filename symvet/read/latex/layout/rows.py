@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import itertools
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
@@ -25,11 +26,11 @@ class Statement:
     qualifiers: list[Atoms] = field(default_factory=list)
     fault: Unreadable | None = None
 
-    def cut_at(self, positions: list[int]) -> tuple[list[Atoms], list[Atom]]:
+    def cut_at(self, positions: Sequence[int]) -> tuple[list[Atoms], list[Atom]]:
         return [clean(side) for side in shapes.cut(self.atoms, positions)], [self.atoms[at] for at in positions]
 
     @property
-    def relations(self) -> list[int]:
+    def relations(self) -> Sequence[int]:
         return shapes.relations(self.atoms)
 
     @property

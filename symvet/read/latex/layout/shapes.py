@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 from symvet.read.latex.layout.atoms import APART, TOUCHING, Atom, Atoms, has_sign, key
 from symvet.read.latex.source import symbols
 from symvet.read.latex.source.lazy import of_this_reading
 
-_SIGN = attrgetter("sign")
 _ENDINGS = frozenset(("|", r"\|", r"\%", "!", r"\infty", *symbols.FENCES.values(), *symbols.CONSTANTS))
 RELATIONS = frozenset((*symbols.RELATIONS, *symbols.DEFINING, *symbols.OTHER_RELATIONS))
 _OPENING = frozenset((*symbols.BRACKETS, *symbols.FENCES))
@@ -71,7 +69,7 @@ def partners(atoms: Atoms) -> Mapping[int, int]:
     """The closing bracket of each opening one. A relation that starts a row or column closes all that were lost."""
     found: dict[int, int] = {}
     opened: list[int] = []
-    for at, atom in enumerate(atoms) if not _OPENING.isdisjoint(map(_SIGN, atoms)) else ():
+    for at, atom in enumerate(atoms):
         if not (sign := atom.sign):
             continue
         if sign in _OPENING:
@@ -98,13 +96,12 @@ def outer(atoms: Atoms, test: Callable[[Atom], bool]) -> list[int]:
     return [at for at in outermost(atoms) if test(atoms[at])]
 
 
-def outer_signs(atoms: Atoms, signs: Set[str]) -> list[int]:
-    if signs.isdisjoint(map(_SIGN, atoms)):
-        return []
+def outer_signs(atoms: Atoms, signs: Container[str]) -> list[int]:
     return [at for at in outermost(atoms) if atoms[at].sign in signs]
 
 
-def relations(atoms: Atoms) -> list[int]:
+@of_this_reading
+def relations(atoms: Atoms) -> Sequence[int]:
     return outer_signs(atoms, RELATIONS)
 
 
@@ -127,14 +124,14 @@ def cut(atoms: Atoms, positions: Sequence[int]) -> list[Atoms]:
 
 
 def split(atoms: Atoms, *signs: str) -> list[Atoms]:
-    return cut(atoms, outer_signs(atoms, set(signs)))
+    return cut(atoms, outer_signs(atoms, signs))
 
 
 def separators(atoms: Atoms, *signs: str) -> list[int]:
     """The outer positions of `signs`, but for the bars that stand around something."""
     found: list[int] = []
     opened: list[str] = []
-    for at in outer_signs(atoms, set(signs)):
+    for at in outer_signs(atoms, signs):
         atom = atoms[at]
         follows = at > 0 and ends_operand(atoms[at - 1]) and found[-1:] != [at - 1]
         follows = (
@@ -152,7 +149,7 @@ def separators(atoms: Atoms, *signs: str) -> list[int]:
 def outside_subscripts(atoms: Atoms) -> Iterator[Atom]:
     for atom in atoms:
         yield atom
-        for part in (*(() if is_symbol(atom) else atom.parts), atom.sup or ()):
+        for part in (*(() if is_symbol(atom) else atom.parts), atom.sup or ()) if atom.inner else ():
             yield from outside_subscripts(part)
 
 

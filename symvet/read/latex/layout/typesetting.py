@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+import string
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +23,8 @@ _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): r"\le", (">", "="): r"
 _PAIRS |= {(r"\not", "<"): r"\nless", (r"\not", ">"): r"\ngtr", (r"\not", r"\in"): r"\notin"}
 _PAIRS |= {(r"\not", r"\le"): r"\nleq", (r"\not", r"\ge"): r"\ngeq", (r"\not", r"\equiv"): "?="}
 _WIDTH = re.compile(r"-?\d*\.?\d+(mu|pt|em|ex|mm|cm|in)")
+_ORDINARY = dict.fromkeys(string.ascii_letters, "letter") | dict.fromkeys(string.digits, "digit")
+_ORDINARY |= dict.fromkeys("+-/,)[]&", "sign")
 _TYPED_FOR = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 
 
@@ -37,19 +40,22 @@ class _Row:
         self.gap = TOUCHING
 
     def read(self) -> Atoms:
-        while self.stream.pending:
-            token = self.stream.pending.pop()
+        stream = self.stream
+        while stream.pending:
+            token = stream.pending.pop()
             self.gap = self.gap or (SPACED if token.spaced else TOUCHING)
             if self.depth > DEEPEST:
                 return (self._atom("bad", f"this is nested more than {DEEPEST} deep", token),)
-            self._token(token)
-        deep = self.atoms if len(self.atoms) > DEEPEST_BRACKETS else []
-        for atom, depth in zip(deep, _depths(deep), strict=True):
+            if token.kind == "char" and (kind := _ORDINARY.get(token.text)):
+                self._put(kind, token.text, token)
+            else:
+                self._token(token)
+        for atom, depth in zip(self.atoms, _depths(self.atoms), strict=True) if self.atoms[DEEPEST_BRACKETS:] else ():
             if depth > DEEPEST_BRACKETS:
                 cause = f"brackets are nested more than {DEEPEST_BRACKETS} deep: name some parts with `define`"
                 return (replace(atom, kind="bad", text=cause, start=self.atoms[0].start, end=self.atoms[-1].end),)
         for at, atom in enumerate(self.atoms):
-            if atom.is_sign(r"\over", r"\choose"):
+            if atom.sign in (r"\over", r"\choose"):
                 parts = tuple(self.atoms[:at]), tuple(self.atoms[at + 1 :])
                 start, end = self.atoms[0].start, self.atoms[-1].end
                 text = r"\frac" if atom.text == r"\over" else r"\binom"
@@ -59,6 +65,11 @@ class _Row:
     def _atom(self, kind: str, text: str, token: Token, end: int = 0, parts: tuple[Atoms, ...] = ()) -> Atom:
         return Atom(kind, text, token.source, token.start, max(end, token.end), TOUCHING, parts)  # type: ignore[arg-type]
 
+    def _put(self, kind: str, text: str, token: Token, end: int = 0, parts: tuple[Atoms, ...] = ()) -> None:
+        end = end if end > token.end else token.end
+        self.atoms.append(Atom(kind, text, token.source, token.start, end, self.gap, parts))  # type: ignore[arg-type]
+        self.gap = TOUCHING
+
     def _add(self, *atoms: Atom) -> None:
         if atoms:
             first = atoms[0] if atoms[0].gap >= self.gap else atoms[0].but(gap=self.gap)
@@ -66,7 +77,7 @@ class _Row:
             self.gap = TOUCHING
 
     def _bad(self, cause: str, token: Token) -> None:
-        self._add(self._atom("bad", cause, token))
+        self._put("bad", cause, token)
 
     def _argument(self, command: Token) -> tuple[Atoms, int]:
         """The next argument, and where it ends."""
@@ -108,9 +119,9 @@ class _Row:
             self._command(text, token)
         elif text == "#" and self.stream.pending and self.stream.pending[-1].text.isdecimal():
             number = self.stream.pending.pop()
-            self._add(self._atom("hole", "#" + number.text, token, number.end))
+            self._put("hole", "#" + number.text, token, number.end)
         elif text.isalpha() or text in symbols.LETTERS:
-            self._add(self._atom("letter", text, token))
+            self._put("letter", text, token)
         else:
             self._sign(text, token)
 
@@ -123,13 +134,13 @@ class _Row:
         elif text == "." and [atom.text for atom in self.atoms[-2:]] == [".", "."]:
             self.atoms[-2:] = [replace(self.atoms[-2], text=r"\ldots", end=token.end)]
         else:
-            self._add(self._atom("digit" if text in "0123456789" else "sign", text, token))
+            self._put("digit" if text in "0123456789" else "sign", text, token)
 
     def _group(self, inner: Atoms, token: Token, end: int) -> None:
         """Braces do not show, so they group nothing, and a script after them must have one thing to go on."""
         scripted = bool(self.stream.pending) and self.stream.pending[-1].text in ("_", "^", "'")
         if len(inner) == 1 and scripted and inner[0].sup is not None:
-            self._add(self._atom("compound", "", token, end, (inner,)))
+            self._put("compound", "", token, end, (inner,))
         elif len(inner) == 1:
             self._add(inner[0].but(start=token.start, end=max(end, token.end)))
         elif scripted and inner and inner[-1].kind == "letter" and any(a.kind != "letter" for a in inner):
@@ -148,15 +159,16 @@ class _Row:
             return
         # The script of a macro such as `#1^2` starts with the call, and so before its base.
         start = min(base.start, token.start) if token.source is base.source else base.start
-        base = base.but(start=start, end=max(end, base.end))
+        end = max(end, base.end)
         while mark != "_" and script and script[0].is_sign("'"):
             base, script = replace(base, primes=base.primes + 1), script[1:]
         if mark == "^" and all(atom.is_sign(r"\cdot") for atom in script):
             script = tuple(replace(atom, text="*") for atom in script)
         if script and (base.sub if mark == "_" else base.sup) is not None:
             base = self._atom("bad", f"two {'subscripts' if mark == '_' else 'superscripts'} on one symbol", token)
-        elif script:
-            base = base.but(sub=script) if mark == "_" else base.but(sup=script, sup_start=token.start)
+        else:
+            own = {} if not script else {"sub": script} if mark == "_" else {"sup": script, "sup_start": token.start}
+            base = base.but(start=start, end=end, **own)
         self.atoms[-1] = base
         self.gap = TOUCHING
 
@@ -170,11 +182,11 @@ class _Row:
             self._struck(token)
         elif name in (r"\frac", r"\binom", r"\cancelto"):
             above, (below, end) = self._argument(token)[0], self._argument(token)
-            self._add(self._atom("compound", name, token, end, (above, below)))
+            self._put("compound", name, token, end, (above, below))
         elif name == r"\sqrt":
             degree = stream.optional()
             inner, end = self._argument(token)
-            self._add(self._atom("compound", name, token, end, (inner, atomise(degree)) if degree else (inner,)))
+            self._put("compound", name, token, end, (inner, atomise(degree)) if degree else (inner,))
         elif name in symbols.ACCENTS:
             self._accent(name, token)
         elif name in symbols.FONT_SWITCHES:
@@ -208,7 +220,7 @@ class _Row:
         elif name in symbols.INTERTEXTS or name in symbols.REFERENCES:
             written = stream.argument() or [token]
             if name in symbols.REFERENCES:
-                self._add(self._atom("text", "(by reference)", token, written[-1].end))
+                self._put("text", "(by reference)", token, written[-1].end)
             else:
                 self._add(self._atom("sign", "\\\\", token), self._atom("sign", r"\intertext", token))
         elif name == "\\\\":
@@ -216,9 +228,9 @@ class _Row:
             following = "".join(token.text for token in stream.pending[:-16:-1])
             if re.match(r"\[-?[\d.]*(pt|em|ex|mm|cm|in|\\[a-z]+)\]", following):
                 stream.optional()
-            self._add(self._atom("sign", name, token))
+            self._put("sign", name, token)
         elif name[1:] in symbols.FUNCTIONS or name[1:] in symbols.NAMED_OPERATORS or name == r"\Pr":
-            self._add(self._atom("letter", name[1:], token))
+            self._put("letter", name[1:], token)
         elif name.endswith(" "):
             self._in_doubt(name.strip(), token)
         else:
@@ -244,7 +256,7 @@ class _Row:
         while self.stream.pending and self.stream.pending[-1].kind == "{" and len(parts) < 9:
             part, end = self._argument(token)
             parts.append(part)
-        self._add(self._atom("doubt", name, token, end, tuple(parts)))
+        self._put("doubt", name, token, end, tuple(parts))
 
     def _struck(self, token: Token) -> None:
         """A factor that is struck out is still there. A number may be replaced by one beside it, and a sign denied."""
@@ -252,7 +264,7 @@ class _Row:
         if len(inner) == 1 and inner[0].kind == "sign":
             self._add(replace(inner[0], text=r"\ne" if inner[0].text == "=" else "?=", start=token.start, end=end))
         elif all(atom.kind == "digit" for atom in inner) or any(t.text in "_^" for t in self.stream.pending[-1:]):
-            self._add(self._atom("compound", r"\cancel", token, end, (inner,)))
+            self._put("compound", r"\cancel", token, end, (inner,))
         else:
             self._group(inner, token, end)
 
@@ -261,8 +273,11 @@ class _Row:
             self._add(replace(self._atom("sign", r"\|" if "V" in name else "|", token), side=symbols.SIDED_BARS[name]))
         elif self.stream.pending and not self.stream.take("."):
             for atom in atomise([self.stream.pending.pop()]):
-                atom = atom.but(text={"<": r"\langle", ">": r"\rangle"}.get(atom.text, atom.text))
-                self._add(atom.but(start=token.start, side=atom.side or symbols.SIZES[name]))
+                text, side = (
+                    {"<": r"\langle", ">": r"\rangle"}.get(atom.text, atom.text),
+                    atom.side or symbols.SIZES[name],
+                )
+                self._add(atom.but(text=text, start=token.start, side=side))
 
     def _accent(self, name: str, token: Token) -> None:
         inner, end = self._argument(token)
@@ -322,7 +337,7 @@ class _Row:
             elif len(pieces) == 1 and re.fullmatch(r"[\d.,;]+", words):
                 self._add(*atomise([inner for inner in piece if inner.kind == "char"]))
             elif [t.text for t in piece if t.kind in ("macro", "char") and t.text not in symbols.SPACES] == [r"\%"]:
-                self._add(self._atom("sign", r"\%", token, written[-1].end))
+                self._put("sign", r"\%", token, written[-1].end)
             elif words in _SPACED_OPERATORS:
                 self._add(replace(self._atom("letter", words.replace(" ", ""), token, written[-1].end), upright=True))
             elif words:
@@ -345,7 +360,7 @@ class _Row:
             self._add(*inner[:-1], replace(inner[-1], end=end, **script))  # type: ignore[arg-type]
             return
         if len(inner) != 1 or inner[0].kind != "sign":
-            self._add(self._atom("compound", token.text, token, end, (note, inner)))
+            self._put("compound", token.text, token, end, (note, inner))
             return
         said, text = re.sub(r"[ .]", "", run_together(note)).lower(), inner[0].text
         if any(atom.source.text[atom.start : atom.end].strip("{}") in ("*", r"\ast") for atom in note):
@@ -356,7 +371,7 @@ class _Row:
             text = "sign="
         elif said in ("d", "p", "as", "ae", "law", "?", "!", "set", "c", "+", "+c", r"\mathcal{d}", r"\cdot"):
             text = "?="
-        self._add(self._atom("sign", text, token, end))
+        self._put("sign", text, token, end)
 
     def _braced(self, token: Token) -> None:
         (inner, end), label = self._argument(token), ()
@@ -398,11 +413,11 @@ class _Row:
         if is_open and self.atoms and self.atoms[-1].is_sign(r"\{"):
             self._add(replace(self.atoms.pop(), kind="compound", text="cases", end=end, parts=(atoms,)))
         elif name in ("cases", "dcases"):
-            self._add(self._atom("compound", "cases", token, end, (atoms,)))
+            self._put("compound", "cases", token, end, (atoms,))
         elif name in symbols.ROWS and not (name == "array" and self.atoms and self.atoms[-1].text in ("(", "[", "|")):
             self._add(*atoms)
         elif name in symbols.MATRICES:
-            self._add(self._atom("compound", rf"\{name}" if name[0] in "vV" else r"\matrix", token, end, (atoms,)))
+            self._put("compound", rf"\{name}" if name[0] in "vV" else r"\matrix", token, end, (atoms,))
         else:
             self._bad(f"a {name} environment is not read within a formula", token)
 
@@ -425,8 +440,10 @@ _SPACED_OPERATORS = ("arg max", "arg min", "lim sup", "lim inf", "ess sup")
 _TAKES_ARGUMENT = symbols.WORD_FONTS | symbols.SYMBOL_FONTS | symbols.TEXTS | symbols.ACCENTS
 
 
-def _composed(tokens: Sequence[Token]) -> list[Token]:
+def _composed(tokens: Sequence[Token]) -> Sequence[Token]:
     """`tokens`, with Unicode scripts, accents and fractions written as TeX."""
+    if "".join([token.text for token in tokens]).isascii():
+        return tokens
     found: list[Token] = []
     script = ""
     for token in tokens:

@@ -184,7 +184,7 @@ def substituted(atoms: Atoms, values: Mapping[str, Atoms], in_scripts: bool = Fa
     return tuple(found)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Names:
     """The declarations in force. `plain` has them by the names that plain formulas use."""
 

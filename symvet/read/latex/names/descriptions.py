@@ -85,7 +85,7 @@ _CONSTANTS = re.compile(r"euler|natural log|base of|imaginary|circle|circumferen
 
 def subjects(atoms: Atoms, every_side: bool = False) -> Iterator[Atoms]:
     """The names that a formula is about: those of `A, B \\in S`, `x_1, ..., x_n` or `f(x)`."""
-    sides = shapes.cut(atoms, shapes.outer(atoms, lambda atom: shapes.is_relation(atom) or atom.is_sign(":")))
+    sides = shapes.cut(atoms, shapes.outer_signs(atoms, shapes.RELATIONS | {":"}))
     for side in sides if every_side else [side for side in sides if not shapes.is_number(side)][:1]:
         for part in shapes.split(side, ","):
             run = part[: shapes.run_end(part, 0)] if part else ()

@@ -18,8 +18,10 @@ from symvet.read.latex.outline.scopes import Directive, Scope, Shown
 from symvet.read.latex.source import symbols
 
 _ARITHMETIC = ("+", "-", r"\pm", r"\mp", *symbols.JOINTS)
-_RANGE_END = re.compile(r"\.\.[^,]*|\\(?:sum|prod)[^^]*\^\S*|dots[^$]*|\[[^\]]*\]")
+_TELLING_NOTHING = frozenset((*_ARITHMETIC, *symbols.CLOSERS))
 _ASSIGNING = (r"\leftarrow", r"\gets")
+_BETWEEN_SIDES = shapes.RELATIONS | {":", "and", ";", *_ASSIGNING}
+_RANGE_END = re.compile(r"\.\.[^,]*|\\(?:sum|prod)[^^]*\^\S*|dots[^$]*|\[[^\]]*\]")
 _ENTRIES = re.compile(r"[(\[]\\?[a-zA-Z]+_\{i,? ?j\}[)\]](_|[.,]?$)")
 _RECTANGULAR = re.compile(r"z=[a-z]\+(i[a-z]|[a-z]i)[.,]?")
 _SETS: tuple[tuple[str, Trait], ...] = (
@@ -130,9 +132,13 @@ class _Uses:
             self.region.note(SCOPE, trait, why, run[0])
 
     def formula(self, atoms: Atoms) -> None:
-        positions = shapes.outer(atoms, lambda a: shapes.is_relation(a) or a.is_sign(":", "and", ";", *_ASSIGNING))
+        positions = shapes.outer_signs(atoms, _BETWEEN_SIDES)
         sides = shapes.cut(atoms, positions)
-        summands = (at for at in range(len(atoms)) if not (at and shapes.ends_operand(atoms[at - 1])))
+        summands = [
+            at
+            for at, atom in enumerate(atoms)
+            if atom.kind != "sign" and not (at and shapes.ends_operand(atoms[at - 1]))
+        ]
         self.offset = {atoms[at].key for at in summands if customs.is_offset(atoms[at + 1 : at + 4])}
         if circle := customs.circle_constant(atoms):
             self.region.note(r"\pi", "constant", "it stands as in an integral's value", circle)
@@ -143,8 +149,8 @@ class _Uses:
             self._related(left, atoms[at], right, atoms[at + len(right) + 1 :][:1])
         for side in sides:
             self._row(side, "")
-            bound = {letter.head for atom in nested(side) if shapes.is_big(atom) for letter in atom.sub or ()}
-            if positions and not listed:
+            if positions and not listed and self.survey.indices:
+                bound = {letter.head for atom in nested(side) if shapes.is_big(atom) for letter in atom.sub or ()}
                 for letter in shapes.outside_subscripts(side):
                     if letter.head in self.survey.indices and letter.head not in bound:
                         self.region.note(letter.head, "free", "", letter)
@@ -200,7 +206,10 @@ class _Uses:
         if within == "scalar" and any(a.is_sign("|", r"\|", r"\langle") or a.primes or _is_turned(a) for a in atoms):
             within = "arithmetic"
         while at < len(atoms):
-            atom, end = atoms[at], shapes.run_end(atoms, at)
+            if (atom := atoms[at]).plain and (atom.kind == "digit" or atom.sign in _TELLING_NOTHING):
+                at += 1
+                continue
+            end = shapes.run_end(atoms, at)
             run, last = atoms[at:end], atoms[end - 1]
             inside = atoms[end + 1 : pairs[end]] if end in pairs and shapes.is_opener(atoms[end]) else None
             word = run_together(run)

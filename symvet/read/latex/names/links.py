@@ -55,8 +55,8 @@ def survey(formulas: Sequence[Shown], indices: Iterable[str], wholes: Iterable[s
     found = Dependence(indices=frozenset(indices))
     words = " ".join(shown.before for shown in formulas) + " ".join(shown.after for shown in formulas[-1:])
     found.has_calculus = bool(_CALCULUS.search(words))
-    marked = (atom for shown in formulas for atom in nested(shown.atoms))
-    if found.has_calculus or any(atom.primes or atom.text in ("d", r"\partial", r"\nabla", *DOTS) for atom in marked):
+    marks = {"d", r"\partial", r"\nabla", *DOTS}
+    if found.has_calculus or [a for shown in formulas for a in nested(shown.atoms) if a.primes or a.text in marks]:
         _Surveyor(found, formulas, frozenset(wholes)).run(words)
     return found
 

@@ -155,6 +155,11 @@ class Region:
     def _near(self) -> tuple[Region, ...]:
         return (self, *self.outer._near) if self.outer and self.outer.outer else (self,)
 
+    @property
+    def learnt(self) -> tuple[int, ...]:
+        """It changes when more is known here, as a reading may show."""
+        return len(self.found), len(self._near[-1].found), len(self.paper.found), len(self.arrays)
+
     def _has(self, name: str, trait: Trait) -> bool:
         if evidence := self.found.get((name, trait)):
             self.used[name, trait] = evidence
@@ -166,7 +171,11 @@ class Region:
 
     def shows(self, name: str, *traits: Trait) -> bool:
         """As `near`, but no reading rests on the answer."""
-        return _showing(self._near, name, traits) is not None
+        for region in self._near:
+            for trait in traits:
+                if (name, trait) in region.found:
+                    return True
+        return False
 
     def evidence(self, names: Sequence[str], *traits: Trait) -> Evidence | None:
         """The nearest, within this theorem or its section."""
@@ -215,7 +224,7 @@ class Region:
 
     def is_complex(self, run: Atoms) -> bool:
         names = spellings(run, with_stem=True)
-        if any(self.near(name, "number", "size", "whole number") for name in names[:1]):
+        if self.near(names[0], "number", "size", "whole number"):
             return self._has(names[0], "complex")
         return any(self.anywhere(name, "complex") for name in (*names, SCOPE))
 
@@ -256,24 +265,18 @@ class Region:
         return None
 
 
-def _showing(regions: Sequence[Region], name: str, traits: Sequence[Trait]) -> tuple[Region, Trait] | None:
-    """The first of `regions` that shows one of `traits`."""
+def _first_of(regions: Sequence[Region], name: str, traits: Sequence[Trait]) -> bool:
+    """Whether any of `regions` shows one of `traits`. The reading rests on the first that does."""
     for region in regions:
         for trait in traits:
             if (name, trait) in region.found:
-                return region, trait
-    return None
-
-
-def _first_of(regions: Sequence[Region], name: str, traits: Sequence[Trait]) -> bool:
-    """Whether any of `regions` shows one of `traits`. The reading rests on the first that does."""
-    found = _showing(regions, name, traits)
-    return found is not None and found[0]._has(name, found[1])
+                return region._has(name, trait)
+    return False
 
 
 def spellings(run: Atoms, with_stem: bool = False) -> list[str]:
     """The names under which evidence is kept. What is said of x_i is said of x_j, under `x_`."""
-    last, start = run[-1], key(run[:-1])
+    last, start = run[-1], key(run[:-1]) if run[1:] else ""
     if last.sub is None:
         return [start + last.head]
     return [start + last.head, start + last.stem + "_", *[start + last.stem] * with_stem]

@@ -118,9 +118,10 @@ def may_have_arrays(region: Region) -> bool:
     letters = [atom for shown in region.formulas if shown.has_relation for atom in nested(shown.atoms)]
     if not letters or region.shows(SCOPE, "matrix", "primed"):
         return bool(letters)
-    heads = {name for atom in letters if shapes.is_symbol(atom) for name in spellings((shapes.unprimed(atom),))}
+    distinct = {atom.head: atom for atom in letters}.values()
+    heads = {name for atom in distinct if shapes.is_symbol(atom) for name in spellings((shapes.unprimed(atom),))}
     is_named = any(region.paper.shows(name, "matrix", "vector") for name in heads)
-    fences = [atom.text for atom in letters if atom.is_sign(r"\|", r"\langle")]
+    fences = [atom.text for atom in letters if atom.sign in (r"\|", r"\langle")]
     return is_named or (r"\|" in fences and r"\langle" in fences)
 
 

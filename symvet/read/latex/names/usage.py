@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _CHANCE = re.compile(r"(?i)densit|mass func|[pc][dm]f|c\.d\.f|distribution|entrop|mutual|kullback|\bkl\b")
 
 
-@dataclass
+@dataclass(eq=False)
 class Survey:
     """
     letters      symbols that stand alone as numbers, without their scripts
@@ -97,7 +97,10 @@ class Survey:
             rows = (atoms, *(atom.parts[0] for atom in atoms if atom.text == r"\frac"))
             self.variables |= {b.head for row in rows for a, b in pairwise(row) if a.key == "d" and shapes.is_symbol(b)}
         while at < len(atoms):
-            atom, end = atoms[at], shapes.run_end(atoms, at)
+            if (atom := atoms[at]).kind in ("sign", "digit") and atom.plain and not shapes.is_big(atom):
+                at += 1
+                continue
+            end = shapes.run_end(atoms, at)
             last = atoms[end - 1]
             inside = atoms[end + 1 : pairs[end]] if end in pairs else None
             word = run_together(atoms[at:end])
@@ -141,11 +144,9 @@ class Survey:
 
     def _note_name(self, run: Atoms, inside: Atoms | None, in_formula: bool) -> None:
         name = run_head(run)
-        self.written |= {
-            name,
-            *(atom.head for atom in run),
-            key((replace(run[-1], text=run_together(run), sup=None),)),
-        }
+        self.written.add(name)
+        if run[1:]:
+            self.written |= {*(atom.head for atom in run), key((replace(run[-1], text=run_together(run), sup=None),))}
         if inside is None and in_formula:
             self.numbers.add(name)
         self.fonts[fontless(name)].add(font_of(run))

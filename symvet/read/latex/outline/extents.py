@@ -31,7 +31,7 @@ def formula_from(opening: Token, pending: list[Token]) -> Extent | Token:
     if not is_closed:
         pending += (token for token in reversed(found) if token.kind == "directive")
         return opening.fault(_unclosed(opening, doubled, pending))
-    *inside, closing = (token for token in found if token.kind != "par")
+    *inside, closing = [token for token in found if token.kind != "par"]
     if doubled and not _starts_with_dollar(pending):
         return opening.fault("this $$ is closed by a single $: add another")
     if opening.kind == "begin" and is_display:
@@ -52,7 +52,9 @@ def _end(opening: Token, pending: list[Token], is_display: bool) -> tuple[int, b
     at = len(pending) - 1
     while at >= 0:
         token = pending[at]
-        if token[:2] == closing:
+        if token.kind in ("char", "macro"):
+            pass
+        elif token[:2] == closing:
             if braces <= 0 or not by_dollar:
                 return at, True
             within_braces = within_braces or (at, True)

@@ -128,7 +128,7 @@ class Counters:
         environment = inside[0].text if inside and inside[0].kind == "begin" else ""
         by_row = environment.rstrip("*") in _BY_ROW
         for row in _rows(inside[1:-1]) if by_row else [inside[1:-1] if environment else inside]:
-            written = "".join(token.text for token in row)
+            written = "".join([token.text for token in row])
             first, last = (row[0].start, row[-1].end) if by_row and row else (start, end)
             names = [*_arguments(row, r"\label"), *((name, first) for name in _BOOKDOWN.findall(written))]
             number, offset = next(_arguments(row, r"\tag"), ("", first))
@@ -154,8 +154,7 @@ def _rows(tokens: Sequence[Token]) -> list[list[Token]]:
 
 def _arguments(tokens: Sequence[Token], *commands: str) -> Iterator[tuple[str, int]]:
     """The argument of each of `commands` among `tokens`, with the command's offset."""
-    first = next((at for at, token in enumerate(tokens) if token.text in commands), len(tokens))
-    stream = Stream(tokens[first:])
+    stream = Stream(() if set(commands).isdisjoint([token.text for token in tokens]) else tokens)
     while stream.pending:
         if (token := stream.pending.pop()).text in commands:
             stream.take("*")

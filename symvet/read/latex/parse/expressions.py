@@ -66,7 +66,7 @@ class Read:
 
 
 def recorded(atoms: Atoms, content: Node | None, **more: object) -> Expression:
-    source, start, end = atoms[0].source, min(a.start for a in atoms), max(a.end for a in atoms)
+    source, start, end = atoms[0].source, min([a.start for a in atoms]), max([a.end for a in atoms])
     return Expression(source.place(start), source.span(start, end), source.saved[start:end], content, **more)  # type: ignore[arg-type]
 
 

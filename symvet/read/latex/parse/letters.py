@@ -48,11 +48,9 @@ def name_end(
 class Letters:
     """Each method that reads adds to `words`, and gives the position that it has reached."""
 
-    def __init__(
-        self, atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region | None
-    ) -> None:
+    def __init__(self, atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region) -> None:
         self.atoms, self.names, self.survey, self.bound = atoms, names, survey, bound
-        self.region = region or (survey.regions.at(atoms[0]) if atoms else survey.regions.paper)
+        self.region = region
         self.extents = Extents(atoms)
         self.pairs = self.extents.pairs
         self.words: list[Word] = []

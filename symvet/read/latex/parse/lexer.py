@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from symvet.read.latex.layout import shapes
-from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, has_sign, has_text, key, run_together
+from symvet.read.latex.layout.atoms import TOUCHING, Atom, Atoms, Unreadable, has_sign, key, run_together
 from symvet.read.latex.layout.slopes import gathered
 from symvet.read.latex.names.customs import are_arguments
 from symvet.read.latex.names.declared import Measure, Names
@@ -18,16 +18,19 @@ from symvet.read.latex.parse.extents import indicator_end, is_vague
 from symvet.read.latex.parse.grammar import Word
 from symvet.read.latex.parse.letters import Letters
 from symvet.read.latex.source import symbols
+from symvet.read.latex.source.lazy import of_this_reading
 
 OPAQUE = ("PIECE", "APPLIED", "FACTORIAL")
 _SIGNS = {"+": "SIGN", "-": "SIGN", ",": "COMMA", r"\ldots": "DOTS"}
 _SIGNS |= dict.fromkeys((*symbols.JOINTS, *symbols.PRODUCTS), "JOINT") | dict.fromkeys(symbols.BRACKETS, "OPEN")
 _SIGNS |= dict.fromkeys(symbols.CLOSERS, "CLOSE") | {r"\sum": "BIG", r"\prod": "BIG"}
 _ENDS_OPERAND = ("NUMBER", "NAME", "COMPOUND", "PROBABILITY", "CLOSE", "CLOSE_BAR", "POWER", *OPAQUE)
+_OPERATIONS = symbols.OPERATIONS | {"|"}
 _NUMBER = re.compile(r"\d*\.?\d+")
 _POWER_OF_TEN = re.compile(r"[eE][-+]?\d")
 _THOUSANDS = re.compile(r"[1-9]\d*,\d{3}(?!\d)")
 _LISTING = (",", ";", ":", "|", r"\|", "&", "\\\\")
+_PARTING = shapes.RELATIONS.union(_LISTING)
 
 
 def refuse(atom: Atom) -> Unreadable:
@@ -45,13 +48,20 @@ def refuse(atom: Atom) -> Unreadable:
     return Unreadable(f"{atom.key} cannot stand here", atom)
 
 
-class TermWords(Letters):
-    def __init__(
-        self, atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region | None = None
-    ) -> None:
+def words_of(atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region) -> Sequence[Word]:
+    return _words(atoms, names, survey, tuple(bound), region, region.learnt)
+
+
+@of_this_reading
+def _words(atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region, _: object) -> list[Word]:
+    return _Words(atoms, names, survey, bound, region).words
+
+
+class _Words(Letters):
+    def __init__(self, atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region) -> None:
         atoms = gathered(atoms)
         super().__init__(atoms, names, survey, bound, region)
-        self._may_have_operation = has_text(atoms, "|", *symbols.OPERATIONS)
+        self._may_have_operation = not _OPERATIONS.isdisjoint([atom.text for atom in atoms])
         at = self._whole(0, len(atoms)) if self._has_operation(0) else 0
         while at < len(atoms):
             count, end = len(self.words), self._next(at)
@@ -154,7 +164,7 @@ class TermWords(Letters):
             return True
         if [atom for atom in inside[:3] if atom.kind == "text" and len(atom.text.split()) > 1] and inside[1:]:
             return True
-        if not has_sign(inside, *_LISTING) and shapes.RELATIONS.isdisjoint([atom.sign for atom in inside]):
+        if _PARTING.isdisjoint([atom.sign for atom in inside]):
             return False
         signs = [self.atoms[at] for at in self.extents.level(opening + 1) if self.atoms[at].kind == "sign"]
         if any(map(shapes.is_relation, signs)):

@@ -26,7 +26,7 @@ from symvet.read.latex.parse.extents import binds, indicator_end, is_moment
 from symvet.read.latex.parse.extrema import with_meaning
 from symvet.read.latex.parse.grammar import Part, Phrase, Word, parse, written
 from symvet.read.latex.parse.integrals import bracket, integral, with_brackets
-from symvet.read.latex.parse.lexer import TermWords
+from symvet.read.latex.parse.lexer import words_of
 from symvet.read.latex.parse.limits import limit
 from symvet.read.latex.parse.matrices import kronecker, operated
 from symvet.read.latex.parse.measures import open_sum
@@ -67,7 +67,7 @@ class TermReader(DerivativeReader):
         self.locate(atoms[0])
         atoms = with_indices(atoms, bound)
         atoms = with_brackets(atoms, self.survey.variables, bound)
-        (whole,) = parse(TermWords(atoms, self.names, self.survey, bound, self.region).words, "term").parts
+        (whole,) = parse(words_of(atoms, self.names, self.survey, bound, self.region), "term").parts
         return self._sum(whole, bound)
 
     def _filled(self, atoms: Atoms, owner: Atom, bound: Bound) -> Term:

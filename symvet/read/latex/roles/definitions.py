@@ -20,18 +20,20 @@ from symvet.read.latex.names.special import function_at
 from symvet.read.latex.names.usage import is_probability, run_head
 from symvet.read.latex.outline.scopes import Shown
 from symvet.read.latex.parse.letters import is_label
-from symvet.read.latex.parse.lexer import OPAQUE, TermWords
+from symvet.read.latex.parse.lexer import OPAQUE, words_of
 from symvet.read.latex.source import symbols
 
 _INDEX_LETTERS = set("ijklmnrst")
+
+_BETWEEN_SIDES = shapes.RELATIONS | {",", "and"}
 
 
 def new_names(atoms: Atoms, names: Names, paper: Paper) -> set[str]:
     """The spellings of the undeclared numbers in `atoms`. A row that cannot be cut into words has the name "?"."""
     found: set[str] = set()
-    for side in shapes.cut(atoms, shapes.outer(atoms, lambda a: shapes.is_relation(a) or a.is_sign(",", "and"))):
+    for side in filter(None, shapes.cut(atoms, shapes.outer_signs(atoms, _BETWEEN_SIDES))):
         try:
-            words = TermWords(side, names, paper.survey, ()).words
+            words = words_of(side, names, paper.survey, (), paper.survey.regions.at(side[0]))
         except Unreadable:
             found |= {"?", *(atom.head for atom in side if shapes.is_symbol(atom))}
             continue
@@ -187,8 +189,8 @@ def indices_of(statement: Statement) -> set[str]:
     ranges = (shapes.listed_range(clause) for clause in statement.qualifiers)
     found = {letter.head for bounds in ranges if bounds and bounds.first for letter in bounds.indices}
     sides, _ = statement.cut_at(statement.relations)
-    below = {inner.head for side in sides for atom in nested(side) for inner in nested(atom.sub or ())}
-    found &= below
+    if found:
+        found &= {inner.head for side in sides for atom in nested(side) for inner in nested(atom.sub or ())}
     for name, body in explicit(statement):
         own = {letter.head for letter in sides[name][-1].sub or ()}
         found |= own & set("ijkl") & _lone_letters(sides[body])

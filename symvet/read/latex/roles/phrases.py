@@ -267,7 +267,7 @@ def _is_curve(atoms: Atoms) -> bool:
 def _applied(scope: Scope) -> set[str]:
     rows = (item.atoms for item in scope.walk() if isinstance(item, Shown))
     pairs = (pair for row in rows for pair in pairwise(nested(row)))
-    return {shapes.unprimed(atom).head for atom, following in pairs if following.is_sign("(")}
+    return {shapes.unprimed(atom).head for atom, following in pairs if following.sign == "("}
 
 
 def paraphrase(scope: Scope, applied: set[str] | None = None) -> None:

@@ -57,7 +57,7 @@ class Validity:
 
     def free(self, shown: Shown, sign: Atom | None) -> Iterator[Atom]:
         """The letters that it is said to hold for all values of, or for all within bounds."""
-        if any(a.is_sign(r"\forall") or (a.kind == "text" and _BEFORE.search(a.text)) for a in shown.atoms):
+        if [a for a in shown.atoms if a.sign == r"\forall" or (a.kind == "text" and _BEFORE.search(a.text))]:
             own = (found for found in shown.statements if sign is None or sign in found.atoms)
             yield from (letter for found in own for clause in found.qualifiers for letter in _listed(clause))
         at = self._places[shown]

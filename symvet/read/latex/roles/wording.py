@@ -215,9 +215,9 @@ def cue_at(shown: Shown, sign: Atom, cue: Cue) -> Cue:
     for atom, following in pairwise(shown.atoms):
         if atom.source is sign.source and atom.start >= sign.start:
             break
-        if atom.is_sign(r"\implies", r"\iff", r"\therefore") and cue != "mention":
+        if atom.sign in (r"\implies", r"\iff", r"\therefore") and cue != "mention":
             cue = "hence"
-        elif atom.is_sign(r"\intertext"):
+        elif atom.sign == r"\intertext":
             cue = cue_of(_END.split(atom.source.text[atom.end : following.start].lower())[-1])
         elif atom.kind == "text" and (said := _CUE.fullmatch(atom.text.lower().strip(" ,.;:").removeprefix("and "))):
             cue = cue_of(said[0])

@@ -229,7 +229,7 @@ class Expander:
             elif name in (r"\endgroup", r"\egroup"):
                 meanings.close("{")
             run.takes_argument = name not in _LOCAL
-            yield token if name.endswith(" ") else token._replace(kind="macro")
+            yield token if name.endswith(" ") or token.kind == "macro" else token._replace(kind="macro")
 
     def _decide(self, change: int) -> None:
         self._undecided += change

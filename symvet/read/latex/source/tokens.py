@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -126,6 +126,10 @@ class Token(NamedTuple):
         return self._replace(kind="fault", text=cause)
 
 
+_token: Callable[[tuple[Kind, str, Source, int, int, bool, int]], Token] = partial(tuple.__new__, Token)
+"""In a third of the time that `Token` takes."""
+
+
 def tokenise(source: Source, start: int = 0, end: int | None = None, verbatim: bool = False) -> Iterator[Token]:
     """The tokens from `start` to `end`: no comments, and `verbatim` text if asked. Only a whole file has paragraphs."""
     text = source.text
@@ -139,7 +143,7 @@ def tokenise(source: Source, start: int = 0, end: int | None = None, verbatim: b
                 yield Token("par", PARAGRAPH, source, first, first, True)
         if group == "word":
             for offset, letter in enumerate(found["word"], first):
-                yield Token("char", letter, source, offset, offset + 1, spaced)
+                yield _token(("char", letter, source, offset, offset + 1, spaced, 0))
                 spaced = False
             continue
         kind: Kind
@@ -182,7 +186,7 @@ def tokenise(source: Source, start: int = 0, end: int | None = None, verbatim: b
                 continue
             if name in (r"\makeatletter", r"\makeatother"):
                 pattern = _TOKENS[name == r"\makeatletter"]
-        yield Token(kind, name, source, first, at, spaced)
+        yield _token((kind, name, source, first, at, spaced, 0))
         spaced = False
 
 

@@ -106,7 +106,8 @@ class Referee:
             self._keep(stated, None)
             return None if is_aside else Result(step, Verdict.UNDECIDED, reason="out of time", was_cut_short=True)
         stated = replace(stated, link=0) if stated.link and _is_one_more_bound(step.claim, stated, before) else stated
-        readings = (replace(step, claim=claim, alternatives=()) for claim in (step.claim, *step.alternatives))
+        claims = (step.claim, *step.alternatives)
+        readings = [replace(step, claim=claim, alternatives=()) for claim in claims] if claims[1:] else [step]
         usual, *others = (self._judged(Surroundings(self.record, own, stated), before) for own in readings)
         result = agreed(usual.result, *(_like(other.result, usual.result) for other in others))
         if (result.step.alternatives, result.is_claimed) != (step.alternatives, stated.is_claimed):

@@ -51,7 +51,7 @@ def split(claim: Formula, context: Context) -> tuple[Context, list[Context]]:
             names = names.union(*(own for found in left if (own := names_in(found.formula)) & names))
         part = tuple(found for found in left if names_in(found.formula) & names)
         left[:] = (found for found in left if not names_in(found.formula) & names)
-        return replace(context, assumptions=part)
+        return context if len(part) == len(context.assumptions) else replace(context, assumptions=part)
 
     names = names_in(claim)
     if network is not None:

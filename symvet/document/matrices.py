@@ -153,7 +153,7 @@ def _has_matrices(node: Node) -> bool:
 
 def is_matrix(node: Node) -> bool:
     """Whether it is written as something other than a number."""
-    return isinstance(node, Term) and shape(node) != SCALAR
+    return isinstance(node, Term) and _has_matrices(node) and _shape(node) != SCALAR
 
 
 def shape(node: Term) -> Shape:

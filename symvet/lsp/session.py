@@ -30,7 +30,7 @@ from symvet.run import pool, workers
 from symvet.write.findings import tally
 
 _NOT_CHECKED = "not checked"
-_QUIET = 0.05  # seconds with no change before a check starts
+_QUIET = 0.01  # seconds with no change before a check starts
 _PATIENCE = 0.3  # seconds that a stale step may go on, since a new worker takes about as long to start
 
 

@@ -14,6 +14,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import APART, Atom, Atoms, Unreadable, has_sign
 from symvet.read.latex.layout.remarks import LAYOUT, STOPS, Row, clean, has_relation, read_row, stripped, tidy
 from symvet.read.latex.source import symbols
+from symvet.read.latex.source.lazy import of_this_reading
 
 _OPERATORS = ("+", "-", *symbols.JOINTS)
 
@@ -27,7 +28,7 @@ class Statement:
     fault: Unreadable | None = None
 
     def cut_at(self, positions: Sequence[int]) -> tuple[list[Atoms], list[Atom]]:
-        return [clean(side) for side in shapes.cut(self.atoms, positions)], [self.atoms[at] for at in positions]
+        return list(_sides(self.atoms, tuple(positions))), [self.atoms[at] for at in positions]
 
     @property
     def relations(self) -> Sequence[int]:
@@ -36,15 +37,24 @@ class Statement:
     @property
     def is_logical(self) -> bool:
         """Whether it is made of formulas, not of terms."""
-        atoms = clean(self.atoms)
-        if shapes.outer_signs(atoms, {*symbols.CONNECTIVES, r"\neg", "and"}):
-            return True
-        sides, signs = self.cut_at(self.relations)
-        is_bounded = bool(signs) and all(sign.is_sign("<", ">", r"\le", r"\ge", r"\in") for sign in signs)
-        if is_bounded and any(map(shapes.is_member_list, sides)):
-            return True
-        parts = shapes.split(atoms, r"\land", r"\lor")  # these also join sets and events
-        return len(parts) > 1 and sum(map(shapes.hides_relation, parts)) > 1
+        return _is_logical(self.atoms)
+
+
+@of_this_reading
+def _sides(atoms: Atoms, positions: tuple[int, ...]) -> Sequence[Atoms]:
+    return [clean(side) for side in shapes.cut(atoms, positions)]
+
+
+@of_this_reading
+def _is_logical(written: Atoms) -> bool:
+    atoms, signs = clean(written), shapes.relations(written)
+    if shapes.outer_signs(atoms, {*symbols.CONNECTIVES, r"\neg", "and"}):
+        return True
+    is_bounded = bool(signs) and all(written[at].is_sign("<", ">", r"\le", r"\ge", r"\in") for at in signs)
+    if is_bounded and any(map(shapes.is_member_list, _sides(written, tuple(signs)))):
+        return True
+    parts = shapes.split(atoms, r"\land", r"\lor")  # these also join sets and events
+    return len(parts) > 1 and sum(map(shapes.hides_relation, parts)) > 1
 
 
 def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:

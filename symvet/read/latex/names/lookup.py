@@ -123,7 +123,7 @@ class NameReader(ABC):
             match term:
                 case Add(parts) | Mul(parts) | Cases(parts):
                     found = {self.shape(part) for part in parts}
-                    self._shapes[term] = next(shape for shape in _WIDEST_FIRST if shape in found)
+                    self._shapes[term] = min(found, key=_WIDEST_FIRST.index)
                 case Neg(inner) | Bracket(inner) | Div(inner) | Bind(body=inner):
                     self._shapes[term] = self.shape(inner)
                 case _:
@@ -292,7 +292,7 @@ class NameReader(ABC):
         if key(atoms) in self.survey.regions.events or self._may_be_event(key(atoms)):
             name, latex = self._apart(name, key(atoms), "number"), key(atoms)
         self.paper.unknowns[name] = key(atoms)
-        return self.as_here(Var(name, latex=latex))
+        return self._unknown_here(name, latex)
 
     def apart(self, size: Var) -> Var:
         spelling = self.paper.unknowns[size.name]
@@ -300,11 +300,14 @@ class NameReader(ABC):
 
     def as_here(self, unknown: Var) -> Var:
         """An undeclared number, with the sort that it has in this region."""
-        spelling = self.paper.unknowns[unknown.name]
+        return self._unknown_here(unknown.name, unknown.latex)
+
+    def _unknown_here(self, name: str, latex: str) -> Var:
+        spelling = self.paper.unknowns[name]
         whole = self._whole(spelling)
         if whole == "size":
-            return Var(unknown.name, "size", int(spelling not in self.survey.indices), unknown.latex)
-        return Var(unknown.name, "integer" if whole else "real", latex=unknown.latex)
+            return Var(name, "size", int(spelling not in self.survey.indices), latex)
+        return Var(name, "integer" if whole else "real", 0, latex, "")
 
     def _use(self, defined: Defined, arguments: Sequence[Atoms], atoms: Atoms, bound: Bound) -> Term:
         varying = any(self._is_bound(atom, bound) for row in arguments for atom in nested(row))

@@ -65,7 +65,7 @@ def _shifts(atoms: Atoms) -> dict[tuple[str, str], set[int]]:
     every = list(nested(atoms))
     bound = {a.head for big in every if shapes.is_big(big) or big.text == "lim" for a in (big.sub or ())[:1]}
     found: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for atom in (atom for atom in every if atom.sub and shapes.is_symbol(atom)):
+    for atom in [atom for atom in every if atom.sub and shapes.is_symbol(atom) and not key(atom.sub).isdecimal()]:
         for match in filter(None, (_SHIFTED.fullmatch(key(piece)) for piece in shapes.split(atom.sub or (), ","))):
             if match["letter"] not in bound:
                 found[match["letter"], atom.stem].add(int(match["shift"] or 0))
@@ -126,7 +126,7 @@ def is_singled_out(words: str) -> bool:
 
 def loose_letters(atoms: Atoms, survey: Survey) -> list[Atom]:
     """The indices of an equation that says what a member is, if each has one range in all the paper."""
-    sides = shapes.split(atoms, "=")
+    sides = shapes.split(atoms, "=") if survey.indices else []
     if len(sides) != 2 or not all(sides) or (shapes.is_lone_name(sides[0]) and shapes.is_number(sides[1])):
         return []
     bound = [{a.head for big in nested(side) if shapes.is_big(big) for a in (big.sub or ())[:1]} for side in sides]

@@ -126,7 +126,7 @@ class Region:
     """The paper, a section, or a theorem with its proof. `fresh` has the names that a theorem's statement brings in.
 
     `dimensions` and `lengths` are as stated, `arrays` is what was made of all the evidence, and `read` has that
-    evidence for the record. `letters` is filled as formulas are read.
+    evidence for the record. `letters` is filled as formulas are read. The paper `may_be_complex` if any region is.
     """
 
     title: str
@@ -140,10 +140,12 @@ class Region:
     read: dict[tuple[str, Trait], Evidence] = field(default_factory=dict)
     formulas: list[Shown] = field(default_factory=list)
     letters: Letters = field(default_factory=Letters)
+    may_be_complex: bool = False
 
     def note(self, name: str, trait: Trait, why: str, at: Atom) -> None:
         if (name, trait) not in self.found:
             self.found[name, trait] = Evidence(why, at)
+            self.paper.may_be_complex |= trait == "complex"
             if self.outer and trait in WIDE and (name != SCOPE or self.outer.outer):
                 self.outer.note(name, trait, why, at)
 
@@ -154,6 +156,10 @@ class Region:
     @cached_property
     def _near(self) -> tuple[Region, ...]:
         return (self, *self.outer._near) if self.outer and self.outer.outer else (self,)
+
+    @cached_property
+    def _around(self) -> tuple[Region, ...]:
+        return (*self._near, self.paper)
 
     @property
     def learnt(self) -> tuple[int, ...]:
@@ -187,7 +193,7 @@ class Region:
         return None
 
     def anywhere(self, name: str, *traits: Trait) -> bool:
-        return _first_of((*self._near, self.paper), name, traits)
+        return _first_of(self._around, name, traits)
 
     def settle(self, run: Atoms, trait: Trait, why: str = "nothing shows otherwise") -> None:
         """Keeps, for the record, that a name was read as `trait`."""
@@ -197,11 +203,11 @@ class Region:
 
     def whole(self, name: str) -> Trait | None:
         """Whether `name` is a size or another whole number here."""
-        for region in (*self._near, self.paper):
+        for region in self._around:
             if (name, "fraction") in region.found:
                 break
             for trait in ("size", "whole number"):
-                if region._has(name, trait):
+                if (name, trait) in region.found and region._has(name, trait):
                     return trait
             if name in region.fresh or (name, "number") in region.found:
                 break
@@ -226,7 +232,7 @@ class Region:
         names = spellings(run, with_stem=True)
         if self.near(names[0], "number", "size", "whole number"):
             return self._has(names[0], "complex")
-        return any(self.anywhere(name, "complex") for name in (*names, SCOPE))
+        return self.paper.may_be_complex and any(self.anywhere(name, "complex") for name in (*names, SCOPE))
 
     def is_number(self, name: str) -> bool:
         return self.anywhere(name, "number", "size", "whole number", "scalar use", "operand")
@@ -243,7 +249,7 @@ class Region:
         for region in self._near:
             if found := region._array(names):
                 return found
-            if any(region._has(names[0], trait) for trait in ("number", "size", "whole number")):
+            if _first_of((region,), names[0], ("number", "size", "whole number")):
                 return "number"
         font, capital = nucleus.text.rpartition("{")[0], len(run) == 1 and is_capital(last)
         is_entry = len(last.sub or ()) > 1 and all(a.key in "ijkl,123" for a in last.sub or ())
@@ -258,10 +264,9 @@ class Region:
 
     def _array(self, names: list[str]) -> Shape | None:
         for name in names:
-            if self._has(name, "matrix") or self._has(name, "set"):
-                return "matrix"
-            if self._has(name, "vector"):
-                return "column"
+            for trait in ("matrix", "set", "vector"):
+                if (name, trait) in self.found and self._has(name, trait):
+                    return "column" if trait == "vector" else "matrix"
         return None
 
 

@@ -395,7 +395,7 @@ class Outline:
         if is_display:
             tag = next((at for at, token in enumerate(inside) if token.text == r"\tag"), len(inside))
             shown.number = spelt(Stream(inside[tag + 1 :]).content()).strip("*")
-            shown.one_formula = any(t.kind == "begin" and t.text.startswith(("multline", "dmath")) for t in inside)
+            shown.one_formula = any(t.text.startswith(("multline", "dmath")) for t in inside if t.kind == "begin")
             shown.labels = tuple(self._counters.labels(inside, start, end, macros))
             self._cites = []
         return shown

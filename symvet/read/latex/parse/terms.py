@@ -67,8 +67,10 @@ class TermReader(DerivativeReader):
         self.locate(atoms[0])
         atoms = with_indices(atoms, bound)
         atoms = with_brackets(atoms, self.survey.variables, bound)
-        (whole,) = parse(words_of(atoms, self.names, self.survey, bound, self.region), "term").parts
-        return self._sum(whole, bound)
+        words = words_of(atoms, self.names, self.survey, bound, self.region)
+        if len(words) == 1 and words[0].kind in ("NUMBER", "NAME", "COMPOUND", "PROBABILITY"):
+            return self._primary(words[0], bound)
+        return self._sum(parse(words, "term").parts[0], bound)
 
     def _filled(self, atoms: Atoms, owner: Atom, bound: Bound) -> Term:
         if not atoms:
@@ -77,8 +79,6 @@ class TermReader(DerivativeReader):
 
     def _sum(self, whole: Part, bound: Bound) -> Term:
         assert isinstance(whole, Phrase)
-        if (word := whole.first) is whole.last and word.kind in ("NUMBER", "NAME", "COMPOUND", "PROBABILITY"):
-            return self._primary(word, bound)
         terms: list[Term | Atom] = []
         signs: list[Word] = []
         parts, reached = whole.parts if whole.kind == "sum" else (whole,), -1
@@ -108,15 +108,17 @@ class TermReader(DerivativeReader):
             found = filled_in(terms, "sum")
         except Unreadable:
             found = [self.piece((part,), bound, is_vague=True) if isinstance(part, Atom) else part for part in terms]
-        return self.placed(
-            Add(tuple(found)) if len(found) > 1 else found[0], whole.first.atoms[0], whole.last.atoms[-1]
-        )
+        return self.placed(Add(tuple(found)) if found[1:] else found[0], whole.first.atoms[0], whole.last.atoms[-1])
 
     def _as_written(self, first: Word, last: Word, bound: Bound, is_vague: bool = False) -> Term:
         atoms = written(first, last)
         return self.placed(self.piece(atoms, bound, is_vague), atoms[0], atoms[-1])
 
     def _product(self, operands: list[Operand], bound: Bound) -> Term:
+        if not operands[1:] and not (
+            (own := operands[0]).prefixes or own.minus or own.joint or own.first.kind == "doubt"
+        ):
+            return self._power(own, bound)
         if self.region.arrays and (found := kronecker(self, operands, partial(self._product, bound=bound))):
             return self.placed(found, operands[0].first, operands[-1].last)
         for operand in operands:
@@ -189,7 +191,7 @@ class TermReader(DerivativeReader):
         if not terms[1:]:
             return terms[0]
         whole = self.times(terms, joints)
-        for inner in (part for part in whole.children if isinstance(part, Apply) and part not in terms):
+        for inner in [part for part in whole.children if isinstance(part, Apply) and part not in terms]:
             for start in range(len(factors)):  # matrices that stand together are one factor
                 own = factors[start : start + len(inner.arguments)]
                 if own and tuple(factor.term for factor in own) == inner.arguments:

@@ -115,10 +115,13 @@ class Outcome:
 
 
 class Prover:
-    """`memory` may outlive the check, so it has each result under the very effort and timeout that gave it."""
+    """`memory` may outlive the check, so it has each result under the very effort and timeout that gave it.
+
+    `tries` counts the results that it did not have.
+    """
 
     def __init__(self, timeout: float, memory: Memory) -> None:
-        self.timeout, self.memory = timeout, memory
+        self.timeout, self.memory, self.tries = timeout, memory, 0
         self._results: dict[object, Result] = {}
         self._idle: dict[Formula, bool] = {}
 
@@ -139,6 +142,7 @@ class Prover:
         question = step.claim, step.context, repr((effort, self.timeout))
         if (found := self.memory.get(question)) is not None:
             return found
+        self.tries += 1
         try:
             is_known = effort.has_point and not is_rational(*(a.formula for a in step.context.assumptions))
             timeout = self.timeout * (_LONG_SHOT if effort.is_long_shot else 1)

@@ -58,10 +58,12 @@ def argued(
         with_repairs, timeout=timeout, jobs=jobs, memory=memory, check=check, known=referee.slips, allowance=Allowance()
     )
     telling, told, threads = Telling(in_turn, steps, results), list[Report](), threads_for(len(in_turn), jobs)
+    ahead = tries = 0
     for done, stated in enumerate(in_turn):
         yield Checking(stated.place, done, len(in_turn))
-        if threads > 1 and done % _AHEAD == 0:
-            _prove_ahead([s for s in in_turn[done : done + _AHEAD] if s.place not in overran], steps, referee, threads)
+        if threads > 1 and done >= ahead and prover.tries > tries:  # threads only slow down what is remembered
+            ahead, tries = done + _AHEAD, prover.tries
+            _prove_ahead([s for s in in_turn[done:ahead] if s.place not in overran], steps, referee, threads)
         if (result := referee.judge(stated, steps.get(stated.place), stated.place in overran)) is not None:
             results[stated.place] = result
             if not result.step.is_statement:

@@ -91,7 +91,7 @@ def _shared(step: Step) -> Iterator[Hashable]:
     yield from [id(first)] * isinstance(first, Chain)
     claims = [step.claim] if isinstance(step.claim, Formula) else []
     nodes = walk(*claims, *(found.formula for found in step.context.assumptions))
-    yield from (node for node in nodes if isinstance(node, Definition))
+    yield from [node for node in nodes if isinstance(node, Definition)]
 
 
 def restricted(report: Report, places: Collection[Place]) -> Report:

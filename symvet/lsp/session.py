@@ -6,6 +6,7 @@ are ended. So nothing is shown that was found in an older text, but for marks th
 
 from __future__ import annotations
 
+import gc
 import threading
 import time
 import traceback
@@ -31,6 +32,7 @@ from symvet.write.findings import tally
 
 _NOT_CHECKED = "not checked"
 _QUIET = 0.01  # seconds with no change before a check starts
+_IDLE = 0.1  # and before garbage is collected, which would otherwise hold up every third check
 _PATIENCE = 0.3  # seconds that a stale step may go on, since a new worker takes about as long to start
 
 
@@ -111,6 +113,7 @@ class Session:
 
     def _work(self) -> None:
         workers.warm(self._jobs)
+        gc.freeze()
         while True:
             with pool.cancellable() as cancel:
                 with self._turn:
@@ -129,6 +132,9 @@ class Session:
                     self._settled, self._changed = revision, {}
                     self._listener.rest()
                     self._turn.notify_all()
+                is_idle = not self._turn.wait_for(lambda: self._settled != self.revision, _IDLE)
+            if is_idle:
+                gc.collect()
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -70,6 +70,8 @@ def linked(
 
 def other_readings(left: Line, connective: Connective, right: Line, varying: str = "") -> tuple[Formula, ...]:
     """What a link says if either of its lines is not read in the usual way."""
+    if not (left.alternatives or right.alternatives):
+        return ()
     lefts, rights = ((line.content, *line.alternatives) for line in (left, right))
     claims = [linked(one, connective, other, "", varying) for one in lefts for other in rights]
     return tuple(claim for claim in claims[1:] if not isinstance(claim, Unread))

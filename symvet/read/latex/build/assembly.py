@@ -167,7 +167,8 @@ class Assembly:
         conversion = Conversion(shown, job, self.plan, self._previous, self._written, self._valued)
         count = len(self._written)
         conversion.run(self._endings.get(job.link[0]) if job.link else None)
-        steps = {step.place: step for step in block_steps(conversion.blocks)}
+        own = list(block_steps(conversion.blocks))
+        steps = {step.place: step for step in own}
         asides = {
             step.place: step for step in block_steps(conversion.aside.blocks if conversion.aside else (), theorem)
         }
@@ -178,7 +179,7 @@ class Assembly:
         for defined in job.definitions.values():
             self.relations.defined(defined, position)
         self._endings[shown] = conversion.previous
-        passage = _placed(conversion.passage, conversion.blocks)
+        passage = replace(conversion.passage, signs=tuple(step.place for step in own))
         self._note_definitions(passage, position)
         if shown.is_display:
             self._previous = conversion.previous

@@ -232,7 +232,7 @@ class Steps:
         if links or (len(reads) == 1 and isinstance(lines[0].content, Term) and not (reads[0].free or ranges)):
             chain = Chain(tuple(lines), tuple(links), context, self.shown.tag_at(lines[-1].place), resumes)
             self.blocks.append(chain)
-        last = replace(reads[-1], free={**reads[-1].free, **ranges})
+        last = reads[-1]._replace(free={**reads[-1].free, **ranges})
         self.previous = Ending(last, chain, whole if sides[0] else (), self._link_number)
 
     def _link(

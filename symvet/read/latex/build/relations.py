@@ -6,9 +6,9 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from symvet.document.errors import Place
 from symvet.document.events import Outcome, Run
@@ -28,8 +28,7 @@ from symvet.read.latex.source import symbols
 from symvet.system.paths import relative
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     """One relation as it stands on the page. `sign` is None if it is a whole formula, and `link` counts from 0.
 
     One that `defines` is a proof's definition, as its statement sees it.

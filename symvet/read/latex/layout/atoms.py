@@ -63,6 +63,10 @@ class Atom:
         text, kind, parts, sub, sup = self.text, self.kind, self.parts, self.sub, self.sup
         self.sign = text if kind == "sign" else ""
         self.plain = sub is None and sup is None and not self.primes
+        if self.plain and len(text) == 1 and not parts:
+            self.stem = self.head = self.key = self.spaced = text
+            self.inner = ()
+            return
         stem = text + "".join([f"{{{key(part)}}}" for part in parts]) if parts else text
         if kind in ("letter", "text") and text[1:] and text[0] != "\\":
             stem = rf"\mathrm{{{stem}}}" if kind == "letter" else rf"\text{{{stem.strip()}}}"

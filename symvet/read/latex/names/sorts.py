@@ -13,7 +13,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from symvet.document.reading import Sort, Sorted
 from symvet.document.stated import Letters
@@ -100,8 +100,7 @@ _SORTS: dict[Trait, Sort] = {
 """The sort that each trait gives, widest first."""
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     why: str
     at: Atom
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from symvet.document.errors import InputError, Place
 from symvet.document.formulas import Formula, Relation
@@ -56,8 +57,7 @@ class Setting:
             return None
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(NamedTuple):
     """`free` has the range of each declared index that the line leaves unbound."""
 
     line: Line

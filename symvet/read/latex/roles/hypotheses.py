@@ -40,7 +40,9 @@ from symvet.read.latex.roles.directives import (
 )
 from symvet.read.latex.roles.provisos import unread_words
 from symvet.read.latex.roles.wording import Wording
+from symvet.read.latex.source.lazy import remembered
 from symvet.read.latex.source.tokens import Source
+from symvet.read.plain.reading import Meaning
 
 if TYPE_CHECKING:
     from symvet.read.latex.roles.pointing import Job
@@ -127,7 +129,10 @@ class Hypotheses:
         name = found["label"] or " ".join(directive.text.split()[1:]).replace("$", "")
         if found["plain"]:
             known = self._reader(names, at).plain_names(found["plain"])
-            read = plain.read_formula(found["plain"], known, directive.place)
+            try:
+                read = _plain_formula(found["plain"], frozenset(known.items()))
+            except InputError:  # again, for the place of the fault
+                read = plain.read_formula(found["plain"], known, directive.place)
             free = _free_indices(read)
             return name, [for_all((r for r in names.ranges.values() if r.index in free), read)]
         self.check_ranges(found["ranges"], directive)
@@ -388,6 +393,11 @@ def _own(scope: Scope) -> Iterator[Shown | Directive]:
             yield item
         elif item.kind == "block" or (item.kind == "aside" and not item.name):
             yield from _own(item)
+
+
+@remembered
+def _plain_formula(text: str, names: frozenset[tuple[str, Meaning]]) -> Formula:
+    return plain.read_formula(text, dict(names))
 
 
 def _free_indices(node: Node) -> set[Var]:

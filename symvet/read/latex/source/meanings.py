@@ -71,9 +71,10 @@ class Meanings:
 
     def close(self, kind: str) -> bool:
         """Ends the innermost group, if a token of this `kind` opened it or one near it. Says if it was an argument."""
-        near = range(len(self._groups) - 1, max(len(self._groups) - 5, -1), -1)
-        at = next((at for at in near if self._groups[at].opening.kind == kind), None)
-        if at is None:
+        for at in range(len(self._groups) - 1, max(len(self._groups) - 5, -1), -1):
+            if self._groups[at].opening.kind == kind:
+                break
+        else:
             return False
         group, inner = self._groups[at], self.macros
         del self._groups[at:]

@@ -38,6 +38,7 @@ from symvet.results.result import Report
 
 if TYPE_CHECKING:
     from symvet.cache.store import Cache
+    from symvet.read.latex.outline.drafts import Drafts
 
 
 def check_manuscript(
@@ -49,10 +50,12 @@ def check_manuscript(
     jobs: int | None = None,
     cache: Cache | None = None,
     overran: Collection[Place] = (),
+    drafts: Drafts | None = None,
 ) -> Generator[Progress, None, None]:
     """Reads and checks the LaTeX or Markdown at `path`, and yields each result as soon as it is final.
 
     `texts` stand in for files, which need not exist. The relations at the places that `overran` are not tried.
+    With `drafts`, it is read sooner after an edit, and the document of the check before must no longer be used.
     Work is done only while the next item is asked for, so to stop, ask for no more. No Python file is ever run.
     Raises `InputError` if the paper cannot be read at all.
     """
@@ -63,7 +66,7 @@ def check_manuscript(
     if path.suffix.lower() not in MANUSCRIPTS:
         raise InputError("a manuscript is a .tex, .md, .qmd or .Rmd file", Place(str(path)))
     with holding(texts or {}):
-        document = read_latex(path, model)
+        document = read_latex(path, model, drafts)
     yield from refereeing(document, timeout=timeout, jobs=jobs, cache=cache, overran=overran)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -51,6 +52,16 @@ class Span(NamedTuple):
     file: str
     start: int
     end: int
+
+
+def changed_part(was: str, now: str) -> tuple[int, int]:
+    """The start and end in `was` of what lies between the common start and the common end of the two."""
+    head = _shared(was, now)
+    return head, len(was) - _shared(was[head:][::-1], now[head:][::-1])
+
+
+def _shared(one: str, other: str) -> int:
+    return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])
 
 
 @dataclass(frozen=True)

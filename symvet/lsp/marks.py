@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from symvet.document.reading import Span
+from symvet.document.reading import Span, changed_part
 from symvet.lsp.texts import Layout, Text, hull
 from symvet.results.repair import Repair
 from symvet.results.result import Report, Result
@@ -94,18 +93,12 @@ def _related(results: Sequence[Result], layout: Layout) -> Iterator[tuple[Span, 
             yield layout.at(later.place), "the slip is carried on here"
 
 
-def _shared(one: str, other: str) -> int:
-    """The length of their common start."""
-    return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])
-
-
 def carried(old: Sequence[Mark], before: Mapping[str, Text], after: Mapping[str, Text]) -> list[Mark]:
     """The marks that an edit did not touch, where they now stand. They are shown until the new check is done."""
     found = []
     for file in {mark.span.file for mark in old} & before.keys() & after.keys():
         was, now = before[file].text, after[file].text
-        head = _shared(was, now)
-        tail = len(was) - _shared(was[head:][::-1], now[head:][::-1])
+        head, tail = changed_part(was, now)
         for mark in (mark for mark in old if mark.span.file == file):
             if mark.span.end <= head or mark.span.start >= tail:
                 shift = 0 if mark.span.end <= head else len(now) - len(was)

@@ -22,6 +22,7 @@ from symvet.document.errors import InputError, Place
 from symvet.lsp.marks import Mark, carried, marks
 from symvet.lsp.texts import Layout, Text
 from symvet.read.buffers import holding
+from symvet.read.latex.outline.drafts import Drafts
 from symvet.read.latex.source.tokens import load
 from symvet.read.projects import Projects, identity, model_of
 from symvet.results.progress import Accused, Checked, Checking, Finished, Read
@@ -76,6 +77,7 @@ class Session:
         self._changed: dict[str, bool] = {}  # each file, the latest last, and whether it was saved
         self._papers: dict[Path, Path] = {}  # the main file of each buffer
         self._overran: dict[Path, set[tuple[str, str]]] = {}
+        self._drafts: dict[Path, Drafts] = {}
         self._cancel: Callable[[], None] | None = None
         self._turn = threading.Condition()
         self._settled = 0
@@ -153,6 +155,7 @@ class Session:
             papers = self._main_files(buffers, is_saved and not is_last)
             if self.analyses.keys() - papers:
                 self.analyses = {paper: found for paper, found in self.analyses.items() if paper in papers}
+                self._drafts = {paper: found for paper, found in self._drafts.items() if paper in papers}
                 self._listener.show(list(self.analyses.values()), revision)
             latest = list(changed)[-1:]
             for paper in sorted(papers - done, key=lambda paper: (not self._has(paper, latest), paper)):
@@ -202,7 +205,14 @@ class Session:
         slow, overran = self._overran.setdefault(paper, set()), set[Place]()
         old = shown = self.analyses.get(paper, Analysis({}, ()))
         stream = check_manuscript(
-            paper, model, texts=buffers, timeout=self._timeout, jobs=self._jobs, cache=self._cache, overran=overran
+            paper,
+            model,
+            texts=buffers,
+            timeout=self._timeout,
+            jobs=self._jobs,
+            cache=self._cache,
+            overran=overran,
+            drafts=self._drafts.setdefault(paper, Drafts()),
         )
         with closing(stream):
             for news in stream:

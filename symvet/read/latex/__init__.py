@@ -28,20 +28,25 @@ from symvet.read.latex.build.assembly import Assembly
 from symvet.read.latex.names.evidence import gather
 from symvet.read.latex.names.lookup import Paper
 from symvet.read.latex.names.stated import may_have_arrays
+from symvet.read.latex.outline.drafts import Drafts
 from symvet.read.latex.outline.gathering import Outline
 from symvet.read.latex.outline.model import outline_of
 from symvet.read.latex.roles.assignment import Plan
 from symvet.read.latex.roles.phrases import paraphrase
 from symvet.read.latex.roles.surveying import sorts_declared, survey_of
-from symvet.read.latex.source.lazy import begin_reading
+from symvet.read.latex.source.lazy import begin_reading, forget_atoms
 from symvet.read.latex.source.tokens import Source
 
 
-def read_latex(path: Path, model: Path | None = None) -> Document:
+def read_latex(path: Path, model: Path | None = None, drafts: Drafts | None = None) -> Document:
     """The paper at `path`, under its own directives and those in the file `model`."""
     begin_reading()
+    if drafts:
+        drafts.begin()
+    else:
+        forget_atoms()
     try:
-        outline, sources = outline_of(path, model, paraphrase)
+        outline, sources = outline_of(path, model, paraphrase, drafts)
         survey = gather(outline.root, survey_of(outline.root))
         declared = sorts_declared(outline.root, survey)
         if any(map(may_have_arrays, survey.regions.all)):

@@ -48,3 +48,9 @@ def test_a_stray_pair_of_dollars_is_a_finding(claims, text):
 def test_a_myst_theorem(read, fence):
     text = f"{fence}{{prf:lemma}} Sums\n:label: sums\n\nIf $x > 0$ then $2x > x$.\n{fence}\n\n$$ 1 < 2 $$"
     assert [step.id for step in document_steps(read(text, name="page.md"))] == ["Lemma 1, statement", "Text, step 1"]
+
+
+def test_a_display_that_runs_into_a_list_is_unread(claims):
+    text = "\\newcommand{\\half}{\\frac{1}{2}} \\begin{align} a &= b\n\n + c \\end{align}"
+    (step,) = claims(text, name="page.md")
+    assert step.startswith("unread")

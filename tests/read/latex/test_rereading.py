@@ -8,7 +8,11 @@ import pytest
 
 from symvet.document.errors import InputError
 from symvet.read.latex import read_latex
-from symvet.read.latex.source.lazy import begin_reading, remembered
+from symvet.read.latex.layout import shapes
+from symvet.read.latex.outline import drafts as drafts_module
+from symvet.read.latex.outline.drafts import Drafts
+from symvet.read.latex.source.lazy import begin_reading, forget_atoms, remembered
+from symvet.read.latex.source.tokens import spelt
 
 PARTS = (
     r"\section{Prices}",
@@ -22,15 +26,19 @@ PARTS = (
     r"We maximise $\pi = (a - q) q$, and the first-order condition is $a - 2q = 0$.",
     r"By linearity \[ E[aX + b] = a E[X] + b. \]",
     r"Put $q := a / b$. Then \[ \sum_{i=1}^n q = n a / b. \]",
-    "\n% symvet: assume b > 1\n",
+    r"\[ x_1^2 - x_2^2 = (x_1 - x_2) \] \[ \cdot (x_1 + x_2) \]",
+    r"\begin{align} \half a &= a / 2 && \text{if need be} \\ &= 0.5 a \end{align}",
+    r"\newcommand{\half}{\frac{1}{2}}",
+    r"\renewcommand{\half}{\frac{1}{3}}",
+    "\n%symvet:assume\tb>1\n",  # one word, so that no edit makes every draft an error
     "\n\n",
 )
-WORDS = ("not", "matrices", "Suppose", "hence", "functions", "$a$", "$B$", "-", "^2", "{", "$", ".", "")
+WORDS = ("not", "matrices", "Suppose", "hence", "functions", "$a$", "$B$", "-", "^2", "{", "$", ".", "%", "")
 
 
-def reading(path):
+def reading(path, drafts=None):
     try:
-        document = read_latex(path)
+        document = read_latex(path, drafts=drafts)
     except InputError as error:
         return str(error)
     found = document.reading
@@ -54,24 +62,61 @@ def forget():
             function.cache_clear()
 
 
+@pytest.mark.parametrize("name", ["paper.tex", "paper.md"])
 @pytest.mark.parametrize("seed", range(4))
-def test_a_reading_after_edits_is_that_of_a_fresh_start(tmp_path, seed):
-    chance, path = random.Random(seed), tmp_path / "paper.tex"
+def test_a_reading_after_edits_is_that_of_a_fresh_start(tmp_path, seed, name):
+    chance, path = random.Random(seed), tmp_path / name
     words, texts = " ".join(chance.sample(PARTS, len(PARTS))).split(" "), []
     for _ in range(10):
         at = chance.randrange(len(words))
         words[at : at + chance.randrange(2)] = chance.choice(chance.choice((WORDS, PARTS))).split(" ")
         texts.append(" ".join(words))
 
-    def read(text):
-        path.write_text(text, encoding="utf-8")
-        return reading(path)
+    def read(text, drafts=None):
+        path.write_text(text, encoding="utf-8", newline="\r\n" if seed % 2 else "\n")
+        return reading(path, drafts)
 
-    warm = [read(text) for text in texts]
+    drafts = Drafts()
+    warm = [read(text, drafts) for text in texts]
     assert warm[0] != warm[-1]
     for text, found in zip(texts, warm, strict=True):
         forget()
         assert read(text) == found, text
+
+
+@pytest.fixture
+def typeset(monkeypatch):
+    """The formulas that were not carried over from an earlier draft."""
+    found, atomise = [], drafts_module.atomise
+    monkeypatch.setattr(drafts_module, "atomise", lambda tokens: found.append(spelt(tokens)) or atomise(tokens))
+    return found
+
+
+def test_only_the_formulas_that_an_edit_changes_are_set_again(tmp_path, typeset):
+    path, part, drafts = tmp_path / "paper.tex", tmp_path / "part.tex", Drafts()
+    text = "\\newcommand{\\two}{2}\nLet $a > 0$ and $b > 1$. \\input{part} Then \\[ a + a = \\two a. \\]"
+    part.write_text("And $c > 0$.", encoding="utf-8")
+    for old, new, changed in [
+        ("", "", ["a > 0", "b > 1", "c > 0", "a + a = 2 a."]),
+        ("Let", "Now, let", []),
+        ("b > 1", "b > 100", ["b > 100"]),
+        ("{2}", "{3}", ["a + a = 3 a."]),
+    ]:
+        path.write_text(text := text.replace(old, new), encoding="utf-8")
+        typeset.clear()
+        (display,) = read_latex(path, drafts=drafts).reading.displays
+        assert typeset == changed
+        assert [text[own.span.start : own.span.end] for own in display.expressions] == ["a + a", r"\two a"]
+
+
+def test_the_atoms_of_old_drafts_are_let_go(tmp_path):
+    path, drafts, kept = tmp_path / "paper.tex", Drafts(), []
+    forget_atoms()
+    for count in range(100, 140):
+        path.write_text(f"Then \\[ (a + {count}) - a = {count}. \\]", encoding="utf-8")
+        read_latex(path, drafts=drafts)
+        kept.append(shapes.partners.cache_info().currsize)
+    assert max(kept[20:]) <= max(kept[:20]) < 10 * kept[0]
 
 
 def test_only_what_the_last_reading_used_is_kept():

@@ -34,7 +34,7 @@ class Atom:
     `stem` is the nucleus and primes as LaTeX, `head` adds the subscript, and `key` the superscript. `spaced` is its key
     as it may stand before a letter. `inner` has the atoms in its parts and scripts, however deep.
 
-    An atom is never changed. It is not frozen only because that would make it five times as slow to build.
+    An atom is never changed, but that `Drafts` moves it after an edit.
     """
 
     kind: Literal["letter", "digit", "sign", "text", "compound", "hole", "doubt", "bad"]
@@ -61,6 +61,8 @@ class Atom:
 
     def __post_init__(self) -> None:
         text, kind, parts, sub, sup = self.text, self.kind, self.parts, self.sub, self.sup
+        if self.source.atoms is not None:
+            self.source.atoms.append(self)
         self.sign = text if kind == "sign" else ""
         self.plain = sub is None and sup is None and not self.primes
         if self.plain and len(text) == 1 and not parts:

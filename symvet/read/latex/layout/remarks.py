@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import APART, SPACED, Atom, Atoms, Unreadable, has_sign, key, nested
 from symvet.read.latex.source import symbols
-from symvet.read.latex.source.lazy import of_this_reading
+from symvet.read.latex.source.lazy import of_atoms
 
 _AS_SIGNS = {"if and only if": r"\iff", "iff": r"\iff", "is equivalent to": r"\iff", "implies": r"\implies"}
 _AS_SIGNS |= {"and": "and", "or": r"\lor", "not": r"\neg", "": ","}
@@ -42,7 +42,7 @@ _PAUSES = ("&", *STOPS)
 LAYOUT = ("&", "\\\\", r"\intertext")
 
 
-@of_this_reading
+@of_atoms
 def clean(atoms: Atoms) -> Atoms:
     """`atoms` without the marks of rows and columns."""
     marks = [at for at, atom in enumerate(atoms) if atom.sign in LAYOUT]

@@ -14,7 +14,7 @@ from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import APART, Atom, Atoms, Unreadable, has_sign
 from symvet.read.latex.layout.remarks import LAYOUT, STOPS, Row, clean, has_relation, read_row, stripped, tidy
 from symvet.read.latex.source import symbols
-from symvet.read.latex.source.lazy import of_this_reading
+from symvet.read.latex.source.lazy import of_atoms
 
 _OPERATORS = ("+", "-", *symbols.JOINTS)
 
@@ -40,12 +40,12 @@ class Statement:
         return _is_logical(self.atoms)
 
 
-@of_this_reading
+@of_atoms
 def _sides(atoms: Atoms, positions: tuple[int, ...]) -> Sequence[Atoms]:
     return [clean(side) for side in shapes.cut(atoms, positions)]
 
 
-@of_this_reading
+@of_atoms
 def _is_logical(written: Atoms) -> bool:
     atoms, signs = clean(written), shapes.relations(written)
     if shapes.outer_signs(atoms, {*symbols.CONNECTIVES, r"\neg", "and"}):
@@ -59,6 +59,18 @@ def _is_logical(written: Atoms) -> bool:
 
 def statements(atoms: Atoms, one_formula: bool = False) -> list[Statement]:
     """The statements of a display. In `one_formula`, as in multline, a new row never starts a new statement."""
+    found = _remembered_statements(atoms, one_formula)
+    if any(statement.fault for statement in found):  # whose place may have moved
+        return _statements(atoms, one_formula)
+    return [Statement(statement.atoms, list(statement.qualifiers)) for statement in found]
+
+
+@of_atoms
+def _remembered_statements(atoms: Atoms, one_formula: bool) -> Sequence[Statement]:
+    return _statements(atoms, one_formula)
+
+
+def _statements(atoms: Atoms, one_formula: bool) -> list[Statement]:
     atoms = tidy(_system(atoms) or atoms)
     breaks = [at for at, atom in enumerate(atoms) if atom.sign == "\\\\"]
     rows = [read_row(written) for written in shapes.cut(atoms, breaks)]

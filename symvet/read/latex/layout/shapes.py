@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from symvet.read.latex.layout.atoms import APART, TOUCHING, Atom, Atoms, has_sign, key
 from symvet.read.latex.source import symbols
-from symvet.read.latex.source.lazy import of_this_reading
+from symvet.read.latex.source.lazy import of_atoms
 
 _ENDINGS = frozenset(("|", r"\|", r"\%", "!", r"\infty", *symbols.FENCES.values(), *symbols.CONSTANTS))
 RELATIONS = frozenset((*symbols.RELATIONS, *symbols.DEFINING, *symbols.OTHER_RELATIONS))
@@ -64,7 +64,7 @@ def is_number(atoms: Sequence[Atom]) -> bool:
     )
 
 
-@of_this_reading
+@of_atoms
 def partners(atoms: Atoms) -> Mapping[int, int]:
     """The closing bracket of each opening one. A relation that starts a row or column closes all that were lost."""
     found: dict[int, int] = {}
@@ -81,7 +81,7 @@ def partners(atoms: Atoms) -> Mapping[int, int]:
     return found
 
 
-@of_this_reading
+@of_atoms
 def outermost(atoms: Atoms) -> Sequence[int]:
     """The positions outside all brackets."""
     pairs, found, at, end = partners(atoms), [], 0, len(atoms)
@@ -100,7 +100,7 @@ def outer_signs(atoms: Atoms, signs: Container[str]) -> list[int]:
     return [at for at in outermost(atoms) if atoms[at].sign in signs]
 
 
-@of_this_reading
+@of_atoms
 def relations(atoms: Atoms) -> Sequence[int]:
     return outer_signs(atoms, RELATIONS)
 
@@ -123,7 +123,8 @@ def cut(atoms: Atoms, positions: Sequence[int]) -> list[Atoms]:
     return [atoms[ends[at] + 1 : ends[at + 1]] for at in range(len(ends) - 1)]
 
 
-def split(atoms: Atoms, *signs: str) -> list[Atoms]:
+@of_atoms
+def split(atoms: Atoms, *signs: str) -> Sequence[Atoms]:
     return cut(atoms, outer_signs(atoms, signs))
 
 
@@ -181,6 +182,7 @@ class Bounds:
     over: str = ""
 
 
+@of_atoms
 def index_list(atoms: Atoms) -> Atoms | None:
     pieces = split(atoms, ",")
     lone = all(len(piece) == 1 and is_symbol(piece[0]) and piece[0].sup is None for piece in pieces)
@@ -195,6 +197,7 @@ def is_member_list(atoms: Atoms) -> bool:
     return len(dots) == 1 and len(members) == len(pieces) - 1 and dots[0] not in (pieces[0], pieces[-1])
 
 
+@of_atoms
 def listed_range(atoms: Atoms) -> Bounds | None:
     """`i = 1, ..., n`, `j, l \\in \\{0, 1\\}`, `i \\in \\{1, ..., n\\}` or `C \\in S`."""
     signs = relations(atoms)

@@ -448,7 +448,7 @@ def _composed(tokens: Sequence[Token]) -> Sequence[Token]:
     script = ""
     for token in tokens:
         text, last_script, script = token.text, script, ""
-        if token.kind != "char" or text.isascii() or text in symbols.CANONICAL:
+        if token.kind != "char" or text.isascii() or text in symbols.CANONICAL or text[1:]:
             found.append(token)
         elif text in _RAISED or text in _LOWERED:
             script = "^" if text in _RAISED else "_"

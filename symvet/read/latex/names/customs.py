@@ -12,10 +12,12 @@ from collections.abc import Iterator
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested
 from symvet.read.latex.source import symbols
+from symvet.read.latex.source.lazy import of_atoms
 
 _SHIFTED = re.compile(r"\(?(\\ell|[a-z]) ?([+-]1)?\)?")
 
 
+@of_atoms
 def has_numbers_put_in(atoms: Atoms) -> bool:
     """Whether a superscript shows that exponents were given values: it is like `2-1`, or is 0 or 1 on `(1 - p)`."""
     if any(
@@ -29,6 +31,7 @@ def has_numbers_put_in(atoms: Atoms) -> bool:
     )
 
 
+@of_atoms
 def circle_constant(atoms: Atoms) -> Atom | None:
     """A pi that is under a root beside exp, Gamma or an integral, is the end of one, or is all that one equals.
 

@@ -12,7 +12,7 @@ has a sum of the variable's family under another name.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from symvet.read.latex.layout import shapes
@@ -126,7 +126,7 @@ def undotted(atom: Atom) -> Atom:
     return replace(atom.parts[0][0], sub=atom.sub, sup=atom.sup, primes=atom.primes, start=atom.start, end=atom.end)
 
 
-def applied_to(atoms: Atoms) -> tuple[Atoms, list[Atoms]] | None:
+def applied_to(atoms: Atoms) -> tuple[Atoms, Sequence[Atoms]] | None:
     """The name and the arguments, if `atoms` are one name, perhaps with arguments."""
     end = shapes.run_end(atoms, 0) if atoms else 0
     if not shapes.is_lone_name(atoms[:end]) or run_together(atoms[:end]) in symbols.FUNCTIONS:

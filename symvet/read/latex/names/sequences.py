@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from symvet.read.latex.layout import shapes
 from symvet.read.latex.layout.atoms import Atom, Atoms, has_sign, key, nested
 from symvet.read.latex.names.usage import Survey, index_pieces
 from symvet.read.latex.outline.scopes import Shown
+from symvet.read.latex.source.lazy import of_atoms
 
 _SHIFTED = re.compile(r"(?P<letter>[a-z])(?P<shift>[+-]\d)?")
 _END = re.compile(r"[.!?](\s|$)|\n\s*\n")
@@ -60,7 +61,8 @@ def note(placed: Sequence[Shown], survey: Survey) -> None:
             survey.always[placed[at]] = letter, start
 
 
-def _shifts(atoms: Atoms) -> dict[tuple[str, str], set[int]]:
+@of_atoms
+def _shifts(atoms: Atoms) -> Mapping[tuple[str, str], set[int]]:
     """For each letter that nothing binds here, and each name that it stands below, what is added to it."""
     every = list(nested(atoms))
     bound = {a.head for big in every if shapes.is_big(big) or big.text == "lim" for a in (big.sub or ())[:1]}

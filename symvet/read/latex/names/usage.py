@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -25,11 +26,12 @@ from symvet.read.latex.source.lazy import remembered
 if TYPE_CHECKING:
     from symvet.read.latex.names.chance import Chance
     from symvet.read.latex.names.densities import Densities
+    from symvet.read.latex.parse.grammar import Word
 
 _CHANCE = re.compile(r"(?i)densit|mass func|[pc][dm]f|c\.d\.f|distribution|entrop|mutual|kullback|\bkl\b")
 
 
-@dataclass(eq=False)
+@dataclass
 class Survey:
     """
     letters      symbols that stand alone as numbers, without their scripts
@@ -49,6 +51,7 @@ class Survey:
     placed       each formula with its region, and `chance` what they show to be random, once a moment has asked
     account      what their prose says that is not read
     densities    what they show of densities, once one may have been met
+    words        the rows that have been cut into words, each with all else that this depended on
     """
 
     letters: set[str] = field(default_factory=set)
@@ -78,6 +81,7 @@ class Survey:
     account: Account = field(default_factory=lambda: Account((), {}))
     chance: Chance | None = None
     densities: Densities | None = None
+    words: dict[object, list[Word]] = field(default_factory=dict)
 
     @cached_property
     def has_chance(self) -> bool:
@@ -238,7 +242,7 @@ def is_probability(word: str, inside: Atoms) -> bool:
     )
 
 
-def index_pieces(subscript: Atoms) -> list[Atoms]:
+def index_pieces(subscript: Atoms) -> Sequence[Atoms]:
     """The indices in `i,j`, `ij` or `i+1`."""
     pieces = shapes.split(subscript, ",")
     if len(pieces) == 1 and all(a.kind in ("letter", "digit") for a in subscript) and not key(subscript).isdecimal():

@@ -11,6 +11,7 @@ from symvet.read.latex.layout import remarks, shapes
 from symvet.read.latex.layout.atoms import Atom
 from symvet.read.latex.layout.typesetting import atomise
 from symvet.read.latex.outline import marks, numbering
+from symvet.read.latex.outline.drafts import Drafts
 from symvet.read.latex.outline.extents import formula_from
 from symvet.read.latex.outline.scopes import Directive, Fault, Kind, Scope, Shown
 from symvet.read.latex.source import symbols
@@ -40,10 +41,11 @@ class TheoremStyle:
 
 
 class Outline:
-    def __init__(self, tokens: Sequence[Token], expander: Expander, file: str) -> None:
+    def __init__(self, tokens: Sequence[Token], expander: Expander, file: str, drafts: Drafts | None = None) -> None:
         self.root = Scope("aside", "", Place(file))
         self.tokens, self.expander = tokens, expander
         self.title = ""
+        self._atomise = drafts.atomise if drafts else atomise
         self._token: Token | None = None
         self.faults: list[Fault] = []
         self._stream = Stream(tokens)
@@ -388,7 +390,7 @@ class Outline:
         macros, before = self._in_force.get(opening, self._macros), self._spoken()
         if (fault := first_fault(inside)) and (is_display or any(token.kind == "fault" for token in inside)):
             self._report(fault)
-        atoms = (Atom("bad", fault.text, fault.source, fault.start, fault.end),) if fault else atomise(inside)
+        atoms = (Atom("bad", fault.text, fault.source, fault.start, fault.end),) if fault else self._atomise(inside)
         shown = Shown(atoms, is_display, source, start, end, macros, before, self._section)
         self._cites += numbering.typed_numbers(before.rstrip().rpartition(PARAGRAPH)[2])
         shown.cites = tuple(dict.fromkeys([*self._cites, *numbering.cited_in(inside)]))

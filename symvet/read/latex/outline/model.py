@@ -9,6 +9,7 @@ from pathlib import Path
 
 from symvet.document.errors import InputError, Place
 from symvet.read.buffers import is_file
+from symvet.read.latex.outline.drafts import Drafts
 from symvet.read.latex.outline.gathering import EMBEDDED, Outline
 from symvet.read.latex.outline.scopes import Directive, Item, Scope, Shown
 from symvet.read.latex.source import symbols
@@ -26,14 +27,16 @@ _PARTS = r"(part|item|case) \w+|[a-h]|[ivx]+|sufficiency|necessity|existence|uni
 _PLACED = re.compile(rf'(?:(?:assume|claim|define|skip|trust)(?:\s+".*?"\s*:?)?|link)\s+{LINE}')
 
 
-def outline_of(path: Path, model: Path | None, paraphrase: Callable[[Scope], None]) -> tuple[Outline, list[Source]]:
+def outline_of(
+    path: Path, model: Path | None, paraphrase: Callable[[Scope], None], drafts: Drafts | None
+) -> tuple[Outline, list[Source]]:
     """The paper's outline with the model's lines in place, and the files that were read.
 
     `paraphrase` makes relations of what the words say, before any line of the model points at them.
     """
     expander = Expander(path.parent)
     source = load(model) if model else None
-    outline = Outline(tokens_of(path, source, expander), expander, str(path))
+    outline = Outline(tokens_of(path, source, expander), expander, str(path), drafts)
     attach_proofs(outline.root)
     paraphrase(outline.root)
     for scope in (outline.root, *outline.root.walk()) if outline.faults else ():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
@@ -383,14 +383,14 @@ def _set_of(index: Var) -> str:
     return key(shapes.split(pattern_of(index.over), r"\in")[-1])
 
 
-def _names(side: Atoms) -> list[Atoms]:
+def _names(side: Atoms) -> Sequence[Atoms]:
     pieces = shapes.split(side, ",")
     if dots := [piece[0] for piece in pieces if pieces[1:] and len(piece) == 1 and piece[0].is_sign(r"\ldots")]:
         raise Unreadable("the terms that these dots stand for are not clear: write `for i = 1..n`", dots[0])
     return pieces if all(piece and not shapes.is_number(piece) for piece in pieces) else [side]
 
 
-def _values(left: Atoms, right: Atoms) -> list[Atoms]:
+def _values(left: Atoms, right: Atoms) -> Sequence[Atoms]:
     """The values in `k = 0, 1`."""
     pieces = shapes.split(right, ",")
     is_list = pieces[1:] and all(shapes.is_number(piece) and len(piece) < 3 for piece in pieces)

@@ -18,7 +18,6 @@ from symvet.read.latex.parse.extents import indicator_end, is_vague
 from symvet.read.latex.parse.grammar import Word
 from symvet.read.latex.parse.letters import Letters
 from symvet.read.latex.source import symbols
-from symvet.read.latex.source.lazy import of_this_reading
 
 OPAQUE = ("PIECE", "APPLIED", "FACTORIAL")
 _SIGNS = {"+": "SIGN", "-": "SIGN", ",": "COMMA", r"\ldots": "DOTS"}
@@ -49,12 +48,10 @@ def refuse(atom: Atom) -> Unreadable:
 
 
 def words_of(atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region) -> Sequence[Word]:
-    return _words(atoms, names, survey, tuple(bound), region, region.learnt)
-
-
-@of_this_reading
-def _words(atoms: Atoms, names: Names, survey: Survey, bound: Collection[str], region: Region, _: object) -> list[Word]:
-    return _Words(atoms, names, survey, bound, region).words
+    asked = atoms, names, tuple(bound), region, region.learnt
+    if (found := survey.words.get(asked)) is None:
+        found = survey.words[asked] = _Words(atoms, names, survey, bound, region).words
+    return found
 
 
 class _Words(Letters):

@@ -32,16 +32,19 @@ def remembered(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]
     return recall
 
 
-def of_this_reading(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
-    """The same for a function of atoms, which no later reading meets again."""
+def of_atoms(function: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """For a function of atoms alone, whose result is never changed. It holds no place or offset, as atoms may move."""
     kept = cache(function)
     _forgetting.append(kept.cache_clear)
     return cast(Callable[[*Arguments], T], kept)
+
+
+def forget_atoms() -> None:
+    for forget in _forgetting:
+        forget()
 
 
 def begin_reading() -> None:
     """Forgets what the last reading had no use for, or an editor's server would keep every draft."""
     global _latest, _earlier
     _latest, _earlier = {}, _latest
-    for forget in _forgetting:
-        forget()

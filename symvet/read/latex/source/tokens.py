@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from symvet.document.errors import InputError, Place
 from symvet.document.reading import STRAY_BYTE, Span, legible
@@ -58,13 +58,17 @@ _NAMED = re.compile(r"(?:def|let|command\*?\{?)$")
 _BRACE = re.compile(r"\\.|%.*|[{}]|\n[ \t]*\n")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Source:
-    """A file's text as it was `saved`. Offsets count its characters. `exact` keeps any bytes that are not UTF-8."""
+    """A file's text as it was `saved`. Offsets count its characters. `exact` keeps any bytes that are not UTF-8.
+
+    `atoms` has all that were made of it, if they are to outlast an edit.
+    """
 
     file: str
     saved: str = field(repr=False)
     exact: str = field(default="", repr=False)
+    atoms: list[Any] | None = field(default=None, repr=False, init=False)
 
     @cached_property
     def text(self) -> str:

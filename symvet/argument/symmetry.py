@@ -45,7 +45,7 @@ def may_hold_if_square(claim: Formula, equal: Iterable[Assumption], letters: Let
             (square,) = fitted([claim], (found.formula for found in equal))
             if holds_if_symmetric(Sketch.of(Context()), square, None):
                 return True
-    return "special" in letters.others
+    return "special" in letters.others and "perpendicular" not in letters.others  # which is said of vectors
 
 
 def _between(product: Node) -> Iterator[Node]:

@@ -120,6 +120,8 @@ def test_a_line_that_unread_words_may_explain_is_not_accused(verdicts, text):
         r"Let $c$ be the unit cost. Markets are thin. Hence \[ \frac{d}{dq}(a q^2 + c q) = 2 a q + 2 c \]",
         r"Let $c$ be the cost borne by sellers. Hence \[ \frac{d}{dq}(a q^2 - c q) = 2 a q + c \]",
         r"The cost $c$ is volatile. Hence \[ \frac{d}{dq}(a q - b q^2 - c q) = a - b q - c \]",
+        r"Let $X$ be an $n \times k$ matrix. The residual is orthogonal to its columns. Hence"
+        r" \[ X^T (y - X b) = X^T y - X b \]",
         "Let $p(x,y)$ be a joint density. " + TURNED,
         r"For random variables $X$ and $U$, we get \[ E[(X + U)^2] = E[X^2] + E[X U] + E[U^2] \]",
         r"Let $X$ be the $n \times k$ design matrix and $b = (X'X)^{-1} X'y$. Then"

@@ -39,7 +39,7 @@ from symvet.argument.parallels import is_parallel
 from symvet.argument.premises import Premise
 from symvet.argument.recall import Sketch
 from symvet.argument.symmetry import holds_if_symmetric, leaves_matrices
-from symvet.check.parts import split
+from symvet.check.parts import names_in, split
 from symvet.check.proportions import is_proportion
 from symvet.document.densities import labelled
 from symvet.document.formulas import Formula, Logic, Relation
@@ -47,7 +47,23 @@ from symvet.document.matrices import has_matrices, is_letter, is_matrix, is_unst
 from symvet.document.moments import Moment, has_moments
 from symvet.document.paths import part_at, parts, replaced
 from symvet.document.structure import Assumption
-from symvet.document.terms import Add, Bracket, Element, Mul, Neg, Number, Term, Use, Var, bare, term
+from symvet.document.terms import (
+    Add,
+    Apply,
+    Bind,
+    Bracket,
+    Definition,
+    Div,
+    Element,
+    Mul,
+    Neg,
+    Number,
+    Term,
+    Use,
+    Var,
+    bare,
+    term,
+)
 from symvet.document.tree import Node, walk
 from symvet.repair.edits import symbols
 from symvet.repair.effort import Spent
@@ -139,11 +155,27 @@ class Inquest:
             return found if found and not found.premises else None
         if stated.has_reason:
             return None
-        if stated.cue == "algebra" and not (stated.unread or self._defines() or has_remedy()):
+        if (
+            stated.cue == "algebra"
+            and self._is_one_term_twice()
+            and not (stated.unread or self._defines() or has_remedy())
+        ):
             if self._holds_by_custom():
                 return None
             return Evidence("its sentence calls it mere algebra", self.outcome.premises)
         return self._contradiction() if self.is_drawn and not stated.is_case else None
+
+    def _is_one_term_twice(self) -> bool:
+        """Whether its sides can be two forms of one term. What else is expanded may be an equation that words gave."""
+        relation = relation_in(self.claim)
+        if relation is None or relation.operator != "=":
+            return False
+        left, right = map(names_in, relation.children)
+        known = {node.name for node in walk(relation) if isinstance(node, Definition)}
+        known = known.union(*(names_in(premise.formula) for premise in self.outcome.premises))
+        is_expanded = [not any(isinstance(node, Bracket) for node in walk(side)) for side in relation.children]
+        is_flat = not any(isinstance(node, Bracket | Div | Apply | Bind) for node in walk(relation))
+        return bool(left and right) and left ^ right <= known and (bool(known) or (any(is_expanded) and not is_flat))
 
     def _changes_measure(self) -> bool:
         """Whether one side has a mean under a subscript of which neither the other nor a premise speaks."""

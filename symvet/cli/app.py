@@ -24,8 +24,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Exit status: 0 proved; 1 refuted, conditional or vacuous, or an erratum fails; 2 bad input; "
-    "3 undecided or unread, or nothing proved; 4 an internal error.",
+    epilog="Exit status: 0 proved; 1 refuted or vacuous, a claim that is only conditional, or an erratum that fails; "
+    "2 bad input; 3 no fault, but not every step is proved; 4 an internal error.",
 )
 
 

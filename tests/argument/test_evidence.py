@@ -235,3 +235,30 @@ def test_a_definition_is_not_blamed_for_the_letter_by_which_it_differs_from_its_
     """A slip in this page's hypothesis makes two means equal, and their definitions stand side by side."""
     report = check_paper(shared / "corpus" / "pages" / "poissexp-lme.md", timeout=3)
     assert [result.verdict for result in report.results if result.step.place.line in (91, 92)] == ["assumed"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Two more than twice x is six. Expanding, \[ 2x + 2 = 6 \]",
+        r"The two ages agree. Expanding, \[ 2x + 2 = 3x - 1 \]",
+        r"The area is zero. Factoring, \[ (x - 2)(x - 3) = 0 \]",
+        r"The areas agree. Factoring, \[ x(x + 1) = 2(x + 3) \]",
+        r"The areas agree. Completing the square, \[ (x + 1)^2 = y + 7 \]",
+        r"Revenue covers cost. Simple algebra shows \[ p (1 - t) > t + t p \]",
+    ],
+)
+def test_what_is_expanded_may_be_an_equation_that_words_gave(verdicts, text):
+    assert verdicts(text) == ["gap"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Expanding, \[ (a + b)^2 = a^2 + b^2 \]",
+        r"Let $q := a + b$. Expanding, \[ q^2 = a^2 + b^2 \]",
+        r"Factoring, \[ a^3 + b^3 = (a + b)^3 \]",
+    ],
+)
+def test_two_forms_of_one_term_that_differ_are_a_slip(report_on, text):
+    assert [result.evidence for result in report_on(text).results] == ["its sentence calls it mere algebra"]

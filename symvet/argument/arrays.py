@@ -6,14 +6,15 @@ and a square one has a large diagonal at every other, so that the log of its det
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
 from symvet.document.errors import InputError
-from symvet.document.formulas import Formula, Relation
+from symvet.document.formulas import Formula, Relation, formula
 from symvet.document.matrices import (
     ONE,
     ZERO,
@@ -28,6 +29,7 @@ from symvet.document.matrices import (
     transpose,
 )
 from symvet.document.shapes import Misfit, fitted
+from symvet.document.steps import Step
 from symvet.document.structure import Assumption, Context
 from symvet.document.terms import Add, Apply, Bracket, Div, Element, Mul, Neg, Term, Use, Var, product, total
 from symvet.document.tree import Node, walk
@@ -82,6 +84,16 @@ def equal_sizes(claim: Formula, context: Context) -> list[Assumption]:
         equation = Relation(fault.sizes[0], "=", fault.sizes[1])
         found.append(Assumption(str(equation), equation))
     return found
+
+
+def with_sizes(step: Step, equal: Sequence[Assumption]) -> Step:
+    """With one size written for those that are `equal`, since no point is drawn that makes two the same."""
+    assumptions = step.context.assumptions
+    with suppress(Misfit):
+        claim, *assumed = fitted([formula(step.claim), *(a.formula for a in assumptions)], (a.formula for a in equal))
+        own = tuple(replace(found, formula=part) for found, part in zip(assumptions, assumed, strict=True))
+        return replace(step, claim=claim, context=replace(step.context, assumptions=own))
+    return step
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from symvet.argument.evidence import Evidence
 from symvet.argument.names import is_equation, subject
 from symvet.document.binding import depends, free
 from symvet.document.densities import has_labels
-from symvet.document.formulas import Formula
+from symvet.document.formulas import Formula, Relation
 from symvet.document.matrices import is_letter
 from symvet.document.measures import WEIGHT, measured
 from symvet.document.moments import Moment
@@ -40,7 +40,7 @@ def presumptions(around: Surroundings, premises: Iterable[Formula]) -> dict[Pres
         if isinstance(node, Bind):
             found |= _under_an_operator(node, prose, around)
         elif isinstance(node, Moment):
-            found |= _under_a_mean(node, prose)
+            found |= _under_a_mean(node, prose, around)
     return found
 
 
@@ -112,11 +112,18 @@ def _constraint(name: Term, variable: Term, around: Surroundings) -> Doubt | Non
     return None
 
 
-def _under_a_mean(moment: Moment, prose: Prose) -> Iterator[tuple[Presumption, Doubt | None]]:
+def _under_a_mean(moment: Moment, prose: Prose, around: Surroundings) -> Iterator[tuple[Presumption, Doubt | None]]:
     for operand in moment.operands:
         for name in presumed(operand, moment.sorts):
             assert isinstance(name, Term)
             yield Presumption(name), prose.doubt(spellings(name), "outcome")
         for name in varying(operand, moment) if moment.is_dated else ():
-            if isinstance(name, Var | Element) and is_dated_by(name, moment):
+            if isinstance(name, Var | Element) and is_dated_by(name, moment) and not _is_assumed_known(name, around):
                 yield Presumption(name, moment.under, True), prose.doubt(spellings(name), "date")
+
+
+def _is_assumed_known(name: Term, around: Surroundings) -> bool:
+    """By `E_t[r_t] = r_t`."""
+    assumed = (found.formula for found in around.step.context.assumptions if is_equation(found.formula))
+    means = (own.children[0] for own in assumed if isinstance(own, Relation) and own.right == name)
+    return any(isinstance(mean, Moment) and mean.is_dated and mean.operands == (name,) for mean in means)

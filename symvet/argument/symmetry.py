@@ -6,17 +6,15 @@ variances, any square matrix may be.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from symvet.argument.arrays import name_of, sized
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Formula
 from symvet.document.matrices import has_matrices, is_letter
-from symvet.document.shapes import Misfit, fitted
 from symvet.document.stated import Letters
-from symvet.document.structure import Assumption, Context
+from symvet.document.structure import Context
 from symvet.document.tree import Node, walk
 from symvet.repair.matrices import is_call
 
@@ -38,14 +36,10 @@ def holds_if_symmetric(sketch: Sketch, claim: Formula, turned: Collection[Node] 
     return bool(squares - sketch.mirrored) and bool(replace(sketch, mirrored=sketch.mirrored | squares).holds(claim))
 
 
-def may_hold_if_square(claim: Formula, equal: Iterable[Assumption], letters: Letters) -> bool:
-    """Whether, once its sizes are `equal`, a property that the words speak of may make it true."""
-    if "symmetric" in letters.others:
-        with suppress(Misfit):
-            (square,) = fitted([claim], (found.formula for found in equal))
-            if holds_if_symmetric(Sketch.of(Context()), square, None):
-                return True
-    return "special" in letters.others and "perpendicular" not in letters.others  # which is said of vectors
+def may_hold_if_square(claim: Formula, letters: Letters) -> bool:
+    """Whether a property that the words speak of may make it true, now that its sizes fit."""
+    is_mirrored = "symmetric" in letters.others and holds_if_symmetric(Sketch.of(Context()), claim, None)
+    return is_mirrored or ("special" in letters.others and "perpendicular" not in letters.others)
 
 
 def _between(product: Node) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from symvet.argument.accusation import Failure
-from symvet.argument.arrays import equal_sizes, misfit, sized
+from symvet.argument.arrays import equal_sizes, misfit, sized, with_sizes
 from symvet.argument.context import Record, Surroundings
 from symvet.argument.conventions import may_fit
 from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, is_too_hard
@@ -225,7 +225,9 @@ class Referee:
         if outcome.result is not None and holds(outcome.result) and said:
             premises = [*outcome.premises, *said.premises]
             return supported(outcome.result, premises, around, self.prover, self.reading.inferred)
-        is_slip = outcome.fails and not may_hold_if_square(around.claim, equal, stated.letters)
+        square, is_bare = with_sizes(step, equal), not (holds(outcome.result) or outcome.premises)
+        is_slip = outcome.fails or (is_bare and square is not step and self.prover.bare(square).fails)
+        is_slip = is_slip and not may_hold_if_square(formula(square.claim), stated.letters)
         if is_slip and (found := self._misfit_accused(around, before, fault)):
             return found
         if not (around.is_drawn or holds(outcome.result)):

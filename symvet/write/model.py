@@ -82,7 +82,7 @@ def _tacit(report: Report, reading: Reading) -> Iterator[str]:
 
 def _presumed(report: Report) -> Iterator[str]:
     for need in (need for need, _ in tacit_conditions(report) if isinstance(need, Presumption)):
-        yield f"{''.join(holding(need)) or '#'}  # {one_line(str(need))}".removeprefix("#  ")
+        yield f"{holding(need)}  # {one_line(str(need))}"
 
 
 def _gaps(report: Report, reading: Reading) -> Iterator[str]:

@@ -78,17 +78,19 @@ def directives(results: Sequence[Result], reading: Reading | None) -> list[Direc
     return list(dict.fromkeys(found))
 
 
-def holding(need: Presumption) -> list[str]:
-    """The directive that accepts it. None says what is known at a date."""
+def holding(need: Presumption) -> str:
+    """The directive that accepts it."""
     name = own_latex(need.name)
+    if need.is_dated and need.variable is not None:
+        return f"assume $E_{{{own_latex(need.variable)}}}[{name}] = {name}$"
     spelt = name.partition("_")[0] + "_i" if isinstance(need.name, Element) else name
-    return [f"constant {spelt if spelt.isalpha() else f'${spelt}$'}"] * (not need.is_dated)
+    return f"constant {spelt if spelt.isalpha() else f'${spelt}$'}"
 
 
 def _assuming(result: Result, line: Stated | None) -> Iterator[Directive]:
     for need in map(tidied, result.tacit):
         if isinstance(need, Presumption):
-            yield from (Directive(text, line.before if line else None) for text in holding(need))
+            yield Directive(holding(need), line.before if line else None)
         elif line is None or not line.pointer:
             yield Directive(f"assume {need}")
         elif text := spelling(need, line):

@@ -93,6 +93,23 @@ def test_the_directive_that_is_offered_accepts_a_presumption(report_on, text):
     assert report_on(f"% symvet: {offered.text}\n{text}").results[-1].verdict == "proved"
 
 
+def test_what_is_known_at_a_date_can_be_assumed(report_on, needs):
+    report = report_on(DATED)
+    offered = directives(report.results, report.document.reading)[-1]
+    assert "r_t is known at t" not in needs(f"% symvet: {offered.text}\n{DATED}")
+    assert report_on(f"% symvet: {offered.text}\n{DATED}").results[-1].verdict == "conditional"
+
+
+def test_a_name_with_an_index_can_be_called_constant(report_on):
+    text = (
+        "The $a_i$ are noisy.\n"
+        + r"Then \[ \frac{d}{dx} \left( x a_1 + x \sum_{i=1}^n a_i \right) = a_1 + \sum_{i=1}^n a_i \]"
+    )
+    report = report_on(text)
+    offered = "".join(f"% symvet: {own.text}\n" for own in directives(report.results, report.document.reading))
+    assert (report.results[-1].verdict, report_on(offered + text).results[-1].verdict) == ("conditional", "proved")
+
+
 def test_a_claim_is_not_at_fault_for_a_presumption(verdicts):
     assert verdicts("% symvet: claim all\nRaising $q$ lowers $p$.\n" + REVENUE) == ["proved"]
 

@@ -27,7 +27,7 @@ from symvet.read.latex.names.declared import pattern_of
 from symvet.read.latex.names.densities import calls
 from symvet.read.latex.names.descriptions import JOINED, VERB, plain_words, subjects
 from symvet.read.latex.names.sorts import Region
-from symvet.read.latex.names.unread import Account
+from symvet.read.latex.names.unread import Account, declared_constant
 from symvet.read.latex.outline.scopes import Shown
 from symvet.theories.moments.syntax import KINDS
 
@@ -461,7 +461,7 @@ class Chance:
 
             constants = noted(near, "fixed") - noted(near, "random")
             constants |= noted(near, "mean") - noted(near, "random", "averaged")
-            constants |= {plainly(name) for name, trait in region.paper.found if trait == "fixed"}
+            constants |= declared_constant(region)
             random = noted([*near, *paper], "random", "averaged") - constants
             equations = [(name, parts) for own, name, parts in self._equations if own in near or region is own.paper]
             doubted = noted(paper, "doubted") | ({r"\theta"} if self._is_bayesian else set())

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from symvet.document.errors import Place
@@ -60,6 +61,14 @@ class Clause:
     place: Place
     goes_on: bool
     opening: str
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """Its words that may state a fact, but for those that only introduce a name."""
+        subject = re.match(rf"(.*?{_GROUP.pattern}) ", self.words)
+        verb = _DEFINING.match(self.words, subject.end()) if subject else None
+        is_introduction = verb and _NOUN.fullmatch(self.words, verb.end())
+        return unread_in(_erased(subject[1] if subject and is_introduction else self.words))
 
 
 @dataclass(frozen=True)
@@ -185,14 +194,6 @@ def _predicated(shown: Shown, clause: Clause, predicate: str, lead: str = "", no
         return Mention(shown, clause, kind, predicate, lead, head[-1] if head else noun)
     acts = not (_STATES.match(predicate) or (shown.has_relation and not shown.written))
     return Mention(shown, clause, "says" if acts or unread_in(predicate) else kind, predicate, lead, noun)
-
-
-def unread_besides_nouns(clause: Clause) -> list[str]:
-    """Its words that may state a fact, but for those that only introduce a name."""
-    subject = re.match(rf"(.*?{_GROUP.pattern}) ", clause.words)
-    verb = _DEFINING.match(clause.words, subject.end()) if subject else None
-    is_introduction = verb and _NOUN.fullmatch(clause.words, verb.end())
-    return unread_in(_erased(subject[1] if subject and is_introduction else clause.words))
 
 
 def _erased(words: str) -> str:

@@ -46,6 +46,7 @@ _PARAMETER = re.compile(
     r"|probabilities|matri(x|ces)"
 )
 _OWN = re.compile(r"\b(each|every|own|per|his|her|their|across)\b")
+_EACH = re.compile(r"\b(each|every|given) $")
 _LATER = re.compile(r"\b(next|following|after\w*|later|end|close|future|ahead|tomorrow|ex.post|until|only|not)\b")
 _NOUNS = {"t": ("time", "period", "date")}
 _OF_RANK = re.compile(
@@ -171,8 +172,7 @@ class Around:
         return called.union(*(_NOUNS.get(spelt, ()) for spelt in name))
 
     def is_constant(self, name: Collection[str]) -> bool:
-        paper = self.account.where(self.shown)[1].paper
-        return any(plainly(own) in name for own, trait in paper.found if trait == "fixed")
+        return not declared_constant(self.account.where(self.shown)[1]).isdisjoint(name)
 
     def doubt(self, name: Collection[str], change: Change, variable: Collection[str] = ()) -> Doubt | None:
         about, nouns = self._about(name), self._nouns(variable) - self._nouns(name)
@@ -200,20 +200,18 @@ class Around:
             held = -1  # another section has brought it in again
         unread = (own for own in later if own.kind != "named" or _is_qualified(own))
         found = [Doubt(weight(own), own.clause.place) for own in unread]
-        found += (Doubt(Weight.DESCRIBED, own.clause.place) for own in later if self._follows_each(own, variable))
+        found += self._after_each(later, variable)
         if about and held < 0 and change != "index":  # what depends on an index is nearly always written with it
             found += self._in_passing(self._nouns(name) - {*_NOUNS["t"]})
         return None if self.is_constant(name) else max(reversed(found), key=lambda own: own.weight, default=None)
 
-    def _follows_each(self, mention: Mention, variable: Collection[str]) -> bool:
-        """As y does in "for each x there is a y"."""
-        earlier = (own for own in self._about(variable) if own.clause.sentence == mention.clause.sentence)
-        return any(
-            re.search(r"\b(each|every|given) $", own.lead)
-            and own.shown.start < mention.shown.start
-            and own.lead != mention.lead
-            for own in earlier
-        )
+    def _after_each(self, mentions: Sequence[Mention], variable: Collection[str]) -> Iterator[Doubt]:
+        """From those that follow the variable as y does in "for each x there is a y"."""
+        each = {own.clause.sentence: own for own in self._about(variable) if _EACH.search(own.lead)}
+        for own in mentions:
+            first = each.get(own.clause.sentence)
+            if first and first.shown.start < own.shown.start and first.lead != own.lead:
+                yield Doubt(Weight.DESCRIBED, own.clause.place)
 
     def _is_later(self, mention: Mention) -> bool:
         dates = (key(self.account.placed[at][0].atoms) for at in formulas_in(mention.predicate))
@@ -221,10 +219,9 @@ class Around:
 
     def _in_passing(self, nouns: set[str]) -> Iterator[Doubt]:
         """From the clauses that may speak of a name without writing it, perhaps by one of its `nouns`."""
-        for clause in self._unread(None):
-            if words := clauses.unread_besides_nouns(clause):
-                is_about = not (formulas_in(clause.words) or nouns.isdisjoint(_singulars(" ".join(words[:2]))))
-                yield Doubt(Weight.DESCRIBED if is_about else Weight.FAINT, clause.place)
+        for clause in (own for own in self._unread(None) if own.unread):
+            is_about = any(word in nouns or word.removesuffix("s") in nouns for word in clause.unread[:2])
+            yield Doubt(Weight.DESCRIBED if is_about and not formulas_in(clause.words) else Weight.FAINT, clause.place)
 
     def _unread(self, sentences: int | None) -> Iterator[Clause]:
         sentence, region = self.account.where(self.shown)
@@ -263,6 +260,11 @@ class Around:
 
     def is_read(self, sentences: int | None = None) -> bool:
         return next(self._unread(sentences), None) is None
+
+
+def declared_constant(region: Region) -> set[str]:
+    """By a directive. What it says of x_i it says of each member."""
+    return {re.sub(r"_\{[ijklnt]\}$", "_", plainly(name)) for name, trait in region.paper.found if trait == "fixed"}
 
 
 def _own(shown: Shown) -> Atoms:

@@ -54,6 +54,8 @@ class LastingMemory(MutableMapping[Question, Result]):
         entry.last_used = self._passes
         pairs = zip(entry.question[1].assumptions, question[1].assumptions, strict=True)
         names = {old.name: new.name for old, new in pairs if old.name != new.name}
+        if any(name in entry.result.reason for name in names):  # its words would point at the wrong line
+            raise KeyError(question)
         return _renamed(entry.result, names) if names else entry.result
 
     def __setitem__(self, question: Question, result: Result) -> None:

@@ -14,10 +14,12 @@ from symvet.write.terminal import clipped, finding_details, printable, proof_lin
 
 
 def explained(report: Report, layout: Layout, is_chosen: Callable[[Span], bool]) -> tuple[Span, list[str]] | None:
-    """The span, a heading, and lines of plain text."""
+    """The span, a heading, and lines of plain text. A line that is input twice is a step each time."""
     for span, lines in _candidates(report, layout):
         if is_chosen(span):
-            return span, [printable(clipped(line)) for line in lines]
+            steps = [result for result in report.results if layout.of_step(result.step) == span]
+            again = (line for result in steps[1:] for line in ("", *_verdict(result, layout)))
+            return span, [printable(clipped(line)) for line in (*lines, *again)]
     return None
 
 

@@ -216,16 +216,14 @@ class _Editor:
     # Requests, each in a thread of its own
 
     def _chosen(self, uri: str, chosen: types.Range) -> Iterator[tuple[Report, Layout, Callable[[Span], bool]]]:
-        """Each finished check that read this buffer as it is now, with a test for the spans that touch `chosen`."""
+        """Each finished check of this buffer, if no other has changed since, with a test for what touches `chosen`."""
         self.session.is_settled(_LONGEST_WAIT)
-        for analysis in self.session.analyses.values():
+        for _, analysis in sorted(self.session.analyses.items()):
+            uris = {file: self._uri(file) for file in analysis.texts}
+            if not all(self._shows(uris[file], text) for file, text in analysis.texts.items()):
+                continue
             for file, text in analysis.texts.items():
-                if (
-                    analysis.report is not None
-                    and analysis.layout
-                    and self._uri(file) == uri
-                    and self._shows(uri, text)
-                ):
+                if analysis.report is not None and analysis.layout and uris[file] == uri:
 
                     def touches(span: Span, file: str = file, text: Text = text) -> bool:
                         own = self._range(span, text) if span.file == file else None
@@ -234,12 +232,15 @@ class _Editor:
                     yield analysis.report, analysis.layout, touches
 
     def _hover(self, params: types.HoverParams) -> types.Hover | None:
-        point = types.Range(params.position, params.position)
+        """Papers that share a part may differ about it, and then each is named."""
+        point, told = types.Range(params.position, params.position), dict[str, str]()
         for report, layout, touches in self._chosen(params.text_document.uri, point):
             if found := explained(report, layout, touches):
                 span, lines = found
-                return types.Hover(self._markup("\n".join(lines)), self._range(span, layout.texts[span.file]))
-        return None
+                where = self._range(span, layout.texts[span.file])
+                told.setdefault("\n".join(lines), Path(layout.reading.file).name)
+        texts = [f"in {name}\n{text}" if len(told) > 1 else text for text, name in told.items()]
+        return types.Hover(self._markup("\n\n".join(texts)), where) if told else None
 
     def _markup(self, text: str) -> types.MarkupContent:
         """In Markdown it is a block of code, which keeps its columns, and in which an author's text stays text."""
@@ -256,13 +257,15 @@ class _Editor:
             return []
         lines = types.Range(types.Position(first, 0), types.Position(last, 2**31 - 1))
         found: list[types.CodeAction] = []
-        for report, layout, touches in self._chosen(params.text_document.uri, lines):
+        checks = list(self._chosen(params.text_document.uri, lines))
+        for report, layout, touches in checks:
             for fix in fixes(report, layout, touches):
                 if (edit := self._edit(fix, layout)) and all(edit != other.edit for other in found):
                     own = self._range(fix.span, layout.texts[fix.span.file])
                     marked = [d for d in params.context.diagnostics if d.source == "symvet" and d.range == own]
                     kind = types.CodeActionKind.QuickFix
-                    found.append(types.CodeAction(fix.title, kind, marked or None, fix.is_preferred, edit=edit))
+                    is_preferred = fix.is_preferred and len(checks) == 1  # what mends one paper may break another
+                    found.append(types.CodeAction(fix.title, kind, marked or None, is_preferred, edit=edit))
         return found
 
     def _edit(self, fix: Fix, layout: Layout) -> types.WorkspaceEdit | None:

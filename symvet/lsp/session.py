@@ -19,12 +19,13 @@ from typing import Protocol
 from symvet.argument import check_manuscript
 from symvet.cache.store import Cache
 from symvet.document.errors import InputError, Place
+from symvet.document.steps import Step, document_steps
 from symvet.lsp.marks import Mark, carried, marks
 from symvet.lsp.texts import Layout, Text
-from symvet.read.buffers import holding
+from symvet.read.buffers import holding, noting
 from symvet.read.latex.outline.drafts import Drafts
 from symvet.read.latex.source.tokens import load
-from symvet.read.projects import Projects, identity, model_of
+from symvet.read.projects import Projects, identity, model_of, root_named
 from symvet.results.progress import Accused, Checked, Checking, Finished, Read
 from symvet.results.result import Report
 from symvet.results.verdict import Verdict
@@ -76,7 +77,9 @@ class Session:
         self._buffers: Mapping[Path, str] = {}
         self._changed: dict[str, bool] = {}  # each file, the latest last, and whether it was saved
         self._papers: dict[Path, Path] = {}  # the main file of each buffer
-        self._overran: dict[Path, set[tuple[str, str]]] = {}
+        self._roots: dict[Path, str] = {}  # and the one that it names
+        self._sought: dict[Path, set[str]] = {}  # the files that each paper's reading looked for
+        self._overran: dict[Path, set[object]] = {}
         self._drafts: dict[Path, Drafts] = {}
         self._cancel: Callable[[], None] | None = None
         self._turn = threading.Condition()
@@ -156,6 +159,7 @@ class Session:
             if self.analyses.keys() - papers:
                 self.analyses = {paper: found for paper, found in self.analyses.items() if paper in papers}
                 self._drafts = {paper: found for paper, found in self._drafts.items() if paper in papers}
+                self._sought = {paper: found for paper, found in self._sought.items() if paper in papers}
                 self._listener.show(list(self.analyses.values()), revision)
             latest = list(changed)[-1:]
             for paper in sorted(papers - done, key=lambda paper: (not self._has(paper, latest), paper)):
@@ -166,16 +170,17 @@ class Session:
 
     def _has(self, paper: Path, files: Sequence[str]) -> bool:
         own = {identity(file) for file, main in self._papers.items() if main == paper}
-        return not own.union(self.analyses[paper].files if paper in self.analyses else ()).isdisjoint(files)
+        return not own.union(self._sought.get(paper, ())).isdisjoint(files)
 
     def _main_files(self, buffers: Mapping[Path, str], afresh: bool) -> set[Path]:
         """A buffer stays with its paper while that reads it. One that stands alone joins any that comes to read it."""
         projects, known = Projects(), {} if afresh else self._papers
-        self._papers = {}
+        self._papers, roots = {}, self._roots
+        self._roots = {file: root_named(text) for file, text in buffers.items()}
         for file in buffers:
             key = identity(file)
             readers = [p for p, found in self.analyses.items() if key in found.files and identity(p) != key]
-            paper = known.get(file)
+            paper = known.get(file) if self._roots[file] == roots.get(file) else None
             if paper is None or (paper not in readers if identity(paper) != key else readers):
                 with holding(buffers):
                     found = projects.papers_of(file)
@@ -187,10 +192,9 @@ class Session:
 
     def _check(self, paper: Path, buffers: Mapping[Path, str], revision: int) -> None:
         start = time.monotonic()
-        with holding(buffers):
-            model = model_of(paper)
         try:
-            told = tally(self._follow(paper, model, buffers, revision).results) or "no steps"
+            with holding(buffers), noting(self._sought.setdefault(paper, set())):
+                told = tally(self._follow(paper, model_of(paper), buffers, revision).results) or "no steps"
         except _Stale:
             raise
         except Exception as error:
@@ -221,14 +225,15 @@ class Session:
                 match news:
                     case Read(document) if document.reading:
                         layout = Layout(document.reading)
-                        overran.update(s.place for s in layout.reading.stated if (s.place.file, s.source) in slow)
+                        asides = (line.step for line in layout.reading.stated if line.step)
+                        steps = {step.place: step for step in (*document_steps(document), *asides)}
+                        overran.update(place for place, step in steps.items() if slow and _question(step) in slow)
                         kept = [mark for mark in old.marks if mark.label != _NOT_CHECKED]
                         shown = Analysis(layout.texts, carried(kept, old.texts, layout.texts))
                     case Checking(_, done, count):
                         self._listener.progress(paper, done, count)
                     case Checked(result) if result.was_cut_short and result.verdict == Verdict.UNDECIDED:
-                        if line := layout.reading.relation_at(result.step.place):
-                            slow.add((line.place.file, line.source))
+                        slow.add(_question(steps.get(result.step.place, result.step)))
                     case Accused(report):
                         spans = {mark.span for mark in shown.marks}
                         if new := [m for m in marks(report, layout) if m.level == "error" and m.span not in spans]:
@@ -240,6 +245,11 @@ class Session:
     def _keep(self, paper: Path, analysis: Analysis, revision: int) -> None:
         self.analyses = {**self.analyses, paper: analysis}
         self._listener.show(list(self.analyses.values()), revision)
+
+
+def _question(step: Step) -> object:
+    """What it asks, wherever it stands. A macro or a hypothesis far away may change that."""
+    return step.claim, replace(step.context, assumptions=()), *(found.formula for found in step.context.assumptions)
 
 
 def _broken(paper: Path, error: Exception, buffers: Mapping[Path, str]) -> Analysis:

@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 _held: ContextVar[Mapping[str, str]] = ContextVar("held")
+_sought: ContextVar[set[str] | None] = ContextVar("sought", default=None)
 
 
 @contextmanager
@@ -21,9 +22,23 @@ def holding(texts: Mapping[Path, str]) -> Iterator[None]:
         _held.reset(token)
 
 
+@contextmanager
+def noting(sought: set[str]) -> Iterator[None]:
+    """Within the block, each file that is sought among the texts is added to `sought`, whether or not it exists."""
+    token = _sought.set(sought)
+    try:
+        yield
+    finally:
+        _sought.reset(token)
+
+
 def held(path: Path) -> str | None:
-    texts = _held.get({})
-    return texts.get(_key(path)) if texts else None
+    if not (texts := _held.get({})):
+        return None
+    key, sought = _key(path), _sought.get()
+    if sought is not None:
+        sought.add(key)
+    return texts.get(key)
 
 
 def is_file(path: Path) -> bool:

@@ -32,6 +32,12 @@ def model_of(paper: Path) -> Path | None:
     return model if is_file(model := paper.with_suffix(MODEL)) else None
 
 
+def root_named(text: str) -> str:
+    """The main file that a comment in `text` names, if one does."""
+    named = _ROOT.search(text)
+    return (named[1] or named[2]) if named else ""
+
+
 class Projects:
     """Each file is read at most once, so make a new one when files have changed."""
 
@@ -63,8 +69,8 @@ class Projects:
             yield file
 
     def _readers(self, file: Path) -> Iterable[Path]:
-        named = _ROOT.search(self._text(file))
-        root = Path(os.path.normpath(file.parent / (named[1] or named[2]))) if named else file
+        named = root_named(self._text(file))
+        root = Path(os.path.normpath(file.parent / named)) if named else file
         for path in (root, root.parent / f"{root.name}.tex") if named else ():
             if _is_latex(path) and is_file(path) and self._reads(path, file):
                 return [path]

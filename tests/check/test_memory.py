@@ -36,6 +36,15 @@ def test_a_step_that_moves_with_its_hypotheses_gets_the_result_of_a_fresh_check(
     assert new == fresh
 
 
+def test_a_reason_that_names_a_line_follows_it(tmp_path):
+    path, memory, reasons = tmp_path / "paper.tex", LastingMemory(), []
+    text = r"\begin{theorem} Let $u^2 = x^2 + v^2$. Then, as a function of $x$, \[ u x \propto x \] \end{theorem}"
+    for lead in ("", "\n\n"):
+        path.write_text(lead + text)
+        reasons += (result.reason for result in checked(read_document(path), memory)[0].results)
+    assert [reason.partition(",")[0] for reason in reasons] == ["by line 1", "by line 3"]
+
+
 def test_whatever_could_change_a_result_is_checked_again():
     memory = LastingMemory()
     assert checked(stating(x**2 > x, a1=x > 1), memory)[0].results[0].verdict == "proved"

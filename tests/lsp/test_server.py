@@ -130,6 +130,40 @@ async def test_a_part_joins_a_main_file_that_was_never_saved(editor):
     assert (await editor.type("main.tex", MAIN), editor.marked("parts/one.tex")) == ([], [("Error", "- 2x")])
 
 
+async def test_a_paper_is_checked_again_when_a_file_that_it_lacked_is_opened(editor):
+    assert ("Warning", "\\input{sums}") in await editor.type("a.tex", "\\input{sums}\n" + PART)
+    await editor.type("sums.tex", "\\newcommand{\\sq}[1]{#1^2}")
+    assert editor.marked("a.tex") == [("Error", "- 2x")]
+
+
+async def test_a_comment_that_names_the_main_file_counts_before_it_is_saved(editor):
+    main = MAIN.replace("parts/one", "one")
+    editor.save({"a.tex": main, "b.tex": main.replace("#1^2", "#1^2 - 4 #1"), "one.tex": PART})
+    await editor.type("one.tex")
+    assert "read as  (x + 1)^2 = x^2 - 2*x + 1" in await editor.told("one.tex", "- 2x")
+    await editor.type("one.tex", "% !TEX root = b.tex\n" + PART)
+    assert "x^2 - 4*x - 2*x + 1" in await editor.told("one.tex", "- 2x")
+
+
+async def test_hover_gives_each_verdict_of_a_line_that_is_input_twice(editor):
+    theorem = "\\begin{theorem} Let $x %s 0$. Then \\input{line} \\end{theorem}\n"
+    editor.save({"line.tex": "\\[ |x| = x \\]"})
+    await editor.type("a.tex", theorem % ">" + theorem % "<")
+    await editor.type("line.tex")
+    told = await editor.told("line.tex", "= x")
+    assert "Theorem 1, statement: proved" in told and "Theorem 2, statement: refuted" in told
+
+
+async def test_papers_that_differ_about_a_shared_part_are_named_and_its_repair_is_not_preferred(editor):
+    main = "\\newcommand{\\op}{%s}\\input{one}"
+    editor.save({"one.tex": "Expanding, \\[ (x \\op 1)^2 = x^2 - 2x + 1 \\]"})
+    for name, text in [("b.tex", main % "+"), ("a.tex", main % "-"), ("one.tex", None)]:
+        await editor.type(name, text)
+    told = await editor.told("one.tex", "- 2x")
+    assert "in a.tex\nText, step 1: proved" in told and "in b.tex\nText, step 1: refuted" in told
+    assert {fix.is_preferred for fix in await editor.fixes("one.tex", "- 2x")} == {False}
+
+
 async def test_the_repair_of_a_long_line_is_named_by_its_change(editor):
     terms = " + ".join(f"{k} y^{k}" for k in range(2, 10))
     await editor.type("a.tex", f"Expanding, \\[ {terms} + (x+1)^2 = {terms} + x^2 - 2x + 1 \\]")

@@ -73,6 +73,16 @@ def test_a_step_that_ran_out_of_time_waits_for_a_save_even_if_it_moves(typing, m
     assert [line.split(": ")[-1].split(",")[0] for line in logged] == ["1 undecided", "1 undecided", "1 proved"]
 
 
+@pytest.mark.parametrize("change", [("{2}", "{3}"), ("> 1", "> 2")])
+def test_a_step_that_ran_out_of_time_is_tried_again_when_a_macro_or_hypothesis_changes(typing, monkeypatch, change):
+    text = "\\newcommand{\\two}{2} \\begin{theorem} Let $x > 1$. Then \\[ x^\\two > x \\] \\end{theorem}"
+    with monkeypatch.context() as patch:
+        patch.setattr(session, "check_manuscript", lambda *a, **more: check_manuscript(*a, **more | {"timeout": 1e-9}))
+        logged = typing(text).logged
+    typing(text.replace(*change))
+    assert [line.split(": ")[-1].split(",")[0] for line in logged] == ["1 undecided", "1 proved"]
+
+
 def test_a_fault_in_symvet_is_shown_and_the_next_edit_is_checked(typing, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(session, "check_manuscript", lambda *arguments, **options: 1 / 0)

@@ -119,6 +119,28 @@ def test_the_atoms_of_old_drafts_are_let_go(tmp_path):
     assert max(kept[20:]) <= max(kept[:20]) < 10 * kept[0]
 
 
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_so_are_those_of_a_model_and_of_a_paper_that_was_closed(tmp_path, monkeypatch, is_reopened):
+    monkeypatch.setattr(drafts_module, "_MOST_READINGS", 5)
+    path, model, drafts, kept = tmp_path / "paper.tex", tmp_path / "paper.symvet", Drafts(), []
+    path.write_text("Only words.", encoding="utf-8")
+    model.write_text("assume $(a + b)^2 > 1$", encoding="utf-8")
+    for _ in range(20):
+        read_latex(path, model, Drafts() if is_reopened else drafts)
+        kept.append(shapes.partners.cache_info().currsize)
+    assert 0 < max(kept[10:]) <= max(kept[:10])
+
+
+@pytest.mark.parametrize("text", [r"$n \ne 1$", "n != 1"])
+def test_an_earlier_draft_still_knows_the_sorts_at_each_line(tmp_path, text):
+    path, drafts = tmp_path / "paper.tex", Drafts()
+    parts = r"\section{A} Let $n$ be a positive integer. \[ n / n = 1 \]", r"\section{B} Let $n$ be real."
+    path.write_text("\n".join(parts), encoding="utf-8")
+    line = read_latex(path, drafts=drafts).reading.stated[-1]
+    read_latex(path, drafts=drafts)
+    assert line.reread(text).left.kind == "size"
+
+
 def test_only_what_the_last_reading_used_is_kept():
     asked = []
     length = remembered(lambda words: asked.append(words) or len(words))

@@ -50,6 +50,7 @@ from symvet.read.latex.names.declared import (
 )
 from symvet.read.latex.names.sorts import ARRAYS, SCOPE, Evidence, Region, Shape, Trait
 from symvet.read.latex.names.usage import Survey, font_of, fontless, index_pieces, run_head
+from symvet.read.latex.outline.scopes import Shown
 
 Bound: TypeAlias = Mapping[str, Var]
 IDENTIFIER = re.compile(r"[^\W\d]\w*'*")
@@ -99,9 +100,9 @@ class NameReader(ABC):
     @abstractmethod
     def term(self, atoms: Atoms, bound: Bound) -> Term: ...
 
-    def locate(self, atom: Atom) -> None:
-        if not self._is_located and atom.source.file:
-            self.region, self._is_located = self.survey.regions.at(atom), True
+    def locate(self, written: Atom | Shown) -> None:
+        if not self._is_located and written.source.file:
+            self.region, self._is_located = self.survey.regions.at(written), True
 
     def placed(self, node: N, first: Atom, *ends: Atom) -> N:
         start, end = first.start, first.end

@@ -306,9 +306,10 @@ class Regions:
         starts.insert(at, start)
         regions.insert(at, region)
 
-    def at(self, atom: Atom) -> Region:
-        starts, regions = self._starts.get(atom.source, ([], []))
-        at = bisect_right(starts, atom.start)
+    def at(self, written: Atom | Shown) -> Region:
+        """Once the reading is over, ask by the formula: its atoms may have moved on to a later draft."""
+        starts, regions = self._starts.get(written.source, ([], []))
+        at = bisect_right(starts, written.start)
         return regions[at - 1] if at else self.paper
 
     def declare(self, name: str, trait: Trait, at: Atom) -> None:

@@ -16,6 +16,7 @@ from symvet.read.latex.source.lazy import forget_atoms
 from symvet.read.latex.source.tokens import Source, Token
 
 _MOST_WASTE = 4  # times the atoms of one draft that may be made before those of earlier drafts are let go
+_MOST_READINGS = 100  # and readings, since even one atom that is left behind holds the whole text of its draft
 
 
 class Drafts:
@@ -23,15 +24,16 @@ class Drafts:
 
     def __init__(self) -> None:
         self._files: dict[str, _File] = {}
-        self._allowed: int | None = None
+        self._allowed = self._readings = 0
 
     def begin(self) -> None:
+        """A first reading also lets go of what is known of the atoms of papers that have been closed."""
         made = sum(file.made for file in self._files.values())
-        if self._allowed is None:
-            self._allowed = _MOST_WASTE * made or None
-        elif made > self._allowed:
-            self._files, self._allowed = {}, None
+        self._allowed = self._allowed or _MOST_WASTE * made
+        if made > self._allowed or self._readings in (0, _MOST_READINGS):
+            self._files, self._allowed, self._readings = {}, 0, 0
             forget_atoms()
+        self._readings += 1
 
     def atomise(self, tokens: Sequence[Token]) -> Atoms:
         source = tokens[0].source

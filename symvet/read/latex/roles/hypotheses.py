@@ -105,8 +105,8 @@ class Hypotheses:
 
     def _reader(self, names: Names, at: Shown | None) -> Reader:
         reader = Reader(names, self.paper)
-        if at and at.atoms:
-            reader.locate(at.atoms[0])
+        if at:
+            reader.locate(at)
         return reader
 
     def ranges(self, text: str, names: Names, place: Place, at: Shown | None = None) -> dict[str, Range]:
@@ -194,8 +194,7 @@ class Hypotheses:
 
     def _assumed_at(self, directive: Directive, shown: Shown) -> Assumption:
         regions, own = self.paper.survey.regions, replace(directive.source)  # a copy, which lies where `shown` does
-        if shown.atoms:
-            regions.enter(regions.at(shown.atoms[0]), own, 0)
+        regions.enter(regions.at(shown), own, 0)
         directive = replace(directive, source=own)
         return self._checked(*self.formula_of(directive, shown), self.jobs[shown].state, directive.place)
 

@@ -15,7 +15,9 @@
     edits, evidence       near misses, and the other grounds for an accusation
     mislaid, twice        slips among densities, and a name that is defined twice
     remedies              the independence that would close a gap
-    accusation            the point for a slip, and the lines that only carry it on
+    point, bearing        the point against a step, and the lines that it must meet
+    outcomes, matching    distributions for that point, and special points for lines that are hard to solve
+    accusation            what becomes of a line that fails, and the lines that only carry a slip on
     telling               when a slip can be told, though the rest of the paper is still to be judged
     verdicts, paper       one relation's verdict, and the paper's report
 

@@ -10,15 +10,14 @@ from functools import cached_property
 
 from symvet.argument.context import Surroundings
 from symvet.argument.conventions import moves_a_fixed_letter
-from symvet.argument.edits import NUMERIC, Edit
+from symvet.argument.edits import NUMERIC
 from symvet.argument.evidence import VALUED, Evidence, Inquest, may_be_rounded
-from symvet.argument.inference import Effort, Outcome, Prover, fails, holds, sketched, with_premises
-from symvet.argument.matching import meeting
-from symvet.argument.names import has_unknowns, is_name, is_rational, pieces, relation_in, subject
+from symvet.argument.inference import Outcome, Prover, holds, with_premises
+from symvet.argument.names import has_unknowns, pieces, relation_in, subject
 from symvet.argument.neighbours import outvoted
+from symvet.argument.point import Against
 from symvet.argument.premises import Premise
 from symvet.argument.presumptions import may_be_explained
-from symvet.argument.recall import Sketch
 from symvet.argument.remedies import independences
 from symvet.argument.support import Judged
 from symvet.argument.twice import defined_twice
@@ -29,7 +28,6 @@ from symvet.document.densities import has_labels
 from symvet.document.derivatives import is_derivative, origin
 from symvet.document.errors import InputError
 from symvet.document.formulas import Formula, Logic, Relation, formula
-from symvet.document.matrices import has_matrices
 from symvet.document.measures import unread
 from symvet.document.moments import has_moments
 from symvet.document.paths import replaced
@@ -42,7 +40,6 @@ from symvet.results.evidence import Point, Sides
 from symvet.results.remedy import Remedy
 from symvet.results.result import FROM_A_FALSE_LINE, Result
 from symvet.results.verdict import Verdict
-from symvet.run.jobs import CHEAP
 
 _FOR_A_FUNCTION = 2.0  # seconds
 _MOST_FALSE_LINES = 2  # that a line may carry on
@@ -139,8 +136,8 @@ class Failure:
         outcome, result = self.outcome, Result(self.step, Verdict.UNDECIDED, is_gap=True)
         if unknown := list(unread(self.claim)):
             return replace(result, reason=f"it does not follow unless more is known of {unknown[0]}")
-        found = None if pieces(*(premise.formula for premise in outcome.premises)) else self._point(None)
-        if found is not None and (found.verdict == Verdict.REFUTED or not has_moments(self.claim)):
+        against = Against(self.step, self.stated, outcome, self.prover)
+        if not pieces(*(premise.formula for premise in outcome.premises)) and (found := against.gap()) is not None:
             result = replace(result, counterexample=found.counterexample, sides=found.sides)
         return replace(result, reason="it does not follow from the lines before it", remedy=self._remedy)
 
@@ -153,19 +150,21 @@ class Failure:
         if self.misfit:
             result = Result(with_premises(self.step, evidence.premises)[0], Verdict.REFUTED, evidence=evidence.why)
             return Judged(result, evidence.premises, evidence)
-        if (found := self._point(evidence)) is None:
-            return None
         formulas = self.claim, *(premise.formula for premise in evidence.premises)
         is_numeric = evidence.why == FROM_A_FALSE_LINE or (evidence.edit is not None and evidence.edit.kind in NUMERIC)
-        if has_moments(*formulas) and found.verdict != Verdict.REFUTED and not is_numeric:
-            return None  # its moments may be those of no distribution
+        against = Against(self.step, self.stated, self.outcome, self.prover, evidence.premises)
+        if (found := against.slip()) is None:
+            return None
+        if has_moments(*formulas) and not (found.checked_by or is_numeric):
+            return None  # only a table gives no values to subscripts and pieces
         is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
         if not (self.stated.is_claimed or is_sign) and may_be_rounded(found.sides, self.stated.link, *formulas):
             return None
         step, remedy = with_premises(self.step, evidence.premises)[0], None if evidence.edit else self._remedy
         point, sides = self._named(step, found) or (found.counterexample, found.sides)
         is_a_table = has_labels(self.claim) and found.checked_by and not has_moments(self.claim)
-        why = evidence.why.removesuffix(VALUED) if is_a_table else evidence.why
+        why = evidence.why.removesuffix(VALUED) if is_a_table or against.valued else evidence.why
+        why += VALUED * bool(against.valued and why != FROM_A_FALSE_LINE)
         result = Result(step, Verdict.REFUTED, "kernel", point, sides, evidence=why)
         return Judged(replace(result, remedy=remedy, rounded=found.rounded), evidence.premises, evidence)
 
@@ -184,72 +183,6 @@ class Failure:
         with suppress(InputError):
             return Examples(trial, given).named(found.counterexample)
         return None
-
-    def _point(self, evidence: Evidence | None) -> Result | None:
-        """The prover's point is the plainer, but may be slow to come. Only an accusation waits for it.
-
-        A line that only speaks of opaque pieces is left to the sketch, which has given them values that meet it.
-        Beside a near miss that rests on numbers alone, a line with matrices or moments counts as one of those.
-        """
-        outcome, found = self.outcome, self.outcome.result
-        needed = evidence.premises if evidence else ()
-        is_apart = bool(evidence and evidence.edit) and not has_matrices(self.claim, *(line.formula for line in needed))
-
-        def is_aside(line: Premise) -> bool:
-            is_foreign = has_matrices(line.formula) or (has_moments(line.formula) and not has_moments(self.claim))
-            is_met = not needed or line in outcome.premises
-            return bool(pieces(line.formula)) or (is_apart and is_foreign and is_met)
-
-        premises = [p for p in (*outcome.premises, *outcome.unsketched) if p in needed or not is_aside(p)]
-        if evidence and evidence.edit and evidence.edit.kind in NUMERIC and has_moments(self.claim):
-            is_seen = outcome.sketch.holds(self.claim) is False  # then the sketch has met the others
-            premises = [p for p in premises if p in needed or not is_seen or p in outcome.unsketched]
-        premises += (shape for shape in outcome.shapes if evidence and shape not in premises)
-        if premises or not fails(found):
-            is_quick = is_rational(self.claim, *(premise.formula for premise in premises))
-            effort = Effort() if evidence else Effort(CHEAP, is_long_shot=True)
-            found = self.prover.under(self.step, premises, effort)[0] if evidence or is_quick else None
-        if found is not None and fails(found) and found.counterexample is not None:
-            return found
-        unmet = [line.formula for line in outcome.unsketched if not is_aside(line)]
-        is_whole = not holds(found) and not unmet
-        point = outcome.sketch.counterexample(self.claim) if is_whole else None
-        if unmet and evidence and evidence.edit and not holds(found):
-            point = self._special_point(unmet)
-        if is_whole and point is None and evidence and outcome.sketch.holds(self.claim) is False:
-            plainer = sketched(Sketch.of(self.step.context).defining(self.claim), self.claim, premises)
-            point = plainer.counterexample(self.claim) if plainer else None
-            if point is None and evidence.edit and evidence.edit.kind in NUMERIC and has_moments(self.claim):
-                point = self._among_raw_moments(evidence.edit, premises)
-        return point and Result(self.step, Verdict.REFUTED, counterexample=point[0], sides=point[1])
-
-    def _special_point(self, unmet: Sequence[Formula]) -> tuple[Point, Sides | None] | None:
-        """One that meets the lines which the sketch could not, but for rules that are quoted in other matrices."""
-        formulas = [self.claim, *unmet, *(line.formula for line in self.outcome.premises)]
-        formulas += (found.formula for found in self.step.context.assumptions)
-
-        def is_quoted(line: Formula) -> bool:
-            own = {node for node in walk(line) if is_name(node) and getattr(node, "kind", None) != "size"}
-            return has_matrices(line) and bool(own) and own.isdisjoint(walk(*(f for f in formulas if f is not line)))
-
-        own = [line for line in unmet if not is_quoted(line)]
-        sketch = meeting(self.outcome.sketch, own, self.claim)
-        if sketch is None:  # the other lines may have been solved for the very names that these need
-            start = Sketch.of(self.step.context).defining(self.claim)
-            sketch = meeting(start, own, self.claim)
-            sketch = sketch and sketched(sketch, self.claim, self.outcome.premises)
-        return sketch.counterexample(self.claim) if sketch else None
-
-    def _among_raw_moments(self, edit: Edit, premises: Sequence[Premise]) -> tuple[Point, Sides | None] | None:
-        """The mended equation follows, so its mended side gives the other side its value, whatever the moments are."""
-        from symvet.argument.moments import as_unknowns
-
-        if not isinstance(self.claim, Relation) or self.claim.operator != "=" or edit.side is None:
-            return None
-        claim = as_unknowns(replaced(self.claim, (((1 - edit.side,), edit.mended.children[edit.side]),)))
-        sketch = sketched(Sketch.of(split(self.claim, self.step.context)[0]).defining(claim), claim, premises)
-        found = sketch.counterexample(claim) if sketch else None
-        return found and (found[0], found[1] and replace(found[1], relation=self.claim))
 
     @cached_property
     def _remedy(self) -> Remedy | None:

@@ -449,8 +449,8 @@ class Inquest:
         if is_definition and edit.kind in ("letter", "index"):
             return False  # definitions that stand side by side differ in just those
         if edit.kind == "direction":
-            is_given = not self.is_drawn and bool(used)
-            return not is_given and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)
+            is_meant = not self.is_drawn if used else self._is_a_squeeze()
+            return not is_meant and size > 2 and all(self._is_at_hand(p, _NEAR) for p in used)
         if stated.is_case and not stated.link and any(self._is_its_other_case(premise) for premise in used):
             return False
         is_next_row = self.is_drawn and edit.kind == "sign" and all(p.stated.group == stated.group for p in used)
@@ -476,6 +476,14 @@ class Inquest:
         if sketch is not None and ends and all(has_unknowns(end) and sketch.signs(term(end)) == {0} for end in ends):
             return False
         return is_general and all(self._is_at_hand(premise) for premise in used)
+
+    def _is_a_squeeze(self) -> bool:
+        """Whether it holds only as an equation, and the next line draws one, as x = y is from (x - y)^2 <= 0."""
+        relation, stated = relation_in(self.claim), self.stated
+        later = (own for name in stated.names for own in self.around.record.naming[name])
+        drawn = (own for own in later if own.position.order == stated.position.order + 1 and own.names <= stated.names)
+        is_weak = relation is not None and relation.operator in ("<=", ">=")
+        return is_weak and any(own.formula is not None and is_equation(own.formula) for own in drawn)
 
     def _is_its_other_case(self, premise: Premise) -> bool:
         """Whether `premise` says what the same left side is in another case."""

@@ -102,7 +102,8 @@ class Outcome:
 
     Otherwise `premises` are those that hold together in `sketch`, and no point was found for the `unsketched` too.
     It `fails` if the claim is false at a point where they hold. It is `contested` if a line denies what is assumed.
-    The sketch knows nothing of the `shapes` that the lines give its functions.
+    The sketch knows nothing of the `shapes` that the lines give its functions, nor of the `others`, which seemed to
+    hold at its points already, or were not tried.
     """
 
     result: Result | None
@@ -112,6 +113,7 @@ class Outcome:
     unsketched: list[Premise] = field(default_factory=list)
     contested: bool = False
     shapes: list[Premise] = field(default_factory=list)
+    others: list[Premise] = field(default_factory=list)
 
 
 class Prover:
@@ -258,10 +260,13 @@ class Prover:
         start = Sketch.of(replace(step.context, assumptions=own)).defining(claim)
         found = Outcome(bare.result, [], start, bare.fails)
         seen, needed = start.holds(claim), list[Premise]()
+        found.others = list(candidates)
         for premise in candidates:
             if len(found.unsketched) >= _MOST_UNSKETCHED:
                 break
             wider = found.sketch.adding(premise.formula, claim)
+            if wider is not found.sketch:
+                found.others.remove(premise)
             if wider is None:
                 found.unsketched += [premise] * found.sketch.leaves_unknowns(premise.formula)
                 found.contested |= is_rational(premise.formula) and _is_denied(premise.formula, start, claim)
@@ -273,7 +278,8 @@ class Prover:
                     found.result, used = self.under(step, needed, Effort(has_point=True))
                     if holds(found.result):
                         return Outcome(found.result, used, wider)
-        found.unsketched = [premise for premise in found.unsketched if not found.sketch.holds(premise.formula)]
+        found.others += (premise for premise in found.unsketched if found.sketch.holds(premise.formula))
+        found.unsketched = [premise for premise in found.unsketched if premise not in found.others]
         if seen and is_identity(claim):  # the points have settled which equations it needs, but not which signs
             more = [premise for premise in found.premises if fails(found.result) or not is_equation(premise.formula)]
         else:

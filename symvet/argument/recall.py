@@ -43,6 +43,9 @@ class Sketch:
     def defining(self, claim: Formula) -> Sketch:
         return Sketch(drawn.Sketch.defining, self, claim)
 
+    def keeping(self, line: Formula) -> Sketch:
+        return Sketch(drawn.Sketch.keeping, self, line)
+
     def fixing(self, size: Term, value: Term) -> Sketch:
         return Sketch(drawn.Sketch.fixing, self, size, value)
 
@@ -106,17 +109,21 @@ class Sketch:
         """Whether some name has been solved for, on the way to `claim`."""
         return self.ask(_has_solved, claim)
 
+    def guesses(self, line: Formula) -> int:
+        """How many of its solutions only seem right, on the way to `line`."""
+        return self.ask(_guesses, line)
+
     def is_bound(self, claim: Formula) -> bool:
         """Whether anything constrains the points for `claim`."""
         return self.ask(_is_bound, claim)
 
-    def counterexample(self, claim: Formula) -> tuple[Point, Sides | None] | None:
+    def counterexample(self, claim: Formula, *lines: Formula) -> tuple[Point, Sides | None] | None:
         """A point is evidence, so it is always found and evaluated afresh. Only that there is none is remembered."""
-        cache, question = in_use.get(), digest("no point", self.key)
+        cache, question = in_use.get(), digest("no point", self.key, *lines)
         with suppress(KeyError):
             if cache and cache.recall(digest(claim), question):
                 return None
-        found = self.drawing.counterexample(claim)
+        found = self.drawing.counterexample(claim, *lines)
         if cache and found is None:
             cache.keep(digest(claim), question, True)
         return found
@@ -148,6 +155,10 @@ def _leaves_pieces(sketch: drawn.Sketch, root: Formula) -> bool:
 
 def _has_solved(sketch: drawn.Sketch, _: Formula) -> bool:
     return bool(sketch.solved)
+
+
+def _guesses(sketch: drawn.Sketch, _: Formula) -> int:
+    return len(sketch.guessed)
 
 
 def _is_bound(sketch: drawn.Sketch, _: Formula) -> bool:

@@ -11,14 +11,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import TypeVar, cast
 
 from symvet.argument.arrays import Layout, name_of, sized, solutions, symmetric_letter
 from symvet.argument.curves import Curves, has_nesting, out_of_reach
 from symvet.argument.names import is_equation, is_rational, occurrences, pieces
-from symvet.argument.solving import solved_for
+from symvet.argument.solving import is_exact, solved_for
 from symvet.argument.substitution import Pattern, Replacement, apart, definer, is_closed, is_replaceable, named, pattern
+from symvet.document.binding import unfolded
 from symvet.document.densities import has_labels
 from symvet.document.derivatives import is_derivative
 from symvet.document.errors import InputError
@@ -179,13 +180,15 @@ def _digits(point: Interpreter, written: Term) -> str:
 class Sketch:
     """The premises are those of `context`, in which the names in `solved` no longer stand, and the `equations`.
 
-    The matrices that are named in `mirrored` are symmetric at its points.
+    The matrices that are named in `mirrored` are symmetric at its points. The solutions of the equations that are
+    `guessed` only seem to meet them.
     """
 
     context: Context
     solved: tuple[Replacement | Curves, ...] = ()
     equations: tuple[Formula, ...] = ()
     mirrored: frozenset[str] = frozenset()
+    guessed: tuple[Formula, ...] = ()
 
     @staticmethod
     def of(context: Context) -> Sketch:
@@ -274,7 +277,11 @@ class Sketch:
     def _replacing(self, written: Formula, solution: Replacement) -> Sketch:
         kept = tuple(Assumption("", solution(apart(found.formula))) for found in self.context.assumptions)
         solved, equations = (*self.solved, solution), (*self.equations, written)
-        return Sketch(replace(self.context, assumptions=kept), solved, equations, self.mirrored)
+        return replace(self, context=replace(self.context, assumptions=kept), solved=solved, equations=equations)
+
+    def keeping(self, line: Formula) -> Sketch:
+        """With `line` as a condition, which each point meets by moving its unknowns."""
+        return self._keeping(self.written(line, is_premise=True))
 
     def fixing(self, size: Term, value: Term) -> Sketch:
         """With `value` for a size, which no point would choose."""
@@ -387,7 +394,8 @@ class Sketch:
             if has_matrices(written) and seen is False and solution == definer(written):
                 return solved
             if solved._meets(part) and (definer(written) or not solved._is_zero(solution.value)):
-                return solved
+                is_sure = any(map(is_matrix, written.children)) or is_exact(solution.name, written)
+                return solved if is_sure else replace(solved, guessed=(*self.guessed, written))
         is_curved = pieces(written) or any(isinstance(node, Apply | Moment) for node in walk(written))
         if is_equation(part) and is_curved and not any(self.truths(part)):  # |x| = x holds on a whole region
             return None  # moving one unknown at a time seldom meets it
@@ -424,20 +432,25 @@ class Sketch:
         ranked = sorted(names, key=lambda name: (name in curved, not isinstance(name, Opaque | Moment), counts[name]))
         yield from (Replacement(name, solved_for(name, written)) for name in ranked[:_MOST_SOLVED_FOR])
 
-    def counterexample(self, claim: Formula) -> tuple[Point, Sides | None] | None:
-        """A point, in the unknowns that are left, at which the evaluator finds the premises true and `claim` false."""
-        written, equations = self.written(claim), [self.written(equation) for equation in self.equations]
-        if has_moments(written, *self.equations, *(found.formula for found in self.context.assumptions)):
+    def counterexample(self, claim: Formula, *lines: Formula) -> tuple[Point, Sides | None] | None:
+        """A point, in the unknowns that are left, at which the evaluator finds `claim` false.
+
+        It must find the conditions and the `guessed` equations true. The other equations hold by the way they were
+        solved, and `lines` have been seen to hold, so of those it need only find that none fails.
+        """
+        parts = (part for line in lines for part in conjuncts(line) if not (is_endless(part) or has_matrices(part)))
+        written, *equations = map(self.written, (claim, *dict.fromkeys((*self.equations, *parts))))
+        equations += list(self._single_valued(written, *equations))
+        subject = Logic("and", (written, conjunction(map(self.written, self.guessed)), *equations))
+        if has_moments(subject, *self.equations, *(found.formula for found in self.context.assumptions)):
             return None  # its moments may be those of no distribution
-        subject = written
-        if has_matrices(written, *equations):
-            if (fit := self._sized(Logic("and", (written, *equations)))) is None:
-                return None
-            self, subject, (written, *equations) = replace(fit[0], solved=(), equations=()), fit[1], fit[1].parts
+        if (fit := self._sized(subject)) is None:
+            return None
+        self, subject, (written, guessed, *equations) = *fit, fit[1].parts
         if not extends([found.formula for found in self.context.assumptions], written):
             return None
         self = replace(self, context=within_reach(written, self.context))
-        formulas = written, *equations, *(found.formula for found in self.context.assumptions)
+        formulas = subject, *(found.formula for found in self.context.assumptions)
         closed = [piece for piece in reversed(pieces(*formulas)) if is_closed(piece)]
         for sample, point in self.points(subject):
             with suppress(*FAILURES, Spent):
@@ -446,12 +459,23 @@ class Sketch:
                 table = images(Logic("and", ()), replace(self.context, assumptions=()), sample.sizes, known, drawn)
                 values = Values(dict([*table.items(), *sample.values.items()]), sample.values.seed)
                 evaluation = Evaluation(self.context, sample.sizes, values)
-                truths = (evaluation.truth(equation) for equation in equations)
                 is_false = evaluation.truth(written) is Truth.FALSE and evaluation.admissible()
-                if is_false and all(truth in (Truth.TRUE, Truth.UNKNOWN) for truth in truths):
+                met = (evaluation.truth(equation) in (Truth.TRUE, Truth.UNKNOWN) for equation in equations)
+                if is_false and evaluation.truth(guessed) is Truth.TRUE and all(met):
                     terms = unknowns(written, self.context, sample.sizes)
                     terms |= {u: u.piece for u in values.read if isinstance(u, Image)}
                     sides = evaluation.sides(written)
                     sides = replace(sides, relation=claim) if sides and isinstance(claim, Relation) else sides
                     return Point(sample.sizes, {u: values[u] for u in terms}, terms), sides
         return None
+
+    def _single_valued(self, *roots: Node) -> Iterator[Formula]:
+        """That a function which was solved for at some arguments is taken at no equal ones, or has its value there."""
+        solved = [own for own in self.solved if type(own) is Replacement and isinstance(own.name, Opaque)]
+        calls = [(own.name.rebuilt(*map(self.written, own.name.children)), self.written(own.value)) for own in solved]
+        calls += ((piece, piece) for piece in pieces(*roots) if is_closed(piece))
+        for (one, value), (other, theirs) in combinations(calls, 2):
+            is_same = len(one.children) == len(other.children) and one.rebuilt(*other.children) == other
+            apart = [(a, b) for a, b in zip(one.children, other.children, strict=False) if unfolded(a) != unfolded(b)]
+            if is_same and value not in (one, theirs) and not any(is_matrix(own) for pair in apart for own in pair):
+                yield Logic("or", (*(Relation(term(a), "!=", term(b)) for a, b in apart), Relation(value, "=", theirs)))

@@ -1,9 +1,15 @@
-"""A display that gives one name two values, where the paper later gives the second to a name that has none."""
+"""A display that gives one name two values, where the paper later gives the second to a name that has none.
+
+Supply and demand, two forms of one term and two regimes all give a name two values too. So the formula before it must
+have both names, the two values must differ in just one name, and the paper must later give both again, side by
+side.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from symvet.argument.context import Surroundings
 from symvet.argument.evidence import FEWEST_SYMBOLS, Evidence
@@ -29,14 +35,23 @@ def defined_twice(around: Surroundings) -> Evidence | None:
     values = sorted(
         (own for own in _values(around.record.reading) if own[0].file == here.file), key=lambda own: own[0].line
     )
-    if not any(other == word and place.line + 1 == here.line for place, other, _ in values):
+    first = next((value for place, other, value in values if other == word and place.line + 1 == here.line), None)
+    if first is None or not _differ_in_a_name(first, claim.right):
         return None
+    before = [own for own in around.record.naming.get(word, ()) if own.position.order < stated.position.order]
+    awaited = before[-1].names if before else frozenset()
+    again = [place.line for place, other, value in values if other == word and skeleton(value) == skeleton(first)]
     for place, other, value in values:
-        is_used = any(own.position.order < stated.position.order for own in around.record.naming.get(other, ()))
-        is_first = all(own.line >= place.line for own, given, _ in values if given == other)
-        if is_used and is_first and place.line > here.line and _is_twin(word, claim.right, other, value):
+        is_first = other in awaited and all(own.line >= place.line for own, given, _ in values if given == other)
+        is_paired = any(here.line < line and abs(line - place.line) <= 1 for line in again)
+        if is_first and is_paired and _is_twin(word, claim.right, other, value):
             return Evidence(f"the line before defines {word}, and line {place.line} says this of {other}")
     return None
+
+
+def _differ_in_a_name(one: Term, other: Term) -> bool:
+    words = [re.split(r"(\w+)", str(skeleton(value))) for value in (one, other)]
+    return sum(mine != theirs for mine, theirs in zip_longest(*words)) == 1
 
 
 def _values(reading: Reading) -> Iterator[tuple[Place, str, Term]]:
@@ -44,12 +59,9 @@ def _values(reading: Reading) -> Iterator[tuple[Place, str, Term]]:
         if found.definition is not None and not found.definition.parameters:
             yield found.place, found.definition.name, found.definition.body
     for stated in reading.stated:
-        if (
-            isinstance(claim := stated.formula, Relation)
-            and not stated.link
-            and isinstance(name := subject(claim), Var)
-        ):
-            yield stated.place, name.name, claim.right
+        claim = stated.formula
+        if isinstance(claim, Relation) and not stated.link and isinstance(name := subject(claim), Use | Var):
+            yield stated.place, word_for(name), claim.right
 
 
 def _is_twin(word: str, value: Term, other: str, theirs: Term) -> bool:

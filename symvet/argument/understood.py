@@ -32,8 +32,13 @@ def understood(
         if isinstance(letter, Term) and letter in letters.symmetric and (fact := symmetric(letter)) not in assumed:
             place, is_supposed = letters.symmetric[letter]
             yield premise(fact, [] if is_supposed else [fact], place)
-    for entries, sums in _entries(claim, letters.entries) if letters.entries else ():
-        yield premise(conjunction((*entries, *sums)), entries, stated.place)
+    for own, sums in _entries(claim, letters.entries) if letters.entries else ():
+        yield premise(conjunction((*own, *sums)), own, stated.place)
+
+
+def entries(line: Formula, columns: Mapping[str, Term]) -> list[Formula]:
+    """That the members which `line` sums over are the entries of its column."""
+    return [entry for found, _ in _entries(line, columns) for entry in found]
 
 
 def _entries(claim: Formula, columns: Mapping[str, Term]) -> Iterator[tuple[list[Formula], list[Formula]]]:
@@ -47,13 +52,13 @@ def _entries(claim: Formula, columns: Mapping[str, Term]) -> Iterator[tuple[list
             continue
         (index,), size = big.indices, big.last
         sized = ((member, times([identity(size), column])) for member, column in pairs)
-        entries: list[Formula] = [
+        named: list[Formula] = [
             ForAll(index, ONE, size, Relation(m, "=", Apply("entry", (c, index, ONE)))) for m, c in sized
         ]
         bodies: list[tuple[Term, Term, Term]] = [(member, ones(size), column) for member, column in pairs]
         bodies += ((Mul((a, b)), x, y) for (a, x), (b, y) in combinations_with_replacement(pairs, 2))
         yield (
-            entries,
+            named,
             [Relation(Bind("sum", (index,), ONE, size, body), "=", times([transpose(x), y])) for body, x, y in bodies],
         )
         return

@@ -97,14 +97,3 @@ def test_a_slip_is_refuted_by_a_table_and_mended(report_on, text, mended):
     assert result.verdict == "refuted"
     assert "not read" not in result.evidence
     assert mended in result.repairs[0].changes[0].now
-
-
-def test_a_name_that_is_defined_twice(verdicts):
-    text = r"""The mean is \[ m = r_n / s_n \] where
-\begin{align*}
-r_n &= r_0 + n \bar{y} \\
-r_n &= r_0 + n \bar{x}
-\end{align*}
-"""
-    assert "refuted" in verdicts(text + r"Setting $s_n = s_0 + n \bar{x}$ gives it.")
-    assert "refuted" not in verdicts(text)

@@ -14,15 +14,15 @@ from itertools import combinations
 from typing import cast
 
 from symvet.argument.names import relation_in
-from symvet.document.binding import unfolded
-from symvet.document.formulas import Formula, Relation, conjuncts
+from symvet.document.binding import depends, unfolded
+from symvet.document.formulas import ForAll, Formula, Relation, conjuncts
 from symvet.document.latex import latex
 from symvet.document.latex.names import natural
 from symvet.document.moments import Independent, Law, Moment, Sorts
 from symvet.document.randomness import is_drawn, listed, names_at_an_outcome, spellings, varying
 from symvet.document.steps import Step
 from symvet.document.structure import Assumption
-from symvet.document.terms import Bracket, Element, Mul, Opaque, Term, Var, term, total
+from symvet.document.terms import Bind, Bracket, Element, Mul, Opaque, Pow, Term, Var, term, total
 from symvet.document.tree import N, Node, swapped, walk
 from symvet.lower.lowered import OutOfScope
 from symvet.theories.moments.bounds import holds_throughout
@@ -55,7 +55,8 @@ class _Outcomes:
         lasting = [at for at, own in enumerate(relations) if own is None or holds_throughout(own, moments[0])]
         claim, *lines = (swapped(own, {moment.sorts: self.sorts for moment in moments}) for own in (claim, *lines))
         equations, self.reduction = Equations([Assumption(str(at), lines[at]) for at in lasting], claim), Reduction()
-        self.claim, *self.lines = (self.reduction.of(equations.put_in(own)) for own in (claim, *lines))
+        self.claim = self.reduction.of(equations.put_in(claim))
+        self.lines = [self.reduction.given(equations.put_in(line)) for line in lines]
         self.raws = _moments(self.claim, *self.lines)
         defining = [own for own in equations.equations if not self._facts([own.name])]
         names = [*self._varying(*self.raws), *self._varying(*(self.lines[at] for at in lasting))]
@@ -69,7 +70,8 @@ class _Outcomes:
 
     def formulas(self) -> list[Formula]:
         """The claim at the first outcome, and then all that must hold."""
-        variances = list(self._variances())
+        self._name_members()
+        variances = [*(bound for own in (self.claim, *self.lines) for bound in self._spreads(own)), *self._variances()]
         if not self.reduction.is_bounded:
             raise OutOfScope("the parameters of a distribution must meet more")
         for line in self.lasting:
@@ -78,6 +80,29 @@ class _Outcomes:
         lasting = (self._at(line, outcome) for line in self.lasting for outcome in _OUTCOMES)
         return [*first, *lasting, *(self._at(own, 1) for own in (*self.reduction.bounds, *variances))]
 
+    def _name_members(self) -> None:
+        """The mean and mean square of each member of a family that has no other moments are unknown functions."""
+        lone = {raw: member for raw in self.raws if (member := _lone(raw)) is not None and self._is_random(member)}
+        families = {spellings(member)[-1] for member in lone.values() if isinstance(member, Element)}
+        families -= set(self._varying(*(raw for raw in self.raws if raw not in lone), *self.lasting))
+        families -= {spellings(own)[-1] for own in lone.values() if any(isinstance(f, Law) for f in self._facts([own]))}
+        for raw, member in (pair for pair in lone.items() if spellings(pair[1])[-1] in families):
+            mean = Opaque(rf"\operatorname{{E}}[{_shown(member)}]", tuple(map(term, member.children)))
+            self.unknowns[raw.of(member)] = mean
+            self.unknowns[raw.of(member**2)] = Opaque(mean.latex[:-1] + "^2]", mean.arguments)
+        self.raws = [raw for raw in self.raws if raw not in self.unknowns]
+
+    def _spreads(self, root: Node) -> Iterator[Formula]:
+        """That no member has a negative variance, at each index of the sums around it."""
+        if isinstance(root, Moment) and root in self.unknowns and isinstance(square := root.operands[0], Pow):
+            yield Relation(root, ">=", root.of(square.base) ** 2)
+        for bound in (bound for child in root.children for bound in self._spreads(child)):
+            for index in (index for index in root.scope[0] if isinstance(index, Var) and depends(bound, index)):
+                if index.kind != "index" or (isinstance(root, Bind) and not root.is_finite):
+                    raise OutOfScope("the members of a family are not counted")
+                bound = ForAll(index, *map(term, root.scope[1]), bound)
+            yield bound
+
     def _variances(self) -> Iterator[Formula]:
         """Names the low moments, and bounds them so that the covariance matrix is positive definite."""
         names = [name for name in walk(*self.raws) if isinstance(name, Var) and self._may_be_normal(name)]
@@ -85,7 +110,7 @@ class _Outcomes:
             names = [name for name in names if name not in high]
         low = [raw for raw in self.raws if set(names) & set(names_at_an_outcome(raw.operands[0]))]
         if all(raw.operands[0] in names for raw in low):
-            self.unknowns = {raw: Var(str(raw), latex=latex(raw)) for raw in low}
+            self.unknowns |= {raw: Var(str(raw), latex=latex(raw)) for raw in low}
             return
         variances = {name: self._moment(name**2) - Bracket(self._moment(name)) ** 2 for name in names}
         bounds = [Relation(variance, ">", term(0)) for variance in variances.values()]
@@ -93,7 +118,7 @@ class _Outcomes:
             covariance = self._moment(one * other) - Bracket(self._moment(one)) * Bracket(self._moment(other))
             spread = Bracket(variances[one]) * Bracket(variances[other])
             bounds.append(Relation(Bracket((len(names) - 1) * Bracket(covariance)) ** 2, "<", spread))
-        self.unknowns = {raw: Var(str(raw), latex=latex(raw)) for raw in (*low, *_moments(*bounds))}
+        self.unknowns |= {raw: Var(str(raw), latex=latex(raw)) for raw in (*low, *_moments(*bounds))}
         yield from bounds
 
     def _moment(self, operand: Term) -> Term:
@@ -144,10 +169,8 @@ class _Outcomes:
         match name:
             case Var(word):
                 return Var(f"{word}(omega_{outcome})", latex=latex(name) + mark)
-            case Element(family, indices, shown):
-                holes = ",".join(f"#{at}" for at in range(1, len(indices) + 1))
-                shown = shown or f"{natural(family)}_{{{holes}}}"
-                return Element(f"{family}(omega_{outcome})", indices, shown + mark)
+            case Element(family, indices):
+                return Element(f"{family}(omega_{outcome})", indices, _shown(name) + mark)
             case Opaque(shown, arguments, 0, None):
                 return Opaque(shown + mark, arguments)
         raise OutOfScope(f"{name} has no value at an outcome")
@@ -159,6 +182,21 @@ class _Outcomes:
         weights = {outcome: 1 + (outcome - 1) * self.subscripts.index(raw.under) for outcome in _OUTCOMES}
         values = (term(weight) * Bracket(self._at(raw.operands[0], outcome)) for outcome, weight in weights.items())
         return total(values) / sum(weights.values())
+
+
+def _lone(raw: Moment) -> Term | None:
+    """The name of which it is the plain mean, or mean square."""
+    operand = raw.operands[0]
+    name = operand.base if isinstance(operand, Pow) and operand.exponent == term(2) else operand
+    return name if _is_name(name) and len(varying(name, raw)) == 1 and not raw.given and raw.under is None else None
+
+
+def _shown(name: Node) -> str:
+    """In LaTeX, with a hole for each index."""
+    if not isinstance(name, Element):
+        return name.latex if isinstance(name, Opaque) else latex(name)
+    holes = ",".join(f"#{at}" for at in range(1, len(name.indices) + 1))
+    return name.latex or f"{natural(name.family)}_{{{holes}}}"
 
 
 def _is_name(node: Node) -> bool:

@@ -20,11 +20,12 @@ from symvet.argument.recall import Sketch
 from symvet.argument.understood import entries
 from symvet.check.parts import split
 from symvet.document.formulas import Formula, Logic, conjunction, conjuncts, formula
+from symvet.document.latex import latex
 from symvet.document.matrices import has_matrices
 from symvet.document.moments import has_moments
 from symvet.document.stated import Stated
 from symvet.document.steps import Step
-from symvet.document.terms import Bind, Opaque
+from symvet.document.terms import Bind, Opaque, Var
 from symvet.document.tree import walk
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
@@ -128,5 +129,9 @@ class Against:
         if (found := sketch.counterexample(claim, *given)) is None:
             return None
         point, sides = found
+        if claim != self.step.claim:  # a finding shows only the letters that its line has, and any piece
+            made = set(walk(claim, *given)) - set(walk(*self.step.formulas))
+            terms = {u: Opaque(latex(own)) for u, own in point.terms.items() if isinstance(own, Var) and own in made}
+            point = replace(point, terms={**point.terms, **terms})
         sides = replace(sides, relation=formula(self.step.claim)) if sides and sides.relation == claim else sides
         return Result(self.step, Verdict.REFUTED, counterexample=point, sides=sides)

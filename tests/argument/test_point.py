@@ -38,6 +38,8 @@ TRUE = {
     "a product vanishes": XY + given("X Y = 0") + IF_ORTHOGONAL,
     "a conditional mean": XY + given(r"E[Y \mid X] = 0") + IF_ORTHOGONAL,
     "a sign at each outcome": XY + given(r"X \ge 0", "E[X] = 0") + IF_ORTHOGONAL,
+    "each member of a sample": r"Let $X_1, \ldots, X_n$ be random variables with $E[X_i] = c$ and $E[X_i^2] = 0$."
+    + IF_C_IS_0,
     "0 or 1": XY + given("X (1 - X) = 0") + IF_BINARY,
     "an odd function of a normal": r"Let $X \sim N(0, 1)$ and $c$ a constant. We get"
     r"\[ E[(X + c)^2 \cos X] = E[X^2 \cos X] - 2 c E[X \cos X] + c^2 E[\cos X] \]",
@@ -58,6 +60,10 @@ FALSE = {
     "two variances": "Let $X$ and $Y$ be independent random variables. "
     + given(r"\mathrm{Var}(X) = 2", r"\mathrm{Var}(Y) = 3")
     + r"Hence \[ \mathrm{Var}(X - Y) = \mathrm{Var}(X) - \mathrm{Var}(Y) \]",
+    "a sample": r"Let $X_1, \ldots, X_n$ be independent random variables "
+    r"with $E[X_i] = m$ and $\mathrm{Var}(X_i) = s^2$."
+    r" Then \[ \mathrm{Var}\left( \frac{1}{n} \sum_{i=1}^n X_i \right)"
+    r" = \frac{1}{n} \sum_{i=1}^n \mathrm{Var}(X_i) \]",
     "a subscript": XY + given("E_q[X] = c") + IF_ORTHOGONAL.replace("E[", "E_q["),
     "false at every point": AB
     + given("A^2 = 0", r"c = \mathrm{tr}(A)")
@@ -80,7 +86,7 @@ def test_the_moments_of_a_point_have_a_positive_variance(report_on):
     text = "Let $X$ be a random variable with mean $m$ and variance $v$, and let $Y$ be a random variable."
     point = report_on(text + IF_ORTHOGONAL).results[-1].counterexample
     at = {str(point.terms[unknown]): Fraction(value) for unknown, value in point.values.items()}
-    variance, covariance = at["E(Y^2)"] - at["E(Y)"] ** 2, at["E(X*Y)"] - at["m"] * at["E(Y)"]
+    variance, covariance = at["E[Y^2]"] - at["E[Y]"] ** 2, at["E[X Y]"] - at["m"] * at["E[Y]"]
     assert at["v"] > 0
     assert covariance**2 < at["v"] * variance
 

@@ -107,7 +107,10 @@ def _secret_in(file: Path) -> bytes:
             return secret
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=file.parent)
-    with os.fdopen(handle, "wb") as fresh:
-        fresh.write(os.urandom(32))
-    os.replace(name, file)
+    try:
+        with os.fdopen(handle, "wb") as fresh:
+            fresh.write(os.urandom(32))
+        os.replace(name, file)
+    finally:
+        Path(name).unlink(missing_ok=True)
     return file.read_bytes()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from symvet.document.reading import STRAY_BYTE, Edit, Span
 from symvet.lsp.marks import fault_span
+from symvet.lsp.renumbering import renumbered
 from symvet.lsp.texts import Layout
 from symvet.results.repair import Repair
 from symvet.results.result import Report, Result
@@ -32,6 +33,11 @@ class Fix:
 
 def fixes(report: Report, layout: Layout, is_chosen: Callable[[Span], bool]) -> Iterator[Fix]:
     """For the chosen steps: the repairs, and then the directives that would close a gap or accept a premise."""
+    for fix in _offered(report, layout, is_chosen):
+        yield replace(fix, edits=(*fix.edits, *renumbered(fix.edits, layout)))
+
+
+def _offered(report: Report, layout: Layout, is_chosen: Callable[[Span], bool]) -> Iterator[Fix]:
     for finding in findings(report):
         if finding.is_fault and finding.results:
             span, first = fault_span(finding, layout), finding.results[0]

@@ -92,6 +92,15 @@ def test_a_folder_that_cannot_be_made_or_has_been_cleared_is_no_fault(disk, tmp_
     assert (disk().get("old"), disk().get("new")) == (None, b"text")
 
 
+def test_a_key_that_cannot_be_saved_leaves_nothing_behind(disk, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(os, "replace", full)
+    disk().put({"page": b"text"})
+    assert not [*(tmp_path / "state").iterdir()]
+
+
 def test_runs_may_share_it_at_once(disk):
     disk().put({"first": b""})
 

@@ -99,6 +99,24 @@ async def test_a_directive_that_names_its_line_goes_at_the_end(editor):
     assert editor.text(editor.uri("a.tex")).endswith("% symvet: given line 4 formula 2\n\\end{document}\n")
 
 
+@pytest.mark.parametrize(("name", "comment"), [("a.tex", "% symvet: {}\n"), ("a.md", "<!-- symvet:\n{} -->\n")])
+async def test_directives_that_name_lines_follow_them_past_a_new_comment(editor, name, comment):
+    text = "$$ s = t $$\n$$ u = v + w $$\n$$ k = 2 m $$\n\n"
+    named = ['assume "line 2" line {}', "assume m > 2 on lines 1, {}-{}, " + name + ":{}"]
+    await editor.type(name, text + "".join(comment.format(said.format(3, 3, 3)) for said in named))
+    await editor.apply((await editor.fixes(name, "u = v"))[-1])
+    assert editor.text(editor.uri(name)).endswith("".join(comment.format(said.format(4, 4, 4)) for said in named))
+
+
+async def test_a_directive_for_a_file_that_is_input_twice_names_one_of_its_copies(editor):
+    editor.save({"one.tex": "\\[ \\y = v + w \\]\n"})
+    await editor.type("a.tex", "\\def\\y{u} \\input{one}\n\\def\\y{k} \\input{one}\n")
+    await editor.type("one.tex")
+    await editor.apply((await editor.fixes("one.tex", "= v"))[-1])
+    assert editor.text(editor.uri("a.tex")).endswith("% symvet: given line one.tex:1 formula 2\n")
+    assert editor.marked("a.tex") == editor.marked("one.tex") == []
+
+
 async def test_a_slip_is_offered_no_directive_that_would_silence_it(editor):
     await editor.type("a.tex", SLIP)
     assert editor.diagnostics("a.tex")[0].message.startswith("this step is false: it is one sign away")

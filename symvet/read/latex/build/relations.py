@@ -233,7 +233,8 @@ class Relations:
         pointer = f"{file}{place.line}{formula}"
         line = f"given line {pointer}{'' if is_alone and not formula else which}"
         own = self._on_line[shown.place.file, shown.place.line]
-        if self.has_model or own[0].place.line != shown.place.line:
+        is_repeated = len({other.start for other in own}) < len(own)  # as in a file that is input twice
+        if self.has_model or is_repeated or own[0].place.line != shown.place.line:
             return _Pointing(directive=line, model_line=line, pointer=pointer)
         later = f" formula {own.index(shown) + 1}" * (own[0] is not shown)
         return _Pointing(directive=f"given next{later}{which}", before=shown.place, model_line=line, pointer=pointer)

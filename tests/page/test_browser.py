@@ -150,11 +150,22 @@ def test_the_other_main_files_are_named_and_each_has_its_own_model(page, tmp_pat
     files = {"main.tex": document, "main.symvet": "assume x > 0\n", "supplement.tex": document, "README.md": "Ours"}
     page.give(zipped(tmp_path / "two.zip", files))
     assert page.checked() == "The one step is proved."
-    assert "does not input supplement.tex." in page.texts("#left-out")[0]
+    assert "Not checked: supplement.tex, which main.tex" in page.texts("#left-out")[0]
     page.one("#main", "(it.value = 'supplement.tex', it.dispatchEvent(new Event('change')))")
     page.checked()
     assert page.one("#model", "it.value") == ""
     assert "proved" not in page.verdicts().values()
+
+
+def test_a_model_is_written_or_replaced_and_comes_back_with_the_source(page, tmp_path):
+    text = b"We have\n\\[ y = x + 1 \\]\nand so\n\\[ y^2 = x^2 + 2x + 1. \\]\n"
+    page.give(zipped(tmp_path / "one.zip", {"top/one.tex": text}))
+    page.checked()
+    page.click("#accept button")
+    page.until(lambda: sorted(page.verdicts().values()) == ["assumed", "proved"])
+    (tmp_path / "one.symvet").write_bytes(b"# mine\n")
+    page.give(tmp_path / "one.symvet")
+    assert unzipped(page.download("source", "one-source.zip")) == {"top/one.tex": text, "top/one.symvet": b"# mine\n"}
 
 
 def test_nothing_of_an_older_text_is_applied_or_outlasts_a_stop(page):
@@ -200,6 +211,7 @@ def test_bad_uploads_are_refused_and_nothing_is_lost(page, tmp_path):
     page.write("% mine\n")
     (tmp_path / "large.zip").write_bytes(bytes(50_000_001))
     (tmp_path / "broken.zip").write_bytes(b"PK no zip")
+    (tmp_path / "empty.tex").write_text("\n")
     (tmp_path / "paper.py").write_text("raise SystemExit")
     honest = zipped(tmp_path / "honest.zip", {"a.tex": "x" * 1_000_000}).read_bytes()
     (tmp_path / "lying.zip").write_bytes(honest.replace((10**6).to_bytes(4, "little"), (9).to_bytes(4, "little")))
@@ -209,6 +221,7 @@ def test_bad_uploads_are_refused_and_nothing_is_lost(page, tmp_path):
         tmp_path / "bomb.zip": "more than 200 MB",
         tmp_path / "lying.zip": "cannot be read as a zip",
         tmp_path / "broken.zip": "cannot be read as a zip",
+        tmp_path / "empty.tex": "empty.tex is empty",
         tmp_path / "paper.py": "runs no Python",
         zipped(tmp_path / "many.zip", {f"{at}.tex": "" for at in range(2001)}): "more than 2,000 files",
         **{
@@ -272,6 +285,19 @@ def test_an_overrun_ends_the_worker_and_the_rest_goes_on(page):
     assert seen == (True, {"Text, step 1": "proved", "Text, step 2": "undecided"}, True)
 
 
+def test_a_claim_goes_before_a_long_check_whose_faults_are_then_counted_once(page):
+    page.write(f"\\section{{A}}\n{SLIP}\\section{{B}}\n{STUCK}")
+    page.until(lambda: page.faults() and page.texts("#working") == ["Checking line 6"])
+    page.click("#claim-tab")
+    page.click("#claim-examples button")
+    page.wait("#answer[data-state=done]")
+    page.click("#paper-tab")
+    page.until(lambda: "so far" in page.texts("#headline")[0] and page.texts("#working") == ["Checking line 6"])
+    seen = page.texts("#headline")
+    page.click("#check")
+    assert seen == ["1 finding so far"]
+
+
 def test_a_stuck_check_is_stopped_and_all_texts_outlast_a_reload(page):
     page.write("% my first paper\n")
     for example in ("bias", "tax"):
@@ -301,6 +327,27 @@ def test_a_stuck_check_is_stopped_and_all_texts_outlast_a_reload(page):
     own = {path.name for path in BUILT.iterdir()} | {""}
     asked = [re.fullmatch(r"GET /dist/([\w.]*)(\?[0-9a-f]{12})? HTTP/1.1", line) for line in page.requests]
     assert asked and all(found and found[1] in own for found in asked)
+    page.requests.clear()
+    page.known.update(page.complaints())
+
+
+def test_a_second_tab_does_not_write_over_the_first(page):
+    if not hasattr(page, "beside"):
+        pytest.skip("only Chromium is driven with two tabs")
+    page.write("% in the first tab")
+    page.checked()
+    with page.beside() as browser:
+        other = Visit(browser, page.address, [])
+        other.open(page.address, 1280)
+        other.until(lambda: other.source() == "% in the first tab")
+        key = page.value("sessionStorage.draft")
+        other.write("% in the second tab")
+        page.until(lambda: page.value("sessionStorage.draft") != key)
+        page.click("#open summary")
+        page.wait("#earlier li")
+        assert page.texts("#earlier small")[0] == "% in the second tab"
+    page.load()
+    assert page.source() == "% in the first tab"
     page.requests.clear()
     page.known.update(page.complaints())
 

@@ -88,7 +88,7 @@ export class Findings {
 
   /** The old steps stay until the first new one comes, and an old fault until it is found again or the check ends. */
   begin(moment) {
-    this.next = moment;
+    this.next = new Map(moment); // a check that begins again, after an overrun, finds the same faults again
     this.#isNew = true;
   }
 
@@ -122,7 +122,7 @@ export class Findings {
 
   #add(given) {
     const moment = this.#moment;
-    const patches = given.repairs.map(({ edits }, at) => ({ edits, what: this.#named(given), moment, isFirst: !at }));
+    const patches = given.repairs.map(({ edits }, at) => ({ edits, what: this.named(given), moment, isFirst: !at }));
     const fault = { ...given, moment, patches };
     const where = (own) => JSON.stringify({ ...this.#locate(own), isIntact: true });
     const at = this.#faults.findIndex((old) => old.moment !== moment && where(old) === where(fault));
@@ -176,14 +176,14 @@ export class Findings {
     if (hadFocus && !$("#results").contains(document.activeElement)) $("#headline").focus({ preventScroll: true });
   }
 
-  #named({ file, line }) {
+  named({ file, line }) {
     return this.desk.project.texts.length > 1 ? `${file}:${line}` : `line ${line}`;
   }
 
   /** `latest` gives the item as the last check found it. */
   #place(item, latest = () => item) {
     const onclick = () => this.desk.goTo(this.#locate(latest()), true);
-    return element("button", { className: "where", title: "Show it in the source", onclick }, this.#named(item));
+    return element("button", { className: "where", title: "Show it in the source", onclick }, this.named(item));
   }
 
   #card(fault) {
@@ -319,7 +319,7 @@ function leftOut({ texts, main }, read) {
   const others = names.splice(MOST_NAMED).length;
   const listed = new Intl.ListFormat("en-GB").format(others ? [...names, counted(others, "other file")] : names);
   const advice = names.length > 1 ? "To check one, choose" : "To check it, choose";
-  return `This is the check of ${main}, which does not input ${listed}. ${advice} it as the main file.`;
+  return `Not checked: ${listed}, which ${main} does not input. ${advice} it as the main file.`;
 }
 
 function reveal(node) {

@@ -67,7 +67,9 @@ export class Paper {
     await this.#replace(async () => {
       const files = await unpacked(await coming);
       if (files.length === 1 && MODEL.test(files[0].name)) return this.#adopt(files[0]);
-      return this.#project(await contents(files));
+      const project = this.#project(await contents(files));
+      if (project.isBlank) throw new Refusal(`${project.main} is empty`);
+      return project;
     });
   }
 
@@ -201,6 +203,7 @@ export class Paper {
       return findings.clear();
     }
     const { moment } = project;
+    const named = ([file, line]) => findings.named({ file, line });
     this.#isCurrent = true;
     this.#state("waiting", "Waiting for symvet");
     this.engine.ask("check", { type: "check", paper: project.paper, timeout: this.timeout() }, (event) => {
@@ -211,11 +214,11 @@ export class Paper {
           findings.say("");
           return this.#state("checking", "Reading");
         case "checking":
-          return this.#state("checking", `Checking line ${event.place[1]}`, event.done / event.count);
+          return this.#state("checking", `Checking ${named(event.place)}`, event.done / event.count);
         case "overran":
           return this.#state(
             "checking",
-            `${event.place ? `Line ${event.place[1]}` : "A search"} overran. Going on without it`,
+            `Going on without ${event.place ? named(event.place) : "a search"}, which overran`,
           );
         case "refused":
         case "failed":

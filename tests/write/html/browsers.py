@@ -77,6 +77,15 @@ class Chromium(Browser):
     def upload(self, selector, path):
         self._page.locator(selector).set_input_files(path)
 
+    @contextmanager
+    def beside(self):
+        """Another tab."""
+        other = Chromium(self._page.context, self.downloads)
+        try:
+            yield other
+        finally:
+            other._page.close()
+
     def darken(self):
         self._page.emulate_media(color_scheme="dark")
 

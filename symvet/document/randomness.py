@@ -20,6 +20,7 @@ def listed(spelt: Iterable[str]) -> str:
     return "\n".join(sorted(set(map(plainly, spelt))))
 
 
+@lru_cache(maxsize=4096)
 def plainly(spelling: str) -> str:
     """Without the spaces and upright letters that printers choose."""
     return re.sub(r"\\math(?:rm|it)\{(\w+)\}", r"\1", spelling).replace(" ", "")

@@ -10,6 +10,7 @@ from symvet.read.latex.layout.atoms import has_sign, has_text, key
 from symvet.read.latex.names.descriptions import plain_words
 from symvet.read.latex.names.sorts import SCOPE, Region
 from symvet.read.latex.outline.scopes import Shown
+from symvet.read.latex.source.lazy import remembered
 
 _WISE = r"(element|entry|component|coordinate|point)[ -]?wise"
 _PLAIN = (
@@ -86,9 +87,14 @@ def note(placed: Sequence[tuple[Shown, Region]]) -> None:
                 region.note(sign, "own", "the words say what it means", first)
 
 
+@remembered
+def _unsaid_in(words: str) -> frozenset[Unsaid]:
+    return frozenset(kind for kind, pattern in _UNSAID.items() if pattern.search(words))
+
+
 def unsaid(shown: Shown, words: str) -> set[Unsaid]:
     """What a formula and the `words` around it may say of arrays."""
-    found = {kind for kind, pattern in _UNSAID.items() if pattern.search(words)}
+    found = set(_unsaid_in(words))
     if has_sign(shown.atoms, r"\perp", r"\bot"):
         found |= {"perpendicular", "special"}
     if not shown.is_display and _OF_A_CLASS.search(key(shown.atoms)):

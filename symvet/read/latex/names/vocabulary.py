@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 
+from symvet.read.latex.source.lazy import remembered
+
 _GRAMMAR = """
 a an the this that these those such it its they their them we us our let is are be been being was were has have having
 can may must will shall do does of in on at to by for from with into as and or but if then so thus hence therefore
@@ -55,6 +57,7 @@ def unread_in(words: str) -> list[str]:
     ]
 
 
+@remembered
 def _is_known(word: str) -> bool:
     singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
     is_verb = word != "not" and any(word.endswith(end) and word.removesuffix(end) in _STEMS for end in _ENDINGS)

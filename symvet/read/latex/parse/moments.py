@@ -25,6 +25,7 @@ from symvet.read.latex.names.lookup import Bound
 from symvet.read.latex.names.sorts import ARRAYS, is_transpose
 from symvet.read.latex.parse.laws import law_of
 from symvet.read.latex.parse.pieces import Form
+from symvet.read.latex.source.lazy import remembered
 from symvet.theories.moments.syntax import KINDS, OPERANDS
 
 if TYPE_CHECKING:
@@ -71,10 +72,7 @@ def moment(reader: Reader, atoms: Atoms, bound: Bound) -> Term:
     found = _with_what_it_fixes(found, () if is_dated else below, chance.sorts(reader.region)[0], reader)
     is_bare = not shapes.is_closer(atoms[-1]) or not shapes.is_opener(atoms[-len(inside) - 2 :][0])
     is_letter = atoms[0].text == "E" and not atoms[0].upright and (is_bare or atoms[1].is_sign("("))
-    is_spoken_of = (
-        "expect" in chance.text if is_letter and _OTHER_E.search(chance.text) else _OF_MEANS.search(chance.text)
-    )
-    if is_letter and not (_DATE.fullmatch(key(below)) or is_spoken_of):
+    if is_letter and not (_DATE.fullmatch(key(below)) or _speaks_of_means(chance.text)):
         raise Unreadable("this may be another function", atoms[0])
     if atoms[0].is_sign(r"\langle") and (given or _DATE.fullmatch(key(below)) or not _OF_MEANS.search(chance.text)):
         raise Unreadable("these brackets may be no mean", atoms[0])
@@ -259,3 +257,9 @@ def _with_what_it_fixes(found: Moment, below: Atoms, random: set[str], reader: R
         ):
             fixed.append(spellings(piece)[0])
     return found.sorted_as(fixing(sorts, fixed) if fixed else sorts)
+
+
+@remembered
+def _speaks_of_means(prose: str) -> bool:
+    """Where E may be something else, only the word itself will do."""
+    return "expect" in prose if _OTHER_E.search(prose) else bool(_OF_MEANS.search(prose))

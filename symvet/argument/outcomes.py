@@ -30,6 +30,7 @@ from symvet.theories.moments.equations import Equations
 from symvet.theories.moments.lemmas import Reduction
 
 _OUTCOMES = range(1, 4)
+_BINARY = (1, 1, 0), (1, 0, 0), (1, 0, 1)  # the values of variables that are 0 or 1
 
 
 def on_outcomes(step: Step) -> Step | None:
@@ -154,7 +155,7 @@ class _Outcomes:
     def _check(self, root: Node) -> None:
         """A variable that is independent of others has outcomes of its own, so it must stand alone."""
         random = list(filter(self._is_random, names_at_an_outcome(root)))
-        if any(isinstance(fact, Law) or random[1:] for fact in self._facts(random)):
+        if any(fact.name != "binary" if isinstance(fact, Law) else random[1:] for fact in self._facts(random)):
             raise OutOfScope(f"the words say more of the variables in {root}")
 
     def _at(self, node: N, outcome: int) -> N:
@@ -164,6 +165,8 @@ class _Outcomes:
         return cast(N, self._drawn(node, outcome)) if self._is_random(node) else node
 
     def _drawn(self, name: Node, outcome: int) -> Term:
+        if laws := [fact for fact in self._facts([name]) if isinstance(fact, Law) and fact.name == "binary"]:
+            return term(_BINARY[self.facts.index(laws[0]) % len(_BINARY)][outcome - 1])
         own = f"^{{{spellings(name)[-1].rstrip('_')}}}" if self._facts([name]) else ""
         mark = rf"(\omega_{{{outcome}}}{own})"
         match name:

@@ -27,6 +27,7 @@ from symvet.document.stated import Stated
 from symvet.document.steps import Step
 from symvet.document.terms import Bind, Opaque, Var
 from symvet.document.tree import walk
+from symvet.results.evidence import Point, Sides
 from symvet.results.result import Result
 from symvet.results.verdict import Verdict
 from symvet.run.jobs import CHEAP
@@ -105,13 +106,17 @@ class Against:
         return result if is_real and result.counterexample is not None else None
 
     def _by_sketch(self, lines: Sequence[Premise]) -> Result | None:
+        """The values at a few outcomes may have to be roots, which are left to the prover."""
         from symvet.argument.outcomes import on_outcomes
 
         step = self._with(lines)
         if (plain := on_outcomes(step) if has_moments(*step.formulas) else step) is None:
             return None
         found = (self._on(sketch, *plain.formulas) for sketch in self._sketches(*plain.formulas) if sketch)
-        return next((result for result in found if result is not None), None)
+        result = next((result for result in found if result is not None), None)
+        if result is None and plain is not step and fails(solved := self.prover.check(plain)):
+            return self._result(plain.formulas, solved.counterexample, solved.sides)
+        return result
 
     def _sketches(self, claim: Formula, *given: Formula) -> Iterator[Sketch | None]:
         """The lines that come first may be solved for the very names that the hard ones need, so orders are tried."""
@@ -126,11 +131,16 @@ class Against:
         yield meeting(start, [*linked, *parts[::-1]], claim)
 
     def _on(self, sketch: Sketch, claim: Formula, *given: Formula) -> Result | None:
-        if (found := sketch.counterexample(claim, *given)) is None:
+        found = sketch.counterexample(claim, *given)
+        return found and self._result((claim, *given), *found)
+
+    def _result(self, formulas: Sequence[Formula], point: Point | None, sides: Sides | None) -> Result | None:
+        """In the terms of the step, for a point against the first of `formulas`."""
+        if point is None:
             return None
-        point, sides = found
+        claim = formulas[0]
         if claim != self.step.claim:  # a finding shows only the letters that its line has, and any piece
-            made = set(walk(claim, *given)) - set(walk(*self.step.formulas))
+            made = set(walk(*formulas)) - set(walk(*self.step.formulas))
             terms = {u: Opaque(latex(own)) for u, own in point.terms.items() if isinstance(own, Var) and own in made}
             point = replace(point, terms={**point.terms, **terms})
         sides = replace(sides, relation=formula(self.step.claim)) if sides and sides.relation == claim else sides

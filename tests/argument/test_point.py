@@ -64,6 +64,9 @@ FALSE = {
     r"with $E[X_i] = m$ and $\mathrm{Var}(X_i) = s^2$."
     r" Then \[ \mathrm{Var}\left( \frac{1}{n} \sum_{i=1}^n X_i \right)"
     r" = \frac{1}{n} \sum_{i=1}^n \mathrm{Var}(X_i) \]",
+    "a binary variable": r"Let $D \in \{0, 1\}$ and $Y$ be random variables. "
+    + given(r"\mathrm{Cov}(Y, D) = e^c \, \mathrm{Cov}(Y^2, D) + \pi")
+    + IF_C_IS_0,
     "a subscript": XY + given("E_q[X] = c") + IF_ORTHOGONAL.replace("E[", "E_q["),
     "false at every point": AB
     + given("A^2 = 0", r"c = \mathrm{tr}(A)")

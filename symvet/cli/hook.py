@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import subprocess
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -75,7 +77,19 @@ def _papers(paths: list[Path]) -> list[Path]:
             raise Refusal(f"there is no file or folder called {str(path)!r}")
         if not path.is_dir() and path.suffix.lower() not in PARTS:
             raise Refusal(f"{str(path)!r} is no part of a manuscript: for a proof file, use `symvet check`")
-        for paper in projects.papers_under(path) if path.is_dir() else projects.papers_of(path):
+        for paper in projects.papers_under(path) if path.is_dir() else _tracked(projects.papers_of(path)):
             if not projects.is_generated(paper):
                 found.setdefault(identity(paper), paper)
     return list(found.values())
+
+
+def _tracked(papers: list[Path]) -> list[Path]:
+    """Those that Git tracks, if it tracks any. A stray copy of a main file is no part of a commit."""
+
+    def is_tracked(paper: Path) -> bool:
+        command = ["git", "--literal-pathspecs", "ls-files", "--error-unmatch", "--", str(paper)]
+        with suppress(OSError):
+            return subprocess.run(command, capture_output=True).returncode == 0
+        return False
+
+    return [paper for paper in papers if papers[1:] and is_tracked(paper)] or papers

@@ -60,6 +60,17 @@ def test_main_files_are_found_by_reading_them(call):
     assert {name: [path.as_posix() for path in Projects().papers_of(Path(name))] for name in expected} == expected
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="Git is not installed")
+def test_a_copy_of_the_main_file_counts_only_if_git_tracks_it_or_it_is_named(call):
+    main = "\\documentclass{article} \\def\\two{%s} \\begin{document} \\input{one} \\end{document}"
+    saved({"main.tex": main % 2, "old.tex": main % 3, "one.tex": "Expanding, \\[ (x+1)^2 = x^2 + \\two x + 1 \\]"})
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "add", "main.tex"], check=True)
+    assert [call("hook", *names)[0] for names in (["one.tex"], ["one.tex", "old.tex"])] == [0, 1]
+    subprocess.run(["git", "add", "old.tex"], check=True)
+    assert call("hook", "one.tex")[0] == 1
+
+
 def test_only_a_fault_fails_unless_it_is_strict_and_the_model_beside_a_paper_is_used(call):
     saved({"-a.tex": GIVEN})
     assert [call("hook", *options, "--", "-a.tex")[0] for options in ([], ["--strict"])] == [0, 3]
@@ -82,6 +93,7 @@ def test_a_paper_that_cannot_be_read_does_not_hide_the_next(call):
 def test_the_hook_is_given_every_kind_of_file_that_a_paper_has():
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     assert [end for end in (*PARTS, ".Rmd", ".py") if not re.search(hook["files"], f"a{end}")] == [".py"]
+    assert hook["args"] == ["--"]
 
 
 @pytest.mark.skipif(os.name != "posix" or not shutil.which("bash"), reason="the script is run by bash")

@@ -2,13 +2,16 @@
 
 import threading
 import time
+from contextlib import closing
 
 import pytest
+from lsprotocol import types
+from pygls.workspace import Workspace
 
 from symvet.argument import check_manuscript
 from symvet.cache.store import Cache
 from symvet.document.reading import Span
-from symvet.lsp import session
+from symvet.lsp import server, session
 from symvet.lsp.marks import Mark, carried
 from symvet.lsp.texts import Text
 from symvet.results.progress import Checking
@@ -96,3 +99,19 @@ def test_marks_move_with_the_text_and_one_that_was_edited_goes():
     old = [Mark(Span("a", start, start + 3), "error", "refuted", "") for start in (0, 4, 8)]
     moved = carried(old, {"a": Text("one two six")}, {"a": Text("one three six")})
     assert [(mark.span.start, mark.span.end) for mark in moved] == [(0, 3), (10, 13)]
+
+
+def test_hover_tells_nothing_from_before_an_edit_to_another_file_of_the_paper(tmp_path):
+    editor, main, part = server._Editor(120, 1, Cache()), tmp_path / "a.tex", tmp_path / "b.tex"
+    editor.server.protocol._workspace = workspace = Workspace(None)
+    editor.server.protocol.client_capabilities = types.ClientCapabilities()
+    for path, text in {main: "\\def\\two{2} \\input{b}", part: "\\[ x + x = \\two x \\]"}.items():
+        editor._paths[path.as_uri()] = path
+        workspace.put_text_document(types.TextDocumentItem(path.as_uri(), "latex", 1, text))
+    asked = types.HoverParams(types.TextDocumentIdentifier(part.as_uri()), types.Position(0, 4))
+    with closing(editor.session):
+        editor._changed(main.as_uri())
+        assert editor.session.is_settled(120) and "proved" in editor._hover(asked).contents.value
+        # The session is not told, so that its check of the new text is never done.
+        workspace.put_text_document(types.TextDocumentItem(main.as_uri(), "latex", 2, "\\def\\two{3} \\input{b}"))
+        assert editor._hover(asked) is None

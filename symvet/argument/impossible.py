@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import cast
 
 from symvet.argument.context import Surroundings
 from symvet.argument.inference import Prover, holds
-from symvet.argument.names import is_rational
+from symvet.argument.names import is_equation, is_rational
+from symvet.argument.premises import Premise
 from symvet.argument.recall import Sketch
 from symvet.check.parts import names_in
 from symvet.document.binding import opened
+from symvet.document.densities import labelled
 from symvet.document.errors import Place
-from symvet.document.formulas import Formula, Logic, Relation, conjunction
-from symvet.document.matrices import has_matrices, is_letter, is_matrix, is_unstated, shape
+from symvet.document.events import Complement, Outcome, Probability
+from symvet.document.formulas import Formula, Logic, Operator, Relation, conjunction
+from symvet.document.matrices import ONE, ZERO, has_matrices, is_letter, is_matrix, is_unstated, shape, transpose
 from symvet.document.moments import Moment
 from symvet.document.randomness import spellings
-from symvet.document.terms import Apply, Bracket, Div, Element, Mul, Neg, Number, Term, Use, Var
+from symvet.document.terms import Apply, Bracket, Div, Element, Mul, Neg, Number, Term, Use, Var, term
 from symvet.document.tree import Node, walk
 from symvet.results.result import Result
 
@@ -36,6 +40,9 @@ def impossible(result: Result, around: Surroundings, prover: Prover) -> str:
     for tacit in wanted:
         if (place := _denying(tacit, around, prover)) is not None:
             return f"by line {place.line}, it is not defined"
+    for matrix in inverted:
+        if (place := _null_vector(matrix, around, prover)) is not None:
+            return f"it needs {matrix} to be invertible, which line {place.line} denies"
     for event in events if prose else ():
         if prose and (place := prose.rules_out(_written(event))):
             return f"it is given that {event}, which the paper seems to rule out near line {place.line}"
@@ -52,18 +59,77 @@ def _operands(function: str, nodes: Iterable[Node]) -> Iterator[Term]:
 
 def _denying(tacit: Formula, around: Surroundings, prover: Prover) -> Place | None:
     """That of a line at hand by which `tacit` fails."""
-    step, stated, names = around.step, around.stated, names_in(tacit)
+    step, names = around.step, names_in(tacit)
     start, denial = Sketch.free(step.context), replace(step, claim=Logic("not", (tacit,)))
-    for line in around.lines_about(names):
-        other = line.stated
-        is_at_hand = other.sentence == stated.sentence or (other.section == stated.section and not other.is_case)
-        if is_at_hand and line.names <= names:
+    lines = [(line, line.stated.place) for line in around.lines_about(names) if _is_at_hand(line, around)]
+    for line, place in (*lines, *_certainties(tacit, around)):
+        if line.names <= names:
             sketch = start.adding(line.formula, tacit)
             is_quick = has_matrices(line.formula) or is_rational(line.formula, tacit)
             may_hold = sketch.may_hold(tacit) if sketch else not is_quick
             if not may_hold and holds(prover.under(denial, [line])[0]):
-                return other.place
+                return place
     return None
+
+
+def _is_at_hand(line: Premise, around: Surroundings) -> bool:
+    other, stated = line.stated, around.stated
+    return other.sentence == stated.sentence or (other.section == stated.section and not other.is_case)
+
+
+def _certainties(tacit: Formula, around: Surroundings) -> Iterator[tuple[Premise, Place]]:
+    """What a probability of 0 or 1, or words such as "never negative", say of its names."""
+    premises = around.record.premises
+    for name in (node for node in walk(tacit) if isinstance(node, Var) and node.kind == "real"):
+        if around.stated.prose and (said := around.stated.prose.sign(spellings(name))):
+            yield Premise(around.stated, Relation(name, said[0], ZERO)), said[1]
+        for line in (
+            own for word in dict.fromkeys((name.name, name.name.rstrip("_"))) for own in premises.naming(word)
+        ):
+            if (
+                (sure := _almost_surely(line.formula, name)) is not None
+                and _is_at_hand(line, around)
+                and around.has(line)
+            ):
+                yield Premise(line.stated, sure), line.stated.place
+
+
+def _almost_surely(line: Formula, name: Var) -> Formula | None:
+    if not (isinstance(line, Relation) and line.operator == "=" and line.right in (ZERO, ONE)):
+        return None
+    match line.left:
+        case Probability(Outcome(word) | Complement(Outcome(word)) as event, None) if word == name.name.rstrip("_"):
+            relations = [Relation(name, "=", ONE if isinstance(event, Outcome) else ZERO)]
+        case piece if fields := labelled(piece, "relation"):
+            signs, sides = cast(list[Operator], fields[1].split()), [*map(term, piece.children[:-1])]
+            is_given = len(sides) > len(signs) + 1
+            relations = [] if is_given else [*map(Relation, sides, signs, sides[1:])]
+        case _:
+            return None
+    if not relations:
+        return None
+    return conjunction(relations) if line.right == ONE else Logic("not", (conjunction(relations),))
+
+
+def _null_vector(matrix: Term, around: Surroundings, prover: Prover) -> Place | None:
+    """That of a line by which `matrix`, or its transpose, takes to 0 a vector that is not 0."""
+    prose, premises, letters = around.stated.prose, around.record.premises, set(filter(is_letter, walk(matrix)))
+    lines = dict.fromkeys(line for name in sorted(names_in(matrix)) for line in premises.naming(name))
+    for line in (line for line in lines if is_equation(line.formula) and _is_at_hand(line, around)):
+        others = [cast(Term, node) for node in walk(line.formula) if is_letter(node) and node not in letters]
+        if len(others) != 1 or shape(vector := others[0])[1] != ONE or not around.has(line):
+            continue
+        alone = (own for own in premises.naming(str(vector)) if own.names <= names_in(vector) and around.has(own))
+        if any(_is_nonzero(own.formula) for own in alone) or (prose and prose.is_nonzero(spellings(vector))):
+            images = (Apply("matmul", (own, vector)) for own in (Bracket(matrix), transpose(Bracket(matrix))))
+            if any(prover.follows(replace(around.step, claim=Relation(own, "=", ZERO)), [line]) for own in images):
+                return line.stated.place
+    return None
+
+
+def _is_nonzero(line: Formula) -> bool:
+    """Of the one vector that it has, as with `v != 0` or `|v| = 1`."""
+    return isinstance(line, Relation) and (line.operator, line.right) in (("!=", ZERO), (">", ZERO), ("=", ONE))
 
 
 def _factors(matrix: Term) -> Iterator[Term]:

@@ -53,7 +53,7 @@ def supported(
                 result, premises = again, used
     if reason := impossible(result, around, prover):
         return Judged(Result(around.step, Verdict.UNDECIDED, reason=reason))
-    presumed = presumptions(around, (premise.formula for premise in premises))
+    presumed = presumptions(around, premises, result.uses)
     for need, doubt in presumed.items():
         if doubt and doubt.weight == Weight.TIED:
             reason = f"it holds if {need}, and the words near line {doubt.place.line} seem to say otherwise"

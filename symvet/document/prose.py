@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from symvet.document.errors import Place
-from symvet.document.formulas import Formula
+from symvet.document.formulas import Formula, Operator
 from symvet.document.terms import Term
 
 Change: TypeAlias = Literal["variable", "index", "outcome", "date"]
@@ -36,6 +36,15 @@ class Prose(Protocol):
 
     def is_constant(self, name: Collection[str]) -> bool:
         """Whether a directive says so."""
+
+    def is_a_quantity(self, name: Collection[str]) -> bool:
+        """Whether it goes by a noun such as "volume", and is called neither a constant nor a parameter."""
+
+    def sign(self, name: Collection[str]) -> tuple[Operator, Place] | None:
+        """How the last words about it compare it with 0, as in "a vanishes", and where."""
+
+    def is_nonzero(self, name: Collection[str]) -> bool:
+        """Whether it is brought in as a vector that cannot be 0."""
 
     def lowers_rank(self, letters: Collection[str]) -> Place | None:
         """Where the words may deny full rank to the matrix that is written with just these letters."""

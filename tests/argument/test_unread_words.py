@@ -11,6 +11,11 @@ TOTAL = r"Then \[ \sum_{i=1}^n w h_i = w \sum_{i=1}^n h_i \]"
 SCALED = r"Then \[ E[\theta X] = \theta E[X] \]"
 DATED = r"Then \[ E_t[r_t m_{t+1}] = r_t E_t[m_{t+1}] \]"
 INVERSE = r"Then \[ A^{-1} A = I \]"
+DOUBLED = r"Let $R(q) := p q$. Then \[ R(2q) = 2 R(q) \]"
+NORMAL = r"Let $X \sim N(\mu, 1)$. Then \[ E[X] + 1 = \mu + 1 \]"
+BALL = "Let $V$ be the volume and $r$ the radius of a ball. "
+BELOW = r"Then \[ E[2 Y \mid X < 0] = 2 E[Y \mid X < 0] \]"
+CANCELLED = r"\[ \frac{a b}{a} = b \]"
 TURNED = r"Hence \[ p(x,y) = p(x|y) p(x) \]"
 
 
@@ -34,6 +39,13 @@ def needs(report_on):
         r"Each worker has an ability $\theta$, which the firm cannot see. " + SCALED,
         "Let $r_t$ be the return from $t$ to $t+1$. " + DATED,
         "The dividend $r_t$ is announced at the close of the period. " + DATED,
+        "The price $p$ falls with $q$. " + DOUBLED,
+        "The price $p$ is not independent of $q$. " + REVENUE,
+        "The price $p$ does not vary linearly with $q$. " + REVENUE,
+        "The price $p$ does not depend only on $q$. " + REVENUE,
+        r"The price $p$ falls with $q$. Revenue is \[ R(q) = p q. \] Then \[ R(2q) = 2 R(q) \]",
+        r"The price $p$ falls with $q$. Let $R(q) := p q$. Then \[ \int_0^1 R(x) dx = p/2 \]",
+        r"\begin{lemma} The price $p$ falls with $q$. \end{lemma} " + REVENUE,
     ],
 )
 def test_a_name_that_the_words_set_moving_is_not_held_constant(verdicts, text):
@@ -59,6 +71,16 @@ def test_a_name_that_the_words_set_moving_is_not_held_constant(verdicts, text):
         ("Workers earn different wages $w$. " + TOTAL, "w does not depend on i"),
         (r"Nature picks $\theta$ by tossing a coin. " + SCALED, "theta is a constant"),
         (r"Let $\theta$ be a constant for each firm. " + SCALED, "theta is a constant"),
+        (BALL + r"Then \[ \frac{d}{dr}(r V) = V \]", "V does not depend on r"),
+        ("The price $p$ is given implicitly. " + REVENUE, "p does not depend on q"),
+        ("If $p$ does not depend on $q$, all is simple. " + REVENUE, "p does not depend on q"),
+        ("Raising $q$ lowers $p$. " + DOUBLED, "p does not depend on q"),
+        (r"\begin{lemma} If $p$ falls with $q$, trade stops. \end{lemma} " + REVENUE, "p does not depend on q"),
+        (r"Let $\mu$ be the skill of a worker picked from the crowd. " + NORMAL, "mu is a constant"),
+        (
+            r"The mean $\mu$ is uncertain. Let $X \sim N(\mu, 1)$. Then \[ 2 \operatorname{Var}(X) = 2 \]",
+            "mu is a constant",
+        ),
         (DATED, "r_t is known at t"),
     ],
 )
@@ -75,7 +97,11 @@ def test_a_presumption_is_among_the_needs(needs, text, need):
         "A small firm takes the price $p$ as given. " + REVENUE,
         "The price $p$ does not depend on $q$. " + REVENUE,
         "Let $w$ be the wage. Markets are thin. " + TOTAL,
-        r"\begin{theorem} The price $p$ falls with $q$. \end{theorem} " + REVENUE,
+        r"\begin{lemma} The price $p$ falls with $q$. \end{lemma} Now let $p$ be a constant. " + REVENUE,
+        "Let $p$ be the price. Markets are thin. " + DOUBLED,
+        r"The price $p$ falls with $q$. Let $R(q) := p q$. Then \[ R(q) + R(q) = 2 p q \]",
+        NORMAL,
+        r"If $p$ does not depend on $q$, then \[ \frac{d}{dq}(p q) = p \]",
     ],
 )
 def test_a_name_of_which_nothing_else_is_said_is_a_constant(verdicts, text):
@@ -124,6 +150,12 @@ def test_a_claim_is_not_at_fault_for_a_presumption(verdicts):
         r"Let $P$ be an $m \times n$ matrix. It is square and symmetric. Hence \[ (P x)^T (P x) = x^T P P x \]",
         "Take a symmetric channel with uniform input and joint density $p(x,y)$. " + TURNED,
         "The joint density is $p(x,y)$, and the law of $X$ is that of $Y$. " + TURNED,
+        BALL + r"Hence \[ \frac{d}{dr}(r V + a r^2) = 4 V + 2 a r \]",
+        BALL + r"Let $W = r V$. Hence \[ \frac{dW}{dr} = 4 V \]",
+        r"A ball has volume $V$ and radius $r$. Hence \[ \frac{d}{dr}(r V) = 4 V \]",
+        r"Let $A$ be the area and $s$ the width. Hence \[ \frac{d}{ds}(A + s^2 + b s) = 4 s + b \]",
+        r"Let $A$ be the area and $r$ the radius. Hence \[ \frac{d}{dr}(A/r + b r) = A/r^2 + b \]",
+        r"Let $F$ be the force and $r$ the distance. Hence \[ \frac{d}{dr}(r F) = -F \]",
         r"The errors are as often up as down. Then \[ E[(X + U)^2] = E[X^2] + E[X U] + E[U^2] \]",
     ],
 )
@@ -140,6 +172,9 @@ def test_a_line_that_unread_words_may_explain_is_not_accused(verdicts, text):
         r"Let $X$ be an $n \times k$ matrix. The residual is orthogonal to its columns. Hence"
         r" \[ X^T (y - X b) = X^T y - X b \]",
         "Let $p(x,y)$ be a joint density. " + TURNED,
+        r"Let $p$ be the price, $c$ the cost and $q$ the output. Hence \[ \frac{d}{dq}(p q - c q) = p + c \]",
+        BALL + r"Hence \[ \frac{d}{dr}(r V + a r^2) = V + 3 a r \]",
+        "% symvet: constant V\n" + BALL + r"Hence \[ \frac{d}{dr}(r V) = 4 V \]",
         r"For random variables $X$ and $U$, we get \[ E[(X + U)^2] = E[X^2] + E[X U] + E[U^2] \]",
         r"Let $X$ be the $n \times k$ design matrix and $b = (X'X)^{-1} X'y$. Then"
         r" \[ (y - Xb)'(y - Xb) = y'y - 2 b'Xy + b'X'Xb \]",
@@ -167,6 +202,15 @@ def test_a_slip_that_they_cannot_explain_is(verdicts, text):
         r"Let $X \sim U(0, 1)$. Then \[ E[2 X \mid X > 3] = 2 E[X \mid X > 3] \]",
         r"For a random variable $X$, we get \[ E[X \mid X = 1, X = 2] = 1 \]",
         r"Let $D$ be a random variable with $P(D = 1) = 0$. Then \[ E[D Y \mid D = 1] = E[Y \mid D = 1] \]",
+        "Let $X$ be a random variable with $P(X > 0) = 1$. " + BELOW,
+        "Let $X$ be a random variable with $P(X < 1) = 0$. " + BELOW,
+        "The random variable $X$ is never negative. " + BELOW,
+        r"Let $D$ be a random variable with $P(D = 1) = 1$. Then \[ E[2 Y \mid D = 0] = 2 E[Y \mid D = 0] \]",
+        r"Let $A$ be a square matrix and $v \neq 0$ a vector with $A v = 0$. " + INVERSE,
+        r"Let $A$ be a matrix and $v$ an eigenvector, $A v = c v$. Then \[ (A - c I)^{-1} (A - c I) = I \]",
+        r"Let $A$ be a square matrix and $v$ a nonzero vector with $v^T A = 0$. " + INVERSE,
+        "Suppose that $a$ vanishes. Then " + CANCELLED,
+        "Let $a$ be the slope. It is zero. Then " + CANCELLED,
         r"The event $D = 1$ never occurs. Then \[ E[2 Y \mid D = 1] = 2 E[Y \mid D = 1] \]",
     ],
 )
@@ -178,6 +222,14 @@ def test_no_step_is_conditional_on_what_the_paper_denies(verdicts, text):
     "text",
     [
         "The matrix $A$ is not singular. " + INVERSE,
+        "Let $X$ be a random variable with $P(X < 1) = 1$. " + BELOW,
+        r"Let $X$ be a random variable with $P(X > 0 \mid Z = 2) = 1$. " + BELOW,
+        "Let $A$ be a square matrix and $v$ a vector with $A v = 0$. " + INVERSE,
+        r"Let $X$ be a matrix with $X v = 0$ for a nonzero vector $v$. Then \[ (X X^T)^{-1} X X^T = I \]",
+        "If $a$ vanishes, we are done. So " + CANCELLED,
+        "Suppose that $a$ vanishes. We are done. Otherwise " + CANCELLED,
+        "Either $a$ or $b$ is zero. Then " + CANCELLED,
+        "The slope $a$ never vanishes. Then " + CANCELLED,
         r"Let $A$ be a singular matrix. Then \[ (A + \lambda I)^{-1} (A + \lambda I) = I \]",
         r"Let $A$ be a singular matrix. Now let $A$ be an invertible matrix. " + INVERSE,
         r"Let $X$ be an $n \times k$ matrix of rank $k$. Then \[ (X^T X)^{-1} X^T X = I \]",

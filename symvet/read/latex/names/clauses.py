@@ -166,7 +166,7 @@ def _mentions(clause: Clause, formulas: Sequence[Shown]) -> Iterator[Mention]:
     is_read = not (unread_in(_erased(clause.words)) or re.search(r"\b(is|are) (a )?constant", clause.words))
     for group in _GROUP.finditer(clause.words):
         lead, rest = clause.words[: group.start()], clause.words[group.end() :].strip()
-        noun = apposed["noun"] if (apposed := _APPOSED.search(lead)) else ""
+        noun = apposed["noun"] if (apposed := _APPOSED.search(re.sub(r"\bha(s|ve) ", "a ", lead))) else ""
         lead = re.split(FORMULA, lead)[-1]
         for shown in (formulas[at] for at in formulas_in(group[0])):
             if not _is_subject(lead, rest):

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symvet.document.errors import Place
+from symvet.document.formulas import Operator
 from symvet.document.prose import Change, Doubt, Weight
 from symvet.document.randomness import plainly
 from symvet.read.latex.layout import shapes
@@ -32,9 +33,13 @@ _FIXED = r"(constants?|fixed|given|exogenous(ly given)?|non-?random|deterministi
 _IS_FIXED = re.compile(
     r"((is|are|be|denotes?|remains?|stays?) )?((assumed|taken|held|kept|treated)( to be| as)? )?"
     rf"((an?|the|some|any|two|three|arbitrary|(un)?known|real|(strictly |non-?)?(positive|negative|zero)) )*{_FIXED}"
-    r"( (?!(by|to|for|in|on|over|only|within|across|functions?|fractions?|shares?|multiples?)\b)[a-z-]+){0,4}"
+    r"( (?!(by|to|for|in|on|over|within|across|below|above|\w+ly|functions?|fractions?|shares?|multiples?)\b)"
+    r"[a-z-]+){0,4}"
 )
-_STAYS = re.compile(r"\b(not|never) (depend|vary|change|move)|\b(independent of|the same (for|in))\b")
+_STAYS = re.compile(
+    r"\b((not|never) (depend|var|chang|mov)\w* (on|upon|with|in|over|across|as|when)|independent of|the same (for|in))"
+    r" (?P<cause>.*?)($| (when|unless|except)\b)"
+)
 _RESERVE = re.compile(rf"{_DENIAL.pattern}|\b(if|when|unlike|instead|wrong|were|would|so far)\b")
 _CALLED_FIXED = re.compile(
     r"(^ ?|\b(an?|the|some|any|all|for|with|real|positive|negative|arbitrary|known|unknown) )"
@@ -62,6 +67,15 @@ _FULL_RANK = re.compile(
 _SINGULAR = re.compile(r"singular(?! val)|rank.deficient|collinear|linearly dependent")
 _NOT_SINGULAR = re.compile(rf"\b(not |no |non-?|never )(\w+ )?(multi)?({_SINGULAR.pattern})")
 _BRINGS_IN = re.compile(r"be an? ")
+_SUPPOSING = re.compile(r"\b(let|suppose|assume|if|when)\b(?!.*\bthen\b)")
+_SIGN = re.compile(
+    r"(?:(?:is|are|be|equals?|equal to|does|do|can|must|always|identically|exactly|(?P<denial>not|never|cannot)) )*"
+    r"(?P<sign>zero|vanish|negative|positive)(?:es)?(?: identically| everywhere| almost surely)?"
+)
+_HAS_A_SIGN = re.compile(r"vanish|zero\b(?![ -](mean|vector|matri))|(not|never)( be)? (negative|positive)")
+_SIGNS: dict[str, tuple[Operator, Operator]] = {"negative": ("<", ">="), "positive": (">", "<=")}
+_ELSE = re.compile(r"\b(otherwise|else|instead|contradict|case)")
+_NONZERO = re.compile(r"\b(non-?(zero|null|trivial)|unit|eigenvectors?)\b")
 _RECENT = 3  # sentences
 _IDENTITY = re.compile(r"I|\\math\w+\{I\}")
 _NEVER = re.compile(rf"{_DENIAL.pattern}|\b(zero|null|empty|ruled out|excluded)\b")
@@ -131,6 +145,11 @@ class Account:
             found[_section(clause.region)] += [clause] * bool(unread_in(clause.words))
         return found
 
+    @cached_property
+    def has_signs(self) -> bool:
+        """Most papers give none in words, and need not be cut into clauses for that."""
+        return any(_HAS_A_SIGN.search(shown.after) for shown, _ in self.placed)
+
     def at(self, shown: Shown) -> Around:
         return Around(self, shown)
 
@@ -180,10 +199,13 @@ class Around:
         def has_variable(words: str) -> bool:
             return not (self.account.names_in(words).isdisjoint(variable) and nouns.isdisjoint(_singulars(words)))
 
+        def is_tied(own: Mention) -> bool:
+            moves = self._is_later(own) if change == "date" else has_variable(_core(own)) and _may_move(own)
+            return moves and own.kind in ("says", "defines") and not (_holds(own) or has_variable(_stays(own)))
+
         def weight(own: Mention) -> Weight:
             is_near, is_subject = self._is_near(own.clause), own.kind in ("says", "defines")
-            is_tied = self._is_later(own) if change == "date" else has_variable(_core(own)) and _may_move(own)
-            if is_near and is_subject and is_tied:
+            if is_near and is_tied(own):
                 return Weight.TIED
             if is_near and own.kind == "says" and _may_move(own):
                 return Weight.TOLD
@@ -192,7 +214,9 @@ class Around:
             return Weight.DESCRIBED if is_weighty else Weight.FAINT
 
         def is_held(own: Mention) -> bool:
-            return _holds(own) or bool(_STAYS.search(own.predicate) and has_variable(own.predicate))
+            is_here = own.clause.sentence == self.account.where(self.shown)[0]
+            stays = has_variable(_stays(own)) and (is_here or not _RESERVE.search(f"{own.clause.opening} {own.lead}"))
+            return stays or _holds(own)
 
         held = max((at for at, own in enumerate(about) if is_held(own)), default=-1)
         later = about[held + 1 :]
@@ -201,17 +225,53 @@ class Around:
         unread = (own for own in later if own.kind != "named" or _is_qualified(own))
         found = [Doubt(weight(own), own.clause.place) for own in unread]
         found += self._after_each(later, variable)
+        for own in filter(is_tied, self._in_theorems(name, about)):  # what a lemma supposes need not hold outside it
+            found.append(
+                Doubt(Weight.FAINT if _SUPPOSING.search(own.clause.opening) else weight(own), own.clause.place)
+            )
         if about and held < 0 and change != "index":  # what depends on an index is nearly always written with it
             found += self._in_passing(self._nouns(name) - {*_NOUNS["t"]})
         return None if self.is_constant(name) else max(reversed(found), key=lambda own: own.weight, default=None)
 
+    def _in_theorems(self, name: Collection[str], about: Sequence[Mention]) -> Iterator[Mention]:
+        """What earlier ones say of it, since it was last brought in or held constant."""
+        sentence, region = self.account.where(self.shown)
+        anew = (own.clause.sentence for own in about if _holds(own) or own.predicate.startswith("be "))
+        between = range(max(anew, default=0), sentence)
+        said = (own for spelt in name for own in self.account.by_name.get(spelt, ()) if own.clause.sentence in between)
+        return (own for own in said if not _is_seen(own.clause.region, region))
+
+    def is_a_quantity(self, name: Collection[str]) -> bool:
+        about = self._about(name)
+        is_held = self.is_constant(name) or any(_holds(own) or _stays(own) for own in about)
+        return not is_held and any(not _PARAMETER.fullmatch(noun) for noun in self._nouns(name))
+
+    def sign(self, name: Collection[str]) -> tuple[Operator, Place] | None:
+        about = self._about(name) if self.account.has_signs else []
+        sentence = self.account.where(self.shown)[0] if about else 0
+        last = next((own for own in reversed(about) if own.clause.sentence <= sentence and own.kind != "beside"), None)
+        said = last and not last.shown.has_relation and self._is_near(last.clause) and _SIGN.fullmatch(last.predicate)
+        if not (last and said) or " or " in last.clause.words:
+            return None
+        has_ended = last.clause.sentence < sentence and _RESERVE.search(f"{last.clause.opening} {last.lead}")
+        since = self._unread(sentence - last.clause.sentence)
+        if has_ended or any(_ELSE.search(own.words) for own in since):
+            return None
+        return (_SIGNS.get(said["sign"], ("=", "!="))[bool(said["denial"])], last.clause.place)
+
+    def is_nonzero(self, name: Collection[str]) -> bool:
+        return any(_NONZERO.search(f"{own.lead} {own.predicate}") for own in self._about(name))
+
     def _after_each(self, mentions: Sequence[Mention], variable: Collection[str]) -> Iterator[Doubt]:
-        """From those that follow the variable as y does in "for each x there is a y"."""
+        """From those that follow the variable as y does in "for each x there is a y", or share an owner with it."""
+        owned = {own.clause.sentence for own in self._about(variable) if own.noun and " of " in own.clause.words}
         each = {own.clause.sentence: own for own in self._about(variable) if _EACH.search(own.lead)}
         for own in mentions:
             first = each.get(own.clause.sentence)
             if first and first.shown.start < own.shown.start and first.lead != own.lead:
                 yield Doubt(Weight.DESCRIBED, own.clause.place)
+            elif own.clause.sentence in owned:
+                yield Doubt(Weight.FAINT, own.clause.place)
 
     def _is_later(self, mention: Mention) -> bool:
         dates = (key(self.account.placed[at][0].atoms) for at in formulas_in(mention.predicate))
@@ -300,6 +360,13 @@ def _holds(mention: Mention) -> bool:
     is_taken = not mention.predicate and re.search(rf"{FORMULA} (as given|constant|fixed)\b", mention.clause.words)
     is_called = mention.kind in ("named", "beside") and _CALLED_FIXED.search(mention.lead)
     return bool(is_taken or is_called or _IS_FIXED.fullmatch(said))
+
+
+def _stays(mention: Mention) -> str:
+    """What it says that the name does not move with."""
+    said = _STAYS.search(mention.predicate)
+    is_denied = not said or _DENIAL.search(mention.predicate[: said.start()])
+    return said["cause"] if said and not is_denied else ""
 
 
 def _is_qualified(mention: Mention) -> bool:

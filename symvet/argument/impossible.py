@@ -103,7 +103,7 @@ def _almost_surely(line: Formula, name: Var) -> Formula | None:
         case piece if fields := labelled(piece, "relation"):
             signs, sides = cast(list[Operator], fields[1].split()), [*map(term, piece.children[:-1])]
             is_given = len(sides) > len(signs) + 1
-            relations = [] if is_given else [*map(Relation, sides, signs, sides[1:])]
+            relations = [] if is_given else [Relation(sides[at], sign, sides[at + 1]) for at, sign in enumerate(signs)]
         case _:
             return None
     if not relations:

@@ -27,12 +27,13 @@ from symvet.document.moments import Law, Moment
 from symvet.document.paths import part_at
 from symvet.document.prose import Change, Doubt, Presumption, Prose, Weight
 from symvet.document.randomness import presumed, spellings, varying
-from symvet.document.terms import Add, Bind, Bracket, Element, Opaque, Term, Use, Var, bare
+from symvet.document.terms import Add, Bind, Bracket, Element, Opaque, Term, Use, Var, bare, term
 from symvet.document.tree import Node, swapped, walk
 from symvet.results.result import FROM_A_FALSE_LINE
 from symvet.theories.moments.conditioning import is_dated_by
 
 _COUNTING = ("sum", "product")
+_SCRIPTED = re.compile(r"\\math\w+\{\w\}")  # a letter that is read as an opaque piece
 _POWERS = (1, 2, 3, 4)
 
 
@@ -141,10 +142,18 @@ def _under_an_operator(big: Bind, prose: Prose, around: Surroundings) -> Iterato
             doubt = prose.doubt(spellings(name), change, spellings(variable))
             if doubt := doubt or (_constraint(name, variable, around) if big.operation == "derivative" else None):
                 yield Presumption(name, variable), doubt
+    for member in _members(big) if big.operation == "derivative" else ():
+        doubt = prose.doubt(spellings(member), change, spellings(variable))
+        if doubt and doubt.weight == Weight.TIED and spellings(member)[-1] != spellings(variable)[-1]:
+            yield Presumption(member, variable), doubt
+
+
+def _members(big: Bind) -> Iterator[Element]:
+    """Those that a sum within it runs over. They are mostly data, so only words that tie them count."""
+    return (node for node in walk(big.body) if isinstance(node, Element) and not free(node) <= free(big))
 
 
 def _constants(big: Bind) -> Iterator[Term]:
-    """A member of a family that another index picks is left to the operator of that index."""
     outside, pending, seen = free(big), list[Node]((big.body,)), set[Node]()
     kinds = ("real", "size", "integer") if big.operation == "derivative" else ("real",)
     if big.operation in _COUNTING:
@@ -154,8 +163,9 @@ def _constants(big: Bind) -> Iterator[Term]:
             continue
         seen.add(node)
         pending += reversed(node.children)
-        if isinstance(node, Element) or (isinstance(node, Var) and node.kind in kinds):
-            yield from [node] * (free(node) <= outside and not any(depends(node, index) for index in big.indices))
+        is_scripted = isinstance(node, Opaque) and _SCRIPTED.fullmatch(node.latex)
+        if isinstance(node, Element) or (isinstance(node, Var) and node.kind in kinds) or is_scripted:
+            yield from [term(node)] * (free(node) <= outside and not any(depends(node, index) for index in big.indices))
 
 
 def _shows_all(piece: Opaque, big: Bind) -> bool:

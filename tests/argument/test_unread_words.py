@@ -40,6 +40,8 @@ def needs(report_on):
         "Let $r_t$ be the return from $t$ to $t+1$. " + DATED,
         "The dividend $r_t$ is announced at the close of the period. " + DATED,
         "The price $p$ falls with $q$. " + DOUBLED,
+        r"Each price $p_i$ falls with $x$. Then \[ \frac{d}{dx} \sum_{i=1}^n p_i x = \sum_{i=1}^n p_i \]",
+        r"The rate $\mathcal{K}$ falls with $x$. Then \[ \frac{d}{dx}(\mathcal{K} x) = \mathcal{K} \]",
         "The price $p$ is not independent of $q$. " + REVENUE,
         "The price $p$ does not vary linearly with $q$. " + REVENUE,
         "The price $p$ does not depend only on $q$. " + REVENUE,

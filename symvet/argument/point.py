@@ -14,12 +14,12 @@ from typing import cast
 from symvet.argument.bearing import bearing, has_a_free_piece, is_custom
 from symvet.argument.inference import GLANCE, USUAL, Effort, Outcome, Prover, fails, holds, with_premises
 from symvet.argument.matching import meeting
-from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in
+from symvet.argument.names import has_unknowns, is_rational, pieces, relation_in, subject
 from symvet.argument.premises import Premise
 from symvet.argument.recall import Sketch
 from symvet.argument.understood import entries
 from symvet.check.parts import split
-from symvet.document.formulas import Formula, Logic, conjunction, conjuncts, formula
+from symvet.document.formulas import Formula, Logic, Relation, conjunction, conjuncts, formula
 from symvet.document.latex import latex
 from symvet.document.matrices import has_matrices
 from symvet.document.moments import has_moments
@@ -51,10 +51,22 @@ class Against:
             lines = [line for line in lines if line in kept or line not in readable]
         if (found := self._among(lines)) is not None:
             return found
+        later = [line for line in lines if not self._is_a_spent_value(line)]
+        if later != lines and (found := self._among(later)) is not None:
+            return found
         denial = replace(self.step, claim=Logic("not", (formula(self.step.claim),)))
         easy = [p for p in self.outcome.premises if not any(isinstance(n, Bind | Opaque) for n in walk(p.formula))]
         result, used = self.prover.under(denial, [p for p in self._context if p in (*easy, *self.needed)], GLANCE)
         return self._among(used) if holds(result) and used != lines else None
+
+    def _is_a_spent_value(self, line: Premise) -> bool:
+        """Whether another section gave a name a number in passing, for which the lines since then leave no room."""
+        said, relation = line.stated, line.formula
+        is_a_value = (
+            isinstance(relation, Relation) and subject(relation) is not None and not has_unknowns(relation.right)
+        )
+        is_in_passing = said.is_inline and not said.is_marked and said.section != self.stated.section
+        return is_a_value and is_in_passing and line in self.outcome.unsketched and line not in self.needed
 
     def gap(self) -> Result | None:
         """It accuses nobody, so nothing slow is tried."""

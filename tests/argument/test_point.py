@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from symvet import check_paper
 from symvet.argument.evidence import VALUED
 from symvet.argument.sketch import Sketch
 from symvet.document.formulas import Relation
@@ -109,3 +110,14 @@ def test_a_solution_that_only_comes_close_gives_no_point(power, is_met):
     sketch = Sketch.of(Context()).adding(line, claim)
     assert sketch.holds(line)
     assert (sketch.counterexample(claim) is not None) == is_met
+
+
+@pytest.mark.slow
+def test_a_value_in_the_table_of_another_section_hides_no_slip(shared):
+    report = check_paper(shared / "corpus" / "papers" / "enclosure" / "notebooks" / "appendix.md", timeout=10)
+    assert [result.verdict for result in report.results if result.step.place.line == 458] == ["refuted"]
+
+
+def test_a_value_from_another_section_that_can_be_met_is_met(verdicts):
+    text = r"\section{One} Here $c = 0$. \section{Two} We have \[ \sin(a) + c < 1 \]" + IF_C_IS_0
+    assert verdicts(text)[-1] == "conditional"

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from symvet.argument.context import Surroundings
 from symvet.argument.conventions import moves_a_fixed_letter
+from symvet.argument.customs import may_be_a_determinant
 from symvet.argument.edits import NUMERIC
 from symvet.argument.evidence import VALUED, Evidence, Inquest, may_be_rounded
 from symvet.argument.inference import Outcome, Prover, holds, with_premises
@@ -145,7 +146,10 @@ class Failure:
         """None unless there is a point where the step is false and all of its context holds."""
         if moves_a_fixed_letter(self.claim, (premise.formula for premise in evidence.premises)):
             return None
+        is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
         if may_be_explained(self.around, evidence):
+            return None
+        if not self.stated.is_claimed and may_be_a_determinant(self.claim, is_sign):
             return None
         if self.misfit:
             result = Result(with_premises(self.step, evidence.premises)[0], Verdict.REFUTED, evidence=evidence.why)
@@ -157,7 +161,6 @@ class Failure:
             return None
         if has_moments(*formulas) and not (found.checked_by or is_numeric):
             return None  # only a table gives no values to subscripts and pieces
-        is_sign = evidence.edit is not None and evidence.edit.kind == "sign"
         if not (self.stated.is_claimed or is_sign) and may_be_rounded(found.sides, self.stated.link, *formulas):
             return None
         step, remedy = with_premises(self.step, evidence.premises)[0], None if evidence.edit else self._remedy

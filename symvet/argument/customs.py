@@ -18,7 +18,7 @@ from symvet.document.moments import Moment
 from symvet.document.paths import part_at
 from symvet.document.recurrences import is_endless, linear
 from symvet.document.structure import Context
-from symvet.document.terms import Apply, Bind, Element, Mul, Opaque, Pow, Var, infinite, term
+from symvet.document.terms import Apply, Bind, Div, Element, Mul, Neg, Opaque, Pow, Var, infinite, term
 from symvet.document.tree import walk
 
 _CALCULUS = ("limit", "integral", "between")
@@ -71,6 +71,14 @@ def changes_a_group(claim: Formula, paths: Iterable[tuple[int, ...]]) -> bool:
     events = {event for node in walk(claim) if isinstance(node, Moment) for event in node.events}
     around = (part_at(claim, path[:depth]) for path in paths for depth in range(1, len(path) + 1))
     return bool(events) and not events.isdisjoint(around)
+
+
+def may_be_a_determinant(claim: Formula, is_sign_edited: bool) -> bool:
+    """Whether bars stand around a multiple of a capital. If that is a matrix, the factor comes out to a power."""
+    bars = [node for node in walk(claim) if isinstance(node, Apply) and node.function == "abs"]
+    scalings = (Neg,) if is_sign_edited else (Neg, Mul, Div)
+    multiples = [node for node in walk(*bars) if isinstance(node, scalings)]
+    return any(isinstance(node, Var) and node.name[0].isupper() for node in walk(*multiples))
 
 
 def may_be_no_squares(claim: Formula) -> bool:

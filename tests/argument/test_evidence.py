@@ -262,3 +262,16 @@ def test_what_is_expanded_may_be_an_equation_that_words_gave(verdicts, text):
 )
 def test_two_forms_of_one_term_that_differ_are_a_slip(report_on, text):
     assert [result.evidence for result in report_on(text).results] == ["its sentence calls it mere algebra"]
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        (r"a - b \ln|y \Lambda| = a - b \ln(y^n |\Lambda|)", "gap"),
+        (r"a + b |S / k| = a + b |S| / k^n", "gap"),
+        (r"a - b \ln|y \Lambda| = a + b \ln(|y| |\Lambda|)", "refuted"),
+        (r"a + b \, |y z| = a + b \, |y|^2 |z|", "refuted"),
+    ],
+)
+def test_bars_around_a_multiple_of_a_capital_may_be_a_determinant(verdicts, line, verdict):
+    assert verdicts(rf"Let $y > 0$ and $k > 0$. Hence \[ {line} \]")[-1] == verdict

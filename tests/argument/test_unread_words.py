@@ -74,6 +74,7 @@ def test_a_name_that_the_words_set_moving_is_not_held_constant(verdicts, text):
         (r"Nature picks $\theta$ by tossing a coin. " + SCALED, "theta is a constant"),
         (r"Let $\theta$ be a constant for each firm. " + SCALED, "theta is a constant"),
         (BALL + r"Then \[ \frac{d}{dr}(r V) = V \]", "V does not depend on r"),
+        ("The price $p$ is given below. " + REVENUE, "p does not depend on q"),
         ("The price $p$ is given implicitly. " + REVENUE, "p does not depend on q"),
         ("If $p$ does not depend on $q$, all is simple. " + REVENUE, "p does not depend on q"),
         ("Raising $q$ lowers $p$. " + DOUBLED, "p does not depend on q"),
@@ -119,6 +120,11 @@ def test_the_directive_that_is_offered_accepts_a_presumption(report_on, text):
     assert offered.text.startswith("constant ")
     assert any(line.startswith(offered.text) for line in starting_model(report, report.document.reading))
     assert report_on(f"% symvet: {offered.text}\n{text}").results[-1].verdict == "proved"
+
+
+def test_the_directive_leaves_a_name_random_where_a_section_says_that_it_is(verdicts):
+    text = "% symvet: constant m\n" + r"\section{A} Let $m$ be a random variable. Then \[ E[m^2] = E[m]^2 \]"
+    assert verdicts(text)[-1] not in ("proved", "conditional")
 
 
 def test_what_is_known_at_a_date_can_be_assumed(report_on, needs):

@@ -461,7 +461,9 @@ class Chance:
 
             constants = noted(near, "fixed") - noted(near, "random")
             constants |= noted(near, "mean") - noted(near, "random", "averaged")
-            constants |= declared_constant(region)
+            constants |= declared_constant(region) - noted(
+                near, "random"
+            )  # the directive may be meant for another section
             random = noted([*near, *paper], "random", "averaged") - constants
             equations = [(name, parts) for own, name, parts in self._equations if own in near or region is own.paper]
             doubted = noted(paper, "doubted") | ({r"\theta"} if self._is_bayesian else set())

@@ -193,7 +193,8 @@ def _predicated(shown: Shown, clause: Clause, predicate: str, lead: str = "", no
         kind = kind if is_bare or _NOUN.fullmatch(predicate, verb.end()) else "defines"
         return Mention(shown, clause, kind, predicate, lead, head[-1] if head else noun)
     acts = not (_STATES.match(predicate) or (shown.has_relation and not shown.written))
-    return Mention(shown, clause, "says" if acts or unread_in(predicate) else kind, predicate, lead, noun)
+    is_put_off = re.search(r"\b(below|later)$", predicate)  # by a formula that no step before it sees
+    return Mention(shown, clause, "says" if acts or is_put_off or unread_in(predicate) else kind, predicate, lead, noun)
 
 
 def _erased(words: str) -> str:

@@ -19,7 +19,6 @@ from symvet.document.terms import (
     Apply,
     Bind,
     Bracket,
-    Definition,
     Div,
     Element,
     Mul,
@@ -151,12 +150,7 @@ def _singles(
     inner = bound.union(name for name in binders if isinstance(name, Var))
     for at, child in enumerate(node.children):
         is_end = bool(binders) and at < len(binders) + len(outside)
-        if (
-            is_symbol(node)
-            or at < len(binders)
-            or isinstance(child, Definition)
-            or (is_end and isinstance(node, ForAll))
-        ):
+        if is_symbol(node) or at < len(binders) or child.is_named or (is_end and isinstance(node, ForAll)):
             continue
         counts = is_whole or is_end or isinstance(node, Element | Outcome | Run)
         if isinstance(node, Use):

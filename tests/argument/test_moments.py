@@ -127,3 +127,8 @@ def test_a_counterexample_is_a_table(report_on):
 def test_a_symmetric_random_variable_is_no_matrix(verdicts):
     text = XY + r"since $X$ is symmetric, \[ E[(X + c)^2] = E[X^2] + c^2 = E[(X - c)^2] \]"
     assert verdicts(text) == ["given", "conditional"]
+
+
+def test_no_edit_changes_the_distribution_that_a_moment_carries(report_on):
+    result = report_on(r"Let $X \sim N(0, 1)$. Then \[ E[X^2] = E[X]^2 \]").results[-1]
+    assert result.repairs and all(repair.edits for repair in result.repairs)

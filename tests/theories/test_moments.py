@@ -204,7 +204,7 @@ SPREAD = "E(sum((X[i] - sum(X[j] for j = 1..n)/n)^2 for i = 1..n))"
         ("E(x'*x) = tr(Var(x)) + E(x)'*E(x)", VECTOR, "conditional"),
         ("E(2*sum(X^k/k! for k = 0..oo)) = 2*E(sum(X^k/k! for k = 0..oo))", RANDOM, "conditional"),
         ("X > 0 implies E(X) > 0", RANDOM, "undecided"),
-        ("E(X | X = 2) = 2", "X is binary", "conditional"),
+        ("E(X | X = 2) = 2", "X is binary", "undecided"),  # the event cannot happen
         ("Var(X) <= 1/4", "X ~ Bernoulli(p)", "proved"),
         ("E(exp(t*X)) = exp(t^2/2)", "X ~ normal(0, 1)", "proved"),
         ("diff(E((X - a)^2), a) = 2*a - 2*E(X)", RANDOM, "conditional"),

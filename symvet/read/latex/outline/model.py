@@ -28,7 +28,7 @@ _PLACED = re.compile(rf'(?:(?:assume|claim|define|skip|trust)(?:\s+".*?"\s*:?)?|
 
 
 def outline_of(
-    path: Path, model: Path | None, paraphrase: Callable[[Scope], None], drafts: Drafts | None
+    path: Path, model: Path | None, paraphrase: Callable[[Scope], None], drafts: Drafts | None = None
 ) -> tuple[Outline, list[Source]]:
     """The paper's outline with the model's lines in place, and the files that were read.
 
